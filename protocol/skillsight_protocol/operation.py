@@ -1,0 +1,35 @@
+"""How an operation is declared. LSP, the command line and MCP all go by these declarations."""
+
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from attrs import frozen
+
+Params = TypeVar("Params")
+Result = TypeVar("Result")
+
+
+class RemotePolicy(StrEnum):
+    REMOTE_ROUTED = "remote_routed"
+    """Runs on the side that holds the files, whichever side asks."""
+    WORKSPACE_AGNOSTIC = "workspace_agnostic"
+    """Gives the same answer anywhere."""
+    LOCAL_ONLY = "local_only"
+    """Concerns the machine that the user sits at."""
+    REMOTE_UNSUPPORTED = "remote_unsupported"
+    """Refused for a remote client."""
+
+
+@frozen
+class Operation(Generic[Params, Result]):
+    name: str
+    """`skillsight/name` for a request, `skillsight.name` for a workspace command."""
+    params: type[Params]
+    result: type[Result]
+    remote: RemotePolicy
+    summary: str
+    needs_trust: bool = False
+
+    @property
+    def is_command(self) -> bool:
+        return self.name.startswith("skillsight.")

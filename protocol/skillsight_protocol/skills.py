@@ -1,0 +1,127 @@
+"""Listing skills, and explaining one."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from skillsight_protocol.operation import Operation, RemotePolicy
+
+
+@frozen
+class Host:
+    id: str
+    label: str
+    version: str
+    """The version that is modelled: a release, a commit, or the date of its documentation."""
+    evidence: str
+    """`observed`, `source` or `documentation`."""
+
+
+@frozen
+class SkillsParams:
+    host: str | None = None
+    """An agent, for its view in place of the workspace view."""
+
+
+@frozen
+class Skill:
+    name: str
+    key: str
+    description: str | None
+    uri: str
+    level: str
+    """`project`, `home`, `config` or `builtin`."""
+    source: str
+    source_label: str
+    state: str
+    """`active`, `shadowed`, `contested`, `disabled`, `dropped` or `unknown`."""
+    reason: str
+    model_visible: bool
+    user_invocable: bool
+    shadowed_by: str | None
+    """The winner's key."""
+    uris: tuple[str, ...]
+    """Every location of the file, strongest first."""
+
+
+@frozen
+class SkillsResult:
+    skills: tuple[Skill, ...]
+    host: Host | None
+    problems: tuple[str, ...]
+    """Trouble with settings or limits, which may leave the list incomplete."""
+
+
+@frozen
+class WhyParams:
+    name: str
+    """A name, a folder or a key."""
+
+
+@frozen
+class Verdict:
+    host: Host
+    in_use: bool
+    state: str
+    """As for a skill, or `unseen` if the copy lies under none of the agent's roots."""
+    name: str | None
+    model_visible: bool
+    reason: str
+    cure: str
+
+
+@frozen
+class Copy:
+    name: str
+    key: str
+    description: str | None
+    uri: str
+    level: str
+    source: str
+    state: str
+    """In the workspace view, or `unlisted` if that leaves the copy out."""
+    reason: str
+    cure: str
+    uris: tuple[str, ...]
+    verdicts: tuple[Verdict, ...]
+
+
+@frozen
+class WhyResult:
+    name: str
+    copies: tuple[Copy, ...]
+    problems: tuple[str, ...]
+
+
+@frozen
+class ReloadParams:
+    target: Literal["skills", "all"] = "all"
+
+
+@frozen
+class ReloadResult:
+    skills: int
+    """How many the workspace view now lists."""
+
+
+SKILLS = Operation(
+    "skillsight/skills",
+    SkillsParams,
+    SkillsResult,
+    RemotePolicy.REMOTE_ROUTED,
+    "The skills in the workspace view, or in one agent's.",
+)
+WHY = Operation(
+    "skillsight/why",
+    WhyParams,
+    WhyResult,
+    RemotePolicy.REMOTE_ROUTED,
+    "Every copy of a name, with each agent's verdict.",
+)
+RELOAD = Operation(
+    "skillsight.reload",
+    ReloadParams,
+    ReloadResult,
+    RemotePolicy.REMOTE_ROUTED,
+    "Read settings and skills from disk again.",
+)

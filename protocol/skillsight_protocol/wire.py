@@ -1,0 +1,73 @@
+"""Between the declared types and JSON: camelCase keys, every field present, no value coerced."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+import attrs
+import cattrs
+from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
+
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+T = TypeVar("T")
+
+
+def camel_case(name: str) -> str:
+    first, *rest = name.split("_")
+    return first + "".join(word.capitalize() for word in rest)
+
+
+def to_json(value: object) -> Any:
+    return _converter().unstructure(value)
+
+
+def from_json(data: object, cls: type[T]) -> T:
+    """Absent params count as an empty object."""
+    if not isinstance(data, dict | None):
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, "The params are not an object.", _keys(cls))
+    try:
+        return _converter().structure(data or {}, cls)
+    except cattrs.BaseValidationError as error:
+        problems = "; ".join(cattrs.transform_error(error, "params"))
+        raise SkillsightError(
+            ErrorCode.INVALID_PARAMS, f"Bad params: {problems}.", _keys(cls)
+        ) from error
+
+
+def _keys(cls: Any) -> str:
+    keys = ", ".join(camel_case(field.name) for field in attrs.fields(cls))
+    return f"Send one object. Its keys are: {keys or 'none'}."
+
+
+@cache
+def _converter() -> cattrs.Converter:
+    converter = cattrs.Converter(unstruct_collection_overrides={tuple: list})
+
+    def renames(cls: Any) -> dict[str, Any]:
+        return {field.name: override(rename=camel_case(field.name)) for field in attrs.fields(cls)}
+
+    def listed(cls: Any) -> Callable[[Any, Any], Any]:
+        item = converter.get_structure_hook(cls.__args__[0])
+        return lambda value, _: tuple(item(each, cls.__args__[0]) for each in _exactly(value, list))
+
+    converter.register_unstructure_hook_factory(
+        attrs.has, lambda cls: make_dict_unstructure_fn(cls, converter, **renames(cls))
+    )
+    converter.register_structure_hook_factory(
+        attrs.has,
+        lambda cls: make_dict_structure_fn(
+            cls, converter, _cattrs_forbid_extra_keys=True, **renames(cls)
+        ),
+    )
+    converter.register_structure_hook_factory(
+        lambda cls: getattr(cls, "__origin__", None) is tuple, listed
+    )
+    converter.register_structure_hook_func(lambda cls: cls in (str, int, bool), _exactly)
+    return converter
+
+
+def _exactly(value: object, cls: type[T]) -> T:
+    if type(value) is not cls:
+        raise TypeError(f"expected {cls.__name__}")
+    return value

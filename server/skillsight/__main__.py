@@ -1,0 +1,5 @@
+import sys
+
+from skillsight.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,46 @@
+"""Fitting text to the terminal."""
+
+import shutil
+import textwrap
+from collections.abc import Iterator, Sequence
+from unicodedata import combining, east_asian_width
+
+from skillsight.cli.output import Piece
+
+Line = list[Piece]
+
+
+def page_width() -> int:
+    return max(60, min(shutil.get_terminal_size((100, 24)).columns, 120))
+
+
+def cells(text: str) -> int:
+    """How many columns a text takes."""
+    return sum(
+        0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text
+    )
+
+
+def hanging(head: Line, text: str, style: str = "") -> Iterator[Line]:
+    """Text that wraps beside a head."""
+    indent = sum(cells(each if isinstance(each, str) else each[0]) for each in head)
+    wrapped = textwrap.wrap(
+        text, max(30, page_width() - indent), break_long_words=False, break_on_hyphens=False
+    )
+    for index, line in enumerate(wrapped or [""]):
+        yield [*(head if index == 0 else [" " * indent]), (line, style)]
+
+
+def table(rows: Sequence[Sequence[Piece]]) -> Iterator[Line]:
+    """Columns, with the first row as the head. The last column is cut to the page."""
+    styled = [[(each, "") if isinstance(each, str) else each for each in row] for row in rows]
+    flat = [[(" ".join(text.split()), style) for text, style in row] for row in styled]
+    widths = [max(cells(text) for text, _ in column) + 2 for column in zip(*flat, strict=True)][:-1]
+    room = max(40, page_width() - sum(widths))
+    for index, (*columns, (last, last_style)) in enumerate(flat):
+        padded = [
+            (text + " " * (width - cells(text)), style)
+            for (text, style), width in zip(columns, widths, strict=True)
+        ]
+        padded.append((last if len(last) <= room else f"{last[: room - 1]}…", last_style))
+        yield [(text, "bold" if index == 0 else style) for text, style in padded]

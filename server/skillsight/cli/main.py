@@ -1,0 +1,36 @@
+"""The entry point. A command's module is imported only when that command runs."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from skillsight.cli.arguments import build_parser, wants_json
+from skillsight.cli.output import Output
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+WRONG_USE, INTERRUPTED = 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    out = Output(as_json=wants_json(argv))
+    try:
+        arguments = build_parser().parse_args(argv)
+        module, _, function = arguments.handler.partition(":")
+        status: int = getattr(import_module(f"skillsight.cli.{module}"), function)(arguments, out)
+        sys.stdout.flush()
+    except SkillsightError as error:
+        out.failure(error)
+        return WRONG_USE if error.code is ErrorCode.INVALID_PARAMS else 1
+    except BrokenPipeError:  # As after `| head`. Python would complain again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        out.failure(
+            SkillsightError(ErrorCode.IO_FAILED, f"{error}.", "Check permissions and free space.")
+        )
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return status

@@ -1,0 +1,106 @@
+"""Printing. Whatever a skill's text holds, it reaches the terminal as text."""
+
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from skillsight.operations.session import Session
+from skillsight.uris import is_file, to_path
+from skillsight.workspace.workspace import Workspace
+from skillsight_model.machine import is_within
+from skillsight_protocol.errors import SkillsightError
+
+Piece = str | tuple[str, str]
+"""Text, or text with a style as rich names it."""
+
+_CONTROLS = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
+)
+
+
+def here() -> Session:
+    return Session(Workspace([Path.cwd()]))
+
+
+def printable(text: str) -> str:
+    """One visible character for each that would steer the terminal, so that columns stay."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def shown(uri: str) -> str:
+    """A path from the current folder or from `~`."""
+    path, cwd, home = to_path(uri), os.getcwd(), str(Path.home().resolve())
+    if is_within(path, cwd) and cwd != home:
+        return os.path.relpath(path, cwd)
+    return os.path.join("~", os.path.relpath(path, home)) if is_within(path, home) else path
+
+
+class Output:
+    def __init__(self, as_json: bool) -> None:
+        self.as_json = as_json
+        self.is_terminal = sys.stdout.isatty()
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+
+    def json(self, result: object) -> None:
+        """An operation's result, with paths where the wire has URIs."""
+        from skillsight_protocol.wire import to_json
+
+        self.data(_with_paths(to_json(result)))
+
+    def data(self, value: object) -> None:
+        print(json.dumps(value, indent=2))
+
+    def lines(self, lines: Iterable[Iterable[Piece]]) -> None:
+        pieces = [
+            [(each, "") if isinstance(each, str) else each for each in line] for line in lines
+        ]
+        if not self.is_terminal:  # Importing rich takes as long as checking a hundred skills.
+            sys.stdout.writelines(
+                f"{printable(''.join(text for text, _ in line))}\n" for line in pieces
+            )
+            return
+        from rich.console import Console
+        from rich.text import Text
+
+        texts = (
+            Text.assemble(*((printable(text), style) for text, style in line)) for line in pieces
+        )
+        Console(soft_wrap=True).print(Text("\n").join(texts))
+
+    def text(self, text: str) -> None:
+        """Text that may be piped on, and is then left exactly as it is."""
+        sys.stdout.write(printable(text.replace("\r\n", "\n")) if self.is_terminal else text)
+
+    def note(self, text: str) -> None:
+        print(printable(text), file=sys.stderr)
+
+    def failure(self, error: SkillsightError) -> None:
+        if self.as_json:
+            self.data(
+                {"error": {"code": error.code.value, "message": error.message, "hint": error.hint}}
+            )
+        else:
+            self.note(f"skillsight: {error.message} {error.hint}".strip())
+
+
+def _with_paths(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_with_paths(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    converted = {}
+    for key, each in value.items():
+        if key == "uri":
+            converted["path"] = to_path(each) if each and is_file(each) else each
+        elif key == "uris":
+            converted["paths"] = [to_path(uri) for uri in each]
+        else:
+            converted[key] = _with_paths(each)
+    return converted

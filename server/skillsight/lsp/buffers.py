@@ -1,0 +1,103 @@
+"""The documents that are open in the editor. They affect diagnostics and editing, nothing else."""
+
+import os
+from functools import cached_property
+
+from lsprotocol import types as lsp
+
+from skillsight.uris import is_file, to_path
+from skillsight_model.machine import is_within
+from skillsight_model.skills.document import EMPTY, Document
+from skillsight_model.skills.roots import SKILL_FILE, Location, RootKind
+from skillsight_model.skills.sidecar import SIDECAR
+from skillsight_model.skills.skill import Skill, SkillFile, assemble
+from skillsight_model.text import BOM, Encoding, Span
+from skillsight_model.workspace.layout import loose_root
+from skillsight_model.workspace.snapshot import Snapshot
+
+
+class Buffer:
+    """One version of an open document."""
+
+    def __init__(
+        self,
+        uri: str,
+        text: str,
+        version: int,
+        encoding: Encoding,
+        previous: "Buffer | None" = None,
+    ) -> None:
+        self.uri, self.text, self.version, self.encoding = uri, text, version, encoding
+        self.path = to_path(uri) if is_file(uri) else ""
+        self.real: str = previous.real if previous else self.path and os.path.realpath(self.path)
+        # Most editors keep a file's byte order mark to themselves, and write it back on saving.
+        self.shows_mark: bool = text.startswith(BOM) or bool(previous and previous.shows_mark)
+        self._skill: tuple[Skill | None, Skill] | None = None
+
+    @cached_property
+    def document(self) -> Document:
+        return Document(self.text)
+
+    @property
+    def is_sidecar(self) -> bool:
+        return self.path.endswith(os.sep + os.path.normpath(SIDECAR))
+
+    @property
+    def skill_real(self) -> str:
+        """The real path of the skill that it is a part of, if it is."""
+        if self.is_sidecar:
+            return os.path.realpath(os.path.join(self.path, "..", "..", SKILL_FILE))
+        return self.real
+
+    def skill(self, snapshot: Snapshot) -> Skill | None:
+        """That skill, with this text in place of the saved one."""
+        saved = snapshot.skills.get(self.skill_real)
+        if self._skill is None or self._skill[0] is not saved or saved is None:
+            base = saved or _unsaved_skill(snapshot, self.path)
+            if base is None:
+                return None
+            self._skill = saved, self.applied_to(base)
+        return self._skill[1]
+
+    def applied_to(self, skill: Skill) -> Skill:
+        part = skill.file.sidecar if self.is_sidecar else None
+        if self.is_sidecar and part is None:
+            return skill
+        saved = part.document if part else skill.document
+        if not part and (skill.file.fault or saved.garbled):
+            return skill  # The editor's text says nothing of what is wrong with the file.
+        mark = BOM if saved.text.startswith(BOM) and not self.shows_mark else ""
+        return skill.with_text(part.path if part else skill.path, mark + self.text)
+
+    def offset(self, position: lsp.Position, within: Document) -> int:
+        """A position as an offset in this text, or in a skill's version of it."""
+        plain = self.document.lines.offset(position.line, position.character, self.encoding)
+        return plain + self.hidden(within)
+
+    def range(self, span: Span, within: Document) -> lsp.Range:
+        hidden, length = self.hidden(within), len(self.text)
+        start, end = (min(max(0, edge - hidden), length) for edge in span)
+        return to_range(self.document, Span(start, end), self.encoding)
+
+    def hidden(self, within: Document) -> int:
+        return int(within.text.startswith(BOM) and not self.text.startswith(BOM))
+
+
+def to_range(document: Document, span: Span, encoding: Encoding) -> lsp.Range:
+    start, end = (lsp.Position(*document.lines.position(edge, encoding)) for edge in span)
+    return lsp.Range(start, end)
+
+
+def _unsaved_skill(snapshot: Snapshot, path: str) -> Skill | None:
+    """A SKILL.md that is not on disk yet."""
+    folder, name = os.path.split(path)
+    if name != SKILL_FILE:
+        return None
+    layout = snapshot.layout
+    around = (
+        each for each in layout.roots if each.kind is RootKind.SKILLS and is_within(path, each.path)
+    )
+    root = next(around, None) or loose_root(layout.machine.path(folder).parent, layout.folders[0])
+    below = os.path.relpath(folder, root.path).replace(os.sep, "/")
+    location = Location(root, path, path, below, os.path.basename(folder))
+    return assemble(SkillFile(os.path.realpath(path), location.folder_name, EMPTY), [location])

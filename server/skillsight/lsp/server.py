@@ -1,0 +1,197 @@
+"""Putting the server together: its life cycle, documents, operations and features."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types as lsp
+
+from skillsight.lsp import actions, hover
+from skillsight.lsp.buffers import Buffer
+from skillsight.lsp.diagnostics import Publisher
+from skillsight.lsp.editor import Editor
+from skillsight.lsp.transport import Call, Transport, refusal
+from skillsight.operations.session import Session
+from skillsight.operations.table import HANDLERS
+from skillsight.uris import is_file, to_path, to_uri
+from skillsight.workspace.disk import real_entry
+from skillsight.workspace.live import LiveWorkspace
+from skillsight.workspace.workspace import Workspace
+from skillsight_model.settings import PROJECT_FILE
+from skillsight_model.skills.roots import SKILL_FILE
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol import PROTOCOL_VERSION
+from skillsight_protocol.errors import SkillsightError
+from skillsight_protocol.operation import Operation
+from skillsight_protocol.table import OPERATIONS
+from skillsight_protocol.wire import from_json, to_json
+
+
+class Server:
+    """`editor` and `publisher` exist from `initialize` on, which LSP puts before all else."""
+
+    editor: Editor
+    publisher: Publisher
+
+    def __init__(self) -> None:
+        self.transport = Transport()
+        self._live: LiveWorkspace | None = None
+        self._background: set[asyncio.Future[Any]] = set()
+
+    def run(self) -> int:
+        try:
+            self.transport.start_io()
+        finally:
+            if self._live:
+                self._live.stop()
+        return 0 if self.transport.shut_down else 1
+
+    def initialize(self, params: lsp.InitializeParams) -> None:
+        self.transport.experimental = {
+            "skillsight": {
+                "protocolVersion": PROTOCOL_VERSION,
+                "operations": {each.name: each.remote.value for each in OPERATIONS},
+            }
+        }
+        self.editor = Editor(self.transport, Session(Workspace(self._folders())))
+        self.publisher = Publisher(self.editor)
+
+    def initialized(self, params: lsp.InitializedParams) -> None:
+        loop = asyncio.get_running_loop()
+
+        def settled(snapshot: Snapshot, paths: set[str]) -> None:
+            loop.call_soon_threadsafe(self._scanned)
+            self.publisher.settled(snapshot, paths)
+
+        def trouble(message: str) -> None:
+            loop.call_soon_threadsafe(self.editor.warn, message)
+
+        self._live = LiveWorkspace(self.editor.session.workspace, settled, trouble)
+        workspace = self.transport.client_capabilities.workspace
+        if (
+            workspace
+            and workspace.did_change_watched_files
+            and workspace.did_change_watched_files.dynamic_registration
+        ):
+            # Our own watcher covers roots. The client's adds skills anywhere else in a repository.
+            watchers = [lsp.FileSystemWatcher(f"**/{name}") for name in (SKILL_FILE, PROJECT_FILE)]
+            options = lsp.DidChangeWatchedFilesRegistrationOptions(watchers)
+            registration = lsp.Registration(
+                "skills", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options
+            )
+            self.transport.client_register_capability(lsp.RegistrationParams([registration]))
+
+    def did_open(self, params: lsp.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        buffer = Buffer(item.uri, item.text, item.version, self.editor.encoding)
+        self.editor.buffers[item.uri] = buffer
+        self.publisher.edited(buffer)
+        if os.path.basename(buffer.path) == SKILL_FILE:
+            self._in_background(self._include, buffer)
+
+    def did_change(self, params: lsp.DidChangeTextDocumentParams) -> None:
+        item = params.text_document
+        if (previous := self.editor.buffers.get(item.uri)) and params.content_changes:
+            buffer = Buffer(
+                item.uri, params.content_changes[-1].text, item.version, previous.encoding, previous
+            )
+            self.editor.buffers[item.uri] = buffer
+            self.publisher.edited(buffer)
+
+    def did_save(self, params: lsp.DidSaveTextDocumentParams) -> None:
+        self._changed([params.text_document.uri])
+
+    def did_close(self, params: lsp.DidCloseTextDocumentParams) -> None:
+        if buffer := self.editor.buffers.pop(params.text_document.uri, None):
+            self.publisher.closed(buffer)
+
+    def files_changed(self, params: lsp.DidChangeWatchedFilesParams) -> None:
+        self._changed([each.uri for each in params.changes])
+
+    def folders_changed(self, params: lsp.DidChangeWorkspaceFoldersParams) -> None:
+        self._in_background(self.editor.session.workspace.set_folders, self._folders())
+
+    def operation(self, operation: Operation[Any, Any]) -> Call:
+        async def call(params: object) -> Any:
+            typed = from_json(params, operation.params)
+            return to_json(
+                await asyncio.to_thread(HANDLERS[operation.name], self.editor.session, typed)
+            )
+
+        return _refusing(call)
+
+    def feature(
+        self, method: str, answer: Callable[[Editor, Any], Awaitable[Any]], options: object = None
+    ) -> None:
+        self.transport.feature(method, options)(
+            _refusing(lambda params: answer(self.editor, params))
+        )
+
+    def _scanned(self) -> None:
+        if not self.editor.scanned.is_set():
+            self.editor.scanned.set()
+            self.publisher.open_subjects()
+
+    def _include(self, buffer: Buffer) -> None:
+        workspace = self.editor.session.workspace
+        if buffer.real not in workspace.snapshot.skills and os.path.exists(buffer.path):
+            workspace.include([buffer.path])
+
+    def _changed(self, uris: list[str]) -> None:
+        paths = [to_path(uri) for uri in uris if is_file(uri)]
+        if self._live:
+            self._live.changed([*map(real_entry, paths), *map(os.path.realpath, paths)])
+
+    def _in_background(self, function: Callable[..., object], *arguments: object) -> None:
+        task = asyncio.ensure_future(asyncio.to_thread(function, *arguments))
+        self._background.add(task)
+        task.add_done_callback(self._background.discard)
+
+    def _folders(self) -> list[Path]:
+        workspace = self.transport.workspace
+        uris = [each.uri for each in workspace.folders.values()] or [workspace.root_uri or ""]
+        folders = [Path(to_path(uri)) for uri in uris if is_file(uri)] or [Path.cwd()]
+        for folder in folders:
+            if folder.resolve() != folder:  # The editor goes on knowing it by the link's path.
+                self.transport.path_map.add(to_uri(str(folder)), to_uri(str(folder.resolve())))
+        return folders
+
+
+def _refusing(call: Call) -> Call:
+    async def answer(params: object) -> Any:
+        try:
+            return await call(params)
+        except SkillsightError as error:
+            raise refusal(error) from None
+
+    return answer
+
+
+def create_server() -> Server:
+    server = Server()
+    transport = server.transport
+    for method, handler in (
+        (lsp.INITIALIZE, server.initialize),
+        (lsp.INITIALIZED, server.initialized),
+        (lsp.TEXT_DOCUMENT_DID_OPEN, server.did_open),
+        (lsp.TEXT_DOCUMENT_DID_CHANGE, server.did_change),
+        (lsp.TEXT_DOCUMENT_DID_SAVE, server.did_save),
+        (lsp.TEXT_DOCUMENT_DID_CLOSE, server.did_close),
+        (lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, server.files_changed),
+        (lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, server.folders_changed),
+    ):
+        transport.on(method, handler)
+    for operation in OPERATIONS:
+        if operation.is_command:
+            transport.add_command(operation.name, server.operation(operation))
+        else:
+            transport.requests[operation.name] = server.operation(operation)
+    server.feature(lsp.TEXT_DOCUMENT_HOVER, hover.hover)
+    server.feature(
+        lsp.TEXT_DOCUMENT_CODE_ACTION,
+        lambda editor, params: actions.code_actions(editor, server.publisher, params),
+        lsp.CodeActionOptions(code_action_kinds=["quickfix"]),
+    )
+    return server

@@ -1,0 +1,134 @@
+"""pygls, with its faults worked around. Nothing else in the server needs to know of them.
+
+- It takes any nested object with a `jsonrpc` key for a message, and never answers a request whose
+  params do not fit. Messages are therefore given their types only once they are whole.
+- It turns custom params into named tuples, coerces commands' arguments, and leaves default values
+  out of custom notifications. Operations therefore travel as plain JSON.
+- A cancelled command runs on. Commands are therefore served like any other request.
+- Its documents break lines at U+2028 and form feeds. The server therefore asks for whole texts,
+  and counts lines itself.
+- It shows the user every failed request, even one that the client is about to report.
+"""
+
+import logging
+from collections.abc import Awaitable, Callable, Generator
+from typing import Any
+
+from attrs import define
+from lsprotocol import types as lsp
+from pygls.exceptions import (
+    FeatureRequestError,
+    JsonRpcException,
+    JsonRpcInvalidParams,
+    JsonRpcMethodNotFound,
+)
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from skillsight import __version__
+from skillsight.lsp.path_map import PathMap
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+Call = Callable[[Any], Awaitable[Any]]
+
+_REQUEST_FAILED = lsp.LSPErrorCodes.RequestFailed.value
+
+
+@define
+class _PlainRequest:
+    id: int | str
+    method: str
+    jsonrpc: str
+    params: Any = None
+
+
+def refusal(error: SkillsightError) -> JsonRpcException:
+    wrong_use = error.code is ErrorCode.INVALID_PARAMS
+    data = {"code": error.code.value, "hint": error.hint}
+    return JsonRpcException(
+        error.message, JsonRpcInvalidParams.CODE if wrong_use else _REQUEST_FAILED, data
+    )
+
+
+class _Protocol(LanguageServerProtocol):
+    _server: "Transport"
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        return data
+
+    def get_message_type(self, method: str) -> type[Any] | None:
+        return (
+            _PlainRequest if method in self._server.requests else super().get_message_type(method)
+        )
+
+    def handle_message(self, message: Any) -> None:
+        try:
+            typed = super().structure_message(self._server.path_map.inward(message))
+        except JsonRpcException:
+            if "id" not in message or "method" not in message:
+                raise
+            what = f"The params do not fit `{message['method']}`."
+            error = SkillsightError(ErrorCode.INVALID_PARAMS, what, "See the LSP specification.")
+            self._send_response(message["id"], error=refusal(error).to_response_error())
+        else:
+            super().handle_message(typed)
+
+    @lsp_method(lsp.INITIALIZE)
+    def lsp_initialize(
+        self, params: lsp.InitializeParams
+    ) -> Generator[Any, Any, lsp.InitializeResult]:
+        result = yield from super().lsp_initialize(params)
+        result.capabilities.experimental = self._server.experimental
+        return result
+
+    def _get_handler(self, feature_name: str) -> Any:
+        if feature_name == lsp.WORKSPACE_EXECUTE_COMMAND:
+            return self._execute_command
+        return self._server.requests.get(feature_name) or super()._get_handler(feature_name)
+
+    async def _execute_command(self, params: lsp.ExecuteCommandParams) -> Any:
+        if params.command not in self._server.commands:
+            raise JsonRpcMethodNotFound.of(params.command)
+        arguments = list(params.arguments or [None])
+        return await self._server.commands[params.command](
+            arguments[0] if len(arguments) == 1 else arguments
+        )
+
+    def _serialize_message(self, data: Any) -> Any:
+        return self._server.path_map.outward(super()._serialize_message(data))
+
+
+class Transport(LanguageServer):
+    def __init__(self) -> None:
+        self.requests: dict[str, Call] = {}
+        self.commands: dict[str, Call] = {}
+        self.path_map = PathMap()
+        self.experimental: dict[str, Any] = {}
+        """What goes into `capabilities.experimental`."""
+        sync = lsp.TextDocumentSyncKind.Full
+        super().__init__(
+            "skillsight", __version__, text_document_sync_kind=sync, protocol_cls=_Protocol
+        )
+        logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_no_refusal)
+
+    @property
+    def shut_down(self) -> bool:
+        """Whether the client said goodbye before it left."""
+        return self.protocol._shutdown
+
+    def on(self, method: str, handler: Callable[[Any], None]) -> None:
+        """pygls marks a handler with attributes, which a bound method cannot take."""
+        self.feature(method)(lambda params: handler(params))
+
+    def add_command(self, name: str, call: Call) -> None:
+        self.commands[name] = call
+        self.protocol.fm.commands[name] = call  # Only so that it is advertised.
+
+    def report_server_error(self, error: Exception, source: Any) -> None:
+        if source is not FeatureRequestError:
+            super().report_server_error(error, source)
+
+
+def _is_no_refusal(record: logging.LogRecord) -> bool:
+    """A refusal is an answer. Its traceback does not belong in the log."""
+    return not (record.exc_info and type(record.exc_info[1]) is JsonRpcException)

@@ -1,0 +1,1 @@
+"""The one implementation of each operation. Every front door calls these."""

@@ -1,0 +1,181 @@
+"""Checking, fixing, and the rules' pages."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from skillsight.operations.session import Session, implements, require_known
+from skillsight.uris import to_path, to_uri
+from skillsight.workspace.disk import DiskFiles, replace_file
+from skillsight_model.checks.check import check_skill, check_workspace, is_checked
+from skillsight_model.checks.fixing import fix_skill
+from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts.settings_files import SettingsFiles, table
+from skillsight_model.machine import is_within
+from skillsight_model.rules import RULES, Finding
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import RootKind
+from skillsight_model.skills.skill import Skill
+from skillsight_model.text import line_at
+from skillsight_model.wording import code
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol import checking as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+_EXCERPT_CHARACTERS = 2000
+
+
+@implements(wire.CHECK)
+def check(session: Session, params: wire.CheckParams) -> wire.CheckResult:
+    snapshot, skills = _select(session, params)
+    findings = check_workspace(snapshot)
+    for skill in skills:
+        findings += check_skill(snapshot, skill, os.path.exists, params.host)
+    return wire.CheckResult(tuple(map(_to_wire, findings)), len(skills))
+
+
+@implements(wire.FIX)
+def fix(session: Session, params: wire.FixParams) -> wire.FixResult:
+    snapshot, skills = _select(session, params)
+    if not params.uris:
+        installed = _installed(snapshot)
+        skills = [
+            each
+            for each in skills
+            if snapshot.layout.in_project(each.file.real)
+            and each.file.real_folder_name not in installed
+        ]
+    fixed = []
+    for skill in skills:
+        mended, findings = fix_skill(snapshot, skill, os.path.exists, params.host)
+        for (path, before), (_, after) in zip(_documents(skill), _documents(mended), strict=True):
+            if before.text != after.text:
+                if not params.dry_run:
+                    _write(path, before, after)
+                codes = tuple(each.code for each in findings if each.path == path)
+                fixed.append(
+                    wire.FixedFile(
+                        to_uri(path), codes, _diff(snapshot.layout.show(path), before, after)
+                    )
+                )
+    session.workspace.refresh({os.path.realpath(to_path(each.uri)) for each in fixed})
+    left = check(session, params)
+    return wire.FixResult(left.findings, left.checked, tuple(fixed))
+
+
+@implements(wire.RULES)
+def rules(session: Session, params: wire.RulesParams) -> wire.RulesResult:
+    require_known(params.code, RULES, "a rule")
+    codes = [params.code] if params.code else sorted(RULES)
+    return wire.RulesResult(tuple(wire.Rule(*RULES[each]) for each in codes))
+
+
+def _select(session: Session, params: wire.CheckParams) -> tuple[Snapshot, list[Skill]]:
+    require_known(params.host, HOSTS, "an agent")
+    paths = [to_path(uri) for uri in params.uris]
+    if missing := next((path for path in paths if not os.path.lexists(path)), None):
+        raise SkillsightError(
+            ErrorCode.INVALID_PARAMS, f"{code(missing, 400)} does not exist.", "Check the path."
+        )
+    if paths:
+        snapshot = session.workspace.include(paths)
+        chosen = {skill for path in paths for skill in _named(snapshot, path)}
+    else:
+        snapshot = session.workspace.survey()
+        chosen = {skill for skill in snapshot.skills.values() if is_checked(snapshot, skill)}
+    return snapshot, sorted(chosen, key=lambda skill: skill.path)
+
+
+def _named(snapshot: Snapshot, path: str) -> list[Skill]:
+    """The skills at or below a path, else the one whose folder holds it."""
+    real = os.path.realpath(path)
+    skills = [
+        each
+        for each in snapshot.skills.values()
+        if each.location.root.kind is not RootKind.COMMANDS
+    ]
+    found = [
+        skill
+        for skill in skills
+        if is_within(skill.file.real, real)
+        or any(is_within(at.path, path) for at in skill.locations)
+    ] or [
+        skill
+        for skill in skills
+        if skill.file.bundled and is_within(real, os.path.dirname(skill.file.real))
+    ]
+    if not found and not os.path.isdir(path) and not path.endswith(".toml"):
+        hint = "Name a SKILL.md, or a folder with skills in it."
+        raise SkillsightError(
+            ErrorCode.INVALID_PARAMS, f"{code(path, 400)} is no part of a skill.", hint
+        )
+    return found
+
+
+def _installed(snapshot: Snapshot) -> set[str]:
+    """The skills that a lock owns. An edit would be lost at their next update."""
+    reader, layout = SettingsFiles(DiskFiles()), snapshot.layout
+    locks = (
+        Path(folder, "skills-lock.json") for folder in (*map(str, layout.folders), *layout.projects)
+    )
+    return {name for lock in locks for name in table(reader.table(lock), "skills")}
+
+
+def _documents(skill: Skill) -> Iterator[tuple[str, Document]]:
+    yield skill.path, skill.document
+    if sidecar := skill.file.sidecar:
+        yield sidecar.path, sidecar.document
+
+
+def _write(path: str, before: Document, after: Document) -> None:
+    try:
+        if Path(path).read_bytes() != before.text.encode():
+            raise SkillsightError(
+                ErrorCode.IO_FAILED, f"{code(path, 400)} changed meanwhile.", "Try again."
+            )
+        replace_file(path, after.text.encode())
+    except OSError as error:
+        message = f"{code(path, 400)} could not be written ({error.strerror}), and is as it was."
+        raise SkillsightError(
+            ErrorCode.IO_FAILED, message, "Check its folder's permissions and the free space."
+        ) from error
+
+
+def _diff(path: str, before: Document, after: Document) -> str:
+    from difflib import unified_diff
+    from io import StringIO
+
+    old, new = (StringIO(each.text, newline="\n").readlines() for each in (before, after))
+    lines = unified_diff(old, new, f"a/{path}", f"b/{path}")
+    return "".join(
+        line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n" for line in lines
+    )
+
+
+def _to_wire(finding: Finding) -> wire.Finding:
+    remark, document = finding.remark, finding.document
+    line = line_at(document.text, remark.span.start)
+    start = max(line.start, remark.span.start - _EXCERPT_CHARACTERS // 2)
+    return wire.Finding(
+        to_uri(finding.path),
+        *_position(document, remark.span.start),
+        *_position(document, remark.span.end),
+        code=finding.code,
+        severity=remark.severity.value,
+        message=remark.message,
+        hosts=remark.hosts,
+        excerpt=document.text[start : min(line.end, start + _EXCERPT_CHARACTERS)],
+        excerpt_column=start - line.start + 1,
+        fix=wire.OfferedFix(remark.fix.title, remark.fix.safe) if remark.fix else None,
+        related=tuple(
+            wire.Related(
+                to_uri(each.path), *_position(each.document, each.span.start), each.message
+            )
+            for each in remark.related
+        ),
+    )
+
+
+def _position(document: Document, offset: int) -> tuple[int, int]:
+    line, column = document.lines.position(offset)
+    return line + 1, column + 1

@@ -1,0 +1,97 @@
+"""Single files: reading one within the limits, and replacing one without risk to its content."""
+
+import os
+import stat
+import sys
+from collections.abc import Sequence
+from pathlib import Path, PurePath
+
+from skillsight_model import limits
+from skillsight_model.faults import files as faults
+from skillsight_model.hosts.host import Complaint
+from skillsight_model.machine import Machine, Platform, is_within
+from skillsight_model.rules import Fault
+from skillsight_model.skills.document import Document
+from skillsight_model.wording import sentence
+
+_PLATFORMS: dict[str, Platform] = {"win32": "windows", "darwin": "macos"}
+
+
+def this_machine() -> Machine:
+    return Machine(_PLATFORMS.get(sys.platform, "linux"), Path.home().resolve(), dict(os.environ))
+
+
+def read_document(path: str) -> Document | Fault:
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for a writer.
+            return faults.unreadable_file("it is not a regular file")
+        if status.st_size > limits.FILE_BYTES:
+            return faults.past_file_limit()
+        with open(path, "rb", buffering=0) as file:
+            return Document.decode(file.readall())
+    except OSError as error:
+        return faults.unreadable_file((error.strerror or str(error)).lower())
+
+
+def real_entry(path: str) -> str:
+    """A path with links resolved in all but its last part: the name that an event has for it."""
+    folder, name = os.path.split(path)
+    return os.path.join(os.path.realpath(folder), name) if name else path
+
+
+def leads_outside(path: str, real: str, projects: Sequence[str]) -> bool:
+    """Whether a project's file is a link to a file of another name outside the project."""
+    return (
+        os.path.basename(path) != os.path.basename(real)
+        and any(is_within(path, top) for top in projects)
+        and not any(is_within(real, top) for top in projects)
+    )
+
+
+def replace_file(path: str, data: bytes) -> None:
+    """Write beside the real file and rename, so that a failure leaves the old content whole."""
+    import tempfile
+
+    real = Path(path).resolve()
+    real.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=real.parent, prefix=".skillsight-") as folder:
+        staged = Path(folder, "staged")
+        staged.write_bytes(data)
+        if real.exists():
+            staged.chmod(stat.S_IMODE(real.stat().st_mode))
+        staged.replace(real)
+
+
+class DiskFiles:
+    """The model's `Files`. It remembers what was asked for, which is what has to be watched."""
+
+    def __init__(self) -> None:
+        self.projects: Sequence[str] = ()
+        self.asked: dict[str, bool] = {}
+        self.unreadable: list[Complaint] = []
+        self._texts: dict[PurePath, str | None] = {}
+
+    def exists(self, path: PurePath) -> bool:
+        if (name := str(path)) not in self.asked:
+            self.asked[name] = os.path.exists(name)
+        return self.asked[name]
+
+    def text(self, path: PurePath) -> str | None:
+        if path not in self._texts:
+            self._texts[path] = self._read(str(path)) if self.exists(path) else None
+        return self._texts[path]
+
+    def _read(self, path: str) -> str | None:
+        real = os.path.realpath(path)
+        found = (
+            faults.outside_link(real)
+            if leads_outside(path, real, self.projects)
+            else read_document(real)
+        )
+        if isinstance(found, Document) and found.utf8 and "\0" not in found.text:
+            return found.text
+        cause = (faults.not_utf8(found) if isinstance(found, Document) else found).cause
+        message = f"{sentence(cause.what)} Its settings are left out of account."
+        self.unreadable.append(Complaint(path, "", 0, message))
+        return None

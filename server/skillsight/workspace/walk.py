@@ -1,0 +1,220 @@
+"""Walking one entry of a root. That entry, a branch, is the unit that a change walks again."""
+
+import os
+from typing import NamedTuple
+
+from skillsight.workspace.disk import read_document, real_entry
+from skillsight.workspace.ignore import Ignores
+from skillsight_model.faults import files as faults
+from skillsight_model.hosts import ECOSYSTEMS
+from skillsight_model.machine import is_within
+from skillsight_model.rules import Fault
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import SKILL_FILE, Location, Root, RootKind
+
+_ECOSYSTEM_FOLDERS = frozenset(each.folder for each in ECOSYSTEMS)
+_LINK_TEXT_BYTES = 1024
+
+
+class Found(NamedTuple):
+    location: Location
+    bundled: frozenset[str] = frozenset()
+    fault: Fault | None = None
+    """Set if something stands where a skill should be, and is none."""
+
+
+class Branch(NamedTuple):
+    found: list[Found]
+    targets: set[str]
+    """Where its links lead. A change there is a change to the branch."""
+    starts: set[str]
+    """Folders in it that have roots of their own."""
+    entries: int
+
+
+class _Folder(NamedTuple):
+    path: str
+    real: str
+    parts: tuple[str, ...]
+    ignores: Ignores | None = None
+    """Set in a loose root only."""
+    bundles: tuple[tuple[int, set[str]], ...] = ()
+    """For each skill around it: the depth of that skill's folder, and its files so far."""
+
+
+def list_folder(path: str) -> dict[str, os.DirEntry[str]]:
+    with os.scandir(path) as entries:
+        return {entry.name: entry for entry in entries}
+
+
+def walk_branch(
+    root: Root, real_root: str, entry: os.DirEntry[str], budget: int, ignores: Ignores | None = None
+) -> Branch:
+    """Stops once it has visited more than `budget` entries."""
+    walk = _Walk(root)
+    walk.visit(_Folder(root.path, real_root, (), ignores=ignores), entry)
+    while walk.pending and walk.entries <= budget:
+        walk.enter(walk.pending.pop())
+    found = [
+        each._replace(bundled=frozenset(files)) if files else each for each, files in walk.found
+    ]
+    return Branch(found, walk.targets, walk.starts, walk.entries)
+
+
+def broken_root(root: Root) -> Branch | None:
+    """What stands in place of a root's folder, if that is a link gone wrong."""
+    fault = _stand_in(root.path)
+    real, name = real_entry(root.path), os.path.basename(root.path)
+    return (
+        Branch([Found(Location(root, root.path, real, ".", name), fault=fault)], set(), set(), 1)
+        if fault
+        else None
+    )
+
+
+def _stand_in(path: str) -> Fault | None:
+    if os.path.islink(path) and not os.path.exists(path):
+        return faults.dangling_link(os.readlink(path))
+    if os.path.isfile(path) and os.path.getsize(path) < _LINK_TEXT_BYTES:
+        document = read_document(path)
+        text = document.text if isinstance(document, Document) else ""
+        if text.isprintable() and text.startswith(("../", "./")):
+            return faults.link_as_text(text)
+    return None
+
+
+class _Walk:
+    def __init__(self, root: Root) -> None:
+        self._root = root
+        self._loose = root.kind is RootKind.LOOSE
+        self.pending: list[_Folder] = []
+        self.found: list[tuple[Found, set[str] | None]] = []
+        self.targets: set[str] = set()
+        self.starts: set[str] = set()
+        self.entries = 1
+
+    def enter(self, folder: _Folder) -> None:
+        try:
+            entries = list_folder(folder.path)
+        except OSError as error:
+            if not (folder.bundles or self._loose or isinstance(error, FileNotFoundError)):
+                fault = faults.unreadable_file((error.strerror or str(error)).lower())
+                self._add(folder, folder.path, folder.real, fault=fault)
+            return
+        self.entries += len(entries)
+        if folder.ignores:
+            if ".git" in entries and len(folder.parts) > folder.ignores.named_depth:
+                return  # Another repository, or a worktree of this one.
+            folder = folder._replace(ignores=folder.ignores.entering(folder.path, entries))
+        if skill_file := self._skill_file(folder, entries):
+            files: set[str] = set()
+            self._add_file(folder, entries.pop(skill_file), files)
+            folder = folder._replace(bundles=(*folder.bundles, (len(folder.parts), files)))
+            if self._root.kind is RootKind.COMMANDS:
+                return
+        for name in sorted(entries, reverse=True):
+            self.visit(folder, entries[name])
+
+    def _skill_file(self, folder: _Folder, entries: dict[str, os.DirEntry[str]]) -> str | None:
+        if SKILL_FILE in entries:
+            skipped = folder.ignores and folder.ignores.skips(entries[SKILL_FILE].path, False)
+            return None if skipped else SKILL_FILE
+        if folder.bundles:
+            return None
+        names = (name for name in sorted(entries) if name.lower() == SKILL_FILE.lower())
+        return next(
+            (name for name in names if not self._loose or _has_fields(entries[name].path)), None
+        )
+
+    def visit(self, folder: _Folder, entry: os.DirEntry[str]) -> None:
+        linked = entry.is_symlink()
+        # `DirEntry.is_dir` raises for a link to itself.
+        is_folder = os.path.isdir(entry.path) if linked else entry.is_dir()
+        if entry.name == ".git" or (folder.ignores and folder.ignores.skips(entry.path, is_folder)):
+            return
+        if is_folder:
+            self._descend(folder, entry, linked)
+        elif folder.bundles:
+            for depth, files in folder.bundles:
+                files.add("/".join((*folder.parts[depth:], entry.name)))
+        else:
+            self._stray(folder, entry)
+
+    def _descend(self, folder: _Folder, entry: os.DirEntry[str], linked: bool) -> None:
+        real = os.path.join(folder.real, entry.name)
+        if (
+            self._loose
+            and entry.name == "skills"
+            and os.path.basename(folder.path) in _ECOSYSTEM_FOLDERS
+        ):
+            self.starts.add(os.path.dirname(folder.path))
+            return
+        if linked:
+            real = os.path.realpath(real)
+            loops = is_within(folder.real, real) or is_within(folder.path, real)
+            if self._loose or loops or real in self.targets:
+                return
+            self.targets.add(real)
+        parts = (*folder.parts, entry.name)
+        self.pending.append(_Folder(entry.path, real, parts, folder.ignores, folder.bundles))
+
+    def _stray(self, folder: _Folder, entry: os.DirEntry[str]) -> None:
+        """A file outside any skill: a command, a skill in the wrong shape, or a link gone wrong."""
+        stem, suffix = os.path.splitext(entry.name)
+        own = folder._replace(parts=(*folder.parts, stem))
+        if entry.name == SKILL_FILE:
+            self._add_file(folder, entry)
+        elif self._loose:
+            return
+        elif self._root.kind is RootKind.COMMANDS:
+            if suffix == ".md":
+                self._add_file(own, entry)
+        elif suffix == ".md":
+            if not folder.parts and stem.upper() != "README" and _has_fields(entry.path):
+                self._add_file(own, entry)
+        elif fault := _stand_in(entry.path):
+            if entry.is_symlink():
+                self.targets.add(os.path.realpath(entry.path))
+            own = folder._replace(parts=(*folder.parts, entry.name))
+            self._add(own, entry.path, os.path.join(folder.real, entry.name), fault=fault)
+
+    def _add_file(
+        self, folder: _Folder, entry: os.DirEntry[str], files: set[str] | None = None
+    ) -> None:
+        real, fault = os.path.join(folder.real, entry.name), None
+        if linked := entry.is_symlink():
+            target = os.path.realpath(real)
+            self.targets.add(target)
+            if os.path.exists(target):
+                real = target
+            else:
+                fault = faults.dangling_link(os.readlink(entry.path))
+        self._add(folder, entry.path, real, entry.name, linked and not fault, files, fault)
+
+    def _add(
+        self,
+        folder: _Folder,
+        path: str,
+        real: str,
+        file_name: str = SKILL_FILE,
+        linked: bool = False,
+        files: set[str] | None = None,
+        fault: Fault | None = None,
+    ) -> None:
+        location = Location(
+            self._root,
+            path,
+            real,
+            folder="/".join(folder.parts) or ".",
+            folder_name=folder.parts[-1] if folder.parts else os.path.basename(folder.path),
+            file_name=file_name,
+            linked_file=linked,
+            via_link=path != real,
+            nested=bool(folder.bundles),
+        )
+        self.found.append((Found(location, fault=fault), files))
+
+
+def _has_fields(path: str) -> bool:
+    document = read_document(path)
+    return isinstance(document, Document) and "description" in document.front.fields

@@ -1,0 +1,179 @@
+"""Text in the body that an agent acts on by surprise, or that leads nowhere."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+
+from skillsight_model.checks.subject import Reader, Subject, ids, lint, they
+from skillsight_model.hosts.host import Host
+from skillsight_model.rules import Remark, Severity
+from skillsight_model.skills.body import local_target
+from skillsight_model.skills.document import Document
+from skillsight_model.text import Edit, Fix, Span, line_at
+from skillsight_model.wording import code
+
+_NUMBERED = re.compile(r"\$\d")
+_PRICE = re.compile(r"\$\d(?:[.,]\d|[\dkKMB])")
+_ROUND_PRICE = re.compile(r"(?<!\w)\$(?:[3-9]|\d[/+-])")
+_OWN_DOLLARS = re.compile(r"\bawk\b|\bsed\b|\bperl\b")
+
+
+def _first_surprise(
+    subject: Subject,
+    pattern_of: Callable[[Host], re.Pattern[str] | None],
+    surprises: Callable[[int], bool],
+) -> tuple[re.Match[str], list[Reader], int] | None:
+    """The first match that is not meant, the agents that act on it, and how many more there are."""
+    text, start = subject.document.text, subject.document.front.end
+    found: dict[int, tuple[re.Match[str], list[Reader]]] = {}
+    for reader in subject.loading():
+        pattern = pattern_of(reader.host)
+        for match in (
+            pattern.finditer(text, start)
+            if pattern and (reader.matters or subject.skill.loose)
+            else ()
+        ):
+            if surprises(match.start()):
+                found.setdefault(match.start(), (match, []))[1].append(reader)
+    return (*found[min(found)], len(found) - 1) if found else None
+
+
+def _more(count: int) -> str:
+    return f" (and {count:,} more like it)" if count else ""
+
+
+@lint("accidental-argument")
+def accidental_argument(subject: Subject) -> Iterator[Remark]:
+    """`$1` in code or in a price will be replaced by an argument.
+
+    Agents fill in numbered arguments anywhere in the body, code blocks included. Claude Code does
+    so when the call has that many arguments. OpenCode does so at every call as a command, and turns
+    `$5.00` into `.00`. In a shell snippet write `${1}`, and in awk `$(1)`; both agents leave those
+    alone. A backslash works in Claude Code only.
+
+    In a skill that takes arguments, only lines with awk, sed or perl are reported. A price is a
+    hint.
+    """
+    document = subject.document
+    text = document.text
+    if not _NUMBERED.search(text, document.front.end):
+        return
+    body, takes_arguments = document.body, _takes_arguments(document)
+
+    def in_code(at: int) -> bool:
+        if not body.in_code(at) or _PRICE.match(text, at) or text[at - 1].isalpha():
+            return False
+        before = text[max(0, at - 200) : at].rpartition("\n")[2]
+        return not takes_arguments or bool(_OWN_DOLLARS.search(before))
+
+    def in_price(at: int) -> bool:
+        round_price = not (takes_arguments or body.in_code(at)) and _ROUND_PRICE.match(text, at)
+        return bool(round_price or _PRICE.match(text, at))
+
+    for surprises, cure in (
+        (in_code, "Move the code to a bundled file, or write `${1}` in a shell and `$(1)` in awk."),
+        (in_price, "Write the amount without `$` before it, as in `5 USD`."),
+    ):
+        if found := _first_surprise(subject, lambda host: host.placeholder, surprises):
+            match, readers, more = found
+            message = (
+                f"When the skill is called with arguments, {they(readers, 'replace')} "
+                f"{code(match[0])}{_more(more)} with one of them. {cure}"
+            )
+            severity = _severity(readers) if surprises is in_code else Severity.HINT
+            yield Remark(Span(*match.span()), severity, message, ids(readers))
+
+
+def _takes_arguments(document: Document) -> bool:
+    text, body = document.text, document.body
+    if "$ARGUMENTS" in text or not document.front.fields.keys().isdisjoint(
+        {"argument-hint", "arguments"}
+    ):
+        return True
+    numbered = (found.start() for found in _NUMBERED.finditer(text, body.start))
+    return any(
+        not (
+            body.in_code(at)
+            or _PRICE.match(text, at)
+            or _ROUND_PRICE.match(text, at)
+            or text[at - 1].isalpha()
+        )
+        for at in numbered
+    )
+
+
+def _severity(readers: list[Reader]) -> Severity:
+    """What just one agent would do, and one that is not in use, is no more than a hint."""
+    return Severity.WARNING if len(readers) > 1 or readers[0].matters else Severity.HINT
+
+
+@lint("accidental-command")
+def accidental_command(subject: Subject) -> Iterator[Remark]:
+    """`!` before a backtick will be run as a shell command.
+
+    Claude Code and OpenCode run `` !`command` `` when a skill is called, even inside a code block.
+    OpenCode does so after any character, so the end of `` `panic!` `` starts a command that reaches
+    to the next backtick. An inline command that stands by itself in prose is taken to be meant.
+    """
+    document = subject.document
+    text = document.text
+    if "!`" not in text:
+        return
+
+    def surprises(at: int) -> bool:
+        # A block that holds nothing but commands shows their output, and is meant to.
+        alone = document.body.in_block(at) and not text[line_at(text, at).start : at].strip()
+        return not alone and (document.body.in_code(at) or text[at - 1].isalnum())
+
+    if found := _first_surprise(subject, lambda host: host.inline_command, surprises):
+        match, readers, more = found
+        message = (
+            f"When the skill is called by name, {they(readers, 'run')} "
+            f"{code(match[1], 40)}{_more(more)} as a "
+            "shell command. Put a space between `!` and the backtick."
+        )
+        span = Span(match.start(), match.start() + 2)
+        fix = Fix("Put a space after !", (Edit(span, "! `"),), safe=False)
+        yield Remark(span, _severity(readers), message, ids(readers), fix)
+
+
+@lint("dead-link")
+def dead_link(subject: Subject) -> Iterator[Remark]:
+    """A relative link leads to no file.
+
+    The model is told to read a file that is not there. A link counts from the skill's folder; one
+    that resolves from the project's top is accepted too. Links in code, and links with a
+    placeholder such as `{baseDir}`, are skipped. The fix is offered when exactly one bundled file
+    has that name, and is safe if only the letters' case differs.
+    """
+    document, file = subject.document, subject.skill.file
+    if "](" not in document.text and "]:" not in document.text:
+        return
+    for span in document.body.links:
+        written = span.of(document.text)
+        target = local_target(written)
+        if target is None or _is_there(subject, posixpath.normpath(target)):
+            continue
+        name = posixpath.basename(target).lower()
+        alike = [path for path in file.bundled if posixpath.basename(path).lower() == name]
+        fix, cure = None, "Add the file, or correct the link."
+        if len(alike) == 1:
+            edit = Edit(
+                Span(span.start, span.start + len(written.partition("#")[0])),
+                alike[0].replace(" ", "%20"),
+            )
+            safe = alike[0].lower() == posixpath.normpath(target).lower()
+            fix, cure = Fix(f"Link to {alike[0]}", (edit,), safe), f"Link to {code(alike[0])}."
+        message = (
+            f"{code(target)} does not exist, so any agent's model will fail to read it. {cure}"
+        )
+        yield Remark(span, Severity.WARNING, message, fix=fix)
+
+
+def _is_there(subject: Subject, target: str) -> bool:
+    skill, machine = subject.skill, subject.snapshot.layout.machine
+    if target in skill.file.bundled:
+        return True
+    folders = [machine.path(path).parent for path in (skill.file.real, skill.path)]
+    bases = (*folders, machine.path(skill.location.root.start))
+    return any(subject.exists(str(machine.resolve(f"./{target}", base))) for base in bases)

@@ -1,0 +1,159 @@
+"""Copies of one name."""
+
+from collections.abc import Iterable, Iterator
+
+from skillsight_model.checks.subject import Reader, Subject, ids, lint, they
+from skillsight_model.rules import Related, Remark, Severity
+from skillsight_model.skills.skill import Skill
+from skillsight_model.text import Span, line_at
+from skillsight_model.wording import code
+from skillsight_model.workspace.explain import explain_clash, paths_of
+from skillsight_model.workspace.standing import shadowed_by, standing, why_stronger
+from skillsight_model.workspace.verdicts import State
+
+_RELATED = 10
+
+
+def _related(skills: Iterable[Skill], message: str) -> tuple[Related, ...]:
+    distinct = list(dict.fromkeys(skills))[:_RELATED]
+    return tuple(Related(each.document, each.path, each.name_span, message) for each in distinct)
+
+
+def _differing_winner(subject: Subject) -> Skill | None:
+    skill = subject.skill
+    winner = standing(subject.snapshot, skill).winner if skill.listed else None
+    return winner if winner and not skill.document.same_text(winner.document) else None
+
+
+def _beaten(subject: Subject) -> list[Reader]:
+    """The agents that matter in which this copy is not the one and only, where that does harm."""
+    return [
+        each
+        for each in subject.readers
+        if each.matters
+        and each.verdict.state in (State.SHADOWED, State.CONTESTED)
+        and (each.host.clash.hurts_equal_copies or _differs(subject, each))
+    ]
+
+
+def _differs(subject: Subject, reader: Reader) -> bool:
+    rivals = reader.verdict.rivals
+    return not rivals or not all(subject.document.same_text(each.document) for each in rivals)
+
+
+@lint("shadowed")
+def shadowed(subject: Subject) -> Iterator[Remark]:
+    """A stronger skill has the same name, and another text.
+
+    Skillsight puts project before home before config, a nearer folder before its parent, and then
+    follows `root_order`. The shadowed copy stays listed and can be called by its key. Agents have
+    orders of their own, and the message says what each one in use does. Links to one file and
+    equal copies are not reported.
+    """
+    winner = _differing_winner(subject)
+    if not winner:
+        return
+    layout, beaten = subject.snapshot.layout, _beaten(subject)
+    keeping = [
+        each for each in subject.readers if each.matters and each.verdict.state is State.ACTIVE
+    ]
+    parts = [
+        f"{code(subject.skill.name)} is shadowed by {paths_of(layout, [winner])}, "
+        f"as {why_stronger(winner, subject.skill)} in Skillsight's order.",
+        *(explain_clash(layout, each.verdict).reason for each in beaten),
+        *([f"{they(keeping, 'load')} this copy all the same."] if keeping else []),
+        "Rename or remove one of them.",
+    ]
+    related = _related([winner], "The copy that wins")
+    yield Remark(
+        subject.skill.name_span,
+        Severity.WARNING,
+        " ".join(parts),
+        ids(beaten + keeping),
+        related=related,
+    )
+
+
+@lint("shadowed-in-agent")
+def shadowed_in_agent(subject: Subject) -> Iterator[Remark]:
+    """An agent in use picks another copy of this name, or has no defined winner.
+
+    Claude Code lets a skill at home beat the project's. Codex keeps both, and then loads neither
+    for `$name`, even if they are equal or one is a built-in. In OpenCode the winner changes from
+    run to run.
+    """
+    if (beaten := _beaten(subject)) and not _differing_winner(subject):
+        told = [explain_clash(subject.snapshot.layout, each.verdict) for each in beaten]
+        message = " ".join([*(each.reason for each in told), told[0].cure])
+        severity = (
+            Severity.WARNING if any(_differs(subject, each) for each in beaten) else Severity.HINT
+        )
+        related = _related(
+            (rival for each in beaten for rival in each.verdict.rivals), "The other copy"
+        )
+        yield Remark(subject.skill.name_span, severity, message, ids(beaten), related=related)
+
+
+@lint("drifted-copy")
+def drifted_copy(subject: Subject) -> Iterator[Remark]:
+    """Copies of a skill in different agents' roots are no longer equal.
+
+    Copies kept by hand drift apart, and then each agent follows other instructions. This is
+    reported on the strongest copy, at the first line that differs. Only SKILL.md is compared, and
+    line endings do not count.
+    """
+    skill, snapshot = subject.skill, subject.snapshot
+    if not skill.listed or not snapshot.others_called(skill.name, skill):
+        return
+    if standing(snapshot, skill).state is not State.ACTIVE:
+        return
+    rows = {at.root.row for at in skill.locations}
+    drifted = [
+        other
+        for other in shadowed_by(snapshot, skill)
+        if other.location.root.row not in (*rows, "")
+        and not skill.document.same_text(other.document)
+    ]
+    if drifted:
+        ours, theirs = skill.document.plain_lines(), drifted[0].document.plain_lines()
+        line = next(
+            (n for n, pair in enumerate(zip(ours, theirs, strict=False)) if pair[0] != pair[1]),
+            min(len(ours), len(theirs)),
+        )
+        message = (
+            "From this line on, the skill differs from "
+            f"{paths_of(snapshot.layout, drifted)}, so agents "
+            "follow different instructions. Merge them, then keep one and link to it."
+        )
+        related = tuple(
+            Related(each.document, each.path, _line(each, line), "The other copy")
+            for each in drifted[:_RELATED]
+        )
+        yield Remark(_line(skill, line), Severity.WARNING, message, related=related)
+
+
+def _line(skill: Skill, line: int) -> Span:
+    text = skill.document.text
+    return line_at(text, min(skill.document.lines.offset(line, 0), len(text.rstrip())))
+
+
+NESTED_RULE = "nested-skill"
+
+
+@lint(NESTED_RULE)
+def nested_skill(subject: Subject) -> Iterator[Remark]:
+    """A SKILL.md inside another skill is loaded by some agents only.
+
+    Claude Code takes it for one of the outer skill's files. Codex and OpenCode load it as a skill
+    of its own, even if it is a template or lies in `node_modules`. No other rule runs on such a
+    file. Outside any root, it gets errors only.
+    """
+    if subject.skill.location.nested and (
+        readers := [each for each in subject.readers if each.matters and each.verdict.loaded]
+    ):
+        message = (
+            f"This file lies inside another skill, yet {they(readers, 'load')} it as a "
+            "skill of its own. "
+            "Give it a folder in the root if it is one, and another name if not."
+        )
+        yield Remark(subject.skill.name_span, Severity.WARNING, message, ids(readers))

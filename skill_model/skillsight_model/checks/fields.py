@@ -1,0 +1,161 @@
+"""Fields that load, but not as their author meant."""
+
+import re
+from collections.abc import Iterator
+
+from skillsight_model.checks.subject import Reader, Subject, ids, lint, they, warning_if_it_matters
+from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts.fields import KEYS, Key, boolean
+from skillsight_model.rules import Remark, Severity
+from skillsight_model.skills.front_matter import Field
+from skillsight_model.text import Edit, Fix, Span, line_at
+from skillsight_model.wording import code, listed, nearest
+from skillsight_model.yaml_tree import Mapping, Scalar, quote, scalar_text
+
+# Keys that real skills use for ends of their own, and that lie one slip from a known one.
+_NOT_SLIPS = frozenset(
+    {"agents", "mode", "models", "modes", "path", "argument", "names", "colors", "icons"}
+)
+
+
+@lint("description-cut")
+def description_cut(subject: Subject) -> Iterator[Remark]:
+    """YAML takes a part of the description for something else.
+
+    After a space, `#` starts a comment, so `Fixes issue #12` becomes `Fixes issue`. A first word
+    that starts with `&` or `!` becomes an anchor or a tag. The fix puts the whole line in quotes.
+    It is not safe when a space follows the `#`, as that may be a comment after all.
+    """
+    text = subject.document.text
+    field = subject.document.front.fields.get("description")
+    if not field or text[field.span.start : field.span.start + 1] in "\"'|>*[{":
+        return
+    if not (field.error or isinstance(field.node, Scalar)):
+        return
+    tail = text[field.span.end : line_at(text, field.span.end).end].rstrip()
+    written = text[field.span.start : field.span.end + len(tail)].lstrip()
+    span = Span(field.span.end + len(tail) - len(written), field.span.end + len(tail))
+    lost = re.search(r"^[&!]\S*|(?:^|(?<=\s))#.*", written)
+    if not lost or (
+        lost[0][0] == "&" and f"*{lost[0][1:]}" in subject.document.front.span.of(text)
+    ):
+        return
+    victims = [each for each in subject.loading() if _loses(each, lost[0])]
+    if victims and "skillsight:" not in lost[0] and not lost[0].startswith("!!"):
+        kind = "a comment" if lost[0][0] == "#" else "an anchor or a tag"
+        message = (
+            f"YAML takes {code(lost[0], 40)} for {kind}. {they(victims, 'read')} the description "
+            "without it. Put the value in quotes."
+        )
+        safe = not re.match(r"#(\s|$)", lost[0])
+        fix = Fix("Put the value in quotes", (Edit(span, quote(written)),), safe)
+        at = Span(span.start + lost.start(), span.start + lost.end())
+        severity = warning_if_it_matters(subject, victims)
+        yield Remark(at, severity, message, ids(victims), None if field.error else fix)
+
+
+def _loses(reader: Reader, part: str) -> bool:
+    reading = reader.verdict.reading
+    if any(fault.effect.severe for fault in reading.faults):
+        return False  # It loses more than this part, and that is reported.
+    return re.split(r"[<>]|\s\s|\t", part)[0] not in (reading.description or "")
+
+
+@lint("misspelt-key")
+def misspelt_key(subject: Subject) -> Iterator[Remark]:
+    """A key is one slip away from a key that agents know.
+
+    Every agent ignores a key that it does not know, so `alowed-tools` or `user_invocable` does
+    nothing, and says nothing. Other unknown keys are not reported: they are common and harmless.
+    The fix corrects the key.
+    """
+    found = subject.document.front.fields
+    for key, field in found.items():
+        if key in KEYS or key in _NOT_SLIPS:
+            continue
+        unused = [each for each in KEYS if each not in found]
+        meant = nearest(key, unused, edits=1 if len(key) < 10 else 2)
+        readers = [each for each in subject.readers if meant in each.host.fields]
+        # Among short words, one letter's difference is more often another word than a slip.
+        if meant and readers and (len(key) > 6 or sorted(key.lower()) == sorted(meant)):
+            message = f"{they(readers, 'ignore')} {code(key)}. Write {code(meant)}."
+            fix = Fix(f"Change the key to {meant}", (Edit(field.key_span, meant),), safe=True)
+            severity = warning_if_it_matters(subject, readers)
+            yield Remark(field.key_span, severity, message, ids(readers), fix)
+
+
+@lint("bad-value")
+def bad_value(subject: Subject) -> Iterator[Remark]:
+    """A field has a value that its agent does not know.
+
+    The skill still loads. Claude Code counts an unknown word as false, so `user-invocable: ture`
+    takes the skill out of the menu. The fix is offered for a near miss, and is safe.
+    """
+    for name, field in subject.document.front.fields.items():
+        key = KEYS.get(name)
+        if not key or not key.steers or field.node is None or _fits(key, field):
+            continue
+        if readers := [
+            each for each in subject.loading() if name in each.host.fields and each.host.observed
+        ]:
+            written, span = scalar_text(field.node) or "", subject.document.span_of(name)
+            meant = nearest(written, key.values, edits=1) if len(written) > 2 else None
+            fix = Fix(f"Write {meant}", (Edit(span, meant),), safe=True) if meant else None
+            outcome = (
+                f"{they(readers, 'count')} it as false"
+                if key.is_boolean
+                else f"{they(readers, 'ignore')} it"
+            )
+            wanted = (
+                "a map" if key.is_map else listed(map(code, [meant] if meant else key.values), "or")
+            )
+            shown = (
+                code(field.span.of(subject.document.text), 40)
+                if field.span.start < field.span.end
+                else "Nothing"
+            )
+            message = f"{shown} is not a value for {code(name)}. {outcome}. Write {wanted}."
+            yield Remark(span, warning_if_it_matters(subject, readers), message, ids(readers), fix)
+
+
+def _fits(key: Key, field: Field) -> bool:
+    if key.is_boolean:
+        return boolean(field.node) is not None
+    if isinstance(field.node, Scalar) and field.node.null:
+        return True
+    if key.is_map:
+        return isinstance(field.node, Mapping)
+    word = (scalar_text(field.node) or "").lower()
+    return not key.values or word in key.values or word.isdigit()
+
+
+@lint("ignored-field")
+def ignored_field(subject: Subject) -> Iterator[Remark]:
+    """An agent ignores a field that is meant to change what it does.
+
+    Codex and OpenCode read `name` and `description` only. A skill with
+    `disable-model-invocation: true`, such as one that deploys, is therefore offered to their models
+    like any other. That flag is reported for each agent in use. Other fields are reported only when
+    no agent that reads the folder knows them.
+    """
+    readers = subject.loading()
+    for name, field in subject.document.front.fields.items():
+        if name not in KEYS or not KEYS[name].steers:
+            continue
+        deaf = [each for each in readers if name not in each.host.fields and each.matters]
+        if name == "disable-model-invocation":
+            exposed = [each for each in deaf if each.verdict.model_visible]
+            if exposed and boolean(field.node):
+                message = (
+                    f"{they(exposed, 'ignore')} {code(name)}, so the model may still pick "
+                    "this skill. "
+                )
+                cures = " ".join(each.host.how_to_hide for each in exposed)
+                yield Remark(field.key_span, Severity.WARNING, message + cures, ids(exposed))
+        elif deaf and not any(name in each.host.fields for each in subject.readers):
+            knowing = listed(host.label for host in HOSTS.values() if name in host.fields)
+            message = (
+                f"{they(deaf, 'ignore')} {code(name)}, which is for {knowing}. Remove it, or "
+                "move the skill."
+            )
+            yield Remark(field.key_span, Severity.WARNING, message, ids(deaf))

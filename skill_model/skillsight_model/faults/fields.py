@@ -1,0 +1,132 @@
+"""Faults of single fields."""
+
+import re
+
+from skillsight_model.rules import Cause, Fault, fault
+from skillsight_model.skills.document import Document
+from skillsight_model.text import Edit, Fix, Span, line_at, newline_of
+from skillsight_model.wording import code, nearest
+from skillsight_model.yaml_tree import Mapping, Node, Sequence, quote
+
+NAME_CHARACTERS = 64
+
+
+def is_valid_name(name: str) -> bool:
+    """Lower-case letters and digits of any script, in words joined by single hyphens."""
+    return name == name.lower() and all(word.isalnum() for word in name.split("-"))
+
+
+def _as_yaml(name: str) -> str:
+    plain = is_valid_name(name) and name[0].isalpha() and name not in ("true", "false", "null")
+    return name if plain else quote(name)
+
+
+def missing(document: Document, key: str, folder: str) -> Fault:
+    """The fault for one of the two required fields."""
+    return missing_name(document, folder) if key == "name" else missing_description(document)
+
+
+@fault("missing-name")
+def missing_name(document: Document, folder: str) -> Cause:
+    """The front matter has no `name`.
+
+    Claude Code and Codex fall back on the folder. OpenCode drops the skill without a word. The fix
+    writes the folder's name, which is what the others already call the skill.
+    """
+    text, front = document.text, document.front
+    value = _as_yaml(folder)
+    if field := front.fields.get("name"):
+        edit = Edit(Span(field.key_span.end, field.span.end), f": {value}")
+    else:
+        first = next(iter(front.fields.values()), None)
+        at = first.key_span.start if first else front.span.start
+        indent = text[line_at(text, at).start : at]
+        edit = Edit(Span(at, at), f"name: {value}{newline_of(text)}{indent}")
+    # A misspelt `name` has its own fix, and the two would clash.
+    safe = field is not None or nearest("name", front.fields, edits=1) is None
+    fix = Fix(f"Name the skill {folder}", (edit,), safe)
+    return Cause(
+        document.span_of("name"), "`name` is missing", f"add {code(f'name: {value}')}", fix
+    )
+
+
+@fault("missing-description")
+def missing_description(document: Document) -> Cause:
+    """The front matter has no `description`, or an empty one.
+
+    The description is all that a model knows of a skill until it picks it. Codex drops the skill.
+    OpenCode drops it or keeps it from the model. Claude Code takes the first line of the body.
+    """
+    what = "is empty" if "description" in document.front.fields else "is missing"
+    cure = "say there what the skill does and when to use it"
+    return Cause(document.span_of("description"), f"`description` {what}", cure)
+
+
+@fault("wrong-type")
+def wrong_type(document: Document, key: str, node: Node, wanted: str = "text") -> Cause:
+    """A field that an agent reads has a value of the wrong type.
+
+    `name: 2048` is a number and `description: [beta]` is a list. OpenCode drops a skill unless both
+    are text. Codex drops one whose `metadata` is not a map. The fix adds quotes, and is safe for a
+    number, a date or a boolean.
+    """
+    kinds: dict[type, str] = {Mapping: "a map", Sequence: "a list"}
+    span, scalar = document.span_of(key), type(node) not in kinds
+    if wanted != "text":
+        return Cause(span, f"{code(key)} is not {wanted}", f"make it {wanted}, or remove it")
+    what = f"YAML reads {code(key)} as {kinds.get(type(node), 'a number, a date or a boolean')}"
+    fix = None
+    if key in document.front.fields:
+        edit = Edit(span, quote(span.of(document.text)))
+        fix = Fix("Put the value in quotes", (edit,), safe=scalar and edit.text[1] not in "!&*")
+    return Cause(span, what, "put the value in quotes", fix)
+
+
+@fault("too-long")
+def too_long(document: Document, key: str, length: int, limit: int) -> Cause:
+    """A field is longer than the specification allows.
+
+    The limits are 64 characters for `name`, 1,024 for `description` and 500 for `compatibility`.
+    Codex drops a skill with a longer name. No agent that was tried enforces the other two.
+    """
+    what = f"{code(key)} has {length:,} characters"
+    return Cause(document.span_of(key), what, f"shorten it to {limit:,}")
+
+
+@fault("name-format")
+def name_format(document: Document, name: str) -> Cause:
+    """The name is not lower-case words joined by single hyphens.
+
+    Claude Code, Codex and OpenCode load it all the same, but Codex cannot be asked for a name with
+    a space or a dot by `$name`. The fix is not safe: other files may use the old name.
+    """
+    span, fix = document.span_of("name"), None
+    if better := "-".join(re.findall(r"[^\W_]+", name.lower())):
+        fix = Fix(f"Change the name to {better}", (Edit(span, better),), safe=False)
+    what = f"the name {code(name)} is not lower-case words joined by hyphens"
+    return Cause(span, what, f"use {code(better or 'my-skill')}", fix)
+
+
+@fault("name-folder-mismatch")
+def name_folder_mismatch(document: Document, name: str, folder: str) -> Cause:
+    """The name differs from the folder that holds the skill.
+
+    Claude Code and Cursor know a skill by its folder, Codex and OpenCode by its `name`, so an
+    instruction that names it works in some of them only. The fix is not safe: other files may use
+    the old name.
+    """
+    span = document.span_of("name")
+    fix = Fix(f"Change the name to {folder}", (Edit(span, _as_yaml(folder)),), safe=False)
+    what = f"the name {code(name)} differs from the folder {code(folder)}"
+    return Cause(span, what, "rename one of them", fix)
+
+
+@fault("unsupported-feature")
+def unsupported_feature(span: Span, feature: str) -> Cause:
+    """The skill uses a feature for which an agent rejects it whole.
+
+    BitFun reads `.claude/skills`, but refuses a skill there that relies on what only Claude Code
+    has, such as `context`, `hooks`, `model`, `${CLAUDE_SKILL_DIR}` or an inline command.
+    """
+    cure = "remove it, or give that agent a copy without it"
+    return Cause(span, f"the skill uses {code(feature)}", cure)

@@ -1,0 +1,139 @@
+"""Faults of a file and of its place, before any text is looked at."""
+
+from skillsight_model import limits
+from skillsight_model.rules import Cause, Effect, Fault, fault
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import SKILL_FILE, Location
+from skillsight_model.text import START, Span
+from skillsight_model.wording import code, counted
+
+
+@fault("unreadable-file")
+def unreadable_file(reason: str) -> Cause:
+    """The skill's file cannot be read.
+
+    It is a pipe, a device or a folder, or its permissions forbid reading. Skillsight never waits
+    on such a file.
+    """
+    return Cause(START, f"the file cannot be read ({reason})", "make it a regular, readable file")
+
+
+@fault("not-utf8")
+def not_utf8(document: Document) -> Cause:
+    """The file is binary, or text in another encoding.
+
+    Codex drops a file with a single byte that is not UTF-8. Claude Code and OpenCode show `�` for
+    each such byte, and find no front matter in UTF-16, which Windows PowerShell 5 writes by
+    default. There is no fix, since the encoding would have to be guessed.
+    """
+    at = document.text.find("\0" if document.utf8 else "\ufffd")
+    what = "binary or UTF-16" if "\0" in document.text else "not UTF-8"
+    return Cause(Span(at, at + 1), f"the file is {what}", "save it as UTF-8 text")
+
+
+@fault("too-large")
+def too_large(what: str, span: Span = START) -> Cause:
+    """The file or its front matter is past a limit.
+
+    Claude Code drops a SKILL.md of more than 1,000,000 bytes. Skillsight itself reads at most
+    2 MiB of a file and 64 KiB of front matter, and YAML of 64 levels and 100,000 nodes after
+    aliases. Past these it does not know what an agent would do, and says so.
+    """
+    return Cause(span, what, "keep SKILL.md small, and move the bulk to files beside it")
+
+
+def past_file_limit() -> Fault:
+    what = (
+        f"the file is larger than the {limits.FILE_BYTES // limits.MIB} MiB that Skillsight reads"
+    )
+    return too_large(what).causing(Effect.UNKNOWN)
+
+
+@fault("dangling-link")
+def dangling_link(target: str) -> Cause:
+    """A link to a skill or to a root leads nowhere.
+
+    The target was moved or deleted, or the link was made on another machine. No agent says a word.
+    """
+    what = f"the link to {code(target)} leads nowhere"
+    return Cause(START, what, "point it at the skill, or remove it")
+
+
+@fault("link-as-text")
+def link_as_text(target: str) -> Cause:
+    """A link was checked out as a text file that holds its target.
+
+    Git does this where it cannot make links, which is the default on Windows. Turn on Developer
+    Mode there first.
+    """
+    what = f"this is a text file in place of a link to {code(target)}"
+    return Cause(START, what, "run `git config core.symlinks true` and check the file out again")
+
+
+@fault("outside-link", Effect.UNKNOWN)
+def outside_link(target: str) -> Cause:
+    """A project's file links to a file of another name outside the project.
+
+    A cloned repository could use such a link to put a private key into a message or a prompt, so
+    Skillsight does not read it. Agents may well follow it.
+    """
+    what = f"the file links to {code(target)}, outside the project, so Skillsight does not read it"
+    return Cause(START, what, "link the skill's folder instead")
+
+
+@fault("linked-file")
+def linked_file() -> Cause:
+    """SKILL.md is itself a link.
+
+    Codex follows a link to a folder, but skips a linked SKILL.md without a word.
+    """
+    return Cause(START, f"{SKILL_FILE} is itself a link", "link the skill's folder instead")
+
+
+@fault("file-name")
+def file_name(location: Location) -> Cause:
+    """The file is not `<folder>/SKILL.md`.
+
+    No agent loads a Markdown file that lies directly in a root, or a `skill.md` in lower case.
+    The second can work on a file system that ignores case, and then vanishes on Linux.
+    """
+    what = f"the file is named {code(location.file_name)}"
+    if location.file_name.lower() == SKILL_FILE.lower():
+        return Cause(START, what, f"rename it {code(SKILL_FILE)}")
+    return Cause(START, what, f"move it to {code(f'{location.folder_name}/{SKILL_FILE}')}")
+
+
+@fault("wrong-depth")
+def wrong_depth(location: Location) -> Cause:
+    """The skill lies deeper in its root than an agent looks, or directly in the root.
+
+    Claude Code and BitFun look exactly one folder down, so a category folder hides a skill from
+    them. Codex looks down six folders and OpenCode has no limit.
+    """
+    if depth := len(location.parts):
+        what = f"the skill lies {counted(depth, 'folder')} below its root"
+        return Cause(START, what, "move or link its folder directly into the root")
+    return Cause(START, f"{SKILL_FILE} lies directly in the root", "give it a folder of its own")
+
+
+@fault("skipped-folder")
+def skipped_folder(name: str) -> Cause:
+    """The skill lies in a folder that an agent does not enter.
+
+    Codex skips hidden folders, and so does OpenCode in its own roots. Claude Code keeps the names
+    `synced` and `anthropic-skills` for itself.
+    """
+    kind = "is hidden" if name.startswith(".") else "has a reserved name"
+    return Cause(START, f"the folder {code(name)} {kind}", "rename it")
+
+
+@fault("crowded-root")
+def crowded_root(limit: int) -> Cause:
+    """The root has more folders than an agent visits.
+
+    Codex stops after 2,000 folders of one root, the root included, and takes them in the order of
+    their names. Skillsight counts the folders directly in the root, so it can miss this fault for
+    a skill in a category folder.
+    """
+    what = f"the skill is not among the first {limit:,} folders of its root"
+    return Cause(START, what, "remove skills, or spread them over several roots")

@@ -1,0 +1,161 @@
+"""Front matter that is not valid YAML: what is wrong with it, and how to mend it."""
+
+import re
+from typing import NamedTuple
+
+from skillsight_model.rules import Cause, fault
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.front_matter import Field
+from skillsight_model.text import Edit, Fix, Span, apply_edits, line_at
+from skillsight_model.wording import code, listed
+from skillsight_model.yaml_tree import (
+    UNPRINTABLE,
+    Mapping,
+    Scalar,
+    Tree,
+    YamlError,
+    parse_yaml,
+    quote,
+)
+
+_PROSE_KEYS = frozenset({"name", "description", "when_to_use", "argument-hint", "compatibility"})
+_TABS = re.compile(r"(?<=\n) *\t[ \t]*")
+_NESTED_VALUE = re.compile(r"(?<=\n)[ \t]*+(?:(?:- +)?[\w.-]+: +|- +)([^\r\n]*\S)")
+# A wrapped line that may as well be a misplaced field, or is no continuation at all.
+_DOUBTFUL_LINE = re.compile(r"\n(?:[ \t]+[a-z][\w-]*:\s|\S)")
+_BLOCK_HEADER = re.compile(r"[|>][-+\d]*[ \t]*(?:#.*)?\r?\n")
+
+
+class _Mend(NamedTuple):
+    what: str
+    cure: str
+    edits: tuple[Edit, ...] = ()
+    safe: bool = False
+
+
+@fault("invalid-yaml")
+def invalid_yaml(document: Document, seen: YamlError) -> Cause:
+    """The front matter is not valid YAML.
+
+    Most often a value holds `: `, or starts with `[`, `` ` ``, `@` or `*`, and has no quotes. Each
+    agent then tries a repair of its own, so the skill works for its author and not for a
+    colleague. Where the repair fails, Codex and OpenCode drop the skill, and Claude Code loads it
+    without any of its fields, `disable-model-invocation` included.
+
+    The fix adds the quotes, the space after a colon, or spaces for tabs. It is safe unless the
+    text has two readings, as when it starts with a quote that never ends.
+    """
+    text, front = document.text, document.front
+    broken = [field for field in front.fields.values() if field.error]
+    if not broken:
+        error = front.error or seen
+        what = f"the front matter has a YAML error ({error.problem})"
+        offset = min(error.offset, len(text))
+        return Cause(line_at(text, offset), what, "correct this line, or put its value in quotes")
+
+    mends = [_mend(text, field) for field in broken]
+    what = f"the front matter is not valid YAML: {mends[0].what}"
+    if others := [code(field.key) for field in broken[1:4]]:
+        what += f" (see also {listed(others)})"
+    edits = tuple(edit for mend in mends for edit in mend.edits)
+    title = mends[0].cure.capitalize() if len(mends) == 1 else "Mend the YAML"
+    fix = Fix(title, edits, all(mend.safe for mend in mends)) if edits else None
+    return Cause(document.span_of(broken[0].key), what, mends[0].cure, fix)
+
+
+def _mend(text: str, field: Field) -> _Mend:
+    """The first way of mending a field after which it parses."""
+    assert field.error
+    whole = Span(field.key_span.start, field.span.end)
+    for mend in (_add_space, _expand_tabs, _quote_nested, _quote_value):
+        found = mend(text, field)
+        if (
+            found
+            and found.edits
+            and _parses(apply_edits(text[: whole.end], found.edits)[whole.start :])
+        ):
+            return found
+    what = f"{code(field.key)} cannot be read ({field.error.problem})"
+    return _Mend(what, "check its quotes and indentation")
+
+
+def _parses(source: str) -> bool:
+    parsed = parse_yaml(source)
+    return isinstance(parsed, Tree) and isinstance(parsed.root, Mapping)
+
+
+def _add_space(text: str, field: Field) -> _Mend | None:
+    at = field.span.start
+    if text[at - 1] != ":":
+        return None
+    what = f"no space follows {code(field.key + ':')}"
+    return _Mend(what, "add a space", (Edit(Span(at, at), " "),), safe=True)
+
+
+def _expand_tabs(text: str, field: Field) -> _Mend:
+    tabs = _TABS.finditer(text, field.key_span.end, field.span.end)
+    edits = tuple(Edit(Span(*tab.span()), tab[0].replace("\t", "  ")) for tab in tabs)
+    return _Mend(f"{code(field.key)} is indented with tabs", "indent with spaces", edits, safe=True)
+
+
+def _quote_nested(text: str, field: Field) -> _Mend | None:
+    if field.key in _PROSE_KEYS or "\n" not in text[field.key_span.end : field.span.start]:
+        return None
+    values = _NESTED_VALUE.finditer(text, field.key_span.end, field.span.end)
+    bad = [Span(*value.span(1)) for value in values if not _parses(f"key: {value[1]}")]
+    if not bad:
+        return None
+    what = f"a value under {code(field.key)} {_trouble(bad[0].of(text))}"
+    edits = tuple(Edit(span, quote(span.of(text))) for span in bad)
+    safe = all(text[span.start] not in "\"'[{" for span in bad)
+    return _Mend(what, "put the value in quotes", edits, safe)
+
+
+def _quote_value(text: str, field: Field) -> _Mend | None:
+    value, prose = field.span.of(text), field.key in _PROSE_KEYS
+    below = "\n" in text[field.key_span.end : field.span.start]
+    if (
+        not value
+        or _BLOCK_HEADER.match(value)
+        or (below and not prose)
+        or re.search(r"\n\S", value)
+    ):
+        return None
+    # `"a" and b` is a sentence. `"a "b" c"` and `"a` are quoting gone wrong.
+    half_quoted = value[0] in "\"'" and (value[-1] == value[0] or value.count(value[0]) % 2)
+    doubtful = half_quoted or _DOUBTFUL_LINE.search(value) or (value[0] in "[{" and not prose)
+    what = f"{code(field.key)} {_trouble(value)}"
+    return _Mend(what, "put the value in quotes", (Edit(field.span, quote(value)),), not doubtful)
+
+
+def _trouble(value: str) -> str:
+    if odd := UNPRINTABLE.search(value) or re.search("[\x85\u2028\u2029]", value):
+        return f"holds the control character U+{ord(odd[0]):04X}"
+    if value[0] in "\"'":
+        return "has a stray quote or backslash"
+    if value[0] in "[]{},`@*&!%|>" or value[:2] in ("- ", "? "):
+        return f"starts with {code(value[0])}"
+    if re.search(r":\s", value):
+        return "holds `: `"
+    return "ends in `:`" if value.endswith(":") else "goes on after ` #`"
+
+
+@fault("duplicate-key")
+def duplicate_key(document: Document, key: Scalar) -> Cause:
+    """A key is set twice.
+
+    OpenCode drops the skill. Codex does if the key is one that it reads. Claude Code takes the
+    last value. The fix removes a line that repeats an earlier one word for word.
+    """
+    text, fix = document.text, None
+    # An agent may have met the key in its repair of the text, where offsets differ.
+    if key.span.of(text).strip("\"'") != key.text:
+        return Cause(document.span_of(key.text), f"{code(key.text)} is set twice", "keep one")
+    line = line_at(text, key.span.start)
+    field = document.front.fields.get(key.text)
+    if field and field.key_span == key.span and field.span.end <= line.end:
+        repeated = re.compile(rf"\n{re.escape(line.of(text))}\r?\n(?![\s-])")
+        if repeated.search(text, 0, line.start):
+            whole = Span(line.start, text.find("\n", line.end) + 1 or len(text))
+            fix = Fix("Remove the repeated line", (Edit(whole, ""),), safe=True)
+    return Cause(key.span, f"{code(key.text)} is set twice", "keep one", fix)

@@ -1,0 +1,31 @@
+"""Claude Code. It is closed, so all of this comes from running it, or from its documentation."""
+
+import re
+
+from skillsight_model.hosts.claude_code import dialect, setup
+from skillsight_model.hosts.fields import KEYS
+from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
+from skillsight_model.skills.roots import Level
+
+HOST = Host(
+    id="claude-code",
+    label="Claude Code",
+    version="2.1.358",
+    evidence=Evidence.OBSERVED,
+    setup=setup.setup,
+    read=dialect.read,
+    clash=Clash(
+        ranked=True,
+        rule="puts machine-wide before home, home before project, a nearer folder before its "
+        "parent, and a skill before a command",
+        builtins=frozenset({"claude-api", "workflow-authoring"}),
+        builtins_meet=frozenset({Level.PROJECT}),
+    ),
+    fields=frozenset(KEYS) - {"license", "compatibility", "metadata", "globs", "icon", "color"},
+    below_start="By its documentation, it adds the skill once a file there is touched.",
+    max_bytes=1_000_000,
+    placeholder=re.compile(r"(?<!\\)\$(\d)(?!\w)"),
+    inline_command=re.compile(r"(?<!\S)!`([^`]+)`"),
+)
+
+ECOSYSTEM = Ecosystem(HOST.id, HOST.label, ".claude", HOST, lambda machine: (setup.home(machine),))

@@ -1,0 +1,216 @@
+"""Codex. It is strict about the fields that it reads, and blind to all others."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from skillsight_model.faults import fences, fields, syntax
+from skillsight_model.hosts.host import (
+    Clash,
+    Ecosystem,
+    Evidence,
+    Exposure,
+    Host,
+    Reading,
+    Scan,
+    Setup,
+    Switch,
+)
+from skillsight_model.hosts.settings_files import SettingsFiles, Table, strings, table, tables
+from skillsight_model.machine import Machine, Place
+from skillsight_model.rules import Effect, Fault
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import Level, Location, Root
+from skillsight_model.skills.skill import SkillFile
+from skillsight_model.text import BOM
+from skillsight_model.yaml_tree import Mapping, Node, Scalar, Tree, YamlError, member, scalar_text
+
+_OPENING = re.compile(r"[^\S\n]*+---[^\S\n]*+\n")
+_CLOSING = re.compile(r"(?m)^[^\S\n]*+---[^\S\n]*+$")
+_KEY_AND_VALUE = re.compile(r"(?P<head>\s*+[^:]++:\s++)(?P<rest>.*)")
+_COMMENT = re.compile(r"(?:^|\s)#")
+
+
+def home(machine: Machine) -> PurePath:
+    return machine.variable_path("CODEX_HOME") or machine.home / ".codex"
+
+
+def machine_wide(machine: Machine) -> PurePath:
+    if machine.platform != "windows":
+        return machine.path("/etc/codex")
+    return (
+        machine.variable_path("PROGRAMDATA") or machine.path(r"C:\ProgramData")
+    ) / "OpenAI/Codex"
+
+
+def setup(place: Place) -> Setup:
+    machine = place.machine
+    own, standard = home(machine), machine.home / ".codex"
+    reader = SettingsFiles(place.files, "Codex does not start with it. Correct it.")
+    config = reader.table(own / "config.toml", "TOML")
+    markers = strings(config.get("project_root_markers", ".git"))
+    folders = place.repository(markers) or (place.start,)
+    roots = [
+        Root(str(own / "skills"), Level.HOME, "codex-home"),
+        Root(str(machine_wide(machine) / "skills"), Level.CONFIG, "codex-admin", listed=False),
+        Root(str(own / "skills/.system"), Level.BUILTIN, "codex-system", listed=False),
+    ]
+    paths = [
+        *(str(folder / name / "skills") for folder in folders for name in (".codex", ".agents")),
+        str(machine.home / ".agents/skills"),
+        *(root.path for root in roots),
+    ]
+    return Setup(
+        scans=tuple(
+            Scan(path, range(7), hidden_folders=False, linked_files=False, max_folders=2000)
+            for path in paths
+        ),
+        roots=tuple(roots),
+        switches=tuple(_switches(machine, config, own / "config.toml")),
+        unread=((str(standard / "skills"), "CODEX_HOME"),) if own != standard else (),
+        complaints=tuple(reader.complaints),
+    )
+
+
+def _switches(machine: Machine, config: Table, file: PurePath) -> Iterator[Switch]:
+    """Only the user's file counts. A path must name the SKILL.md, not its folder."""
+    for rule in tables(table(config, "skills").get("config")):
+        exposure = Exposure.OFF if rule.get("enabled") is False else Exposure.ON
+        match rule.get("name"), rule.get("path"):
+            case str(name), None:
+                yield Switch(str(file), exposure, re.compile(re.escape(name.strip())))
+            case None, str(path):
+                yield Switch(str(file), exposure, path=str(machine.resolve(path, file.parent)))
+
+
+def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
+    document = file.document
+    front, faults = _front_matter(document)
+    name = _one_line(member(front, "name")) or " ".join(file.real_folder_name.split())
+    description = _one_line(member(front, "description"))
+    if len(name) > fields.NAME_CHARACTERS:
+        faults.append(fields.too_long(document, "name", len(name), fields.NAME_CHARACTERS))
+    if not description and (front or not faults):
+        # Where the front matter ended early, that is why the description is missing.
+        cut = faults.pop(0) if faults and faults[0].effect is Effect.CUTS_FIELDS else None
+        faults.append(cut.causing(Effect.DROPS) if cut else fields.missing_description(document))
+    hidden = off = ""
+    if file.sidecar and not file.sidecar.implicit:
+        hidden = "`allow_implicit_invocation` is false in agents/openai.yaml"
+    if file.sidecar and file.sidecar.products and "codex" not in file.sidecar.products:
+        off = "`policy.products` in agents/openai.yaml leaves Codex out"
+    name = f"{file.plugin}:{name}" if file.plugin else name
+    return Reading(name, description or None, tuple(faults), hidden, off)
+
+
+def _one_line(node: Node | None) -> str:
+    return " ".join((scalar_text(node) or "").split())
+
+
+def _front_matter(document: Document) -> tuple[Node | None, list[Fault]]:
+    text = document.text
+    if text.startswith(BOM):
+        return None, [fences.byte_order_mark()]
+    opened = _OPENING.match(text)
+    closed = opened and _CLOSING.search(text, opened.end())
+    if not opened or not closed or not document.utf8:
+        return None, [fences.not_found(document)]
+    source, start = text[opened.end() : closed.start()], opened.end()
+    cut = fences.early_end(document, closed.start())
+    result = first = _deserialise(document, source, start)
+    if isinstance(first, Fault):
+        result = _deserialise(document, _repair(document, source), start)
+        if isinstance(result, Fault):
+            return None, [cut or first]
+    assert not isinstance(result, Fault)
+    return result, [cut.causing(Effect.CUTS_FIELDS)] if cut else []
+
+
+def _deserialise(document: Document, source: str, start: int) -> Node | Fault | None:
+    parsed = document.yaml(source, start)
+    if isinstance(parsed, YamlError):
+        return syntax.invalid_yaml(document, parsed)
+    root = parsed.root
+    if root is not None and not isinstance(root, Mapping):
+        return syntax.invalid_yaml(document, YamlError(start, "no `key: value` lines"))
+    metadata = member(root, "metadata")
+    if isinstance(metadata, Scalar) and not metadata.text and not metadata.style:
+        metadata = None
+    if metadata and not isinstance(metadata, Mapping):
+        return fields.wrong_type(document, "metadata", metadata, "a map")
+    return (
+        _misfit(document, parsed, root, ("name", "description", "metadata"))
+        or _misfit(document, parsed, metadata, ("short-description",))
+        or root
+    )
+
+
+def _misfit(
+    document: Document, tree: Tree, node: Node | None, keys: tuple[str, ...]
+) -> Fault | None:
+    """The keys that Codex reads may stand once only, and hold no collection unless `metadata`."""
+    for key, value in node.pairs if isinstance(node, Mapping) else ():
+        if not isinstance(key, Scalar):
+            return syntax.invalid_yaml(
+                document, YamlError(key.span.start, "a key that is not text")
+            )
+        if key.text in keys and key in tree.repeated_keys:
+            return syntax.duplicate_key(document, key)
+        if key.text in keys and key.text != "metadata" and not isinstance(value, Scalar):
+            return fields.wrong_type(document, key.text, value)
+    return None
+
+
+def _repair(document: Document, source: str) -> str:
+    """Quote values that hold `: ` or only look like a list. Blocks and comments are respected."""
+    lines, block_indent = [], None
+    for line in re.split(r"\r?\n", source):
+        indent = len(line) - len(line.lstrip(" "))
+        if block_indent is not None and (indent > block_indent or not line.strip()):
+            lines.append(line)
+            continue
+        found = _KEY_AND_VALUE.fullmatch(line)
+        head, rest = (found["head"], found["rest"]) if found else (line, "")
+        value = _COMMENT.split(rest, maxsplit=1)[0].rstrip()
+        block_indent = indent if value.startswith(("|", ">")) else None
+        if value and value[0] not in "|>'\"" and _needs_quotes(document, value):
+            line = "{}'{}'{}".format(head, value.replace("'", "''"), rest[len(value) :])
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _needs_quotes(document: Document, value: str) -> bool:
+    if re.search(r":\s", value):
+        return True
+    return value[0] in "[{@`" and isinstance(document.yaml(value, 0), YamlError)
+
+
+HOST = Host(
+    id="codex",
+    label="Codex",
+    version="0.177.3",
+    evidence=Evidence.OBSERVED,
+    setup=setup,
+    read=read,
+    clash=Clash(
+        ranked=False,
+        rule="keeps both, and a plain `$name` then loads neither",
+        hurts_equal_copies=True,
+        builtins=frozenset(
+            {
+                "create-statusline",
+                "imagegen",
+                "openai-docs",
+                "review-agent",
+                "skill-creator",
+                "skill-installer",
+            }
+        ),
+        builtins_meet=frozenset({Level.PROJECT, Level.HOME, Level.CONFIG}),
+    ),
+    fields=frozenset({"name", "description", "metadata"}),
+    reads_sidecar=True,
+    how_to_hide="For Codex, set `policy.allow_implicit_invocation: false` in agents/openai.yaml.",
+)
+
+ECOSYSTEM = Ecosystem(HOST.id, HOST.label, ".codex", HOST, lambda machine: (home(machine),))

@@ -1,0 +1,97 @@
+"""The computer that an agent runs on, and the folder that it starts in."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import PurePath, PurePosixPath, PureWindowsPath
+from typing import Literal, Protocol
+
+from attrs import frozen
+
+Platform = Literal["linux", "macos", "windows"]
+
+
+@frozen
+class Machine:
+    platform: Platform
+    home: PurePath
+    env: Mapping[str, str]
+
+    def path(self, text: str) -> PurePath:
+        return PureWindowsPath(text) if self.platform == "windows" else PurePosixPath(text)
+
+    def resolve(self, text: str, base: PurePath) -> PurePath:
+        """A path as a user writes it in a setting: from `~`, from `base`, or absolute."""
+        parts = self.path(text).parts
+        joined = self.home.joinpath(*parts[1:]) if parts[:1] == ("~",) else base.joinpath(*parts)
+        resolved = self.path(joined.anchor)
+        for part in joined.relative_to(resolved).parts:
+            resolved = resolved.parent if part == ".." else resolved / part
+        return resolved
+
+    def variable_path(self, name: str) -> PurePath | None:
+        return self.resolve(value, self.home) if (value := self.env.get(name)) else None
+
+    def flag(self, name: str) -> bool:
+        return self.env.get(name, "").lower() in ("1", "true")
+
+    def xdg_config(self) -> PurePath:
+        """`~/.config` or its override, for programs that use it on every platform."""
+        return self.variable_path("XDG_CONFIG_HOME") or self.home / ".config"
+
+    def native_config(self) -> PurePath:
+        return self._application_data() or self.xdg_config()
+
+    def native_data(self) -> PurePath:
+        xdg = self.variable_path("XDG_DATA_HOME") or self.home / ".local/share"
+        return self._application_data() or xdg
+
+    def _application_data(self) -> PurePath | None:
+        if self.platform == "windows":
+            return self.variable_path("APPDATA") or self.home / "AppData/Roaming"
+        return self.home / "Library/Application Support" if self.platform == "macos" else None
+
+
+class Files(Protocol):
+    """The files outside skills that decide where an agent looks: settings and markers."""
+
+    def text(self, path: PurePath) -> str | None: ...
+
+    def exists(self, path: PurePath) -> bool: ...
+
+
+@frozen
+class Place:
+    """An agent's surroundings when it starts in one folder."""
+
+    machine: Machine
+    start: PurePath
+    files: Files
+
+    def repository(self, markers: Sequence[str] = (".git",)) -> tuple[PurePath, ...]:
+        """The folders from the start up to the repository root. Empty outside a repository."""
+        folders = (self.start, *self.start.parents)
+        for index, folder in enumerate(folders):
+            if any(self.files.exists(folder / marker) for marker in markers):
+                return folders[: index + 1]
+        return ()
+
+    def project(self) -> tuple[PurePath, ...]:
+        """The folders up to the repository root, or just the start."""
+        return self.repository() or (self.start,)
+
+    def climb(self) -> tuple[PurePath, ...]:
+        """The folders up to the repository root, or up to the top of the file system."""
+        return self.repository() or (self.start, *self.start.parents)
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it. Both are absolute and normalised."""
+    stem = folder.rstrip("/\\")
+    return path.startswith(stem) and path[len(stem) : len(stem) + 1] in ("", "/", "\\")
+
+
+def relative(path: PurePath, base: PurePath) -> str:
+    """`path` as seen from `base`, with forward slashes. Absolute if they share no drive."""
+    for steps, parent in enumerate((base, *base.parents)):
+        if path.is_relative_to(parent):
+            return "/".join([".."] * steps + list(path.relative_to(parent).parts)) or "."
+    return path.as_posix()

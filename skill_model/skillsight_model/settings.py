@@ -1,0 +1,123 @@
+"""Skillsight's own settings: the user's `config.toml`, then the project's `.skillsight.toml`."""
+
+import re
+import tomllib
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import PurePath
+from types import MappingProxyType
+from typing import NamedTuple
+
+from skillsight_model.hosts import ECOSYSTEMS, HOSTS
+from skillsight_model.hosts.host import Complaint
+from skillsight_model.hosts.settings_files import error_offset
+from skillsight_model.machine import Place
+from skillsight_model.rules import RULES, Severity
+from skillsight_model.text import BOM
+from skillsight_model.wording import code, nearest
+
+PROJECT_FILE = ".skillsight.toml"
+OFF = "off"
+
+_FOLDERS = tuple(each.folder for each in ECOSYSTEMS)
+_KEYS = ("hosts", "roots", "root_order", "rules", "mode", "modes")
+_USER_KEYS = ("agent", "catalog")
+
+
+class Settings(NamedTuple):
+    hosts: tuple[str, ...] | None = None
+    """The agents in use. None leaves that to the folders that are there."""
+    roots: tuple[PurePath, ...] = ()
+    root_order: tuple[str, ...] = _FOLDERS
+    rules: Mapping[str, str] = MappingProxyType({})
+    """A severity or `off` by rule code."""
+    complaints: tuple[Complaint, ...] = ()
+
+
+def read_settings(place: Place, user_file: PurePath) -> Settings:
+    """A bad entry costs only itself. The nearest project file has the last word."""
+    settings = Settings()
+    for path in (user_file, *(folder / PROJECT_FILE for folder in reversed(place.project()))):
+        if (text := place.files.text(path)) is not None:
+            settings = _SettingsFile(place, path, text, path == user_file).apply(settings)
+    return settings
+
+
+class _SettingsFile:
+    def __init__(self, place: Place, path: PurePath, text: str, is_users: bool) -> None:
+        self._place, self._path, self._text, self._is_users = place, path, text, is_users
+        self._complaints: list[Complaint] = []
+
+    def apply(self, settings: Settings) -> Settings:
+        found = self._table()
+        if (hosts := self._words(found, "hosts", HOSTS)) is not None:
+            settings = settings._replace(hosts=hosts)
+        if roots := self._words(found, "roots"):
+            paths = (self._place.machine.resolve(root, self._path.parent) for root in roots)
+            settings = settings._replace(roots=(*paths, *settings.roots))
+        if order := self._words(found, "root_order", _FOLDERS):
+            settings = settings._replace(root_order=tuple(dict.fromkeys(order + _FOLDERS)))
+        rules = self._choices(found.get("rules", {}), "rules", RULES, (OFF, *Severity))
+        return settings._replace(
+            rules={**settings.rules, **rules}, complaints=(*settings.complaints, *self._complaints)
+        )
+
+    def _table(self) -> dict[str, object]:
+        try:
+            found = tomllib.loads(self._text.removeprefix(BOM))
+        except (ValueError, RecursionError) as error:
+            message = f"The file is not valid TOML ({error}), so none of it applies. Correct it."
+            offset = error_offset(self._text, error)
+            self._complaints.append(Complaint(str(self._path), self._text, offset, message))
+            return {}
+        for key in found:
+            if key in _USER_KEYS and not self._is_users:
+                self._complain(
+                    key, f"{code(key)} is ignored in a project. Move it to your own file."
+                )
+            else:
+                self._is_known(key, _KEYS + _USER_KEYS, "a setting")
+        return found
+
+    def _words(
+        self, found: dict[str, object], key: str, known: Collection[str] | None = None
+    ) -> tuple[str, ...] | None:
+        value = found.get(key)
+        if value is None:
+            return None
+        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+            self._complain(key, f'{code(key)} is ignored. Write it as a list: `{key} = ["…"]`.')
+            return None
+        kind = f"a value for {code(key)}"
+        return tuple(word for word in value if known is None or self._is_known(word, known, kind))
+
+    def _choices(
+        self, value: object, name: str, keys: Collection[str] | None, choices: Collection[str]
+    ) -> dict[str, str]:
+        """The valid entries of a table in which each key takes one of a few words."""
+        if not isinstance(value, dict):
+            self._complain(name, f"{code(name)} is ignored. Write it as a table: `[{name}]`.")
+            return {}
+        return {
+            key: word
+            for key, word in value.items()
+            if (keys is None or self._is_known(key, keys, f"a key of {code(name)}"))
+            and self._is_known(str(word), choices, f"a value for {code(key)}", at=key)
+        }
+
+    def _is_known(self, word: str, known: Collection[str], kind: str, at: str = "") -> bool:
+        if word not in known:
+            self._complain(
+                at or word, f"{code(word)} is not {kind}, and is ignored. {_advice(word, known)}"
+            )
+        return word in known
+
+    def _complain(self, word: str, message: str) -> None:
+        found = re.search(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(word)})(?![\w-])", self._text)
+        offset = found.start(1) if found else 0
+        self._complaints.append(Complaint(str(self._path), self._text, offset, message))
+
+
+def _advice(word: str, known: Iterable[str]) -> str:
+    words = list(known)
+    choices = f" It takes {', '.join(map(code, words))}." if len(words) <= 6 else ""
+    return f"The nearest is {code(nearest(word, words) or '')}.{choices}"

@@ -1,0 +1,63 @@
+"""The text of one file, and what is derived from it on first use."""
+
+from functools import cached_property
+
+from skillsight_model.skills.body import Body, scan_body
+from skillsight_model.skills.front_matter import FrontMatter, read_front_matter
+from skillsight_model.text import BOM, Lines, Span, line_at
+from skillsight_model.yaml_tree import Tree, YamlError, parse_yaml
+
+
+class Document:
+    """Never changes. Dialects share its parses, so valid front matter is parsed once."""
+
+    def __init__(self, text: str, *, utf8: bool = True) -> None:
+        self.text = text
+        self.utf8 = utf8
+        """False if `text` has replacement characters where the file has other bytes."""
+        self._parses: dict[tuple[str, int], Tree | YamlError] = {}
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Document":
+        text = data.decode("utf-8", "replace")
+        return cls(text, utf8="\ufffd" not in text or text.encode() == data)
+
+    def yaml(self, source: str, offset: int) -> Tree | YamlError:
+        """Parse a part of this document, or an agent's repair of that part."""
+        if (source, offset) not in self._parses:
+            self._parses[source, offset] = parse_yaml(source, offset)
+        return self._parses[source, offset]
+
+    @cached_property
+    def front(self) -> FrontMatter:
+        return read_front_matter(self.text, self.yaml)
+
+    @cached_property
+    def body(self) -> Body:
+        return scan_body(self.text, self.front.end)
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text)
+
+    @property
+    def garbled(self) -> bool:
+        """Whether the file is binary, or text in some other encoding."""
+        return not self.utf8 or (self.front.opening is None and "\0" in self.text)
+
+    def span_of(self, key: str) -> Span:
+        """Where to point when speaking of a field: its value, its key, or the first line."""
+        field = self.front.fields.get(key)
+        if field is None:
+            return self.front.opening or line_at(self.text, 0)
+        return field.span if field.span.start < field.span.end else field.key_span
+
+    def same_text(self, other: "Document") -> bool:
+        """Whether two files are equal but for the ways in which editors save them."""
+        return self.text == other.text or self.plain_lines() == other.plain_lines()
+
+    def plain_lines(self) -> list[str]:
+        return [line.rstrip() for line in self.text.removeprefix(BOM).rstrip().split("\n")]
+
+
+EMPTY = Document("")

@@ -1,0 +1,73 @@
+"""Roots are the folders that hold skills. A location is one way from a root to a file."""
+
+from enum import Enum, StrEnum
+from typing import NamedTuple
+
+SKILL_FILE = "SKILL.md"
+
+
+class Level(StrEnum):
+    """Strongest first."""
+
+    PROJECT = "project"
+    HOME = "home"
+    CONFIG = "config"
+    BUILTIN = "builtin"
+
+
+class RootKind(Enum):
+    SKILLS = "skills"
+    COMMANDS = "commands"
+    """Each Markdown file counts as a skill."""
+    LOOSE = "loose"
+    """A workspace folder or a named path, for the skills in it that lie in no root."""
+
+
+class Root(NamedTuple):
+    path: str
+    level: Level
+    id: str
+    """The middle part of a key. Unique in its level."""
+    kind: RootKind = RootKind.SKILLS
+    listed: bool = True
+    """Whether the workspace view includes it. Other roots matter to some agent only."""
+    source: str = ""
+    """The ecosystem to show. It never enters priority."""
+    owner: str | None = None
+    """The agent whose dialect counts here."""
+    row: str = ""
+    """Its row in the ordered table of roots, such as `.claude`. Empty for a configured path."""
+    start: str = ""
+    """The folder from which an agent would reach this root."""
+    distance: int = 0
+    """How many folders above `start` it lies."""
+    rank: int = 0
+    """Its place among all roots, strongest first."""
+
+
+class Location(NamedTuple):
+    root: Root
+    path: str
+    """The file as reached, with links unresolved."""
+    real: str
+    folder: str
+    """The path from the root to the skill, with forward slashes; `.` for the root itself."""
+    folder_name: str
+    file_name: str = SKILL_FILE
+    linked_file: bool = False
+    """Whether the file itself is a link, as opposed to a folder above it."""
+    via_link: bool = False
+    nested: bool = False
+    """Whether it lies inside another skill."""
+
+    @property
+    def key(self) -> str:
+        return f"{self.root.level}:{self.root.id}:{self.folder}"
+
+    @property
+    def parts(self) -> list[str]:
+        return [] if self.folder == "." else self.folder.split("/")
+
+    @property
+    def misnamed(self) -> bool:
+        return self.file_name != SKILL_FILE and self.root.kind is not RootKind.COMMANDS

@@ -1,0 +1,113 @@
+"""A skill is one real file, however many links lead to it."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from attrs import Factory, define, field
+
+from skillsight_model import limits
+from skillsight_model.faults.files import past_file_limit
+from skillsight_model.rules import Fault
+from skillsight_model.skills.document import EMPTY, Document
+from skillsight_model.skills.front_matter import meant_text
+from skillsight_model.skills.roots import Level, Location, RootKind
+from skillsight_model.skills.sidecar import Sidecar, read_sidecar
+from skillsight_model.text import Span
+
+
+class SkillFile(NamedTuple):
+    real: str
+    real_folder_name: str
+    document: Document
+    size: int = 0
+    fault: Fault | None = None
+    """Why the file was not read. `document` is then empty."""
+    sidecar: Sidecar | None = None
+    plugin: str | None = None
+    """The name in the nearest plugin manifest at or above the real folder."""
+    bundled: frozenset[str] = frozenset()
+    """The other files in its folder, relative to it, with forward slashes."""
+
+    def field_text(self, key: str) -> str | None:
+        return meant_text(self.document.text, self.document.front.fields.get(key))
+
+
+@define(eq=False)
+class Skill:
+    file: SkillFile
+    locations: tuple[Location, ...]
+    """Strongest first."""
+    name: str
+    memo: dict[Any, Any] = field(default=Factory(dict), init=False, repr=False)
+    """What queries have worked out from this skill alone. A changed skill is a new object."""
+
+    @property
+    def location(self) -> Location:
+        return self.locations[0]
+
+    @property
+    def key(self) -> str:
+        return self.location.key
+
+    @property
+    def document(self) -> Document:
+        return self.file.document
+
+    @property
+    def listed(self) -> bool:
+        """Whether the workspace view includes it."""
+        return _listed(self.location)
+
+    @property
+    def loose(self) -> bool:
+        return self.location.root.kind is RootKind.LOOSE
+
+    @property
+    def path(self) -> str:
+        """Where its author edits it: a location that is no link, if its level has one."""
+        level = self.location.root.level
+        direct = (each for each in self.locations if not each.via_link and each.root.level is level)
+        return next(direct, self.location).path
+
+    @property
+    def name_span(self) -> Span:
+        return self.document.span_of("name")
+
+    def stems(self) -> set[str]:
+        """The last part of every name that some agent may know it by."""
+        names = {self.name, self.file.real_folder_name, *(at.folder_name for at in self.locations)}
+        return {stem(name) for name in names}
+
+    def with_text(self, path: str, text: str) -> "Skill":
+        """The skill as it would be if its file, or its sidecar at `path`, held this text."""
+        file, document = self.file, Document(text)
+        if file.sidecar and file.sidecar.path == path:
+            file = file._replace(sidecar=read_sidecar(path, document))
+        elif (size := len(text.encode(errors="replace"))) > limits.FILE_BYTES:
+            file = file._replace(document=EMPTY, size=size, fault=past_file_limit())
+        else:
+            file = file._replace(document=document, size=size)
+        return assemble(file, self.locations)
+
+
+def stem(name: str) -> str:
+    """A name without the prefix that a plugin or a command's folder gives it."""
+    return " ".join(name.rpartition(":")[2].split())
+
+
+def assemble(file: SkillFile, locations: Iterable[Location]) -> Skill:
+    ordered = sorted(locations, key=_strength)
+    # An agent may unpack its built-ins inside the user's root. They are still not the user's.
+    builtin = [each for each in ordered if each.root.level is Level.BUILTIN and not each.via_link]
+    rooted = [each for each in ordered if each.root.kind is not RootKind.LOOSE]
+    kept = builtin or rooted or ordered
+    named = None if kept[0].root.kind is RootKind.COMMANDS else file.field_text("name")
+    return Skill(file, tuple(kept), named or kept[0].folder_name)
+
+
+def _listed(location: Location) -> bool:
+    return location.root.listed and not location.nested
+
+
+def _strength(location: Location) -> tuple[bool, bool, int, str]:
+    return not _listed(location), location.misnamed, location.root.rank, location.folder

@@ -1,0 +1,36 @@
+"""Small pieces of English that messages share."""
+
+from collections.abc import Iterable
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    """`a`, `a and b`, `a, b and c`."""
+    *others, final = words
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def code(text: str, limit: int = 80) -> str:
+    """Quote a user's text: on one line, and short enough to leave the message readable."""
+    line = " ".join(text.split())
+    line = line if len(line) <= limit else f"{line[: limit - 1]}…"
+    return f"`` {line} ``" if "`" in line else f"`{line}`"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def sentence(clause: str) -> str:
+    return f"{clause[:1].upper()}{clause[1:]}."
+
+
+def nearest(word: str, known: Iterable[str], edits: int | None = None) -> str | None:
+    """The known word that is fewest typing slips away, ignoring case and `_` against `-`."""
+    from rapidfuzz.distance import OSA  # Only a misspelling pays for this import.
+
+    def plain(text: str) -> str:
+        return text.lower().replace("_", "-")
+
+    scored = ((OSA.distance(plain(word), plain(each)), each) for each in known)
+    distance, best = min(scored, default=(0, None))
+    return best if edits is None or distance <= edits else None

@@ -1,0 +1,164 @@
+"""Verdicts and standings in words: the reason, and the cure."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from skillsight_model.faults import files
+from skillsight_model.hosts import specification
+from skillsight_model.hosts.host import Exposure, Host
+from skillsight_model.rules import Effect, Fault
+from skillsight_model.skills.roots import Level
+from skillsight_model.skills.skill import Skill
+from skillsight_model.wording import code, listed, sentence
+from skillsight_model.workspace.layout import HostView, Layout
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import Standing, strength, why_stronger
+from skillsight_model.workspace.verdicts import State, Verdict, if_installed, unread_fault, verdict
+
+_NAMED_RIVALS = 3
+
+
+class Explanation(NamedTuple):
+    reason: str
+    cure: str = ""
+
+
+def copies(snapshot: Snapshot, name: str) -> list[Skill]:
+    """Every skill with this key, or that anyone knows by this name, even if nobody loads it."""
+
+    def names(skill: Skill) -> Iterable[str]:
+        yield from (
+            skill.name,
+            *(each for at in skill.locations for each in (at.key, at.folder_name)),
+        )
+        if skill in rooted:
+            found = (verdict(snapshot, view, skill) for view in snapshot.views(skill))
+            yield from (each.reading.name for each in found if each)
+
+    rooted = set(snapshot.called(name))
+    found = [skill for skill in snapshot.skills.values() if name in names(skill)]
+    if keyed := next((skill for skill in found if skill.key == name != skill.name), None):
+        return copies(snapshot, keyed.name)
+    return sorted(found, key=lambda skill: (not skill.listed, strength(skill), skill.path))
+
+
+def paths_of(layout: Layout, skills: Iterable[Skill]) -> str:
+    shown = [code(layout.show(skill.path), 200) for skill in skills]
+    rest = len(shown) - _NAMED_RIVALS
+    return listed([*shown[:_NAMED_RIVALS], f"{rest:,} more"] if rest > 1 else shown)
+
+
+def explain_standing(layout: Layout, skill: Skill, found: Standing) -> Explanation:
+    if found.winner:
+        why = why_stronger(found.winner, skill)
+        reason = f"Shadowed by {paths_of(layout, [found.winner])}, as {why}."
+        if skill.document.same_text(found.winner.document):
+            return Explanation(f"{reason} The two are equal.")
+        return Explanation(reason, "Rename or remove one of them.")
+    if found.state is not State.DROPPED:
+        return Explanation("No stronger copy has this name.")
+    fault = unread_fault(skill.file) or _first_fault(skill)
+    if fault is None:
+        return Explanation("It has no usable description.", "Write one.")
+    return Explanation(sentence(fault.cause.what), sentence(fault.cause.cure))
+
+
+def _first_fault(skill: Skill) -> Fault | None:
+    if skill.location.misnamed:
+        return files.file_name(skill.location)
+    if skill.document.garbled:
+        return files.not_utf8(skill.document)
+    breaches = list(specification.breaches(skill.file, skill.location))
+    return next((each for each in breaches if "name" not in each.code), None)
+
+
+def explain_unlisted(skill: Skill) -> Explanation:
+    """Why the workspace view leaves a skill out."""
+    if skill.loose:
+        return Explanation("It lies in no root.")
+    if skill.location.nested:
+        return Explanation("It lies inside another skill.")
+    return Explanation("Its root is not one of the workspace's.")
+
+
+def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
+    reading, host = found.reading, found.host
+    if found.state in (State.DROPPED, State.UNKNOWN):
+        effect = Effect.DROPS if found.state is State.DROPPED else Effect.UNKNOWN
+        causes = [fault.cause for fault in reading.faults if fault.effect is effect]
+        return Explanation(
+            " ".join(sentence(cause.what) for cause in causes),
+            " ".join(sentence(cause.cure) for cause in causes),
+        )
+    setting = code(layout.show(found.switch.file), 200) if found.switch else ""
+    if found.state is State.DISABLED:
+        if found.exposure is Exposure.OFF:
+            return Explanation(f"It is turned off in {setting}.", "Remove that setting.")
+        return Explanation(sentence(reading.off))
+    if found.state is not State.ACTIVE:
+        return explain_clash(layout, found)
+
+    reasons = [
+        f"{sentence(each.cause.what)} {host.label} {each.effect.phrase()}."
+        for each in reading.faults
+    ]
+    if found.exposure is Exposure.HIDDEN:
+        reasons.append(f"{setting} keeps it from the model.")
+    elif reading.hidden:
+        reasons.append(f"The model does not see it, as {reading.hidden}.")
+    elif found.exposure is Exposure.NAME_ONLY:
+        reasons.append(f"{setting} shows the model its name only.")
+    if not reading.user_invocable:
+        reasons.append("It is not in the menu.")
+    cure = " ".join(sentence(fault.cause.cure) for fault in reading.faults)
+    return Explanation(" ".join(reasons) or "Loaded and offered to the model.", cure)
+
+
+def explain_clash(layout: Layout, found: Verdict) -> Explanation:
+    host = found.host
+    other = paths_of(layout, found.rivals) if found.rivals else "its built-in skill of this name"
+    if found.state is State.CONTESTED:
+        reason = f"{host.cited} also finds {other}. It {host.clash.rule}."
+    else:
+        reason = f"{host.cited} loads {other} instead."
+        reason += f" It {host.clash.rule}." if found.rivals else ""
+    if not found.rivals:
+        return Explanation(reason, "Rename this skill.")
+    return Explanation(reason, "Rename or remove one of them, or make one a link to the other.")
+
+
+def explain_unseen(layout: Layout, view: HostView, skill: Skill) -> Explanation:
+    """Why an agent never comes across a skill."""
+    host, root = view.host, skill.location.root
+    if variable := dict(view.setup.unread).get(root.path):
+        where = code(layout.show(root.path), 200)
+        return Explanation(
+            f"`{variable}` is set, so it does not read {where}.", "Unset that variable."
+        )
+    elsewhere = next(each for each in layout.views[root.start] if each.host is host)
+    if not skill.loose and root.path in elsewhere.scans:
+        start = code(layout.show(root.start), 200)
+        reason = f"It does not look in {start} at start. {host.below_start}"
+        return Explanation(reason.strip(), f"Start it in {start}.")
+    reason = (
+        "It lies in no root."
+        if skill.loose
+        else f"It does not read {code(layout.show(root.path), 200)}."
+    )
+    cure = f"Link the skill's folder into {code(layout.show(home_for(layout, view, skill)), 200)}."
+    return Explanation(reason, cure + _then(host, skill))
+
+
+def home_for(layout: Layout, view: HostView, skill: Skill) -> str:
+    """The agent's own root that suits a skill: in the project for a project's, else at home."""
+    level = Level.PROJECT if layout.in_project(skill.path) else Level.HOME
+    own = [root for root in layout.roots if root.owner == view.host.id and root.path in view.scans]
+    fitting = (root.path for root in own if root.listed and root.level is level)
+    return next(fitting, view.setup.scans[0].root)
+
+
+def _then(host: Host, skill: Skill) -> str:
+    drops = [
+        each for each in if_installed(host, skill).reading.faults if each.effect is Effect.DROPS
+    ]
+    return f" It would still drop the skill, as {drops[0].cause.what}." if drops else ""

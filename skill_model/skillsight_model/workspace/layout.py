@@ -1,0 +1,161 @@
+"""The roots of a workspace in their order, and each agent's setup in it. No skill is read yet."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from skillsight_model.hosts import ECOSYSTEMS, HOSTS
+from skillsight_model.hosts.host import Complaint, Ecosystem, Host, Scan, Setup
+from skillsight_model.machine import Files, Machine, Place, is_within, relative
+from skillsight_model.settings import Settings, read_settings
+from skillsight_model.skills.roots import Level, Root, RootKind
+
+_LEVELS = list(Level)
+
+
+class HostView(NamedTuple):
+    """One agent, started in one folder."""
+
+    host: Host
+    start: str
+    setup: Setup
+    scans: dict[str, tuple[int, Scan]]
+    """By root: its place in the agent's own order, and how the agent searches it."""
+    in_use: bool
+
+
+class Layout(NamedTuple):
+    machine: Machine
+    folders: tuple[PurePath, ...]
+    """The workspace folders."""
+    projects: tuple[str, ...]
+    """For each of them, the top of its repository."""
+    roots: tuple[Root, ...]
+    """Strongest first."""
+    views: dict[str, tuple[HostView, ...]]
+    """By start folder."""
+    settings: Settings
+    unreadable: tuple[Complaint, ...] = ()
+    """Settings files that are there but could not be read."""
+
+    def complaints(self) -> list[Complaint]:
+        """About our settings, and those of the agents in use."""
+        views = (view for folder in self.folders for view in self.views[str(folder)] if view.in_use)
+        theirs = (complaint for view in views for complaint in view.setup.complaints)
+        return list(dict.fromkeys((*self.unreadable, *self.settings.complaints, *theirs)))
+
+    def in_project(self, path: str) -> bool:
+        return any(is_within(path, top) for top in self.projects)
+
+    def show(self, path: str) -> str:
+        """A path as its user would write it."""
+        return _shorten(
+            self.machine, self.machine.path(path), self.folders[0], self.in_project(path)
+        )
+
+
+def lay_out(
+    machine: Machine,
+    files: Files,
+    folders: Sequence[PurePath],
+    user_file: PurePath,
+    other_starts: Sequence[PurePath] = (),
+) -> Layout:
+    """`other_starts` hold roots outside the workspace view, such as a package's own `.claude`."""
+    places = [Place(machine, start, files) for start in dict.fromkeys((*folders, *other_starts))]
+    settings = read_settings(places[0], user_file)
+    views = {str(place.start): _views(place, settings) for place in places}
+    roots: dict[str, Root] = {}
+    for place in places:
+        for root in _roots(place, views[str(place.start)], settings, folders):
+            # Of two roots with one path, the first that is in the workspace view counts.
+            if root.path not in roots or root.listed > roots[root.path].listed:
+                roots[root.path] = root
+    ranked = rank_roots(roots.values(), settings.root_order, [str(place.start) for place in places])
+    projects = tuple(str(place.project()[-1]) for place in places if place.start in folders)
+    return Layout(machine, tuple(folders), projects, ranked, views, settings)
+
+
+def loose_root(folder: PurePath, start: PurePath) -> Root:
+    root_id = f"loose@{relative(folder, start)}"
+    return Root(str(folder), Level.PROJECT, root_id, RootKind.LOOSE, False, start=str(start))
+
+
+def _views(place: Place, settings: Settings) -> tuple[HostView, ...]:
+    present = {each.source for each in ECOSYSTEMS if _is_present(each, place)}
+    views = []
+    for host in HOSTS.values():
+        setup = host.setup(place)
+        scans = {scan.root: (rank, scan) for rank, scan in reversed(list(enumerate(setup.scans)))}
+        in_use = host.id in (present if settings.hosts is None else settings.hosts)
+        views.append(HostView(host, str(place.start), setup, scans, in_use))
+    return tuple(views)
+
+
+def _is_present(ecosystem: Ecosystem, place: Place) -> bool:
+    folders = [folder / ecosystem.folder for folder in (*place.project(), place.machine.home)]
+    return any(map(place.files.exists, (*folders, *ecosystem.homes(place.machine))))
+
+
+def _roots(
+    place: Place, views: tuple[HostView, ...], settings: Settings, folders: Sequence[PurePath]
+) -> Iterator[Root]:
+    machine, project = place.machine, place.project()
+    found = [
+        _stamped(Root(str(folder / each.folder / "skills"), level, each.folder[1:]), each)
+        for folder, level in (
+            (machine.home, Level.HOME),
+            *((f, Level.PROJECT) for f in place.climb()),
+        )
+        for each in ECOSYSTEMS
+    ]
+    ecosystems = {each.source: each for each in ECOSYSTEMS}
+    found += [
+        _stamped(root, ecosystems[view.host.id]) for view in views for root in view.setup.roots
+    ]
+    found += [Root(str(path), Level.CONFIG, "path", source="configured") for path in settings.roots]
+    for root in found:
+        path = machine.path(root.path)
+        if root.level is Level.PROJECT:
+            holder = path.parent.parent
+            where = "" if holder == folders[0] else f"@{relative(holder, folders[0])}"
+            root = root._replace(
+                id=root.id + where,
+                listed=root.listed and holder in project,
+                distance=len(place.start.parts) - len(holder.parts),
+            )
+        elif root.id == "path":
+            inside = path.is_relative_to(project[-1])
+            root = root._replace(id=f"path@{_shorten(machine, path, folders[0], inside)}")
+        if root.listed or any(root.path in view.scans for view in views):
+            yield root._replace(
+                start=str(place.start), listed=root.listed and place.start in folders
+            )
+
+
+def _stamped(root: Root, ecosystem: Ecosystem) -> Root:
+    owner = ecosystem.host.id if ecosystem.host else None
+    row = "" if root.id == "path" else ecosystem.folder
+    return root._replace(source=ecosystem.source, owner=owner, row=row)
+
+
+def rank_roots(
+    roots: Iterable[Root], order: Sequence[str], starts: Sequence[str]
+) -> tuple[Root, ...]:
+    """By level, then nearness, then the table's order. Configured paths follow the table."""
+
+    def strength(root: Root) -> tuple[int, int, int, int]:
+        position = order.index(root.row) if root.row else len(order)
+        return _LEVELS.index(root.level), root.distance, starts.index(root.start), position
+
+    return tuple(root._replace(rank=rank) for rank, root in enumerate(sorted(roots, key=strength)))
+
+
+def _shorten(machine: Machine, path: PurePath, base: PurePath, in_project: bool) -> str:
+    if in_project and base != machine.home:
+        return relative(path, base)
+    return (
+        f"~/{relative(path, machine.home)}"
+        if path.is_relative_to(machine.home)
+        else path.as_posix()
+    )

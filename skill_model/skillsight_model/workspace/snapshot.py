@@ -1,0 +1,76 @@
+"""Everything that is known of a workspace's saved files at one moment."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from skillsight_model.skills.skill import Skill, stem
+from skillsight_model.workspace.layout import HostView, Layout
+
+T = TypeVar("T")
+
+
+class Snapshot:
+    """Never changes. A change makes the next one, which shares all that it did not touch."""
+
+    def __init__(
+        self,
+        layout: Layout,
+        skills: Mapping[str, Skill] | None = None,
+        by_stem: Mapping[str, frozenset[str]] | None = None,
+        cut_short: frozenset[str] = frozenset(),
+    ) -> None:
+        self.layout = layout
+        self.skills = skills or {}
+        """By real path."""
+        self.cut_short = cut_short
+        """Roots with more entries than a scan may visit."""
+        self._by_stem = by_stem or {}
+        self._memo: dict[Any, Any] = {}
+
+    def changed(self, skills: Mapping[str, Skill | None], cut_short: frozenset[str]) -> "Snapshot":
+        """The next snapshot, with the skill at each real path replaced or, for None, removed."""
+        now = dict(self.skills)
+        touched: dict[str, set[str]] = {}
+
+        def sharing(name: str) -> set[str]:
+            if name not in touched:
+                touched[name] = set(self._by_stem.get(name, ()))
+            return touched[name]
+
+        for real, skill in skills.items():
+            if old := now.pop(real, None):
+                for name in old.stems():
+                    sharing(name).discard(real)
+            if skill:
+                now[real] = skill
+                for name in () if skill.loose else skill.stems():
+                    sharing(name).add(real)
+        by_stem = {**self._by_stem, **{name: frozenset(reals) for name, reals in touched.items()}}
+        for name in (name for name, reals in touched.items() if not reals):
+            del by_stem[name]
+        return Snapshot(self.layout, now, by_stem, cut_short)
+
+    def called(self, name: str) -> list[Skill]:
+        """The skills in roots that someone may know by a name. A superset: callers compare."""
+        return [self.skills[real] for real in sorted(self._by_stem.get(stem(name), ()))]
+
+    def others_called(self, name: str, skill: Skill) -> list[Skill]:
+        return [other for other in self.called(name) if other.file.real != skill.file.real]
+
+    def namesakes(self, skills: Iterable[Skill]) -> set[str]:
+        """The real paths of all skills whose standing may depend on one of these."""
+        stems = {name for skill in skills for name in skill.stems()}
+        return {real for name in stems for real in self._by_stem.get(name, ())}
+
+    def views(self, skill: Skill | None = None) -> tuple[HostView, ...]:
+        """Each agent, started where it would reach a skill, or in the first workspace folder."""
+        return self.layout.views[
+            skill.location.root.start if skill else str(self.layout.folders[0])
+        ]
+
+    def once(self, key: object, compute: Callable[[], T]) -> T:
+        """Remember an answer that takes all skills to work out."""
+        if key not in self._memo:
+            self._memo[key] = compute()
+        answer: T = self._memo[key]
+        return answer
