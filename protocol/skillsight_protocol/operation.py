@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Generic, TypeVar
 
-from attrs import frozen
+from attrs import field, frozen, validators
 
 Params = TypeVar("Params")
 Result = TypeVar("Result")
@@ -26,7 +26,7 @@ class Operation(Generic[Params, Result]):
     """`skillsight/name` for a request, `skillsight.name` for a workspace command."""
     params: type[Params]
     result: type[Result]
-    remote: RemotePolicy
+    remote: RemotePolicy = field(validator=validators.instance_of(RemotePolicy))
     summary: str
     needs_trust: bool = False
 

@@ -63,7 +63,8 @@ def _converter() -> cattrs.Converter:
     converter.register_structure_hook_factory(
         lambda cls: getattr(cls, "__origin__", None) is tuple, listed
     )
-    converter.register_structure_hook_func(lambda cls: cls in (str, int, bool), _exactly)
+    for primitive in (str, int, bool):
+        converter.register_structure_hook(primitive, _exactly)
     return converter
 
 

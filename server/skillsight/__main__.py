@@ -1,5 +1,3 @@
-import sys
+from skillsight.cli.main import run
 
-from skillsight.cli.main import main
-
-sys.exit(main())
+run()

@@ -25,12 +25,19 @@ def sentence(clause: str) -> str:
 
 
 def nearest(word: str, known: Iterable[str], edits: int | None = None) -> str | None:
-    """The known word that is fewest typing slips away, ignoring case and `_` against `-`."""
+    """The known word that is fewest typing slips away, ignoring case and `_` against `-`.
+
+    Without a limit on `edits`, a word that was only begun counts as one slip.
+    """
     from rapidfuzz.distance import OSA  # Only a misspelling pays for this import.
 
     def plain(text: str) -> str:
         return text.lower().replace("_", "-")
 
-    scored = ((OSA.distance(plain(word), plain(each)), each) for each in known)
+    def slips(other: str) -> int:
+        begun = edits is None and len(word) > 2 and other.startswith(plain(word))
+        return 1 if begun else OSA.distance(plain(word), other)
+
+    scored = ((slips(plain(each)), each) for each in known)
     distance, best = min(scored, default=(0, None))
     return best if edits is None or distance <= edits else None

@@ -15,6 +15,7 @@ from skillsight_model.text import Span
 
 UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 CORE_TAG = "tag:yaml.org,2002:"
+_TOO_DEEP = f"more than {limits.NESTING_LEVELS} levels"
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
@@ -81,7 +82,9 @@ def parse_yaml(text: str, offset: int = 0) -> Tree | YamlError:
         return refused.error
     except yaml.MarkedYAMLError as error:
         index = error.problem_mark.index if error.problem_mark else 0
-        return YamlError(offset + min(index, len(text.rstrip())), error.problem or "bad syntax")
+        at, problem = offset + min(index, len(text.rstrip())), error.problem or "bad syntax"
+        # libyaml looks ahead, and may meet a limit of its own before ours is counted.
+        return YamlError(at, _TOO_DEEP, True) if "depth" in problem else YamlError(at, problem)
 
 
 @define
@@ -150,7 +153,7 @@ class _Builder:
 
     def _collection(self, opening: Any, start: int, depth: int) -> Node:
         if depth > limits.NESTING_LEVELS:
-            raise self._refuse(opening, f"more than {limits.NESTING_LEVELS} levels", True)
+            raise self._refuse(opening, _TOO_DEEP, True)
         items = []
         while not isinstance(event := self._next(), yaml.CollectionEndEvent):
             items.append(self._node(event, depth + 1))

@@ -39,6 +39,7 @@ def build_parser() -> ArgumentParser:
     serve = _command(
         commands, "serve", "serve:serve", "run the language server on stdin and stdout"
     )
+    serve.set_defaults(lasting=True)
     serve.add_argument(
         "--stdio", action="store_true", help="the only transport; some editors pass it"
     )
@@ -52,7 +53,7 @@ def _command(
         name, help=summary, description=summary, allow_abbrev=False
     )
     parser.add_argument("--format", choices=("text", "json", *formats), default="text")
-    parser.set_defaults(handler=handler)
+    parser.set_defaults(handler=handler, lasting=False)
     return parser
 
 

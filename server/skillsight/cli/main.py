@@ -1,9 +1,11 @@
 """The entry point. A command's module is imported only when that command runs."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from skillsight.cli.arguments import build_parser, wants_json
 from skillsight.cli.output import Output
@@ -12,14 +14,23 @@ from skillsight_protocol.errors import ErrorCode, SkillsightError
 WRONG_USE, INTERRUPTED = 2, 130
 
 
+def run() -> NoReturn:
+    status = main()
+    gc.freeze()  # The interpreter need not search all objects once more on its way out.
+    sys.exit(status)
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     out = Output(as_json=wants_json(argv))
     try:
         arguments = build_parser().parse_args(argv)
+        if not arguments.lasting:
+            gc.disable()  # A snapshot is many small objects and no garbage. Searching it is slow.
         module, _, function = arguments.handler.partition(":")
         status: int = getattr(import_module(f"skillsight.cli.{module}"), function)(arguments, out)
-        sys.stdout.flush()
+        if not sys.stdout.closed:  # The server closes it.
+            sys.stdout.flush()
     except SkillsightError as error:
         out.failure(error)
         return WRONG_USE if error.code is ErrorCode.INVALID_PARAMS else 1
@@ -33,4 +44,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
+    finally:
+        gc.enable()
     return status

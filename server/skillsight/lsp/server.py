@@ -160,7 +160,7 @@ class Server:
 
 
 def _refusing(call: Call) -> Call:
-    async def answer(params: object) -> Any:
+    async def answer(params: Any) -> Any:  # For `object`, pygls would pass the server too.
         try:
             return await call(params)
         except SkillsightError as error:

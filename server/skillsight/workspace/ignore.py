@@ -9,7 +9,7 @@ from skillsight_model.skills.document import Document
 from skillsight_model.text import BOM
 
 if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
+    from pathspec import PathSpec, Pattern
 
 _DEPENDENCIES = frozenset(
     {
@@ -26,7 +26,7 @@ _DEPENDENCIES = frozenset(
 
 
 class Ignores(NamedTuple):
-    specs: tuple[tuple[str, "GitIgnoreSpec"], ...] = ()
+    specs: tuple[tuple[str, "PathSpec[Pattern]"], ...] = ()
     """Each with the folder that its patterns count from, innermost first."""
     named: str = ""
     """A path that the user asked for, and that is therefore never left out."""
@@ -71,14 +71,14 @@ def inherited(folder: str, named: str = "") -> Ignores:
     return Ignores(() if wanted_anyway else ignores.specs, named)
 
 
-def _read_spec(path: str) -> "GitIgnoreSpec | None":
+def _read_spec(path: str) -> "PathSpec[Pattern] | None":
     document = read_document(path)
     lines = document.text.removeprefix(BOM).splitlines() if isinstance(document, Document) else []
     if not (patterns := [line for line in lines if line.strip() and not line.startswith("#")]):
         return None
-    from pathspec import GitIgnoreSpec
+    from pathspec import PathSpec
 
-    return GitIgnoreSpec.from_lines(filter(_is_pattern, patterns))
+    return PathSpec.from_lines("gitignore", filter(_is_pattern, patterns))
 
 
 def _is_pattern(line: str) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from skillsight_model.checks.subject import Reader, Subject, ids, lint, they
 from skillsight_model.hosts.host import Host
 from skillsight_model.rules import Remark, Severity
-from skillsight_model.skills.body import local_target
+from skillsight_model.skills.body import link_targets, local_target
 from skillsight_model.skills.document import Document
 from skillsight_model.text import Edit, Fix, Span, line_at
 from skillsight_model.wording import code
@@ -147,8 +147,9 @@ def dead_link(subject: Subject) -> Iterator[Remark]:
     has that name, and is safe if only the letters' case differs.
     """
     document, file = subject.document, subject.skill.file
-    if "](" not in document.text and "]:" not in document.text:
-        return
+    everything = link_targets(document.text, Span(document.front.end, len(document.text)))
+    if all(span.of(document.text) in file.bundled for span in everything):
+        return  # The usual case needs no look at where code is.
     for span in document.body.links:
         written = span.of(document.text)
         target = local_target(written)

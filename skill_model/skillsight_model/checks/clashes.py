@@ -21,7 +21,9 @@ def _related(skills: Iterable[Skill], message: str) -> tuple[Related, ...]:
 
 def _differing_winner(subject: Subject) -> Skill | None:
     skill = subject.skill
-    winner = standing(subject.snapshot, skill).winner if skill.listed else None
+    if not skill.listed or not subject.snapshot.others_called(skill.name, skill):
+        return None
+    winner = standing(subject.snapshot, skill).winner
     return winner if winner and not skill.document.same_text(winner.document) else None
 
 

@@ -85,11 +85,11 @@ def _parses(source: str) -> bool:
 
 
 def _add_space(text: str, field: Field) -> _Mend | None:
-    at = field.span.start
-    if text[at - 1] != ":":
+    gap, key = Span(field.key_span.end + 1, field.span.start), code(f"{field.key}:")
+    if gap.of(text).strip("\xa0"):
         return None
-    what = f"no space follows {code(field.key + ':')}"
-    return _Mend(what, "add a space", (Edit(Span(at, at), " "),), safe=True)
+    what = f"a no-break space follows {key}" if gap.of(text) else f"no space follows {key}"
+    return _Mend(what, "put a plain space there", (Edit(gap, " "),), safe=True)
 
 
 def _expand_tabs(text: str, field: Field) -> _Mend:

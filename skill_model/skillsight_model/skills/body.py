@@ -9,12 +9,15 @@ from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from skillsight_model.text import Span, line_at
 
-_FENCE_RUN = re.compile(r"```+|~~~+")
+# A pattern that starts with a literal is searched many times faster than one that starts with `x+`.
+_BACKTICK_FENCE = re.compile(r"````*")
+_ANY_FENCE = re.compile(r"````*|~~~~*")
 _BEFORE_FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?")
-_BACKTICKS = re.compile(r"`+")
+_BACKTICKS = re.compile(r"``*")
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 _LINK = re.compile(
     r"""\]\([ \t]*+(?:<([^<>\n]{1,999}+)>|((?:[^\s()]|\([^\s()]*+\)){1,999}+))"""
@@ -47,13 +50,19 @@ def scan_body(text: str, start: int) -> Body:
     prose = [Span(*pair) for pair in zip(edges[::2], edges[1::2], strict=True)]
     inline = [span for part in prose for span in _inline_code(text, part)]
     links = [
-        Span(*found.span(found.lastindex or 0))
+        link
         for part in prose
-        for pattern in (_LINK, _DEFINITION)
-        for found in pattern.finditer(text, *part)
-        if not _covers(inline, found.start())
+        for link in link_targets(text, part)
+        if not _covers(inline, link.start)
     ]
     return Body(start, blocks, inline, sorted(links))
+
+
+def link_targets(text: str, part: Span) -> Iterator[Span]:
+    """All that looks like a link's target, in code too."""
+    for pattern in (_LINK, _DEFINITION) if "]:" in text else (_LINK,):
+        for found in pattern.finditer(text, *part):
+            yield Span(*found.span(found.lastindex or 0))
 
 
 def _covers(spans: list[Span], offset: int) -> bool:
@@ -63,7 +72,8 @@ def _covers(spans: list[Span], offset: int) -> bool:
 
 def _blocks(text: str, offset: int) -> Iterator[Span]:
     start, fence = 0, ""
-    while run := _FENCE_RUN.search(text, offset):
+    runs = _ANY_FENCE if "~~~" in text else _BACKTICK_FENCE
+    while run := runs.search(text, offset):
         line = line_at(text, run.start())
         offset, info = line.end, text[run.end() : line.end].strip()
         if not _BEFORE_FENCE.fullmatch(text, line.start, run.start()):
@@ -99,8 +109,6 @@ def _inline_code(text: str, part: Span) -> Iterator[Span]:
 
 def local_target(link: str) -> str | None:
     """The relative path that a link names. None for a URL, an anchor or a placeholder."""
-    from urllib.parse import unquote
-
     path = re.split(r"[#?]", link, maxsplit=1)[0]
     if re.match(r"[\w+.-]+:|[/~@]|www\.", path) or re.search(r"[{}$<>*\[\]|…]|\.\.\.", path):
         return None

@@ -55,7 +55,8 @@ class Snapshot:
         return [self.skills[real] for real in sorted(self._by_stem.get(stem(name), ()))]
 
     def others_called(self, name: str, skill: Skill) -> list[Skill]:
-        return [other for other in self.called(name) if other.file.real != skill.file.real]
+        reals = self._by_stem.get(stem(name), ())
+        return [self.skills[real] for real in sorted(reals) if real != skill.file.real]
 
     def namesakes(self, skills: Iterable[Skill]) -> set[str]:
         """The real paths of all skills whose standing may depend on one of these."""

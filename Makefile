@@ -1,0 +1,63 @@
+# Needs Python 3.11 or later. `test-e2e` and `conformance` also need Linux, npm, micromamba and iproute2.
+PYTHON ?= python3
+BIN := .venv/bin
+SOURCES := server skill_model protocol
+READY := .venv/.ready
+AGENTS := .tools/agents/.ready
+NVIM := .tools/nvim/bin/nvim
+
+.PHONY: setup demo test test-e2e lint format docs agents conformance bench lock
+
+setup: $(READY)
+	@$(BIN)/python -m compileall -q $(SOURCES)
+
+$(READY): pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.lock
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	@touch $@
+
+demo: setup
+	@$(BIN)/python scripts/demo.py
+
+test: setup
+	$(BIN)/pytest -q -n auto --ignore tests/e2e
+
+test-e2e: setup $(AGENTS) $(NVIM)
+	$(BIN)/pytest -q -n auto tests/e2e
+
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: setup
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+
+docs: setup
+	$(BIN)/python -m scripts.generate_docs
+
+agents: $(AGENTS)
+
+$(AGENTS): scripts/install-agents
+	scripts/install-agents .tools/agents
+	@touch $@
+
+$(NVIM):
+	micromamba create --quiet --yes --prefix $(CURDIR)/.tools/nvim --channel conda-forge "nvim>=0.11"
+
+conformance: setup $(AGENTS)
+	$(BIN)/python -m tests.conformance.compare $(ARGS)
+
+bench: setup .tools/agnix/bin/agnix
+	$(BIN)/python benchmarks/run.py $(ARGS)
+
+.tools/agnix/bin/agnix:
+	$(PYTHON) -m venv .tools/agnix
+	.tools/agnix/bin/pip install --quiet agnix==0.59.3
+
+lock: $(READY)
+	$(BIN)/uv pip compile --quiet --universal --no-annotate --python-version 3.11 --all-extras \
+		--custom-compile-command "make lock" --group dev pyproject.toml --output-file requirements.lock

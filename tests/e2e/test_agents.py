@@ -1,0 +1,50 @@
+"""Fresh copies of the real agents, offline. `make conformance` does the same at length."""
+
+import pytest
+
+from tests.conformance.agents import ask
+from tests.conformance.cases import HOST_IDS, recorded
+from tests.conformance.compare import compare, merged
+from tests.conformance.generate import generated_case
+from tests.support.mendable import MENDABLE
+
+
+@pytest.mark.parametrize("host", HOST_IDS)
+def test_agents_load_fixed_files_with_the_meant_description(world, host):
+    for name, (text, _) in MENDABLE.items():
+        world.write(f".agents/skills/{name}/SKILL.md", text.format(name))
+    world.link(".claude/skills", "../.agents/skills")
+    meant = {name: description for name, (_, description) in MENDABLE.items()}
+
+    def loaded():
+        return {each["name"]: each["description"] for each in ask(world, host)["skills"]}
+
+    assert loaded() != meant
+    assert world.spawn("check", "--fix").status == 0
+    assert loaded() == meant
+
+
+@pytest.mark.parametrize("host", HOST_IDS)
+@pytest.mark.parametrize(
+    "case", [merged(recorded()), generated_case(0, 300)], ids=["recorded", "generated"]
+)
+def test_agents_do_what_skillsight_says(case, host):
+    loaded, differences = compare(case, host)
+    assert loaded
+    assert differences == {}
+
+
+def test_codex_loads_neither_of_two_namesakes(world):
+    for name in ("alone", "skill-creator"):
+        world.skill(f".codex/skills/{name}", body=f"Body of {name}.")
+    sent = "".join(ask(world, "codex", prompt="$alone $skill-creator")["model_input"])
+    assert ("Body of alone." in sent, "Body of skill-creator." in sent) == (True, False)
+    assert list(world.states("--host", "codex").values())[:2] == ["active", "contested"]
+
+
+@pytest.mark.parametrize("host", ["claude", "opencode"])
+def test_the_advice_for_dollar_signs_holds(world, host):
+    world.skill(".claude/skills/demo", body="Start `$1` `${1}` `$(1)` ! `echo` end")
+    sent = "".join(ask(world, host, prompt="/demo x x")["model_input"])
+    assert "` `${1}` `$(1)` ! `echo` end" in sent
+    assert "Start `x" in sent

@@ -1,0 +1,108 @@
+import random
+import shutil
+import subprocess
+
+import pytest
+
+from skillsight_model.skills.document import Document
+from tests.conformance.generate import skill_file
+from tests.support.mendable import MENDABLE
+from tests.support.world import skill_text
+
+GIT = shutil.which("git")
+DEMO = ".agents/skills/demo/SKILL.md"
+
+
+@pytest.mark.parametrize(("text", "meant"), MENDABLE.values(), ids=MENDABLE)
+def test_a_fix_leaves_a_clean_skill_with_the_meant_description(world, text, meant):
+    world.write(DEMO, text.format("demo"))
+    world.link(".claude/skills/demo", "../../.agents/skills/demo")
+    assert world.findings()
+    assert world.json("check", "--fix")["findings"] == []
+    for host in ("claude-code", "codex", "opencode", "cursor", "bitfun"):
+        (skill,) = world.json("list", "--host", host)["skills"]
+        assert (skill["state"], skill["description"]) == ("active", meant)
+
+
+def test_a_fix_keeps_every_other_byte_and_the_mode(world):
+    rest = "\r\n# note \t\n---\r\nMixed\nends\r\u2028\x0c and no last one"
+    path = world.write(DEMO, f"\ufeff---\r\nname: demo\r\ndescription:  a: b {rest}")
+    path.chmod(0o750)
+    world.run("check", "--fix")
+    assert world.read(DEMO) == f'---\r\nname: demo\r\ndescription:  "a: b" {rest}'
+    assert path.stat().st_mode & 0o777 == 0o750
+    assert [each.name for each in path.parent.iterdir()] == ["SKILL.md"]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        'description: "Never closed',
+        'description: "Say "hi" now"',
+        "description: Does it # to do: shorten",
+        "description: A.\n license: MIT",
+        "description: A.\nallowed-tools: [Read, Grep",
+        "description: A.\ndescription: B.",
+        "description: [one, two]",
+    ],
+)
+def test_text_with_two_readings_is_left_alone(world, fields):
+    text = f"---\nname: demo\n{fields}\n---\n"
+    world.write(DEMO, text)
+    assert world.json("check", "--fix")["findings"]
+    assert world.read(DEMO) == text
+
+
+def test_diff_writes_nothing_and_applies_as_a_patch(world):
+    before = "---\r\nname: demo\r\ndescription: a: b\r\n---"
+    world.write(DEMO, before)
+    ran = world.spawn("check", "--diff")
+    assert world.read(DEMO) == before
+    (diff,) = (each["diff"] for each in world.json("check", "--diff")["fixed"])
+    assert ran.out == diff.replace("\r\n", "\n")
+    subprocess.run(
+        [GIT, "apply"], input=diff.encode(), cwd=world.project, env=world.env, check=True
+    )
+    assert world.read(DEMO) == before.replace("a: b", '"a: b"')
+
+
+def test_home_linked_and_installed_skills_are_fixed_only_when_named(world):
+    broken = {
+        "~/.claude/skills/own": "own",
+        "~/library/linked": "linked",
+        ".agents/skills/pdf": "pdf",
+    }
+    for folder in broken:
+        world.skill(folder, "a: b")
+    world.link(".agents/skills/linked", "~/library/linked")
+    world.write("skills-lock.json", '{"version": 1, "skills": {"pdf": {"source": "a/b"}}}')
+    assert world.json("check", "--fix")["fixed"] == []
+    world.run("check", "--fix", world.path("~/.claude/skills"), ".agents/skills")
+    for folder, name in broken.items():
+        assert world.read(f"{folder}/SKILL.md") == skill_text(name, '"a: b"')
+    assert world.path(".agents/skills/linked").is_symlink()
+
+
+def test_the_sidecar_is_fixed_too(world):
+    world.skill(".codex/skills/demo")
+    world.write(
+        ".codex/skills/demo/agents/openai.yaml", "policy:\n  allow_implicit_invocation: no\n"
+    )
+    world.run("check", "--fix")
+    assert world.json("list", "--host", "codex")["skills"][0]["modelVisible"] is False
+
+
+def test_fixing_settles_and_breaks_nothing(world):
+    rng = random.Random(7)
+    before = {f".agents/skills/s{n}/SKILL.md": skill_file(rng, f"s{n}") for n in range(600)}
+    for name, text in before.items():
+        world.write(name, text)
+    loaded = {key for key, state in world.states("--host", "codex").items() if state == "active"}
+    assert len(world.json("check", "--fix")["fixed"]) > 100
+    assert world.json("check", "--fix")["fixed"] == []
+    assert loaded <= {
+        key for key, state in world.states("--host", "codex").items() if state == "active"
+    }
+    for name, text in before.items():
+        assert Document(text).front.error or not Document(world.read(name)).front.error
+        assert world.read(name).endswith(text[text.index("# Heading") :])
