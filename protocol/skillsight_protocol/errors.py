@@ -7,6 +7,11 @@ class ErrorCode(StrEnum):
     INVALID_PARAMS = "invalid-params"
     """The request was put wrongly."""
     NOT_FOUND = "not-found"
+    UNAVAILABLE = "unavailable"
+    """It is there, but disabled, dropped or not for this caller."""
+    CONFLICT = "conflict"
+    """It would overwrite or clash with something."""
+    FORBIDDEN = "forbidden"
     IO_FAILED = "io-failed"
 
 

@@ -33,3 +33,10 @@ class Operation(Generic[Params, Result]):
     @property
     def is_command(self) -> bool:
         return self.name.startswith("skillsight.")
+
+
+@frozen
+class Notification(Generic[Params]):
+    name: str
+    params: type[Params]
+    summary: str

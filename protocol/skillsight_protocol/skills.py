@@ -21,6 +21,8 @@ class Host:
 class SkillsParams:
     host: str | None = None
     """An agent, for its view in place of the workspace view."""
+    mode: str | None = None
+    """By default the current one. An agent's view has none."""
 
 
 @frozen
@@ -38,6 +40,9 @@ class Skill:
     reason: str
     model_visible: bool
     user_invocable: bool
+    availability: str | None
+    """In the mode: `enabled`, `explicit`, `hidden` or `disabled`."""
+    argument_hint: str
     shadowed_by: str | None
     """The winner's key."""
     uris: tuple[str, ...]
@@ -48,6 +53,7 @@ class Skill:
 class SkillsResult:
     skills: tuple[Skill, ...]
     host: Host | None
+    mode: str | None
     problems: tuple[str, ...]
     """Trouble with settings or limits, which may leave the list incomplete."""
 

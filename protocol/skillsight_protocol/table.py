@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from skillsight_protocol import checking, skills
-from skillsight_protocol.operation import Operation
+from skillsight_protocol import assistant, authoring, checking, modes, skills
+from skillsight_protocol.operation import Notification, Operation
 
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
     skills.SKILLS,
@@ -12,4 +12,14 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     checking.CHECK,
     checking.FIX,
     checking.RULES,
+    assistant.LISTING,
+    assistant.LOAD,
+    assistant.READ_FILE,
+    modes.MODES,
+    modes.SET_MODE,
+    modes.OVERRIDE,
+    authoring.NEW,
+    authoring.LINK,
+    authoring.OPEN,
 )
+NOTIFICATIONS: tuple[Notification[Any], ...] = (assistant.LISTING_CHANGED,)

@@ -11,6 +11,17 @@ from skillsight_model.hosts import ECOSYSTEMS, HOSTS
 from skillsight_model.hosts.host import Complaint
 from skillsight_model.hosts.settings_files import error_offset
 from skillsight_model.machine import Place
+from skillsight_model.modes import (
+    CHOICES,
+    DEFAULT_MODE,
+    GROUP_PREFIX,
+    GROUPS,
+    MODES,
+    Availability,
+    Mode,
+    Override,
+    own_mode,
+)
 from skillsight_model.rules import RULES, Severity
 from skillsight_model.text import BOM
 from skillsight_model.wording import code, nearest
@@ -19,6 +30,7 @@ PROJECT_FILE = ".skillsight.toml"
 OFF = "off"
 
 _FOLDERS = tuple(each.folder for each in ECOSYSTEMS)
+_GROUPS = tuple(GROUP_PREFIX + group for group in GROUPS)
 _KEYS = ("hosts", "roots", "root_order", "rules", "mode", "modes")
 _USER_KEYS = ("agent", "catalog")
 
@@ -30,21 +42,29 @@ class Settings(NamedTuple):
     root_order: tuple[str, ...] = _FOLDERS
     rules: Mapping[str, str] = MappingProxyType({})
     """A severity or `off` by rule code."""
+    mode_id: str = DEFAULT_MODE.id
+    modes: Mapping[str, Mode] = MappingProxyType(MODES)
     complaints: tuple[Complaint, ...] = ()
+
+    @property
+    def mode(self) -> Mode:
+        return self.modes[self.mode_id]
 
 
 def read_settings(place: Place, user_file: PurePath) -> Settings:
     """A bad entry costs only itself. The nearest project file has the last word."""
     settings = Settings()
-    for path in (user_file, *(folder / PROJECT_FILE for folder in reversed(place.project()))):
+    paths = (user_file, *(folder / PROJECT_FILE for folder in reversed(place.project())))
+    for layer, path in enumerate(paths):
         if (text := place.files.text(path)) is not None:
-            settings = _SettingsFile(place, path, text, path == user_file).apply(settings)
+            settings = _SettingsFile(place, path, text, layer).apply(settings)
     return settings
 
 
 class _SettingsFile:
-    def __init__(self, place: Place, path: PurePath, text: str, is_users: bool) -> None:
-        self._place, self._path, self._text, self._is_users = place, path, text, is_users
+    def __init__(self, place: Place, path: PurePath, text: str, layer: int) -> None:
+        """`layer` is 0 for the user's file, and rises towards the workspace folder."""
+        self._place, self._path, self._text, self._layer = place, path, text, layer
         self._complaints: list[Complaint] = []
 
     def apply(self, settings: Settings) -> Settings:
@@ -56,10 +76,33 @@ class _SettingsFile:
             settings = settings._replace(roots=(*paths, *settings.roots))
         if order := self._words(found, "root_order", _FOLDERS):
             settings = settings._replace(root_order=tuple(dict.fromkeys(order + _FOLDERS)))
+        settings = settings._replace(modes=self._modes(found.get("modes", {}), settings.modes))
+        if "mode" in found and self._is_known(str(found["mode"]), settings.modes, "a mode"):
+            settings = settings._replace(mode_id=str(found["mode"]))
         rules = self._choices(found.get("rules", {}), "rules", RULES, (OFF, *Severity))
         return settings._replace(
             rules={**settings.rules, **rules}, complaints=(*settings.complaints, *self._complaints)
         )
+
+    def _modes(self, value: object, known: Mapping[str, Mode]) -> Mapping[str, Mode]:
+        modes = dict(known)
+        for name, table in self._as_table(value, "modes").items():
+            mode = modes.get(name) or own_mode(name)
+            overrides = {
+                target: Override(str(self._path), self._layer, Availability(word))
+                for target, word in self._choices(table, f"modes.{name}", None, CHOICES).items()
+                if not target.startswith(GROUP_PREFIX) or self._is_known(target, _GROUPS, "a group")
+            }
+            modes[name] = mode._replace(overrides={**mode.overrides, **overrides})
+        return modes
+
+    def _as_table(self, value: object, name: str) -> dict[str, object]:
+        if isinstance(value, dict):
+            return value
+        self._complain(
+            name.rpartition(".")[2], f"{code(name)} is ignored. Write it as a table: `[{name}]`."
+        )
+        return {}
 
     def _table(self) -> dict[str, object]:
         try:
@@ -70,7 +113,7 @@ class _SettingsFile:
             self._complaints.append(Complaint(str(self._path), self._text, offset, message))
             return {}
         for key in found:
-            if key in _USER_KEYS and not self._is_users:
+            if key in _USER_KEYS and self._layer:
                 self._complain(
                     key, f"{code(key)} is ignored in a project. Move it to your own file."
                 )
@@ -94,12 +137,9 @@ class _SettingsFile:
         self, value: object, name: str, keys: Collection[str] | None, choices: Collection[str]
     ) -> dict[str, str]:
         """The valid entries of a table in which each key takes one of a few words."""
-        if not isinstance(value, dict):
-            self._complain(name, f"{code(name)} is ignored. Write it as a table: `[{name}]`.")
-            return {}
         return {
-            key: word
-            for key, word in value.items()
+            key: str(word)
+            for key, word in self._as_table(value, name).items()
             if (keys is None or self._is_known(key, keys, f"a key of {code(name)}"))
             and self._is_known(str(word), choices, f"a value for {code(key)}", at=key)
         }

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 from collections.abc import Sequence
+from functools import partial
 from itertools import pairwise
 from typing import Any, NoReturn
 
@@ -36,6 +37,12 @@ def build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"skillsight {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _add_skill_commands(commands)
+    _add_assistant_commands(commands)
+    mcp = _command(
+        commands, "mcp", "mcp:mcp", "offer the skills to any agent over MCP, on stdin and stdout"
+    )
+    mcp.set_defaults(lasting=True)
+    _add_mode(mcp)
     serve = _command(
         commands, "serve", "serve:serve", "run the language server on stdin and stdout"
     )
@@ -70,6 +77,8 @@ def _add_skill_commands(commands: Any) -> None:
     listing = _command(commands, "list", "skills:list_skills", "list the skills")
     listing.add_argument("--host", metavar="AGENT", help=f"as one agent sees them: {_HOST}")
 
+    _add_mode(listing)
+
     why = _command(
         commands, "why", "skills:why", "show every copy of a skill, and each agent's verdict"
     )
@@ -77,3 +86,56 @@ def _add_skill_commands(commands: Any) -> None:
 
     rule = _command(commands, "rule", "check:rule", "list the rules, or explain one")
     rule.add_argument("code", nargs="?", metavar="CODE")
+
+
+def _add_assistant_commands(commands: Any) -> None:
+    show = _command(commands, "show", "assistant:show", "print a skill as a model gets it")
+    show.add_argument("name", metavar="NAME", help="a name or a key")
+    show.add_argument("arguments", nargs="*", metavar="ARG")
+    show.add_argument("--host", metavar="AGENT", help="as one agent would send it")
+    _add_mode(show)
+
+    _add_mode(
+        _command(commands, "listing", "assistant:listing", "print the skills that a model may pick")
+    )
+
+    mode = _command(
+        commands, "mode", "assistant:mode", "show or switch the mode, or change what is on in one"
+    )
+    mode.add_argument(
+        "mode", nargs="?", metavar="MODE", help="switch to it; with an option below, change it"
+    )
+    changes = mode.add_mutually_exclusive_group()
+    for flag, availability, effect in (
+        ("--enable", "enabled", "offer it to the model"),
+        ("--disable", "disabled", "turn it off"),
+        ("--explicit", "explicit", "load it only when it is named"),
+        ("--reset", "default", "remove its override"),
+    ):
+        pair = partial(lambda availability, skill: (availability, skill), availability)
+        changes.add_argument(flag, dest="override", type=pair, metavar="SKILL", help=effect)
+    _add_scope(mode, "write your own settings, not the project's")
+
+    new = _command(commands, "new", "assistant:new", "scaffold a skill that every agent loads")
+    new.add_argument("name", metavar="NAME")
+    new.add_argument("--description", metavar="TEXT")
+    _add_scope(new, "put it in your home, not in the project")
+
+    link = _command(
+        commands,
+        "link",
+        "assistant:link",
+        "link a skill into the root of an agent that cannot see it",
+    )
+    link.add_argument("name", metavar="NAME", help="a name or a key")
+    link.add_argument("--host", metavar="AGENT", required=True, help=_HOST)
+
+
+def _add_mode(parser: ArgumentParser) -> None:
+    parser.add_argument("--mode", metavar="MODE", help="in place of the current one")
+
+
+def _add_scope(parser: ArgumentParser, effect: str) -> None:
+    parser.add_argument(
+        "--user", dest="scope", action="store_const", const="user", default="project", help=effect
+    )

@@ -37,11 +37,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # As after `| head`. Python would complain again when it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
-    except OSError as error:
-        out.failure(
-            SkillsightError(ErrorCode.IO_FAILED, f"{error}.", "Check permissions and free space.")
-        )
-        return 1
     except KeyboardInterrupt:
         return INTERRUPTED
     finally:

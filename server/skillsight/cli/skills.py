@@ -25,7 +25,7 @@ def _state(state: str, width: int = 0) -> Piece:
 
 
 def list_skills(arguments: Namespace, out: Output) -> int:
-    result = skills.skills(here(), wire.SkillsParams(arguments.host))
+    result = skills.skills(here(), wire.SkillsParams(arguments.host, arguments.mode))
     if out.as_json:
         out.json(result)
         return 0
@@ -35,10 +35,12 @@ def list_skills(arguments: Namespace, out: Output) -> int:
     for skill in result.skills:
         state = _state(skill.state)
         if skill.state == "active" and not skill.model_visible:
-            state = "active, hidden", "green"
+            state = "active, by name", "green"
         said = (skill.description or "", "") if skill.state == "active" else (skill.reason, "dim")
         rows.append([skill.name, state, (skill.key, "dim"), said])
     summary = f"{counted(len(result.skills), 'skill')}"
+    if result.mode:
+        summary += f" in the mode {result.mode}"
     if host := result.host:
         ground = f", going by {_GROUNDS[host.evidence]} alone" if _GROUNDS[host.evidence] else ""
         summary += f" under the roots of {host.label} {host.version}{ground}"

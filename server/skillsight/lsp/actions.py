@@ -1,33 +1,48 @@
 """Code actions."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
 from lsprotocol import types as lsp
 
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher, to_diagnostic
 from skillsight.lsp.editor import Editor
+from skillsight.lsp.rename import renaming
 from skillsight_model.checks.check import ignore_fix
+from skillsight_model.editing.naming import free_name
 from skillsight_model.rules import Finding, Severity
+from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Fix
-from skillsight_protocol.checking import FIX
+from skillsight_model.workspace.explain import home_for
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import standing
+from skillsight_model.workspace.verdicts import State, link_would_help, verdict
+from skillsight_protocol.authoring import LINK, OPEN, LinkParams, OpenParams
+from skillsight_protocol.checking import FIX, FixParams
+from skillsight_protocol.errors import SkillsightError
+from skillsight_protocol.operation import Operation, Params
+from skillsight_protocol.wire import to_json
+
+_CLASHING = (State.SHADOWED, State.CONTESTED)
 
 
 async def code_actions(
     editor: Editor, publisher: Publisher, params: lsp.CodeActionParams
 ) -> list[lsp.CodeAction]:
-    view = await editor.view(params.text_document.uri)
-    if not view:
+    await editor.scanned.wait()
+    if not (buffer := editor.buffers.get(params.text_document.uri)):
         return []
     actions: list[lsp.CodeAction] = []
-    for finding in publisher.findings(view.buffer):
-        diagnostic = to_diagnostic(editor, finding, view.buffer)
+    for finding in publisher.findings(buffer):
+        diagnostic = to_diagnostic(editor, finding, buffer)
         # Editors ask for the cursor's position, and users expect the fixes of its whole line.
-        if (
-            diagnostic.range.start.line <= params.range.end.line
-            and params.range.start.line <= diagnostic.range.end.line
-        ):
-            actions += _quick_fixes(view.buffer, finding, diagnostic)
+        if _shares_a_line(diagnostic.range, params.range):
+            actions += _quick_fixes(buffer, finding, diagnostic)
+    view = await editor.view(buffer.uri)
+    if view and view.skill and _shares_a_line(view.range(view.skill.name_span), params.range):
+        actions += await _on_the_name(editor, view.snapshot, view.skill)
     actions.sort(key=lambda action: action.title.startswith("Ignore "))
     only = params.context.only
     return [
@@ -35,6 +50,55 @@ async def code_actions(
         for each in actions
         if not only or any(f"{each.kind}.".startswith(f"{kind}.") for kind in only)
     ]
+
+
+def _shares_a_line(first: lsp.Range, second: lsp.Range) -> bool:
+    return first.start.line <= second.end.line and second.start.line <= first.end.line
+
+
+async def _on_the_name(editor: Editor, snapshot: Snapshot, skill: Skill) -> list[lsp.CodeAction]:
+    """Ways out of a clash, and into the view of an agent that misses the skill."""
+    views = [view for view in snapshot.views(skill) if view.in_use]
+    lost = [
+        found
+        for view in views
+        if (found := verdict(snapshot, view, skill)) and found.state in _CLASHING
+    ]
+    winner = standing(snapshot, skill).winner if skill.listed else None
+    others = dict.fromkeys(
+        [*([winner] if winner else []), *(each for found in lost for each in found.rivals[:1])]
+    )
+    actions = [
+        command_action(
+            f"Open the {'winner' if each is winner else 'other copy'}, "
+            f"{snapshot.layout.show(each.path)}",
+            OPEN,
+            OpenParams(each.key),
+        )
+        for each in others
+    ]
+    if winner or lost:
+        name = free_name(snapshot, skill)
+        with suppress(SkillsightError):  # One that cannot be renamed is not offered.
+            edit = await renaming(editor, skill, name, follow=False)
+            actions.append(lsp.CodeAction(f"Rename this copy to {name}", "quickfix", edit=edit))
+    for view in views if skill.file.real in snapshot.skills else ():
+        if link_would_help(snapshot, view, skill):
+            root = snapshot.layout.show(home_for(snapshot.layout, view, skill))
+            actions.append(
+                command_action(
+                    f"Link into {root}, for {view.host.label}",
+                    LINK,
+                    LinkParams(skill.key, view.host.id),
+                )
+            )
+    return actions
+
+
+def command_action(title: str, operation: Operation[Params, Any], params: Params) -> lsp.CodeAction:
+    return lsp.CodeAction(
+        title, "quickfix", command=lsp.Command(title, operation.name, arguments=[to_json(params)])
+    )
 
 
 def _quick_fixes(
@@ -51,8 +115,7 @@ def _quick_fixes(
     if fix and fix.edits[0].span == (0, 1) and buffer.hidden(finding.document):
         # No edit reaches a mark that the editor keeps out of the text.
         title = f"{fix.title}, and apply the other safe fixes to the saved file"
-        command = lsp.Command(title, FIX.name, arguments=[{"uris": [buffer.uri]}])
-        yield lsp.CodeAction(title, "quickfix", [diagnostic], True, command=command)
+        yield command_action(title, FIX, FixParams((buffer.uri,)))
     elif fix:
         yield action(fix)
     if finding.remark.severity is not Severity.ERROR and finding.document.front.closing:

@@ -6,6 +6,7 @@ from functools import cached_property
 from lsprotocol import types as lsp
 
 from skillsight.uris import is_file, to_path
+from skillsight.workspace.markdown_files import SUFFIXES
 from skillsight_model.machine import is_within
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import SKILL_FILE, Location, RootKind
@@ -15,6 +16,8 @@ from skillsight_model.text import BOM, Encoding, Span
 from skillsight_model.workspace.layout import loose_root
 from skillsight_model.workspace.snapshot import Snapshot
 
+_MARKDOWN = frozenset({"markdown", "skill", "prompt", "instructions", "chatagent"})
+
 
 class Buffer:
     """One version of an open document."""
@@ -22,11 +25,13 @@ class Buffer:
     def __init__(
         self,
         uri: str,
+        language: str,
         text: str,
         version: int,
         encoding: Encoding,
         previous: "Buffer | None" = None,
     ) -> None:
+        self.language = language
         self.uri, self.text, self.version, self.encoding = uri, text, version, encoding
         self.path = to_path(uri) if is_file(uri) else ""
         self.real: str = previous.real if previous else self.path and os.path.realpath(self.path)
@@ -37,6 +42,11 @@ class Buffer:
     @cached_property
     def document(self) -> Document:
         return Document(self.text)
+
+    @property
+    def is_markdown(self) -> bool:
+        """A buffer that was never saved has no name to tell by, and counts too."""
+        return not self.path or self.path.lower().endswith(SUFFIXES) or self.language in _MARKDOWN
 
     @property
     def is_sidecar(self) -> bool:

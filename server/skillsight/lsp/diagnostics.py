@@ -11,7 +11,13 @@ from lsprotocol import types as lsp
 from skillsight.lsp.buffers import Buffer, to_range
 from skillsight.lsp.editor import Editor
 from skillsight.uris import to_uri
-from skillsight_model.checks.check import affected, check_skill, check_workspace, is_checked
+from skillsight_model.checks.check import (
+    affected,
+    check_markdown,
+    check_skill,
+    check_workspace,
+    is_checked,
+)
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Finding, Severity
 from skillsight_model.skills.roots import RootKind
@@ -144,11 +150,14 @@ class Publisher:
         buffers = [each for each in self._editor.buffers.values() if _subject(each) == subject]
         skill = buffers[0].skill(snapshot) if buffers else snapshot.skills.get(subject)
         self._link_targets.pop(subject, None)
-        if (
-            not skill
-            or skill.location.root.kind is RootKind.COMMANDS
-            or not (buffers or is_checked(snapshot, skill))
-        ):
+        if not skill or skill.location.root.kind is RootKind.COMMANDS:
+            prose = (each for each in buffers if each.is_markdown)
+            return [
+                (found, [each])
+                for each in prose
+                for found in check_markdown(snapshot, each.path, each.document)
+            ]
+        if not (buffers or is_checked(snapshot, skill)):
             return []
         for buffer in buffers[1:]:
             if buffer.is_sidecar != buffers[0].is_sidecar:

@@ -7,12 +7,15 @@ from lsprotocol import types as lsp
 
 from skillsight.lsp.buffers import Buffer, to_range
 from skillsight.lsp.transport import Transport
-from skillsight.operations.session import Session
+from skillsight.operations.session import Client, Session
 from skillsight.uris import to_uri
+from skillsight.workspace.workspace import Workspace
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Encoding, Span
 from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol.operation import Notification, Params
+from skillsight_protocol.wire import to_json
 
 
 class View(NamedTuple):
@@ -35,9 +38,10 @@ class View(NamedTuple):
         return self.buffer.range(span, self.document)
 
 
-class Editor:
-    def __init__(self, transport: Transport, session: Session) -> None:
-        self.transport, self.session = transport, session
+class Editor(Client):
+    def __init__(self, transport: Transport, workspace: Workspace) -> None:
+        self.transport, self.session = transport, Session(workspace, self)
+        self._loop = asyncio.get_running_loop()
         self.encoding = cast(Encoding, transport.workspace.position_encoding)
         self.buffers: dict[str, Buffer] = {}
         self.scanned = asyncio.Event()
@@ -50,13 +54,36 @@ class Editor:
     async def view(self, uri: str) -> View | None:
         buffer = self.buffers.get(uri)  # Taken first: a position means the text as it was asked of.
         await self.scanned.wait()
-        if buffer is None:
+        if buffer is None or not buffer.is_markdown:
             return None
         snapshot = self.snapshot
-        return View(snapshot, buffer, None if buffer.is_sidecar else buffer.skill(snapshot))
+        return View(snapshot, buffer, buffer.skill(snapshot))
 
     def location(self, path: str, document: Document, span: Span) -> lsp.Location:
         return lsp.Location(to_uri(path), to_range(document, span, self.encoding))
 
+    def declaration(self, skill: Skill) -> lsp.Location:
+        """Where a skill's name stands, in its open document if it has one."""
+        for buffer in self.buffers.values():
+            if buffer.real == skill.file.real and (typed := buffer.skill(self.snapshot)):
+                return lsp.Location(buffer.uri, buffer.range(typed.name_span, typed.document))
+        return self.location(skill.path, skill.document, skill.name_span)
+
+    @property
+    def renames_files(self) -> bool:
+        workspace = self.transport.client_capabilities.workspace
+        edits = workspace.workspace_edit if workspace else None
+        return edits is not None and "rename" in (edits.resource_operations or ())
+
+    def notify(self, notification: Notification[Params], params: Params) -> None:
+        self._loop.call_soon_threadsafe(
+            self.transport.protocol.notify, notification.name, to_json(params)
+        )
+
+    def show(self, uri: str) -> None:
+        params = lsp.ShowDocumentParams(uri, take_focus=True)
+        self._loop.call_soon_threadsafe(self.transport.window_show_document, params)
+
     def warn(self, message: str) -> None:
-        self.transport.window_show_message(lsp.ShowMessageParams(lsp.MessageType.Warning, message))
+        params = lsp.ShowMessageParams(lsp.MessageType.Warning, message)
+        self._loop.call_soon_threadsafe(self.transport.window_show_message, params)

@@ -2,6 +2,8 @@
 
 import re
 
+from lsprotocol import types as lsp
+
 from skillsight.operations.skills import describe
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code
@@ -13,6 +15,10 @@ from skillsight_protocol.skills import Verdict
 _DESCRIPTION_CHARACTERS = 1024
 
 
+def markdown(text: str) -> lsp.MarkupContent:
+    return lsp.MarkupContent(lsp.MarkupKind.Markdown, text)
+
+
 def escaped(text: str) -> str:
     return re.sub(r"[\\`*_{}\[\]()<>#+!|~&:$]|^-", r"\\\g<0>", " ".join(text.split()))
 
@@ -22,11 +28,9 @@ def skill_card(snapshot: Snapshot, skill: Skill) -> str:
     parts = [f"**{escaped(copy.name)}** · {copy.state} · {code(copy.key, 200)}"]
     if copy.description:
         parts.append(escaped(copy.description[:_DESCRIPTION_CHARACTERS]))
-    parts.append(f"From {code(layout.show(skill.path), 200)}.")
-    if copy.state != "active":
-        parts[-1] += f" {copy.reason} {copy.cure}".rstrip()
-    elif losers := shadowed_by(snapshot, skill):
-        parts[-1] += f" Shadows {paths_of(layout, losers)}."
+    losers = shadowed_by(snapshot, skill) if copy.state == "active" else []
+    shadows = f"Shadows {paths_of(layout, losers)}." if losers else copy.cure
+    parts.append(f"From {code(layout.show(skill.path), 200)}. {copy.reason} {shadows}".rstrip())
     return "\n\n".join([*parts, "\n".join(map(_verdict, copy.verdicts))])
 
 

@@ -8,12 +8,12 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
-from skillsight.lsp import actions, hover
+from skillsight.lsp import actions, completion, hover, navigation, rename
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher
 from skillsight.lsp.editor import Editor
 from skillsight.lsp.transport import Call, Transport, refusal
-from skillsight.operations.session import Session
+from skillsight.operations.assistant import announce
 from skillsight.operations.table import HANDLERS
 from skillsight.uris import is_file, to_path, to_uri
 from skillsight.workspace.disk import real_entry
@@ -55,7 +55,7 @@ class Server:
                 "operations": {each.name: each.remote.value for each in OPERATIONS},
             }
         }
-        self.editor = Editor(self.transport, Session(Workspace(self._folders())))
+        self.editor = Editor(self.transport, Workspace(self._folders()))
         self.publisher = Publisher(self.editor)
 
     def initialized(self, params: lsp.InitializedParams) -> None:
@@ -63,12 +63,10 @@ class Server:
 
         def settled(snapshot: Snapshot, paths: set[str]) -> None:
             loop.call_soon_threadsafe(self._scanned)
+            announce(self.editor.session)
             self.publisher.settled(snapshot, paths)
 
-        def trouble(message: str) -> None:
-            loop.call_soon_threadsafe(self.editor.warn, message)
-
-        self._live = LiveWorkspace(self.editor.session.workspace, settled, trouble)
+        self._live = LiveWorkspace(self.editor.session.workspace, settled, self.editor.warn)
         workspace = self.transport.client_capabilities.workspace
         if (
             workspace
@@ -85,7 +83,7 @@ class Server:
 
     def did_open(self, params: lsp.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        buffer = Buffer(item.uri, item.text, item.version, self.editor.encoding)
+        buffer = Buffer(item.uri, item.language_id, item.text, item.version, self.editor.encoding)
         self.editor.buffers[item.uri] = buffer
         self.publisher.edited(buffer)
         if os.path.basename(buffer.path) == SKILL_FILE:
@@ -95,7 +93,12 @@ class Server:
         item = params.text_document
         if (previous := self.editor.buffers.get(item.uri)) and params.content_changes:
             buffer = Buffer(
-                item.uri, params.content_changes[-1].text, item.version, previous.encoding, previous
+                item.uri,
+                previous.language,
+                params.content_changes[-1].text,
+                item.version,
+                previous.encoding,
+                previous,
             )
             self.editor.buffers[item.uri] = buffer
             self.publisher.edited(buffer)
@@ -188,7 +191,19 @@ def create_server() -> Server:
             transport.add_command(operation.name, server.operation(operation))
         else:
             transport.requests[operation.name] = server.operation(operation)
+    server.feature(lsp.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS)
+    server.feature(lsp.COMPLETION_ITEM_RESOLVE, completion.resolve)
     server.feature(lsp.TEXT_DOCUMENT_HOVER, hover.hover)
+    server.feature(
+        lsp.TEXT_DOCUMENT_SIGNATURE_HELP, hover.signature_help, lsp.SignatureHelpOptions([" "])
+    )
+    server.feature(lsp.TEXT_DOCUMENT_DEFINITION, navigation.definition)
+    server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_LINK, navigation.document_links)
+    server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL, navigation.document_symbols)
+    server.feature(lsp.WORKSPACE_SYMBOL, navigation.workspace_symbols)
+    server.feature(lsp.TEXT_DOCUMENT_REFERENCES, rename.references)
+    server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME, rename.prepare_rename)
+    server.feature(lsp.TEXT_DOCUMENT_RENAME, rename.rename)
     server.feature(
         lsp.TEXT_DOCUMENT_CODE_ACTION,
         lambda editor, params: actions.code_actions(editor, server.publisher, params),

@@ -1,19 +1,36 @@
 """What an operation works on, and how its implementation is declared."""
 
+import threading
 from collections.abc import Callable, Collection
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.wording import code, nearest
 from skillsight_protocol.errors import ErrorCode, SkillsightError
-from skillsight_protocol.operation import Operation, Params, Result
+from skillsight_protocol.operation import Notification, Operation, Params, Result
+
+if TYPE_CHECKING:
+    from skillsight_model.assistant.listing import Listing
+
+
+class Client:
+    """The way back to whoever asked. It may be called on any thread. This one hears nothing."""
+
+    def notify(self, notification: Notification[Params], params: Params) -> None:
+        pass
+
+    def show(self, uri: str) -> None:
+        pass
 
 
 class Session:
     """One front door's hold on a workspace."""
 
-    def __init__(self, workspace: Workspace) -> None:
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, client: Client | None = None) -> None:
+        self.workspace, self.client = workspace, client or Client()
+        self.announcing = threading.Lock()
+        self.announced: tuple[int, Listing] | None = None
+        """The listing that the client knows of, and its revision."""
 
 
 Handler = Callable[[Session, Params], Result]
@@ -24,9 +41,18 @@ HANDLERS: dict[str, Handler[Any, Any]] = {}
 def implements(
     operation: Operation[Params, Result],
 ) -> Callable[[Handler[Params, Result]], Handler[Params, Result]]:
+    """Declare an operation's one implementation. Whichever way it is called, it fails alike."""
+
     def declare(handler: Handler[Params, Result]) -> Handler[Params, Result]:
-        HANDLERS[operation.name] = handler
-        return handler
+        def guarded(session: Session, params: Params) -> Result:
+            try:
+                return handler(session, params)
+            except OSError as error:
+                hint = "Check the permissions and the free space."
+                raise SkillsightError(ErrorCode.IO_FAILED, f"{error}.", hint) from error
+
+        HANDLERS[operation.name] = guarded
+        return guarded
 
     return declare
 

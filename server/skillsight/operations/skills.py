@@ -1,19 +1,19 @@
 """Listing skills, explaining one, and reading them again."""
 
+from skillsight.operations.lookup import mode_of, unknown_skill
 from skillsight.operations.session import Session, implements, require_known
 from skillsight.uris import to_uri
 from skillsight_model.checks.check import check_workspace
 from skillsight_model.hosts import ECOSYSTEMS, HOSTS
 from skillsight_model.hosts.host import Host
+from skillsight_model.modes import Mode
 from skillsight_model.skills.skill import Skill
-from skillsight_model.wording import code, nearest
 from skillsight_model.workspace import explain
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import standing, strength, traits
 from skillsight_model.workspace.verdicts import State, Verdict, verdict, verdicts
 from skillsight_protocol import skills as wire
-from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 _LABELS = {each.source: each.label for each in ECOSYSTEMS}
 
@@ -22,6 +22,7 @@ _LABELS = {each.source: each.label for each in ECOSYSTEMS}
 def skills(session: Session, params: wire.SkillsParams) -> wire.SkillsResult:
     require_known(params.host, HOSTS, "an agent")
     snapshot = session.workspace.snapshot
+    mode = mode_of(snapshot, params.mode)
     if params.host:
         view = next(each for each in snapshot.views() if each.host.id == params.host)
         ranked = sorted(
@@ -30,10 +31,10 @@ def skills(session: Session, params: wire.SkillsParams) -> wire.SkillsResult:
         found = [_in_host_view(snapshot, *pair) for pair in ranked]
     else:
         listed = sorted((each for each in snapshot.skills.values() if each.listed), key=strength)
-        found = [_in_workspace_view(snapshot, each) for each in listed]
+        found = [_in_workspace_view(snapshot, each, mode) for each in listed]
     found.sort(key=lambda each: each.name.casefold())
     host = _host(HOSTS[params.host]) if params.host else None
-    return wire.SkillsResult(tuple(found), host, _problems(snapshot))
+    return wire.SkillsResult(tuple(found), host, None if host else mode.id, _problems(snapshot))
 
 
 @implements(wire.WHY)
@@ -54,14 +55,6 @@ def reload(session: Session, params: wire.ReloadParams) -> wire.ReloadResult:
     return wire.ReloadResult(
         sum(each.listed for each in session.workspace.reload().skills.values())
     )
-
-
-def unknown_skill(snapshot: Snapshot, name: str) -> SkillsightError:
-    near = nearest(
-        name, {each.name for each in snapshot.skills.values()}, edits=max(2, len(name) // 3)
-    )
-    hint = f"Did you mean {code(near)}?" if near else "`skillsight list` shows the skills."
-    return SkillsightError(ErrorCode.NOT_FOUND, f"No skill is called {code(name)}.", hint)
 
 
 def describe(snapshot: Snapshot, skill: Skill) -> wire.Copy:
@@ -99,8 +92,8 @@ def _verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> wire.Verdict:
     return wire.Verdict(host, view.in_use, "unseen", None, False, *told)
 
 
-def _in_workspace_view(snapshot: Snapshot, skill: Skill) -> wire.Skill:
-    found, read, root = standing(snapshot, skill), traits(skill), skill.location.root
+def _in_workspace_view(snapshot: Snapshot, skill: Skill, mode: Mode) -> wire.Skill:
+    found, read, root = standing(snapshot, skill, mode), traits(skill), skill.location.root
     return wire.Skill(
         name=skill.name,
         key=skill.key,
@@ -110,8 +103,10 @@ def _in_workspace_view(snapshot: Snapshot, skill: Skill) -> wire.Skill:
         source=root.source,
         source_label=_LABELS.get(root.source, root.source.capitalize()),
         state=found.state.value,
-        reason=explain.explain_standing(snapshot.layout, skill, found).reason,
-        model_visible=found.state is State.ACTIVE and read.model_invocable,
+        reason=explain.explain_standing(snapshot.layout, skill, found, mode).reason,
+        model_visible=found.model_visible,
+        availability=found.availability.value,
+        argument_hint=read.argument_hint,
         user_invocable=read.user_invocable,
         shadowed_by=found.winner.key if found.winner else None,
         uris=_uris(skill),
@@ -131,6 +126,8 @@ def _in_host_view(snapshot: Snapshot, skill: Skill, found: Verdict) -> wire.Skil
         state=found.state.value,
         reason=explain.explain_verdict(snapshot.layout, found).reason,
         model_visible=found.model_visible,
+        availability=None,
+        argument_hint=traits(skill).argument_hint if "argument-hint" in found.host.fields else "",
         user_invocable=found.loaded and found.reading.user_invocable,
         shadowed_by=found.rivals[0].key if found.rivals and found.state is State.SHADOWED else None,
         uris=_uris(skill),

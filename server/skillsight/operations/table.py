@@ -1,6 +1,6 @@
 """Every implementation, for the front doors that offer them all."""
 
-from skillsight.operations import checking, skills
+from skillsight.operations import assistant, authoring, checking, modes, skills
 from skillsight.operations.session import HANDLERS
 
-__all__ = ["HANDLERS", "checking", "skills"]
+__all__ = ["HANDLERS", "assistant", "authoring", "checking", "modes", "skills"]

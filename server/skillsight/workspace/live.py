@@ -21,7 +21,7 @@ class LiveWorkspace:
     def __init__(
         self,
         workspace: Workspace,
-        on_settled: Callable[[Snapshot, set[str]], None],
+        on_settled: Callable[[Snapshot, set[str]], object],
         on_trouble: Callable[[str], None],
     ) -> None:
         """`on_settled` gets the snapshot after each burst of changes, and the changed paths."""

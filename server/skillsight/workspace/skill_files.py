@@ -54,7 +54,15 @@ class SkillReader:
             plugin = own or self._plugin_above(os.path.dirname(folder))
         sidecar = self._sidecar(found, projects)
         return SkillFile(
-            real, os.path.basename(folder), document, size, fault, sidecar, plugin, found.bundled
+            real,
+            os.path.basename(folder),
+            document,
+            size,
+            fault,
+            sidecar,
+            plugin,
+            os.path.dirname(location.path),
+            found.bundled,
         )
 
     def _read(self, path: str) -> tuple[Document | Fault, int]:

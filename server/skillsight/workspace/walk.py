@@ -40,6 +40,7 @@ class _Folder(NamedTuple):
     """Set in a loose root only."""
     bundles: tuple[tuple[int, set[str]], ...] = ()
     """For each skill around it: the depth of that skill's folder, and its files so far."""
+    is_link: bool = False
 
 
 def list_folder(path: str) -> dict[str, os.DirEntry[str]]:
@@ -156,7 +157,9 @@ class _Walk:
                 return
             self.targets.add(real)
         parts = (*folder.parts, entry.name)
-        self.pending.append(_Folder(entry.path, real, parts, folder.ignores, folder.bundles))
+        self.pending.append(
+            _Folder(entry.path, real, parts, folder.ignores, folder.bundles, linked)
+        )
 
     def _stray(self, folder: _Folder, entry: os.DirEntry[str]) -> None:
         """A file outside any skill: a command, a skill in the wrong shape, or a link gone wrong."""
@@ -209,6 +212,7 @@ class _Walk:
             folder_name=folder.parts[-1] if folder.parts else os.path.basename(folder.path),
             file_name=file_name,
             linked_file=linked,
+            linked_folder=folder.is_link,
             via_link=path != real,
             nested=bool(folder.bundles),
         )

@@ -19,6 +19,7 @@ from skillsight_model.skills.skill import Skill, assemble
 from skillsight_model.workspace.layout import Layout, lay_out, loose_root
 from skillsight_model.workspace.snapshot import Snapshot
 
+BUILTINS = Path(__file__).resolve().parents[1] / "builtin_skills"
 _ROOT_ENDINGS = tuple(os.path.join(os.sep + each.folder, "skills") for each in ECOSYSTEMS)
 
 
@@ -48,6 +49,7 @@ class Workspace:
         self._loose: dict[str, RootScan] = {}
         self._named_starts: set[str] = set()
         self._finds: dict[str, list[Found]] = {}
+        self._mode: str | None = None
         self._snapshot: Snapshot | None = None
         self.on_refresh: Callable[[], None] = lambda: None
 
@@ -61,6 +63,12 @@ class Workspace:
             self._loose.clear()
             self.reload()
             self.survey()
+
+    def set_mode(self, mode: str | None) -> Snapshot:
+        """Use this mode from now on; with None, the one in the settings."""
+        with self._lock:
+            self._mode = mode
+            return self.refresh(())
 
     def survey(self) -> Snapshot:
         """Also take in the skills in no root, and the roots below the workspace folders."""
@@ -152,7 +160,11 @@ class Workspace:
         ]
         found = (each.starts for scan in self._loose.values() for each in scan.branches.values())
         starts = [Path(start) for start in sorted(self._named_starts.union(*found))]
-        layout = lay_out(self._machine, files, self._folders, user_settings_file(), starts)
+        layout = lay_out(
+            self._machine, files, self._folders, user_settings_file(), starts, BUILTINS
+        )
+        if self._mode and self._mode in layout.settings.modes:
+            layout = layout._replace(settings=layout.settings._replace(mode_id=self._mode))
         return layout._replace(unreadable=tuple(files.unreadable))
 
     def _start_over(self, layout: Layout) -> Snapshot:

@@ -7,6 +7,7 @@ from skillsight_model import limits
 from skillsight_model.checks.clashes import NESTED_RULE
 from skillsight_model.checks.listing import overrun
 from skillsight_model.checks.loading import SIDECAR_RULE, fault_remarks, sidecar_remarks
+from skillsight_model.checks.references import NEAR_MISS_RULE, near_misses, referring
 from skillsight_model.checks.subject import LINTS, Subject, subject_of
 from skillsight_model.hosts.host import Complaint
 from skillsight_model.rules import RULES, Finding, Remark, Severity, register
@@ -17,6 +18,7 @@ from skillsight_model.skills.skill import Skill
 from skillsight_model.text import START, Edit, Fix, Span, line_at, newline_of
 from skillsight_model.wording import code, counted, nearest
 from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import contenders
 from skillsight_model.workspace.verdicts import last_folder_visited, unread_fault
 
 _IGNORE = re.compile(
@@ -81,6 +83,12 @@ def _remarks(subject: Subject) -> Iterator[tuple[str, Remark]]:
             yield from ((each, remark) for remark in LINTS[each](subject))
 
 
+def check_markdown(snapshot: Snapshot, path: str, document: Document) -> list[Finding]:
+    """The findings in a file that is no skill, but may refer to some."""
+    remarks = ((NEAR_MISS_RULE, each) for each in near_misses(snapshot, document))
+    return settle(path, document, remarks, snapshot.layout.settings.rules)
+
+
 def check_workspace(snapshot: Snapshot) -> list[Finding]:
     """The findings that belong to no skill."""
     rules = snapshot.layout.settings.rules
@@ -137,7 +145,7 @@ def _ignored(document: Document) -> tuple[set[str], list[tuple[str, Remark]]]:
     """The codes in `skillsight: ignore` comments, and a remark for each that is no rule's."""
     ignored, unknown = set(), []
     for comment in _IGNORE.finditer(document.text) if "skillsight:" in document.text else ():
-        if comment.start() >= document.front.end > 0 and document.body.in_code(comment.start()):
+        if document.body.in_code(comment.start()):
             continue
         for word in re.compile(r"[\w-]+").finditer(document.text, *comment.span(1)):
             ignored.add(word[0])
@@ -159,6 +167,16 @@ def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
     reals = set(changed)
     versions = [skill for real in reals for each in (old, new) if (skill := each.skills.get(real))]
     reals |= new.namesakes(versions)
+    names = {name for skill in versions for name in skill.stems()}
+    reals |= referring(
+        new,
+        [
+            name
+            for name in names
+            if bool(contenders(old, name)) != bool(contenders(new, name))
+            or (name in old.stems) != (name in new.stems)
+        ],
+    )
     for snapshot in (old, new):
         views = (view for folder in new.layout.folders for view in new.layout.views[str(folder)])
         reals |= {over.longest for view in views if (over := overrun(snapshot, view))}

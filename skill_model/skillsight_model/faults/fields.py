@@ -16,7 +16,7 @@ def is_valid_name(name: str) -> bool:
     return name == name.lower() and all(word.isalnum() for word in name.split("-"))
 
 
-def _as_yaml(name: str) -> str:
+def as_yaml(name: str) -> str:
     plain = is_valid_name(name) and name[0].isalpha() and name not in ("true", "false", "null")
     return name if plain else quote(name)
 
@@ -34,7 +34,7 @@ def missing_name(document: Document, folder: str) -> Cause:
     writes the folder's name, which is what the others already call the skill.
     """
     text, front = document.text, document.front
-    value = _as_yaml(folder)
+    value = as_yaml(folder)
     if field := front.fields.get("name"):
         edit = Edit(Span(field.key_span.end, field.span.end), f": {value}")
     else:
@@ -116,7 +116,7 @@ def name_folder_mismatch(document: Document, name: str, folder: str) -> Cause:
     the old name.
     """
     span = document.span_of("name")
-    fix = Fix(f"Change the name to {folder}", (Edit(span, _as_yaml(folder)),), safe=False)
+    fix = Fix(f"Change the name to {folder}", (Edit(span, as_yaml(folder)),), safe=False)
     what = f"the name {code(name)} differs from the folder {code(folder)}"
     return Cause(span, what, "rename one of them", fix)
 

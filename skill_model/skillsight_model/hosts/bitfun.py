@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from skillsight_model.faults import fences, fields, syntax
 from skillsight_model.hosts import opencode
+from skillsight_model.hosts.arguments import from_zero
 from skillsight_model.hosts.fields import boolean
 from skillsight_model.hosts.host import (
     ONE_FOLDER,
@@ -192,6 +193,7 @@ HOST = Host(
         }
     ),
     reads_sidecar=True,
+    fill=from_zero,
 )
 
 ECOSYSTEM = Ecosystem(HOST.id, HOST.label, ".bitfun", HOST, lambda machine: (data_folder(machine),))

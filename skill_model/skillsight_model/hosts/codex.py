@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from skillsight_model.faults import fences, fields, syntax
+from skillsight_model.hosts.arguments import Call, appended
 from skillsight_model.hosts.host import (
     Clash,
     Ecosystem,
@@ -185,6 +186,15 @@ def _needs_quotes(document: Document, value: str) -> bool:
     return value[0] in "[{@`" and isinstance(document.yaml(value, 0), YamlError)
 
 
+def send(call: Call) -> str:
+    """The user's line as it was typed, and beside it the whole file. Nothing is filled in."""
+    typed = f"${call.name} {call.arguments}".rstrip()
+    return (
+        f"{typed}\n\n<skill>\n<name>{call.name}</name>\n<path>{call.path}</path>\n"
+        f"{call.document.text}\n</skill>"
+    )
+
+
 HOST = Host(
     id="codex",
     label="Codex",
@@ -210,6 +220,8 @@ HOST = Host(
     ),
     fields=frozenset({"name", "description", "metadata"}),
     reads_sidecar=True,
+    fill=appended,
+    send=send,
     how_to_hide="For Codex, set `policy.allow_implicit_invocation: false` in agents/openai.yaml.",
 )
 

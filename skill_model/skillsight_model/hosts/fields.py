@@ -22,6 +22,7 @@ class Key(NamedTuple):
 
 _BOOLEAN = ("true", "false")
 
+SPECIFIED = ("name", "description", "license", "compatibility", "metadata", "allowed-tools")
 KEYS = {
     "name": Key("What the skill is called. It should equal the folder's name."),
     "description": Key("What the skill does and when to use it. The model picks skills by this."),

@@ -6,6 +6,7 @@ from enum import Enum, StrEnum
 from pathlib import PurePath
 from typing import NamedTuple
 
+from skillsight_model.hosts.arguments import Call
 from skillsight_model.machine import Machine, Place
 from skillsight_model.rules import Fault
 from skillsight_model.skills.roots import Level, Location, Root
@@ -123,6 +124,10 @@ class Host(NamedTuple):
     below_start: str = ""
     """What it does later with a root below the start folder, if anything."""
     max_bytes: int | None = None
+    fill: Callable[[Call], str] | None = None
+    """The body with a call's arguments in it. None where that is unknown."""
+    send: Callable[[Call], str] | None = None
+    """All that it hands the model when the user calls a skill."""
     placeholder: re.Pattern[str] | None = None
     """What it takes for a numbered argument in the body."""
     inline_command: re.Pattern[str] | None = None

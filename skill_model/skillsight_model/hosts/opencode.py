@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from skillsight_model.faults import fences, fields, syntax
+from skillsight_model.hosts.arguments import Call
 from skillsight_model.hosts.host import (
     Clash,
     Ecosystem,
@@ -30,6 +31,7 @@ _REPAIRABLE_OPENING = re.compile(r"---\r?\n")
 _REPAIRABLE = re.compile(
     r"""(?m)^([a-zA-Z_]\w*+)[ \t]*+:[ \t]*+(?!["'])(?=[^\n]*:)([^\n]*)""", re.ASCII
 )
+_POSITION = re.compile(r"\$(\d{1,300})")
 _FILES = ("opencode.json", "opencode.jsonc")
 
 
@@ -178,6 +180,36 @@ def _parse(document: Document, source: str, start: int) -> Tree | Fault:
     return parsed
 
 
+def fill(call: Call) -> str:
+    """Without arguments this is how the model loads a skill, and then nothing is replaced."""
+    return _as_command(call.body, call.arguments) if call.arguments else call.body
+
+
+def send(call: Call) -> str:
+    base = (
+        f"Base directory for this skill: {call.folder}\n"
+        "Relative paths in this skill (e.g., scripts/, references/) are relative to this "
+        "base directory."
+    )
+    return _as_command(f"{call.body}\n\n{base}", call.arguments).strip()
+
+
+def _as_command(template: str, arguments: str) -> str:
+    """`$1` is the first word, and the highest position takes all that are left."""
+    given = [word.strip("\"'") for word in re.findall(r""""[^"]*"|'[^']*'|[^\s"']+""", arguments)]
+    last = max(map(int, _POSITION.findall(template)), default=None)
+
+    def word(found: re.Match[str]) -> str:
+        position = int(found[1])
+        if position == last:
+            return " ".join(given[position - 1 :])
+        return "".join(given[position - 1 : position]) if position else "undefined"
+
+    if last is None and "$ARGUMENTS" not in template:
+        return f"{template}\n\n{arguments}"
+    return _POSITION.sub(word, template).replace("$ARGUMENTS", arguments)
+
+
 HOST = Host(
     id="opencode",
     label="OpenCode",
@@ -188,7 +220,9 @@ HOST = Host(
     clash=Clash(ranked=False, rule="keeps whichever it reads last, which changes from run to run"),
     fields=frozenset({"name", "description"}),
     how_to_hide="For OpenCode, deny it under `permission.skill` in opencode.json.",
-    placeholder=re.compile(r"\$(\d+)"),
+    fill=fill,
+    send=send,
+    placeholder=_POSITION,
     inline_command=re.compile(r"!`([^`]+)`"),
 )
 

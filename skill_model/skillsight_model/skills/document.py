@@ -4,6 +4,7 @@ from functools import cached_property
 
 from skillsight_model.skills.body import Body, scan_body
 from skillsight_model.skills.front_matter import FrontMatter, read_front_matter
+from skillsight_model.skills.references import Reference, find_references
 from skillsight_model.text import BOM, Lines, Span, line_at
 from skillsight_model.yaml_tree import Tree, YamlError, parse_yaml
 
@@ -35,6 +36,10 @@ class Document:
     @cached_property
     def body(self) -> Body:
         return scan_body(self.text, self.front.end)
+
+    @cached_property
+    def references(self) -> list[Reference]:
+        return list(find_references(self.text))
 
     @cached_property
     def lines(self) -> Lines:

@@ -56,6 +56,8 @@ class Location(NamedTuple):
     file_name: str = SKILL_FILE
     linked_file: bool = False
     """Whether the file itself is a link, as opposed to a folder above it."""
+    linked_folder: bool = False
+    """Whether the skill's own folder is a link."""
     via_link: bool = False
     nested: bool = False
     """Whether it lies inside another skill."""

@@ -25,8 +25,10 @@ class SkillFile(NamedTuple):
     sidecar: Sidecar | None = None
     plugin: str | None = None
     """The name in the nearest plugin manifest at or above the real folder."""
+    folder: str = ""
+    """The folder that its relative paths count from."""
     bundled: frozenset[str] = frozenset()
-    """The other files in its folder, relative to it, with forward slashes."""
+    """The other files in that folder, relative to it, with forward slashes."""
 
     def field_text(self, key: str) -> str | None:
         return meant_text(self.document.text, self.document.front.fields.get(key))
@@ -70,6 +72,15 @@ class Skill:
         return next(direct, self.location).path
 
     @property
+    def group(self) -> str | None:
+        """For one of our built-in skills, the group that it belongs to."""
+        return (
+            self.location.parts[0]
+            if self.listed and self.location.root.level is Level.BUILTIN
+            else None
+        )
+
+    @property
     def name_span(self) -> Span:
         return self.document.span_of("name")
 
@@ -98,7 +109,11 @@ def stem(name: str) -> str:
 def assemble(file: SkillFile, locations: Iterable[Location]) -> Skill:
     ordered = sorted(locations, key=_strength)
     # An agent may unpack its built-ins inside the user's root. They are still not the user's.
-    builtin = [each for each in ordered if each.root.level is Level.BUILTIN and not each.via_link]
+    builtin = [
+        each
+        for each in ordered
+        if each.root.level is Level.BUILTIN and each.root.owner and not each.via_link
+    ]
     rooted = [each for each in ordered if each.root.kind is not RootKind.LOOSE]
     kept = builtin or rooted or ordered
     named = None if kept[0].root.kind is RootKind.COMMANDS else file.field_text("name")

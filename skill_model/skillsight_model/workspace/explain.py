@@ -6,6 +6,7 @@ from typing import NamedTuple
 from skillsight_model.faults import files
 from skillsight_model.hosts import specification
 from skillsight_model.hosts.host import Exposure, Host
+from skillsight_model.modes import Availability, Mode
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.roots import Level
 from skillsight_model.skills.skill import Skill
@@ -48,7 +49,9 @@ def paths_of(layout: Layout, skills: Iterable[Skill]) -> str:
     return listed([*shown[:_NAMED_RIVALS], f"{rest:,} more"] if rest > 1 else shown)
 
 
-def explain_standing(layout: Layout, skill: Skill, found: Standing) -> Explanation:
+def explain_standing(
+    layout: Layout, skill: Skill, found: Standing, mode: Mode | None = None
+) -> Explanation:
     if found.winner:
         why = why_stronger(found.winner, skill)
         reason = f"Shadowed by {paths_of(layout, [found.winner])}, as {why}."
@@ -56,11 +59,31 @@ def explain_standing(layout: Layout, skill: Skill, found: Standing) -> Explanati
             return Explanation(f"{reason} The two are equal.")
         return Explanation(reason, "Rename or remove one of them.")
     if found.state is not State.DROPPED:
-        return Explanation("No stronger copy has this name.")
+        return _explain_availability(layout, skill, found, mode or layout.settings.mode)
     fault = unread_fault(skill.file) or _first_fault(skill)
     if fault is None:
         return Explanation("It has no usable description.", "Write one.")
     return Explanation(sentence(fault.cause.what), sentence(fault.cause.cure))
+
+
+def _explain_availability(layout: Layout, skill: Skill, found: Standing, mode: Mode) -> Explanation:
+    where = f"in the mode {code(mode.id)}"
+    if found.override:
+        where += f", by {code(layout.show(found.override.file), 200)}"
+    if found.availability is Availability.DISABLED:
+        return Explanation(
+            f"Disabled {where}.",
+            f"Run {code(f'skillsight mode {mode.id} --enable {skill.name}', 200)}.",
+        )
+    if found.availability is Availability.HIDDEN:
+        return Explanation(
+            f"Hidden {where}, like all built-ins for {skill.group}. It loads when named."
+        )
+    if found.availability is Availability.EXPLICIT:
+        return Explanation(f"Explicit-only {where}. It loads when named.")
+    if not found.model_visible:
+        return Explanation(f"Enabled {where}, but the skill keeps itself from the model.")
+    return Explanation(f"Enabled {where}. No stronger copy has this name.")
 
 
 def _first_fault(skill: Skill) -> Fault | None:
@@ -130,6 +153,10 @@ def explain_clash(layout: Layout, found: Verdict) -> Explanation:
 def explain_unseen(layout: Layout, view: HostView, skill: Skill) -> Explanation:
     """Why an agent never comes across a skill."""
     host, root = view.host, skill.location.root
+    if skill.group:
+        return Explanation(
+            "It is built into Skillsight.", "Give the agent `skillsight mcp` as an MCP server."
+        )
     if variable := dict(view.setup.unread).get(root.path):
         where = code(layout.show(root.path), 200)
         return Explanation(

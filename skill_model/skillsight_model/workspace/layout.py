@@ -60,6 +60,7 @@ def lay_out(
     folders: Sequence[PurePath],
     user_file: PurePath,
     other_starts: Sequence[PurePath] = (),
+    builtins: PurePath | None = None,
 ) -> Layout:
     """`other_starts` hold roots outside the workspace view, such as a package's own `.claude`."""
     places = [Place(machine, start, files) for start in dict.fromkeys((*folders, *other_starts))]
@@ -71,6 +72,11 @@ def lay_out(
             # Of two roots with one path, the first that is in the workspace view counts.
             if root.path not in roots or root.listed > roots[root.path].listed:
                 roots[root.path] = root
+    if builtins:
+        start = str(folders[0])
+        roots[str(builtins)] = Root(
+            str(builtins), Level.BUILTIN, "skillsight", source="skillsight", start=start
+        )
     ranked = rank_roots(roots.values(), settings.root_order, [str(place.start) for place in places])
     projects = tuple(str(place.project()[-1]) for place in places if place.start in folders)
     return Layout(machine, tuple(folders), projects, ranked, views, settings)

@@ -1,6 +1,6 @@
 """Everything that is known of a workspace's saved files at one moment."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, TypeVar
 
 from skillsight_model.skills.skill import Skill, stem
@@ -49,6 +49,19 @@ class Snapshot:
         for name in (name for name, reals in touched.items() if not reals):
             del by_stem[name]
         return Snapshot(self.layout, now, by_stem, cut_short)
+
+    @property
+    def stems(self) -> Container[str]:
+        """The last part of every name that a skill in a root may go by."""
+        return self._by_stem
+
+    def by_key(self, key: str) -> Skill | None:
+        """By the key of any of its locations."""
+        keys = self.once(
+            "by key",
+            lambda: {at.key: skill for skill in self.skills.values() for at in skill.locations},
+        )
+        return keys.get(key)
 
     def called(self, name: str) -> list[Skill]:
         """The skills in roots that someone may know by a name. A superset: callers compare."""

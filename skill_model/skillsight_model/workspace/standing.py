@@ -3,7 +3,9 @@
 from typing import NamedTuple
 
 from skillsight_model.hosts import HOSTS, specification
+from skillsight_model.hosts.arguments import declared_names
 from skillsight_model.hosts.fields import boolean
+from skillsight_model.modes import Availability, Mode, Override, availability
 from skillsight_model.skills.skill import Skill
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, if_installed, unread_fault
@@ -16,12 +18,17 @@ class Traits(NamedTuple):
     usable: bool
     model_invocable: bool
     user_invocable: bool
+    argument_hint: str = ""
 
 
 class Standing(NamedTuple):
     state: State
+    availability: Availability
+    override: Override | None
+    """The setting that `availability` comes from."""
     winner: Skill | None = None
     """The copy that shadows this one."""
+    model_visible: bool = False
 
 
 def traits(skill: Skill) -> Traits:
@@ -48,7 +55,16 @@ def _read_traits(skill: Skill) -> Traits:
         usable,
         not flags.get("disable-model-invocation") and (not file.sidecar or file.sidecar.implicit),
         flags.get("user-invocable") is not False,
+        _argument_hint(skill),
     )
+
+
+def _argument_hint(skill: Skill) -> str:
+    field = skill.document.front.fields.get("argument-hint")
+    if field is None:
+        return " ".join(f"[{name}]" for name in declared_names(skill.document))
+    # YAML takes `[file]` for a list, but it is shown as it was written.
+    return skill.file.field_text(field.key) or " ".join(field.span.of(skill.document.text).split())
 
 
 def strength(skill: Skill) -> tuple[int, str]:
@@ -56,30 +72,51 @@ def strength(skill: Skill) -> tuple[int, str]:
     return skill.location.root.rank, skill.location.folder
 
 
-def contenders(snapshot: Snapshot, name: str) -> list[Skill]:
-    """The usable copies of a name, strongest first."""
+def _in_mode(
+    snapshot: Snapshot, skill: Skill, mode: Mode | None
+) -> tuple[Availability, Override | None]:
+    return availability(mode or snapshot.layout.settings.mode, skill.key, skill.name, skill.group)
+
+
+def contenders(snapshot: Snapshot, name: str, mode: Mode | None = None) -> list[Skill]:
+    """The copies of a name that are usable and not disabled, strongest first."""
     copies = (skill for skill in snapshot.called(name) if skill.listed and skill.name == name)
-    return sorted((skill for skill in copies if traits(skill).usable), key=strength)
+    usable = (skill for skill in copies if traits(skill).usable)
+    return sorted(
+        (each for each in usable if _in_mode(snapshot, each, mode)[0] is not Availability.DISABLED),
+        key=strength,
+    )
 
 
-def standing(snapshot: Snapshot, skill: Skill) -> Standing:
-    """For a listed skill, which may be an unsaved version of one in the snapshot."""
+def standing(snapshot: Snapshot, skill: Skill, mode: Mode | None = None) -> Standing:
+    """For a listed skill, or an unsaved version of one. Without a mode, in the current one."""
+    available, override = _in_mode(snapshot, skill, mode)
     if not traits(skill).usable:
-        return Standing(State.DROPPED)
-    for other in contenders(snapshot, skill.name):
-        if other.file.real != skill.file.real and strength(other) < strength(skill):
-            return Standing(State.SHADOWED, other)
-    return Standing(State.ACTIVE)
+        return Standing(State.DROPPED, available, override)
+    if available is Availability.DISABLED:
+        return Standing(State.DISABLED, available, override)
+    if snapshot.others_called(skill.name, skill):
+        for other in contenders(snapshot, skill.name, mode):
+            if other.file.real != skill.file.real and strength(other) < strength(skill):
+                return Standing(State.SHADOWED, available, override, other)
+    visible = available is Availability.ENABLED and traits(skill).model_invocable
+    return Standing(State.ACTIVE, available, override, model_visible=visible)
+
+
+def resolve(snapshot: Snapshot, word: str, mode: Mode | None = None) -> Skill | None:
+    """The skill that a key or a name means. A name that no copy wins means its strongest one."""
+    if word.count(":") >= 2 and (keyed := snapshot.by_key(word)):
+        return keyed
+    named = (skill for skill in snapshot.called(word) if skill.listed and skill.name == word)
+    return min(contenders(snapshot, word, mode) or named, key=strength, default=None)
 
 
 def shadowed_by(snapshot: Snapshot, skill: Skill) -> list[Skill]:
     """The copies that a winner shadows."""
-    copies = contenders(snapshot, skill.name)
-    return [
-        each
-        for each in copies
-        if each.file.real != skill.file.real and strength(each) > strength(skill)
-    ]
+    others = (
+        each for each in contenders(snapshot, skill.name) if each.file.real != skill.file.real
+    )
+    return [each for each in others if strength(each) > strength(skill)]
 
 
 def why_stronger(winner: Skill, loser: Skill) -> str:

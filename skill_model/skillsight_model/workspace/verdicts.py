@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skillsight_model.faults import files
 from skillsight_model.hosts.host import Exposure, Host, Reading, Scan, Switch
 from skillsight_model.rules import Effect, Fault
-from skillsight_model.skills.roots import Location, RootKind
+from skillsight_model.skills.roots import SKILL_FILE, Location, RootKind
 from skillsight_model.skills.skill import Skill, SkillFile
 from skillsight_model.text import line_at
 from skillsight_model.workspace.layout import HostView
@@ -83,6 +83,14 @@ def if_installed(host: Host, skill: Skill) -> Verdict:
     """What an agent would make of a skill that it does not reach, once put in one of its roots."""
     faults = [files.file_name(skill.location)] if skill.location.misnamed else []
     return _judge(host, skill.file, skill.location, Scan(""), faults)
+
+
+def link_would_help(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
+    """Whether an agent misses a skill only for where its folder lies."""
+    if skill.file.fault or not skill.file.real.endswith(SKILL_FILE):
+        return False
+    found = verdict(snapshot, view, skill)
+    return found is None or any(each.code == "wrong-depth" for each in found.reading.faults)
 
 
 def _strength(found: Verdict) -> tuple[int, str]:

@@ -2,10 +2,16 @@
 
 import re
 
+from skillsight_model.hosts.arguments import Call, from_zero
 from skillsight_model.hosts.claude_code import dialect, setup
 from skillsight_model.hosts.fields import KEYS
 from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
 from skillsight_model.skills.roots import Level
+
+
+def send(call: Call) -> str:
+    return f"Base directory for this skill: {call.folder}\n\n{from_zero(call)}"
+
 
 HOST = Host(
     id="claude-code",
@@ -24,6 +30,8 @@ HOST = Host(
     fields=frozenset(KEYS) - {"license", "compatibility", "metadata", "globs", "icon", "color"},
     below_start="By its documentation, it adds the skill once a file there is touched.",
     max_bytes=1_000_000,
+    fill=from_zero,
+    send=send,
     placeholder=re.compile(r"(?<!\\)\$(\d)(?!\w)"),
     inline_command=re.compile(r"(?<!\S)!`([^`]+)`"),
 )

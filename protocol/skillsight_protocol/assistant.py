@@ -1,0 +1,117 @@
+"""What an assistant sees: the listing, its changes, a loaded skill and its files."""
+
+from typing import Literal
+
+from attrs import frozen
+
+from skillsight_protocol.operation import Notification, Operation, RemotePolicy
+
+
+@frozen
+class ListingParams:
+    mode: str | None = None
+    """By default the current one."""
+
+
+@frozen
+class Entry:
+    name: str
+    description: str
+    key: str
+    uri: str
+
+
+@frozen
+class ListingResult:
+    mode: str
+    revision: int | None
+    """The last `skillsight/listingChanged` that it includes. Null for any other mode."""
+    skills: tuple[Entry, ...]
+    text: str
+    """The listing as a model should get it. Empty if there is no skill."""
+    characters: int
+    estimated_tokens: int
+    """At four characters each."""
+
+
+@frozen
+class ListingChanged:
+    revision: int
+    """One more than the last. A client that finds a gap asks for the whole listing."""
+    mode: str
+    added: tuple[Entry, ...]
+    changed: tuple[Entry, ...]
+    removed: tuple[Entry, ...]
+    reminder: str
+    """The change as a model should get it."""
+
+
+@frozen
+class LoadParams:
+    name: str
+    """A name or a key."""
+    arguments: str = ""
+    mode: str | None = None
+    host: str | None = None
+    """An agent, for a preview of what it would send."""
+    caller: Literal["user", "model"] = "user"
+    """A model is refused a skill that only a user may call."""
+
+
+@frozen
+class LoadResult:
+    name: str
+    key: str
+    source: str
+    uri: str
+    base_uri: str
+    """The folder that relative paths count from."""
+    files: tuple[str, ...]
+    """The first 200 bundled files, relative to that folder."""
+    mode: str | None
+    state: str
+    """Its availability in the mode, or its state in the agent."""
+    reason: str
+    body: str
+    """With the arguments filled in. No inline command is run."""
+    text: str
+    """All of this as a model should get it."""
+
+
+@frozen
+class ReadFileParams:
+    uri: str
+    skill: str | None = None
+    """A name or a key, to allow that skill's files only."""
+
+
+@frozen
+class ReadFileResult:
+    uri: str
+    text: str
+
+
+LISTING = Operation(
+    "skillsight/listing",
+    ListingParams,
+    ListingResult,
+    RemotePolicy.REMOTE_ROUTED,
+    "The skills that a model may pick in a mode.",
+)
+LOAD = Operation(
+    "skillsight/load",
+    LoadParams,
+    LoadResult,
+    RemotePolicy.REMOTE_ROUTED,
+    "One skill, with arguments filled in. Nothing is stored.",
+)
+READ_FILE = Operation(
+    "skillsight/readFile",
+    ReadFileParams,
+    ReadFileResult,
+    RemotePolicy.REMOTE_ROUTED,
+    "The text of a known skill's file.",
+)
+LISTING_CHANGED = Notification(
+    "skillsight/listingChanged", ListingChanged, "The current mode's listing has changed."
+)

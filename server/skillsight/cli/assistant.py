@@ -1,0 +1,107 @@
+"""`show`, `listing`, `mode`, `new` and `link`."""
+
+import os
+from argparse import Namespace
+
+from skillsight.cli.layout import table
+from skillsight.cli.output import Output, Piece, here, shown
+from skillsight.operations import assistant, authoring, modes
+from skillsight_model.hosts import HOSTS
+from skillsight_model.wording import counted, listed
+from skillsight_protocol.assistant import ListingParams, LoadParams
+from skillsight_protocol.authoring import LinkParams, NewParams, Placed
+from skillsight_protocol.modes import ModesParams, ModesResult, OverrideParams, SetModeParams
+
+
+def typed_line(words: list[str]) -> str:
+    """Words as they would be typed after `/name`: one with a space in it needs quotes again."""
+    return " ".join(
+        word if word.split() == [word] else f"'{word}'" if '"' in word else f'"{word}"'
+        for word in words
+    )
+
+
+def show(arguments: Namespace, out: Output) -> int:
+    params = LoadParams(
+        arguments.name, typed_line(arguments.arguments), arguments.mode, arguments.host
+    )
+    result = assistant.load(here(), params)
+    if out.as_json:
+        out.json(result)
+    else:
+        out.text(result.text if result.text.endswith("\n") else f"{result.text}\n")
+        if result.state == "contested":
+            out.note(f"warning: {result.reason}")
+    return 0
+
+
+def listing(arguments: Namespace, out: Output) -> int:
+    result = assistant.listing(here(), ListingParams(arguments.mode))
+    if out.as_json:
+        out.json(result)
+    else:
+        out.text(result.text)
+        size = f"{result.characters:,} characters, about {result.estimated_tokens:,} tokens"
+        out.note(f"{counted(len(result.skills), 'skill')} in the mode {result.mode}: {size}.")
+    return 0
+
+
+def mode(arguments: Namespace, out: Output) -> int:
+    session, scope = here(), arguments.scope
+    if arguments.override:
+        availability, target = arguments.override
+        result = modes.override(
+            session, OverrideParams(target, availability, arguments.mode, scope)
+        )
+    elif arguments.mode:
+        result = modes.set_mode(session, SetModeParams(arguments.mode, scope))
+        if result.mode != arguments.mode:
+            out.note(f"warning: This project's settings keep the mode at {result.mode} here.")
+    else:
+        result = modes.modes(session, ModesParams())
+    if out.as_json:
+        out.json(result)
+    else:
+        _print_modes(result, out)
+    return 0
+
+
+def _print_modes(result: ModesResult, out: Output) -> None:
+    rows: list[list[Piece]] = [["", "MODE", "BUILT-INS ON", "FOR"]]
+    for each in result.modes:
+        mark, style = ("*", "green") if each.id == result.mode else ("", "")
+        rows.append([(mark, style), (each.id, style), ", ".join(each.groups), each.summary])
+    out.lines(table(rows))
+    overrides = [
+        [each.id, one.target, one.availability, shown(one.uri)]
+        for each in result.modes
+        for one in each.overrides
+    ]
+    if overrides:
+        out.lines([[], *table([["MODE", "OVERRIDE", "IS", "IN"], *overrides])])
+
+
+def new(arguments: Namespace, out: Output) -> int:
+    result = authoring.new(
+        here(), NewParams(arguments.name, arguments.description, arguments.scope)
+    )
+    return _print_placed(result, out, [f"Wrote {shown(result.uri)}"])
+
+
+def link(arguments: Namespace, out: Output) -> int:
+    return _print_placed(
+        authoring.link(here(), LinkParams(arguments.name, arguments.host)), out, []
+    )
+
+
+def _print_placed(result: Placed, out: Output, lines: list[str]) -> int:
+    if out.as_json:
+        out.json(result)
+        return 0
+    lines += [f"Linked {shown(uri)} to {os.path.dirname(shown(result.uri))}" for uri in result.uris]
+    loading = [HOSTS[host].cited for host in result.hosts]
+    lines.append(
+        f"Loaded by {listed(loading)}." if loading else "No agent loads it. See `skillsight why`."
+    )
+    out.lines([line] for line in lines)
+    return 0

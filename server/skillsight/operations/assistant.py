@@ -1,0 +1,191 @@
+"""The listing and its changes, loading a skill, and reading its files."""
+
+import os
+from collections.abc import Iterable
+from itertools import islice
+
+from skillsight.operations.lookup import loadable, mode_of, skill_of, unknown_skill
+from skillsight.operations.session import Session, implements, require_known
+from skillsight.uris import to_path, to_uri
+from skillsight.workspace.disk import read_document
+from skillsight_model.assistant import listing as model
+from skillsight_model.assistant.payload import call_of, filled_body, payload_text
+from skillsight_model.hosts import HOSTS
+from skillsight_model.machine import is_within
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.skill import Skill
+from skillsight_model.wording import code, sentence
+from skillsight_model.workspace import explain
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import traits
+from skillsight_model.workspace.verdicts import State, verdict
+from skillsight_protocol import assistant as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+_LISTED_FILES = 200
+
+
+def announce(session: Session) -> tuple[int, Snapshot]:
+    """Tell the client how the listing has changed, if it has. Returns what it now knows of."""
+    with session.announcing:
+        snapshot = session.workspace.snapshot
+        mode = snapshot.layout.settings.mode
+        now = model.listing(snapshot, mode)
+        revision, known = session.announced or (0, now)
+        if now != known:
+            revision, change = revision + 1, model.diff(known, now)
+            added, changed, removed = map(_entries, change)
+            news = wire.ListingChanged(
+                revision, mode.id, added, changed, removed, model.reminder_text(change)
+            )
+            session.client.notify(wire.LISTING_CHANGED, news)
+        session.announced = revision, now
+        return revision, snapshot
+
+
+@implements(wire.LISTING)
+def listing(session: Session, params: wire.ListingParams) -> wire.ListingResult:
+    revision, snapshot = announce(session)
+    mode = mode_of(snapshot, params.mode)
+    entries = model.listing(snapshot, mode)
+    text = model.listing_text(entries)
+    is_current = mode.id == snapshot.layout.settings.mode_id
+    return wire.ListingResult(
+        mode.id,
+        revision if is_current else None,
+        _entries(entries.values()),
+        text,
+        len(text),
+        round(len(text) / 4),
+    )
+
+
+def _entries(entries: Iterable[model.Entry]) -> tuple[wire.Entry, ...]:
+    return tuple(
+        wire.Entry(each.name, each.description, each.key, to_uri(each.path)) for each in entries
+    )
+
+
+@implements(wire.LOAD)
+def load(session: Session, params: wire.LoadParams) -> wire.LoadResult:
+    require_known(params.host, HOSTS, "an agent")
+    snapshot = session.workspace.snapshot
+    mode = mode_of(snapshot, params.mode)
+    if params.host:
+        return _preview(snapshot, params)
+    skill, found = loadable(snapshot, params.name, mode)
+    if params.caller == "model" and not traits(skill).model_invocable:
+        message = f"{code(skill.name)} is for the user to call, not for a model."
+        raise SkillsightError(ErrorCode.UNAVAILABLE, message, "Ask the user to call it.")
+    body, files = filled_body(skill, params.arguments), _files(skill)
+    return wire.LoadResult(
+        *_origin(skill, skill.name),
+        files=files,
+        mode=mode.id,
+        state=found.availability.value,
+        reason=explain.explain_standing(snapshot.layout, skill, found, mode).reason,
+        body=body,
+        text=payload_text(skill, body, files, mode.id, found.availability),
+    )
+
+
+def _preview(snapshot: Snapshot, params: wire.LoadParams) -> wire.LoadResult:
+    """What one agent would send, from the copy that it would take."""
+    layout, name = snapshot.layout, params.name
+    view = next(each for each in snapshot.views() if each.host.id == params.host)
+    host, copies = view.host, explain.copies(snapshot, name)
+    if not copies:
+        raise unknown_skill(snapshot, name)
+    if not (host.send and host.fill):
+        message = f"What {host.label} sends has not been observed."
+        raise SkillsightError(ErrorCode.UNAVAILABLE, message, "Leave out the agent.")
+    keyed = snapshot.by_key(name)
+    seen = [
+        (each, found)
+        for each in ([keyed] if keyed else copies)
+        if (found := verdict(snapshot, view, each))
+    ]
+    if not seen:
+        told = explain.explain_unseen(layout, view, keyed or copies[0])
+        raise SkillsightError(
+            ErrorCode.UNAVAILABLE,
+            f"{host.label} does not see {code(name)}. {told.reason}",
+            told.cure,
+        )
+    skill, found = min(
+        seen, key=lambda pair: (not pair[1].loaded, pair[1].reading.name != name, pair[1].rank)
+    )
+    told = explain.explain_verdict(layout, found)
+    if not found.loaded or (found.state is State.CONTESTED and host.clash.hurts_equal_copies):
+        raise SkillsightError(
+            ErrorCode.UNAVAILABLE,
+            f"{host.label} would not send {code(name)}. {told.reason}",
+            told.cure,
+        )
+    call = call_of(skill, params.arguments, found.reading.name)
+    call = call._replace(folder=os.path.dirname(found.location.path), path=found.location.real)
+    return wire.LoadResult(
+        *_origin(skill, call.name),
+        files=_files(skill),
+        mode=None,
+        state=found.state.value,
+        reason=told.reason,
+        body=host.fill(call),
+        text=host.send(call),
+    )
+
+
+def _origin(skill: Skill, name: str) -> tuple[str, str, str, str, str]:
+    return (
+        name,
+        skill.key,
+        skill.location.root.source,
+        to_uri(skill.path),
+        to_uri(skill.file.folder),
+    )
+
+
+def _files(skill: Skill) -> tuple[str, ...]:
+    """The shallowest first, so that a dependency folder does not crowd out the rest."""
+    ordered = sorted(skill.file.bundled, key=lambda name: (name.count("/"), name))
+    inside = (
+        name
+        for name in ordered
+        if _holds(skill, os.path.realpath(os.path.join(skill.file.folder, name)))
+    )
+    return tuple(sorted(islice(inside, _LISTED_FILES)))
+
+
+def _holds(skill: Skill, real: str) -> bool:
+    """Whether a real path is one of a skill's own files, and not just reached by a link in it."""
+    folder = os.path.realpath(skill.file.folder)
+    return (
+        is_within(real, folder)
+        and os.path.relpath(real, folder).replace(os.sep, "/") in skill.file.bundled
+    )
+
+
+@implements(wire.READ_FILE)
+def read_file(session: Session, params: wire.ReadFileParams) -> wire.ReadFileResult:
+    snapshot, path = session.workspace.snapshot, to_path(params.uri)
+    real = os.path.realpath(path) if "\0" not in path else ""
+    skills = [skill_of(snapshot, params.skill)] if params.skill else snapshot.skills.values()
+    near = (
+        each
+        for each in skills
+        if is_within(path, each.file.folder) or is_within(real, os.path.dirname(each.file.real))
+    )
+    if not any(
+        (each.file.real == real and not each.file.fault) or _holds(each, real) for each in near
+    ):
+        hint = "Only the files in a skill's folder can be read, and no link that leads out of it."
+        raise SkillsightError(
+            ErrorCode.FORBIDDEN, f"{code(path, 400)} is not a skill's file.", hint
+        )
+    found = read_document(real)
+    if isinstance(found, Document) and found.utf8:
+        return wire.ReadFileResult(params.uri, found.text)
+    reason = (
+        "The file is not UTF-8 text." if isinstance(found, Document) else sentence(found.cause.what)
+    )
+    raise SkillsightError(ErrorCode.UNAVAILABLE, reason, "Open it on the machine that holds it.")

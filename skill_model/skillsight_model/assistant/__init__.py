@@ -1,0 +1,1 @@
+"""What an assistant is shown of skills: the listing, its changes, and a loaded skill."""

@@ -1,0 +1,1 @@
+"""Skills as symbols: what stands at a cursor, and what could."""

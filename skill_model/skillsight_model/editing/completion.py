@@ -1,0 +1,142 @@
+"""What could be typed at a cursor."""
+
+import re
+from enum import Enum
+from itertools import islice
+from typing import NamedTuple
+
+from skillsight_model.editing.search import matching
+from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts.fields import KEYS, SPECIFIED
+from skillsight_model.modes import Availability
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.references import begun_reference, can_be_written
+from skillsight_model.skills.skill import Skill
+from skillsight_model.text import Span, line_at
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import standing, traits
+from skillsight_model.workspace.verdicts import State, verdict
+
+MOST = 100
+"""Typing narrows the list faster than scrolling does, and each item costs time to send."""
+
+
+class Kind(Enum):
+    SKILL = "skill"
+    KEY = "key"
+    VALUE = "value"
+    FILE = "file"
+
+
+class Choice(NamedTuple):
+    kind: Kind
+    label: str
+    detail: str = ""
+    insert: str | None = None
+    """Where that is not the label."""
+    matches: str | None = None
+    """What the typed text is to be compared with, where that is not the label."""
+    topic: str = ""
+    """What to look up for its documentation: a skill's key, or a front-matter key."""
+
+
+class Choices(NamedTuple):
+    span: Span
+    """The text that a choice replaces."""
+    items: list[Choice]
+    """Best first."""
+
+
+def complete(
+    snapshot: Snapshot, document: Document, own: Skill | None, offset: int
+) -> Choices | None:
+    text, front = document.text, document.front
+    line = line_at(text, offset)
+    before = text[max(line.start, offset - 1000) : offset]
+    if (
+        own
+        and front.opening
+        and front.span.start <= offset
+        and not (front.closing and offset >= front.closing.start)
+    ):
+        in_front = front.closing or offset <= front.span.end
+        if in_front and (found := _in_front_matter(snapshot, own, before, offset)):
+            return found
+    if document.body.in_block(offset):
+        return None
+    if link := re.search(r"\]\((?:\./)?([^\s()]*)\Z", before):
+        return _files(own, link[1], offset) if own and not document.body.in_code(offset) else None
+    if begun := begun_reference(text, offset):
+        return Choices(begun.span, _skills(snapshot, begun.word))
+    return None
+
+
+def _skills(snapshot: Snapshot, typed: str) -> list[Choice]:
+    offered = ((skill, _choice(snapshot, skill, typed)) for skill in matching(snapshot, typed))
+    found = dict(islice(((skill, choice) for skill, choice in offered if choice), MOST))
+    return sorted(found.values(), key=lambda choice: choice.label == choice.topic)
+
+
+def _choice(snapshot: Snapshot, skill: Skill, typed: str) -> Choice | None:
+    found, read, root = standing(snapshot, skill), traits(skill), skill.location.root
+    if found.state not in (State.ACTIVE, State.SHADOWED) or not read.user_invocable:
+        return None
+    aside = (
+        "shadowed"
+        if found.winner
+        else "hidden"
+        if found.availability is Availability.HIDDEN
+        else ""
+    )
+    label = (
+        skill.key
+        if aside or (typed not in skill.name and ":" in typed) or not can_be_written(skill.name)
+        else skill.name
+    )
+    detail = " · ".join(filter(None, (read.argument_hint, root.level, root.source, aside)))
+    return Choice(
+        Kind.SKILL, label, detail, matches=label if ":" in typed else skill.name, topic=skill.key
+    )
+
+
+def _in_front_matter(snapshot: Snapshot, own: Skill, before: str, offset: int) -> Choices | None:
+    text, span = own.document.text, Span(offset - len(before), offset)
+    rest = re.compile(r"[\w-]*(:?)").match(text, offset)
+    assert rest
+    if re.fullmatch(r"[\w-]*", before):
+        taken = {
+            key
+            for key, field in own.document.front.fields.items()
+            if not field.key_span.touches(offset)
+        }
+        keys = (key for key in _keys_for(snapshot, own) if key not in taken)
+        items = [
+            Choice(Kind.KEY, key, insert=key if rest[1] else f"{key}: ", topic=key) for key in keys
+        ]
+        return Choices(span._replace(end=rest.start(1)), items)
+    if (value := re.fullmatch(r"([\w-]+):[ \t]+([\w-]*)", before)) and value[1] in KEYS:
+        words = (own.location.folder_name,) if value[1] == "name" else KEYS[value[1]].values
+        items = [Choice(Kind.VALUE, word, topic=value[1]) for word in words]
+        return Choices(Span(offset - len(value[2]), rest.start(1)), items) if items else None
+    return None
+
+
+def _keys_for(snapshot: Snapshot, skill: Skill) -> list[str]:
+    """The specification's, and those of the root's agent or, without one, of the readers in use."""
+    hosts = [HOSTS[at.root.owner] for at in skill.locations if at.root.owner] or [
+        view.host
+        for view in snapshot.views(skill)
+        if view.in_use and (skill.loose or verdict(snapshot, view, skill))
+    ]
+    return [key for key in KEYS if key in SPECIFIED or any(key in host.fields for host in hosts)]
+
+
+def _files(own: Skill, typed: str, offset: int) -> Choices:
+    paths = (path for path in sorted(own.file.bundled) if typed.casefold() in path.casefold())
+    items = [
+        Choice(
+            Kind.FILE, path, insert=re.sub(r"[ ()%#?<>]", lambda odd: f"%{ord(odd[0]):02X}", path)
+        )
+        for path in islice(paths, MOST)
+    ]
+    return Choices(Span(offset - len(typed), offset), items)

@@ -1,0 +1,73 @@
+"""What stands at a place in a document."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts.fields import KEYS, SPECIFIED
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.front_matter import Field
+from skillsight_model.skills.references import Reference
+from skillsight_model.skills.skill import Skill
+from skillsight_model.text import Span
+from skillsight_model.wording import listed
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import resolve
+
+
+class Mention(NamedTuple):
+    """A skill, and where a document names it."""
+
+    skill: Skill
+    span: Span
+
+
+def references(document: Document) -> Iterator[Reference]:
+    """Outside code blocks, where most such words are routes and variables."""
+    return (each for each in document.references if not document.body.in_block(each.span.start))
+
+
+def mentions(snapshot: Snapshot, document: Document) -> Iterator[Mention]:
+    for reference in references(document):
+        if skill := resolve(snapshot, reference.word):
+            yield Mention(skill, reference.span)
+
+
+def mention_at(
+    snapshot: Snapshot, document: Document, own: Skill | None, offset: int
+) -> Mention | None:
+    """A reference, or the name of the skill whose file this is."""
+    if own and own.name_span.touches(offset):
+        return Mention(own, own.name_span)
+    for word, span in references(document):
+        if span.start - 1 <= offset <= span.end and (skill := resolve(snapshot, word)):
+            return Mention(skill, span)
+    return None
+
+
+def key_at(document: Document, offset: int) -> Field | None:
+    return next(
+        (each for each in document.front.fields.values() if each.key_span.touches(offset)), None
+    )
+
+
+def link_at(document: Document, offset: int) -> Span | None:
+    return next((each for each in document.body.links if each.touches(offset)), None)
+
+
+def describe_key(key: str) -> str | None:
+    """Markdown."""
+    if key not in KEYS:
+        return None
+    honouring = [host.cited for host in HOSTS.values() if key in host.fields]
+    ignoring = [host.cited for host in HOSTS.values() if key not in host.fields]
+    parts = [KEYS[key].meaning]
+    parts += (
+        [f"Values: {listed((f'`{each}`' for each in KEYS[key].values), 'or')}."]
+        if KEYS[key].values
+        else []
+    )
+    parts += [f"Honoured by {listed(honouring)}."] if honouring else []
+    parts += [f"Ignored by {listed(ignoring)}."] if ignoring else []
+    parts += ["Part of the Agent Skills specification."] if key in SPECIFIED else []
+    return "\n\n".join(parts)

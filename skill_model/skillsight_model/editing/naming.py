@@ -1,0 +1,136 @@
+"""Giving a skill a name: whether it can have it, and what else has to change."""
+
+import re
+from collections.abc import Iterator
+from itertools import count
+
+from skillsight_model.editing.cursor import references
+from skillsight_model.faults.fields import NAME_CHARACTERS, as_yaml, is_valid_name
+from skillsight_model.machine import is_within
+from skillsight_model.modes import CHOICES
+from skillsight_model.skills.body import local_target
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import SKILL_FILE, Level
+from skillsight_model.skills.skill import Skill
+from skillsight_model.text import Edit, Span
+from skillsight_model.wording import code
+from skillsight_model.workspace.explain import paths_of
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import resolve
+from skillsight_model.yaml_tree import quote
+
+_OVERRIDE = re.compile(
+    rf"""(?m)^[ \t]*["']?([^\s"'=]+)["']?[ \t]*=[ \t]*["'](?:{"|".join(CHOICES)})["']"""
+)
+
+
+def scaffold(name: str, description: str | None) -> str:
+    said = " ".join((description or "").split()) or "Say what this skill does, and when to use it."
+    title = name.replace("-", " ").capitalize()
+    return (
+        f"---\nname: {as_yaml(name)}\ndescription: {quote(said.replace('---', '—'))}\n---\n\n"
+        f"# {title}\n\nWrite the steps here, as you would for a capable colleague who is "
+        "new to the task.\n"
+    )
+
+
+def why_not_named(snapshot: Snapshot, name: str, skill: Skill | None = None) -> str | None:
+    """Why a new skill, or this one, cannot have a name."""
+    if not is_valid_name(name) or len(name) > NAME_CHARACTERS:
+        return (
+            f"{code(name)} is not up to {NAME_CHARACTERS} lower-case letters, digits and single "
+            "hyphens."
+        )
+    others = snapshot.others_called(name, skill) if skill else snapshot.called(name)
+    if taken := [each for each in others if name in (each.name, each.location.folder_name)]:
+        return f"{code(name)} is taken by {paths_of(snapshot.layout, taken)}."
+    for view in snapshot.views():
+        if name in view.host.clash.builtins or any(
+            name in scan.reserved for scan in view.setup.scans
+        ):
+            return f"{view.host.label} keeps the name {code(name)} for itself."
+    return None
+
+
+def free_name(snapshot: Snapshot, skill: Skill) -> str:
+    """A name for one of two namesakes, after the place where it lies."""
+    root = skill.location.root
+    place = root.row.lstrip(".") if root.level is Level.PROJECT and root.row else root.level
+    stem = "-".join(re.findall(r"[^\W_]+", f"{skill.name[:50]} {place}".lower()))
+    names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+    return next(name for name in names if not snapshot.called(name))
+
+
+def why_not_renamed(snapshot: Snapshot, skill: Skill) -> str | None:
+    location, layout = skill.location, snapshot.layout
+    if location.root.level is Level.BUILTIN or not (skill.listed or skill.loose):
+        return "It is built in, or belongs to an agent or to another skill."
+    if (
+        skill.file.fault
+        or skill.document.garbled
+        or location.file_name != SKILL_FILE
+        or not location.parts
+    ):
+        return f"It is not a readable {code(SKILL_FILE)} in a folder of its own."
+    if links := [at for at in skill.locations if at.linked_file or at.linked_folder]:
+        where = layout.show(
+            links[0].path
+            if links[0].linked_file
+            else str(layout.machine.path(links[0].path).parent)
+        )
+        return f"{code(where, 200)} is a link, which an edit cannot point elsewhere."
+    return None
+
+
+def uses(snapshot: Snapshot, skill: Skill, document: Document) -> Iterator[Span]:
+    """The references in a document that mean this copy."""
+    for word, span in references(document):
+        if _means(snapshot, word, skill):
+            yield span
+
+
+def _means(snapshot: Snapshot, word: str, skill: Skill) -> bool:
+    if word == skill.name:
+        meant = resolve(snapshot, word)
+        # In a repository that publishes skills, they refer to each other without any root.
+        return meant.file.real == skill.file.real if meant else skill.loose
+    return any(word == at.key for at in skill.locations)
+
+
+def renaming_edits(
+    snapshot: Snapshot, skill: Skill, name: str, path: str, document: Document
+) -> Iterator[Edit]:
+    """What changes in one file: references, links into the folder, and overrides in settings."""
+    text = document.text
+    if path.endswith(".toml"):
+        spans: Iterator[Span] = (
+            Span(*at.span(1)) for at in _OVERRIDE.finditer(text) if _means(snapshot, at[1], skill)
+        )
+    else:
+        spans = uses(snapshot, skill, document)
+        yield from _link_edits(snapshot, skill, name, path, document)
+    for span in spans:
+        is_name = span.of(text) == skill.name
+        yield Edit(
+            span if is_name else span._replace(start=span.end - len(skill.location.folder_name)),
+            name,
+        )
+
+
+def _link_edits(
+    snapshot: Snapshot, skill: Skill, name: str, path: str, document: Document
+) -> Iterator[Edit]:
+    machine, old = snapshot.layout.machine, skill.location.folder_name
+    folders = [
+        str(machine.path(each).parent)
+        for each in (skill.file.real, *(at.path for at in skill.locations))
+    ]
+    for span in document.body.links:
+        written = span.of(document.text)
+        for segment in re.finditer(rf"(?<![^/]){re.escape(old)}(?![^/#])", written):
+            target = (
+                local_target(f"./{written[: segment.end()]}") if local_target(written) else None
+            )
+            leads_to = str(machine.resolve(target, machine.path(path).parent)) if target else ""
+            if any(is_within(leads_to, each) and is_within(each, leads_to) for each in folders):
+                yield Edit(Span(span.start + segment.start(), span.start + segment.end()), name)
