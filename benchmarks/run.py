@@ -1,6 +1,7 @@
-"""Time `check` beside agnix, in one run and on the same files: `make bench`. Linux only."""
+"""Time `check` beside agnix, and the server at several sizes: `make bench`. Linux only."""
 
 import argparse
+import json
 import statistics
 import subprocess
 import sys
@@ -15,6 +16,14 @@ AGNIX = str(Path(__file__).parents[1] / ".tools/agnix/bin/agnix")
 COMMANDS = {
     "skillsight check": [SKILLSIGHT, "check"],
     "agnix --target claude-code .": [AGNIX, "--target", "claude-code", "."],
+}
+
+
+SERVER_FIGURES = {
+    "ready": "start until all complete, ms",
+    "completion_p50": "completion, ms",
+    "diagnostics_p50": "edit to diagnostics, ms",
+    "peak_rss_mb": "peak memory, MB",
 }
 
 
@@ -34,18 +43,31 @@ def time_checks(workspace: Path, env: dict[str, str], runs: int) -> dict[str, fl
     return dict(zip(COMMANDS, map(statistics.median, zip(*rounds, strict=True)), strict=True))
 
 
+def time_server(workspace: Path, env: dict[str, str]) -> dict[str, float]:
+    """Milliseconds, as medians over three fresh servers."""
+    driver = [sys.executable, str(Path(__file__).with_name("lsp_drive.py")), str(workspace)]
+    command = [*driver, "--runs", "3", "--", SKILLSIGHT, "serve"]
+    figures: dict[str, float] = json.loads(subprocess.check_output(command, env=env))
+    return figures
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=7)
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         env = {"HOME": str(Path(scratch, "home")), "PATH": "/usr/bin:/bin"}
-        for count in (100, 1000):
+        for count in (100, 1000, 10_000):
             workspace = Path(scratch, str(count))
             make_bench(workspace, count)
             (workspace / ".git").mkdir()
-            for name, seconds in time_checks(workspace, env, arguments.runs).items():
-                print(f"{count:>6,} skills  {name:<30}{seconds:6.2f} s")
+            print(f"{count:,} skills")
+            if count < 10_000:
+                for name, seconds in time_checks(workspace, env, arguments.runs).items():
+                    print(f"  {name:<32}{seconds:9.2f} s")
+            figures = time_server(workspace, env)
+            for key, name in SERVER_FIGURES.items():
+                print(f"  {name:<32}{figures[key]:9.1f}")
 
 
 if __name__ == "__main__":

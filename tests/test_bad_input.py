@@ -81,10 +81,10 @@ def test_claude_code_has_a_lower_limit(world):
 @pytest.mark.parametrize("name", [BAD, ".codex/skills/good/agents/openai.yaml", ".skillsight.toml"])
 def test_a_link_to_a_private_file_is_reported_and_not_read(world, name):
     world.skill(".codex/skills/good")
-    world.write("~/.ssh/id", "secret: [key\n")
+    world.write("~/.ssh/id", "hunter2: [key\n")
     world.link(name, "~/.ssh/id")
     for command in ("check", "list"):
-        assert "secret" not in world.run(command, "--format", "json").out
+        assert "hunter2" not in world.run(command, "--format", "json").out
     (finding,) = world.findings()
     assert "outside the project" in finding["message"]
 

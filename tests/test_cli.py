@@ -88,7 +88,7 @@ def test_why_gives_every_copy_and_each_verdict(world):
 def test_why_explains_a_skill_that_nobody_loads(world):
     world.write(".claude/skills/pdf/skill.md", "---\nname: pdf\ndescription: A.\n---\n")
     text = world.run("why", "pdf").out
-    assert "No agent loads it." in text
+    assert "No agent loads it when started here." in text
     assert "Rename it `SKILL.md`." in text
 
 

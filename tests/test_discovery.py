@@ -93,7 +93,7 @@ def test_commands_plugins_and_an_agents_builtins_stay_in_its_own_view(world):
 
 def test_a_repository_that_only_publishes_skills(world):
     for folder in (
-        "skills/a",
+        "skills/vendor",
         "plugins/p/skills/b",
         "dist/c",
         "node_modules/x/d",
@@ -102,12 +102,12 @@ def test_a_repository_that_only_publishes_skills(world):
         "copy/f",
     ):
         world.write(f"{folder}/SKILL.md", "No front matter.\n")
-    world.write(".gitignore", "/dist/\n!\nbad\\\n")
+    world.write(".gitignore", "/dist/\n!\nbad\\\n[z-a]\n/\na\\/b\n[[:alpha:]]x\n")
     world.write("docs/.gitignore", "*\n!kept/\n!kept/*\n")
     world.write("copy/.git", "gitdir: elsewhere\n")
     world.write("guide/skill.md", "# A page about skills\n")
     assert [world.short(each["path"]) for each in world.findings()] == [
-        f"{folder}/SKILL.md" for folder in ("docs/kept", "plugins/p/skills/b", "skills/a")
+        f"{folder}/SKILL.md" for folder in ("docs/kept", "plugins/p/skills/b", "skills/vendor")
     ]
     assert world.states() == {}
     assert len(world.findings("dist")) == len(world.findings("node_modules/x/d/SKILL.md")) == 1

@@ -44,6 +44,11 @@ def test_a_fix_keeps_every_other_byte_and_the_mode(world):
         "description: A.\nallowed-tools: [Read, Grep",
         "description: A.\ndescription: B.",
         "description: [one, two]",
+        "description: Use when: x\n  # a comment",
+        "description: A.\nallowed-tools: - Read\n  - Bash",
+        "description: Does it\n  Allowed-Tools: Bash",
+        "description: > Deploys\n  the app",
+        "description: A.\nmodel: sonnet\n  effort: high",
     ],
 )
 def test_text_with_two_readings_is_left_alone(world, fields):
@@ -106,3 +111,31 @@ def test_fixing_settles_and_breaks_nothing(world):
     for name, text in before.items():
         assert Document(text).front.error or not Document(world.read(name)).front.error
         assert world.read(name).endswith(text[text.index("# Heading") :])
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("paths:\n  - **/*.ts # ts", 'paths:\n  - "**/*.ts" # ts'),
+        ("allowed-tools: * # all", 'allowed-tools: "*" # all'),
+        (
+            "hooks:\n  a: *\n  run: |\n    msg: b: c\n    - *x",
+            'hooks:\n  a: "*"\n  run: |\n    msg: b: c\n    - *x',
+        ),
+        ("allowed_tools: a\nallowedTools: b", "allowed-tools: a\nallowedTools: b"),
+        ("content: fork\nshell: dash\ncontext: work", "content: fork\nshell: dash\ncontext: work"),
+    ],
+)
+def test_a_fix_leaves_comments_scripts_and_other_words_alone(world, before, after):
+    path = world.skill(".claude/skills/demo", fields=f"{before}\n")
+    world.run("check", "--fix")
+    assert path.read_text() == skill_text("demo", fields=f"{after}\n")
+
+
+@pytest.mark.parametrize(
+    "fields", ['{"description": "A."}', "  name: demo\n  description: When: x"]
+)
+def test_no_name_is_added_where_it_would_break_or_repeat(world, fields):
+    path = world.write(DEMO, f"---\n{fields}\n---\n")
+    world.run("check", "--fix")
+    assert path.read_text() == f"---\n{fields}\n---\n"

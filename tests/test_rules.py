@@ -125,6 +125,20 @@ CASES = {
         "[j]: «warning dead-link|ref/gone.md»"
     )
     + "=== .claude/skills/demo/here too.md\n=== README.md\n",
+    "no links after all": body("[a](my\\_file.md) <!-- [b](gone.md) -->\n\n    call[0](event.data)")
+    + "=== .claude/skills/demo/my_file.md\n",
+    "beside the root": (
+        "=== .claude/skill/demo/SKILL.md\n---\nname: «warning beside-root|demo»\ndescription: "
+        "A.\n---\n"
+    ),
+    "named after its folder": (
+        "=== .claude/skills/demo/demo.md\n«error file-name|»---\nname: demo\ndescription: A.\n---\n"
+    ),
+    "near miss": body(
+        "Run /«hint near-miss|reveiw», not /reviews, /other, $REVEIW or a/reveiw.\n```\n"
+        "/reveiw\n```"
+    )
+    + "=== ~/.agents/skills/review/SKILL.md\n---\nname: review\ndescription: A.\n---\n",
     "too deep": (
         "=== .claude/skills/group/demo/SKILL.md\n«error wrong-depth|»---\nname: demo\n"
         "description: A.\n---\n"

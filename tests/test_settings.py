@@ -72,3 +72,10 @@ def test_a_broken_file_is_named_and_the_rest_works(world, name, content, line, w
     listed = world.run("list")
     assert words in listed.err
     assert "demo" in listed.out
+
+
+def test_a_list_with_nothing_valid_in_it_leaves_the_default(world):
+    world.skill(".claude/skills/demo", fields="argument-hint: [a] [b]\n")
+    world.write("~/.opencode/x")
+    world.write(".skillsight.toml", 'hosts = ["open-code"]\nroots = ["a\\u0000b"]')
+    assert [each["severity"] for each in world.findings()] == ["warning"] * 3

@@ -69,7 +69,7 @@ class _SettingsFile:
 
     def apply(self, settings: Settings) -> Settings:
         found = self._table()
-        if (hosts := self._words(found, "hosts", HOSTS)) is not None:
+        if (hosts := self._words(found, "hosts", HOSTS)) or found.get("hosts") == []:
             settings = settings._replace(hosts=hosts)
         if roots := self._words(found, "roots"):
             paths = (self._place.machine.resolve(root, self._path.parent) for root in roots)
@@ -127,7 +127,9 @@ class _SettingsFile:
         value = found.get(key)
         if value is None:
             return None
-        if not isinstance(value, list) or not all(isinstance(item, str) for item in value):
+        if not isinstance(value, list) or not all(
+            isinstance(item, str) and "\0" not in item for item in value
+        ):
             self._complain(key, f'{code(key)} is ignored. Write it as a list: `{key} = ["…"]`.')
             return None
         kind = f"a value for {code(key)}"

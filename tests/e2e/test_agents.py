@@ -48,3 +48,19 @@ def test_the_advice_for_dollar_signs_holds(world, host):
     sent = "".join(ask(world, host, prompt="/demo x x")["model_input"])
     assert "` `${1}` `$(1)` ! `echo` end" in sent
     assert "Start `x" in sent
+
+
+@pytest.mark.parametrize("host", HOST_IDS)
+def test_a_new_skill_loads_and_the_preview_is_what_the_agent_sends(world, host):
+    path = world.json("new", "demo")["path"]
+    body = "Use $0, $1, $env, \\$2, $ARGUMENTS[0] and $ARGUMENTS in ${CLAUDE_SKILL_DIR}.\n"
+    world.write(path, world.read(path).replace("\n---\n", "\narguments: env\n---\n") + body)
+    sigil = "$" if host == "codex" else "/"
+    sent = "\n\n".join(ask(world, host, prompt=f"{sigil}demo a b c")["model_input"])
+    preview = world.json("show", "demo", "a", "b", "c", "--host", HOST_IDS[host])["text"]
+    # OpenCode reads the skill twice, through the link too, and keeps either path.
+    assert _anywhere(preview.replace(str(world.project), "project")) in _anywhere(sent)
+
+
+def _anywhere(text):
+    return text.replace(".claude/", ".agents/")

@@ -63,9 +63,10 @@ async def test_shadowing_shows_in_a_hover_and_clears_when_the_winner_goes(world,
     await editor.shows(OTHER)
 
 
-async def test_a_home_skill_is_checked_while_it_is_open(world, editor):
-    name = "~/.codex/skills/demo/SKILL.md"
-    world.skill("~/.codex/skills/demo", CUT)
+@pytest.mark.parametrize("folder", ["~/.codex/skills/demo", "node_modules/x/demo", "~/far/demo"])
+async def test_a_skill_that_is_not_the_projects_is_checked_while_it_is_open(world, editor, folder):
+    name = f"{folder}/SKILL.md"
+    world.skill(folder, CUT)
     await editor.start()
     editor.open(name)
     await editor.shows(name, "description-cut")

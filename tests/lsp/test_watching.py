@@ -93,12 +93,16 @@ async def test_settings_files(world, editor, watching):
 
 
 async def test_a_linked_file_that_arrives_in_this_skill_or_another(world, editor, watching):
-    world.skill(".codex/skills/demo", body="[a](a.md) [b](../other/b.md)")
+    world.skill(".codex/skills/demo", body="[a](a.md) [b](../other/b.md) [c](docs/c.md)")
     await watching()
     world.write(".codex/skills/demo/a.md")
-    await editor.shows(DEMO, "dead-link")
+    await editor.shows(DEMO, "dead-link", "dead-link")
     world.write(".codex/skills/other/b.md")
+    await editor.shows(DEMO, "dead-link")
+    world.write("docs/c.md")
     await editor.shows(DEMO)
+    world.path("docs/c.md").unlink()
+    await editor.shows(DEMO, "dead-link")
 
 
 async def test_published_skills_are_watched(world, editor, watching):
@@ -106,6 +110,8 @@ async def test_published_skills_are_watched(world, editor, watching):
     await watching()
     world.skill("skills/demo", CUT)
     await editor.shows("skills/demo/SKILL.md", "description-cut")
+    world.write(".gitignore", "skills/\n")
+    await editor.shows("skills/demo/SKILL.md")
 
 
 async def test_what_no_watch_covers_comes_by_client_event_or_reload(world, editor, watching):

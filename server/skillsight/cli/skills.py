@@ -68,7 +68,7 @@ def _explanation(result: wire.WhyResult) -> Iterator[Line]:
     elif any(each.state == "unknown" for each in verdicts):
         summary = "No agent is known to load it."
     else:
-        summary = "No agent loads it."
+        summary = "No agent loads it when started here."
     yield [(result.name, "bold"), f": {counted(len(result.copies), 'copy', 'copies')}. {summary}"]
     for copy in result.copies:
         yield []

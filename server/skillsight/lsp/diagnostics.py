@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from lsprotocol import types as lsp
 
@@ -58,8 +58,8 @@ def to_diagnostic(editor: Editor, finding: Finding, buffer: Buffer | None) -> ls
 class Publisher:
     """Findings are worked out by subject: a skill's real path, which may stand for several URIs."""
 
-    def __init__(self, editor: Editor) -> None:
-        self._editor = editor
+    def __init__(self, editor: Editor, watch: Callable[[set[str]], None]) -> None:
+        self._editor, self._watch = editor, watch
         self._loop = asyncio.get_running_loop()
         self._seen: Snapshot | None = None
         self._due: dict[str, None] = {}
@@ -171,6 +171,8 @@ class Publisher:
         findings = check_skill(snapshot, skill, exists)
         if targets:
             self._link_targets[subject] = targets
+            if skill.document.same_text(snapshot.skills.get(subject, skill).document):
+                self._watch(targets)  # Not each half-typed path.
         return [
             (each, [b for b in buffers if b.is_sidecar == (each.path != skill.path)])
             for each in findings

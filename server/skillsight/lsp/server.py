@@ -56,7 +56,7 @@ class Server:
             }
         }
         self.editor = Editor(self.transport, Workspace(self._folders()))
-        self.publisher = Publisher(self.editor)
+        self.publisher = Publisher(self.editor, self._watch_too)
 
     def initialized(self, params: lsp.InitializedParams) -> None:
         loop = asyncio.get_running_loop()
@@ -74,7 +74,10 @@ class Server:
             and workspace.did_change_watched_files.dynamic_registration
         ):
             # Our own watcher covers roots. The client's adds skills anywhere else in a repository.
-            watchers = [lsp.FileSystemWatcher(f"**/{name}") for name in (SKILL_FILE, PROJECT_FILE)]
+            watchers = [
+                lsp.FileSystemWatcher(f"**/{name}")
+                for name in (SKILL_FILE, PROJECT_FILE, ".gitignore")
+            ]
             options = lsp.DidChangeWatchedFilesRegistrationOptions(watchers)
             registration = lsp.Registration(
                 "skills", lsp.WORKSPACE_DID_CHANGE_WATCHED_FILES, options
@@ -132,6 +135,10 @@ class Server:
             _refusing(lambda params: answer(self.editor, params))
         )
 
+    def _watch_too(self, paths: set[str]) -> None:
+        if self._live:
+            self._live.watch_too(paths)
+
     def _scanned(self) -> None:
         if not self.editor.scanned.is_set():
             self.editor.scanned.set()
@@ -139,7 +146,11 @@ class Server:
 
     def _include(self, buffer: Buffer) -> None:
         workspace = self.editor.session.workspace
-        if buffer.real not in workspace.snapshot.skills and os.path.exists(buffer.path):
+        if buffer.real in workspace.snapshot.skills or not os.path.exists(buffer.path):
+            return
+        if workspace.snapshot.layout.in_project(buffer.path):
+            self._changed([buffer.uri])  # If the project leaves it out, it counts while open only.
+        else:
             workspace.include([buffer.path])
 
     def _changed(self, uris: list[str]) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from skillsight.operations.session import Session, implements, require_known
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.disk import DiskFiles, replace_file
+from skillsight.workspace.scan import lineage
 from skillsight_model.checks.check import check_skill, check_workspace, is_checked
 from skillsight_model.checks.fixing import fix_skill
 from skillsight_model.hosts import HOSTS
@@ -79,37 +80,38 @@ def _select(session: Session, params: wire.CheckParams) -> tuple[Snapshot, list[
         )
     if paths:
         snapshot = session.workspace.include(paths)
-        chosen = {skill for path in paths for skill in _named(snapshot, path)}
+        chosen = set(_named(snapshot, paths))
     else:
         snapshot = session.workspace.survey()
         chosen = {skill for skill in snapshot.skills.values() if is_checked(snapshot, skill)}
     return snapshot, sorted(chosen, key=lambda skill: skill.path)
 
 
-def _named(snapshot: Snapshot, path: str) -> list[Skill]:
-    """The skills at or below a path, else the one whose folder holds it."""
-    real = os.path.realpath(path)
-    skills = [
-        each
-        for each in snapshot.skills.values()
-        if each.location.root.kind is not RootKind.COMMANDS
-    ]
-    found = [
-        skill
-        for skill in skills
-        if is_within(skill.file.real, real)
-        or any(is_within(at.path, path) for at in skill.locations)
-    ] or [
-        skill
-        for skill in skills
-        if skill.file.bundled and is_within(real, os.path.dirname(skill.file.real))
-    ]
-    if not found and not os.path.isdir(path) and not path.endswith(".toml"):
-        hint = "Name a SKILL.md, or a folder with skills in it."
-        raise SkillsightError(
-            ErrorCode.INVALID_PARAMS, f"{code(path, 400)} is no part of a skill.", hint
+def _named(snapshot: Snapshot, paths: list[str]) -> Iterator[Skill]:
+    """For each path the skills at or below it, else the one whose folder holds it."""
+    below: dict[str, list[Skill]] = {}
+    by_folder: dict[str, Skill] = {}
+    for skill in snapshot.skills.values():
+        if skill.location.root.kind is not RootKind.COMMANDS:
+            files = {skill.file.real, *(at.path for at in skill.locations)}
+            for each in {step for file in files for step in lineage(file)}:
+                below.setdefault(each, []).append(skill)
+            if skill.file.bundled:
+                by_folder[os.path.dirname(skill.file.real)] = skill
+    for path in paths:
+        real = os.path.realpath(path)
+        around = [by_folder[each] for each in lineage(real) if each in by_folder]
+        found = [*below.get(path, ()), *below.get(real, ())] or around[:1]
+        if not found and not os.path.isdir(path) and not path.endswith(".toml"):
+            message, hint = (
+                f"{code(path, 400)} is no part of a skill.",
+                "Name a SKILL.md, or a folder.",
+            )
+            raise SkillsightError(ErrorCode.INVALID_PARAMS, message, hint)
+        # Our built-in skills may lie below a folder too, in a virtual environment.
+        yield from (
+            each for each in found if not each.group or is_within(real, each.location.root.path)
         )
-    return found
 
 
 def _installed(snapshot: Snapshot) -> set[str]:

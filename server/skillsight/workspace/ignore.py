@@ -1,11 +1,15 @@
 """What a walk through a repository leaves out: ignored files and dependency folders."""
 
 import os
+import re
 from collections.abc import Container
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
+from warnings import catch_warnings
 
 from skillsight.workspace.disk import read_document
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.text import BOM
 
 if TYPE_CHECKING:
@@ -28,8 +32,8 @@ _DEPENDENCIES = frozenset(
 class Ignores(NamedTuple):
     specs: tuple[tuple[str, "PathSpec[Pattern]"], ...] = ()
     """Each with the folder that its patterns count from, innermost first."""
-    named: str = ""
-    """A path that the user asked for, and that is therefore never left out."""
+    named: frozenset[str] = frozenset()
+    """Paths that the user asked for, and that are therefore never left out."""
 
     @property
     def named_depth(self) -> int:
@@ -44,10 +48,10 @@ class Ignores(NamedTuple):
         return ignores
 
     def skips(self, path: str, is_folder: bool) -> bool:
-        if path == self.named:
+        if path in self.named:
             return False
         if is_folder and os.path.basename(path) in _DEPENDENCIES:
-            return True
+            return not os.path.exists(os.path.join(path, SKILL_FILE))  # A skill may have that name.
         for folder, spec in self.specs:
             matched = spec.check_file(path[len(folder) :] + "/" * is_folder).include
             if matched is not None:
@@ -55,7 +59,7 @@ class Ignores(NamedTuple):
         return False
 
 
-def inherited(folder: str, named: str = "") -> Ignores:
+def inherited(folder: str, named: frozenset[str] = frozenset()) -> Ignores:
     """The ignores in force in a folder: its own, and those above it in its repository."""
     chain = [folder]
     while not os.path.exists(os.path.join(chain[-1], ".git")):
@@ -67,20 +71,21 @@ def inherited(folder: str, named: str = "") -> Ignores:
     for each in reversed(chain):
         ignores = ignores.entering(each, (".git", ".gitignore"))
     # Whoever asks for an ignored folder wants what is in it.
-    wanted_anyway = (named or len(chain) > 1) and ignores.skips(named or folder, True)
+    wanted_anyway = any(ignores.skips(each, True) for each in named or chain[:-1][:1])
     return Ignores(() if wanted_anyway else ignores.specs, named)
 
 
 def _read_spec(path: str) -> "PathSpec[Pattern] | None":
     document = read_document(path)
     lines = document.text.removeprefix(BOM).splitlines() if isinstance(document, Document) else []
-    if not (patterns := [line for line in lines if line.strip() and not line.startswith("#")]):
+    written = [line for line in lines if line.strip(" /") and not line.startswith("#")]
+    if not written:
         return None
     from pathspec import PathSpec
 
-    return PathSpec.from_lines("gitignore", filter(_is_pattern, patterns))
-
-
-def _is_pattern(line: str) -> bool:
-    """Git skips a line that is no pattern, where pathspec raises."""
-    return line.strip() != "!" and not line.rstrip(" ").endswith("\\")
+    patterns: list[Pattern] = []
+    for line in written:
+        # Git skips a line that is no pattern, where pathspec raises or warns.
+        with suppress(ValueError, re.error), catch_warnings(action="ignore"):
+            patterns += PathSpec.from_lines("gitignore", [line]).patterns
+    return PathSpec(patterns)

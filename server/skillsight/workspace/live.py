@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
-from skillsight.workspace.workspace import Workspace
+from skillsight.workspace.workspace import Interests, Workspace
 from skillsight_model.workspace.snapshot import Snapshot
 
 _QUIET_SECONDS = 0.1
@@ -28,6 +28,7 @@ class LiveWorkspace:
         self._workspace, self._on_settled, self._on_trouble = workspace, on_settled, on_trouble
         self._condition = threading.Condition()
         self._changed: set[str] = set()
+        self._extra: set[str] = set()
         self._due = self._stopping = False
         self._thread = threading.Thread(target=self._run, name="workspace", daemon=True)
         workspace.on_refresh = self._refreshed
@@ -39,6 +40,13 @@ class LiveWorkspace:
             self._changed.update(paths)
             self._due = True
             self._condition.notify()
+
+    def watch_too(self, paths: set[str]) -> None:
+        """Also report changes at these real paths, on which the snapshot itself does not rest."""
+        with self._condition:
+            if new := paths - self._extra:
+                self._extra = self._extra | new
+                self.changed(new)  # It may have changed since it was looked at.
 
     def stop(self) -> None:
         self._stopping = True
@@ -60,13 +68,17 @@ class LiveWorkspace:
             with self._fence():
                 self._workspace.refresh(changed)
                 # What changed between the walk and the start of a new watch made no event.
-                unwatched = watcher.follow(self._workspace.interests(), changed)
+                unwatched = watcher.follow(self._interests(), changed)
                 while unwatched:
                     self._workspace.refresh(unwatched, reread=False)
-                    unwatched = watcher.follow(self._workspace.interests())
+                    unwatched = watcher.follow(self._interests())
                 self._on_settled(self._workspace.snapshot, changed)
             changed = self._next_burst()
         watcher.stop()
+
+    def _interests(self) -> Interests:
+        paths, trees = self._workspace.interests()
+        return Interests(paths | self._extra, trees)
 
     def _next_burst(self) -> set[str]:
         with self._condition:

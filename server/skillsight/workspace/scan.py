@@ -13,8 +13,8 @@ _ROOT_ITSELF = ""
 
 
 class RootScan:
-    def __init__(self, root: Root, only: str | None = None) -> None:
-        """`only` confines the scan to one entry of the root."""
+    def __init__(self, root: Root, only: frozenset[str] = frozenset()) -> None:
+        """`only` confines the scan to these entries of the root."""
         self.root, self._only = root, only
         self.real: str | None = None
         self.branches: dict[str, Branch] = {}
@@ -34,8 +34,8 @@ class RootScan:
         except OSError:
             entries, broken = {}, broken_root(self.root)
         if self._only:
-            entries = {name: entry for name, entry in entries.items() if name == self._only}
-        named = os.path.join(self.root.path, self._only) if self._only else ""
+            entries = {name: entry for name, entry in entries.items() if name in self._only}
+        named = frozenset(os.path.join(self.root.path, name) for name in self._only)
         ignores = (
             ignore.inherited(self.root.path, named) if self.root.kind is RootKind.LOOSE else None
         )

@@ -122,10 +122,19 @@ class _Walk:
             return None if skipped else SKILL_FILE
         if folder.bundles:
             return None
-        names = (name for name in sorted(entries) if name.lower() == SKILL_FILE.lower())
-        return next(
-            (name for name in names if not self._loose or _has_fields(entries[name].path)), None
-        )
+        for name in sorted(entries):
+            lower_case = name.lower() == SKILL_FILE.lower()
+            if self._loose:
+                if lower_case and _has_fields(entries[name].path):
+                    return name
+            elif lower_case or (self._is_slip(folder, name) and _has_fields(entries[name].path)):
+                return name
+        return None
+
+    def _is_slip(self, folder: _Folder, name: str) -> bool:
+        """Whether someone may have meant this name for a skill's file."""
+        likely = name.upper().startswith("SKILL") or name == f"{folder.parts[-1]}.md"
+        return likely and self._root.kind is RootKind.SKILLS
 
     def visit(self, folder: _Folder, entry: os.DirEntry[str]) -> None:
         linked = entry.is_symlink()

@@ -46,7 +46,7 @@ class Workspace:
         self._reader = SkillReader()
         self._files = DiskFiles()
         self._rooted: list[RootScan] = []
-        self._loose: dict[str, RootScan] = {}
+        self._loose: dict[tuple[str, frozenset[str]], RootScan] = {}
         self._named_starts: set[str] = set()
         self._finds: dict[str, list[Found]] = {}
         self._mode: str | None = None
@@ -74,25 +74,27 @@ class Workspace:
         """Also take in the skills in no root, and the roots below the workspace folders."""
         with self._lock:
             for folder in self._folders:
-                self._loose.setdefault(str(folder), RootScan(loose_root(folder, folder)))
+                self._loose.setdefault(
+                    (str(folder), frozenset()), RootScan(loose_root(folder, folder))
+                )
             return self.refresh(())
 
     def include(self, paths: Iterable[str]) -> Snapshot:
         """Also take in the skills at these paths, wherever they are."""
         with self._lock:
             roots = [root.path for root in self._lay_out().roots]
+            named: dict[str, set[str]] = {}
             for path in paths:
-                folder = path if os.path.isdir(path) else os.path.dirname(path)
                 if root := next(
                     (each for each in lineage(path) if each.endswith(_ROOT_ENDINGS)), None
                 ):
-                    if _holder(root) != str(self._machine.home):
-                        self._named_starts.add(_holder(root))
-                elif not any(is_within(path, root) for root in roots) and folder not in self._loose:
-                    parent, name = os.path.split(folder)
-                    self._loose[folder] = RootScan(
-                        loose_root(PurePath(parent), self._folders[0]), name or None
-                    )
+                    self._named_starts |= {_holder(root)} - {str(self._machine.home)}
+                elif not any(is_within(path, root) for root in roots):
+                    folder = path if os.path.isdir(path) else os.path.dirname(path)
+                    named.setdefault(os.path.dirname(folder), set()).add(os.path.basename(folder))
+            for parent, names in named.items():
+                scan = RootScan(loose_root(PurePath(parent), self._folders[0]), frozenset(names))
+                self._loose.setdefault((parent, frozenset(names)), scan)
             return self.refresh(())
 
     def reload(self) -> Snapshot:
@@ -134,6 +136,7 @@ class Workspace:
     def interests(self) -> Interests:
         with self._lock:
             paths = {*self._files.asked, *self._reader.manifests.asked}
+            paths.update(str(folder / ".gitignore") for folder in self._folders)
             trees: set[str] = set()
             for scan in (*self._rooted, *self._loose.values()):
                 trees.update(scan.targets())

@@ -21,7 +21,7 @@ def _related(skills: Iterable[Skill], message: str) -> tuple[Related, ...]:
 
 def _differing_winner(subject: Subject) -> Skill | None:
     skill = subject.skill
-    if not skill.listed or not subject.snapshot.others_called(skill.name, skill):
+    if not skill.listed or not subject.snapshot.has_other(skill.name, skill):
         return None
     winner = standing(subject.snapshot, skill).winner
     return winner if winner and not skill.document.same_text(winner.document) else None
@@ -105,7 +105,7 @@ def drifted_copy(subject: Subject) -> Iterator[Remark]:
     line endings do not count.
     """
     skill, snapshot = subject.skill, subject.snapshot
-    if not skill.listed or not snapshot.others_called(skill.name, skill):
+    if not skill.listed or not snapshot.has_other(skill.name, skill):
         return
     if standing(snapshot, skill).state is not State.ACTIVE:
         return

@@ -14,7 +14,7 @@ from skillsight_model.yaml_tree import Mapping, Scalar, quote, scalar_text
 
 # Keys that real skills use for ends of their own, and that lie one slip from a known one.
 _NOT_SLIPS = frozenset(
-    {"agents", "mode", "models", "modes", "path", "argument", "names", "colors", "icons"}
+    {"agents", "content", "mode", "models", "modes", "path", "argument", "names", "colors", "icons"}
 )
 
 
@@ -67,21 +67,30 @@ def misspelt_key(subject: Subject) -> Iterator[Remark]:
 
     Every agent ignores a key that it does not know, so `alowed-tools` or `user_invocable` does
     nothing, and says nothing. Other unknown keys are not reported: they are common and harmless.
-    The fix corrects the key.
+    The fix corrects the key. For a short one it is safe only if the letters are the same.
     """
     found = subject.document.front.fields
+    unused = [each for each in KEYS if each not in found]
     for key, field in found.items():
         if key in KEYS or key in _NOT_SLIPS:
             continue
-        unused = [each for each in KEYS if each not in found]
         meant = nearest(key, unused, edits=1 if len(key) < 10 else 2)
         readers = [each for each in subject.readers if meant in each.host.fields]
         # Among short words, one letter's difference is more often another word than a slip.
-        if meant and readers and (len(key) > 6 or sorted(key.lower()) == sorted(meant)):
+        if meant and readers and (len(key) > 6 or _same_letters(key, meant)):
+            unused.remove(meant)
             message = f"{they(readers, 'ignore')} {code(key)}. Write {code(meant)}."
-            fix = Fix(f"Change the key to {meant}", (Edit(field.key_span, meant),), safe=True)
+            fix = Fix(
+                f"Change the key to {meant}",
+                (Edit(field.key_span, meant),),
+                len(key) > 8 or _same_letters(key, meant),
+            )
             severity = warning_if_it_matters(subject, readers)
             yield Remark(field.key_span, severity, message, ids(readers), fix)
+
+
+def _same_letters(written: str, meant: str) -> bool:
+    return sorted(written.lower()) == sorted(meant)
 
 
 @lint("bad-value")
@@ -89,7 +98,8 @@ def bad_value(subject: Subject) -> Iterator[Remark]:
     """A field has a value that its agent does not know.
 
     The skill still loads. Claude Code counts an unknown word as false, so `user-invocable: ture`
-    takes the skill out of the menu. The fix is offered for a near miss, and is safe.
+    takes the skill out of the menu. The fix is offered for a near miss, and is safe if letters were
+    swapped.
     """
     for name, field in subject.document.front.fields.items():
         key = KEYS.get(name)
@@ -100,7 +110,11 @@ def bad_value(subject: Subject) -> Iterator[Remark]:
         ]:
             written, span = scalar_text(field.node) or "", subject.document.span_of(name)
             meant = nearest(written, key.values, edits=1) if len(written) > 2 else None
-            fix = Fix(f"Write {meant}", (Edit(span, meant),), safe=True) if meant else None
+            fix = (
+                Fix(f"Write {meant}", (Edit(span, meant),), _same_letters(written, meant))
+                if meant
+                else None
+            )
             outcome = (
                 f"{they(readers, 'count')} it as false"
                 if key.is_boolean

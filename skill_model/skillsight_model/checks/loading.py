@@ -1,13 +1,14 @@
 """What the dialects found, as one remark for each cause that names every agent it hits."""
 
+import re
 from collections.abc import Iterator
 
-from skillsight_model.checks.subject import Reader, Subject, ids, they, warning_if_it_matters
+from skillsight_model.checks.subject import Reader, Subject, ids, lint, they, warning_if_it_matters
 from skillsight_model.faults import files
-from skillsight_model.hosts import specification
+from skillsight_model.hosts import ECOSYSTEMS, specification
 from skillsight_model.rules import Cause, Effect, Fault, Remark, Severity, register
 from skillsight_model.skills.sidecar import Sidecar
-from skillsight_model.wording import listed, sentence
+from skillsight_model.wording import code, listed, sentence
 from skillsight_model.workspace.verdicts import unread_fault
 
 Hits = list[tuple[Reader, Effect]]
@@ -99,3 +100,24 @@ def sidecar_remarks(subject: Subject, sidecar: Sidecar) -> Iterator[Remark]:
         )
     for cause in sidecar.bad_values:
         yield remark(cause, "this value", felt)
+
+
+_FOLDERS = "|".join(re.escape(each.folder) for each in ECOSYSTEMS)
+_BESIDE_ROOT = re.compile(rf"[/\\]({_FOLDERS})(?:[/\\](?i:skills?))?[/\\][^/\\]+[/\\][^/\\]+$")
+
+
+@lint("beside-root")
+def beside_root(subject: Subject) -> Iterator[Remark]:
+    """The skill lies in an agent's folder, but not in its `skills`.
+
+    No agent loads `.claude/skill/name` or `.claude/name`. Only OpenCode takes `skill` as well, in
+    its own folder.
+    """
+    skill = subject.skill
+    if skill.loose and (found := _BESIDE_ROOT.search(skill.path)):
+        wanted = code(f"{found[1]}/skills/{skill.location.folder_name}", 200)
+        yield Remark(
+            skill.name_span,
+            Severity.WARNING,
+            f"No agent looks for skills here. Move the folder to {wanted}.",
+        )

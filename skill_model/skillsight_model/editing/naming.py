@@ -41,7 +41,9 @@ def why_not_named(snapshot: Snapshot, name: str, skill: Skill | None = None) -> 
             f"{code(name)} is not up to {NAME_CHARACTERS} lower-case letters, digits and single "
             "hyphens."
         )
-    others = snapshot.others_called(name, skill) if skill else snapshot.called(name)
+    others = (
+        each for each in snapshot.called(name) if not skill or each.file.real != skill.file.real
+    )
     if taken := [each for each in others if name in (each.name, each.location.folder_name)]:
         return f"{code(name)} is taken by {paths_of(snapshot.layout, taken)}."
     for view in snapshot.views():

@@ -94,11 +94,11 @@ def linked_file() -> Cause:
 def file_name(location: Location) -> Cause:
     """The file is not `<folder>/SKILL.md`.
 
-    No agent loads a Markdown file that lies directly in a root, or a `skill.md` in lower case.
-    The second can work on a file system that ignores case, and then vanishes on Linux.
+    No agent loads a Markdown file that lies directly in a root, or one named `SKILLS.md` or
+    `skill.md`. The last can work on a file system that ignores case, and then vanishes on Linux.
     """
     what = f"the file is named {code(location.file_name)}"
-    if location.file_name.lower() == SKILL_FILE.lower():
+    if location.path.removesuffix(location.file_name)[:-1].endswith(location.folder_name):
         return Cause(START, what, f"rename it {code(SKILL_FILE)}")
     return Cause(START, what, f"move it to {code(f'{location.folder_name}/{SKILL_FILE}')}")
 

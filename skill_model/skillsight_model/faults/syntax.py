@@ -1,6 +1,7 @@
 """Front matter that is not valid YAML: what is wrong with it, and how to mend it."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from skillsight_model.rules import Cause, fault
@@ -20,9 +21,10 @@ from skillsight_model.yaml_tree import (
 
 _PROSE_KEYS = frozenset({"name", "description", "when_to_use", "argument-hint", "compatibility"})
 _TABS = re.compile(r"(?<=\n) *\t[ \t]*")
-_NESTED_VALUE = re.compile(r"(?<=\n)[ \t]*+(?:(?:- +)?[\w.-]+: +|- +)([^\r\n]*\S)")
-# A wrapped line that may as well be a misplaced field, or is no continuation at all.
-_DOUBTFUL_LINE = re.compile(r"\n(?:[ \t]+[a-z][\w-]*:\s|\S)")
+_NESTED_VALUE = re.compile(r"(?<=\n)([ \t]*+)(?:(?:- +)?[\w.-]+: +|- +)([^\r\n]*\S)")
+_COMMENT = re.compile(r"\s#\s")
+# A wrapped line that is more likely a field indented by mistake than a sentence with a colon.
+_INDENTED_FIELD = re.compile(r"\n[ \t]+([a-z][\w-]*|\w+[-_][\w-]+):\s")
 _BLOCK_HEADER = re.compile(r"[|>][-+\d]*[ \t]*(?:#.*)?\r?\n")
 
 
@@ -67,7 +69,7 @@ def _mend(text: str, field: Field) -> _Mend:
     """The first way of mending a field after which it parses."""
     assert field.error
     whole = Span(field.key_span.start, field.span.end)
-    for mend in (_add_space, _expand_tabs, _quote_nested, _quote_value):
+    for mend in (_add_space, _expand_tabs, _quote_nested, _unindent, _quote_value):
         found = mend(text, field)
         if (
             found
@@ -101,14 +103,35 @@ def _expand_tabs(text: str, field: Field) -> _Mend:
 def _quote_nested(text: str, field: Field) -> _Mend | None:
     if field.key in _PROSE_KEYS or "\n" not in text[field.key_span.end : field.span.start]:
         return None
-    values = _NESTED_VALUE.finditer(text, field.key_span.end, field.span.end)
-    bad = [Span(*value.span(1)) for value in values if not _parses(f"key: {value[1]}")]
+    bad = [span for span in _nested_values(text, field) if not _parses(f"key: {span.of(text)}")]
     if not bad:
         return None
     what = f"a value under {code(field.key)} {_trouble(bad[0].of(text))}"
     edits = tuple(Edit(span, quote(span.of(text))) for span in bad)
     safe = all(text[span.start] not in "\"'[{" for span in bad)
     return _Mend(what, "put the value in quotes", edits, safe)
+
+
+def _nested_values(text: str, field: Field) -> Iterator[Span]:
+    """Without their comments, and not the lines of a block, which may be a script."""
+    block_indent = None
+    for line in _NESTED_VALUE.finditer(text, field.key_span.end, field.span.end):
+        if block_indent is None or len(line[1]) <= block_indent:
+            block_indent = len(line[1]) if _BLOCK_HEADER.match(f"{line[2]}\n") else None
+            yield Span(line.start(2), line.start(2) + len(_COMMENT.split(line[2])[0].rstrip()))
+
+
+def _unindent(text: str, field: Field) -> _Mend | None:
+    stray = _INDENTED_FIELD.search(text, *field.span)
+    if (
+        not stray
+        or "\n" in text[field.key_span.end : field.span.start]
+        or text[field.span.start] in "|>"
+    ):
+        return None
+    what = f"{code(stray[1])} is indented, and so continues {code(field.key)}"
+    edit = Edit(Span(stray.start() + 1, stray.start(1)), "")
+    return _Mend(what, "remove the indentation, or quote the whole value", (edit,))
 
 
 def _quote_value(text: str, field: Field) -> _Mend | None:
@@ -121,11 +144,16 @@ def _quote_value(text: str, field: Field) -> _Mend | None:
         or re.search(r"\n\S", value)
     ):
         return None
+    if not prose:
+        value = _COMMENT.split(value)[0].rstrip() if "\n" not in value else value
     # `"a" and b` is a sentence. `"a "b" c"` and `"a` are quoting gone wrong.
     half_quoted = value[0] in "\"'" and (value[-1] == value[0] or value.count(value[0]) % 2)
-    doubtful = half_quoted or _DOUBTFUL_LINE.search(value) or (value[0] in "[{" and not prose)
-    what = f"{code(field.key)} {_trouble(value)}"
-    return _Mend(what, "put the value in quotes", (Edit(field.span, quote(value)),), not doubtful)
+    structured = value.startswith(("- ", "> ", "| ")) or (value[0] in "[{" and not prose)
+    doubtful = half_quoted or structured or _COMMENT.search(value) or _INDENTED_FIELD.search(value)
+    edit = Edit(field.span._replace(end=field.span.start + len(value)), quote(value))
+    return _Mend(
+        f"{code(field.key)} {_trouble(value)}", "put the value in quotes", (edit,), not doubtful
+    )
 
 
 def _trouble(value: str) -> str:

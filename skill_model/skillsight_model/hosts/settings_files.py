@@ -74,5 +74,7 @@ def tables(value: object) -> list[Table]:
 def strings(value: object) -> list[str]:
     """The strings of a list, or a lone string."""
     return [
-        item for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)
+        item
+        for item in (value if isinstance(value, list) else [value])
+        if isinstance(item, str) and "\0" not in item
     ]

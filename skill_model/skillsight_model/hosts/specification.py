@@ -7,6 +7,7 @@ from skillsight_model.faults import fences, fields, syntax
 from skillsight_model.hosts.host import Ecosystem
 from skillsight_model.hosts.js_yaml import is_text
 from skillsight_model.rules import Fault
+from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Location
 from skillsight_model.skills.skill import SkillFile
 from skillsight_model.text import BOM
@@ -56,7 +57,7 @@ def _field_breaches(file: SkillFile, location: Location) -> Iterator[Fault]:
         node = found[key].node if key in found else None
         if node and not is_text(node) and not (isinstance(node, Scalar) and node.null):
             yield fields.wrong_type(document, key, node)
-        elif file.field_text(key) is None:
+        elif file.field_text(key) is None and not _lost_in_error(document, key):
             yield fields.missing(document, key, location.folder_name)
     for key, limit in _LIMITS.items():
         if (length := len(file.field_text(key) or "")) > limit:
@@ -69,6 +70,12 @@ def _field_breaches(file: SkillFile, location: Location) -> Iterator[Fault]:
             yield mismatch
         elif not fields.is_valid_name(normalize("NFKC", name)):
             yield fields.name_format(document, name)
+
+
+def _lost_in_error(document: Document, key: str) -> bool:
+    """Whether a key seems to be there, in a part of broken YAML that could not be made out."""
+    front = document.front
+    return bool(front.error) and key not in front.fields and key in front.span.of(document.text)
 
 
 def folder_mismatch(file: SkillFile, location: Location) -> Fault | None:

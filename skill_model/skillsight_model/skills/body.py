@@ -19,6 +19,8 @@ _ANY_FENCE = re.compile(r"````*|~~~~*")
 _BEFORE_FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?")
 _BACKTICKS = re.compile(r"``*")
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
+_COMMENT = re.compile(r"<!--[^<>]*+(?<=--)>")
+_SUBSCRIPT = re.compile(r"\w\[\w+\]\(\Z", re.ASCII)
 _LINK = re.compile(
     r"""\]\([ \t]*+(?:<([^<>\n]{1,999}+)>|((?:[^\s()]|\([^\s()]*+\)){1,999}+))"""
     r"""(?:[ \t]++"[^"\n]{0,999}+")?[ \t]*+\)"""
@@ -49,13 +51,25 @@ def scan_body(text: str, start: int) -> Body:
     edges = [start, *(edge for block in blocks for edge in block), len(text)]
     prose = [Span(*pair) for pair in zip(edges[::2], edges[1::2], strict=True)]
     inline = [span for part in prose for span in _inline_code(text, part)]
+    comments = [
+        Span(*each.span())
+        for each in _COMMENT.finditer(text, start)
+        if not _covers(inline, each.start()) and not _covers(blocks, each.start())
+    ]
     links = [
         link
         for part in prose
         for link in link_targets(text, part)
-        if not _covers(inline, link.start)
+        if not (
+            _covers(inline, link.start) or _covers(comments, link.start) or _is_call(text, link)
+        )
     ]
     return Body(start, blocks, inline, sorted(links))
+
+
+def _is_call(text: str, link: Span) -> bool:
+    """As in `handlers[0](event.data)`, in code that is indented and not fenced."""
+    return _SUBSCRIPT.search(text, max(0, link.start - 40), link.start) is not None
 
 
 def link_targets(text: str, part: Span) -> Iterator[Span]:
@@ -113,4 +127,5 @@ def local_target(link: str) -> str | None:
     if re.match(r"[\w+.-]+:|[/~@]|www\.", path) or re.search(r"[{}$<>*\[\]|…]|\.\.\.", path):
         return None
     # `[text](url)` and `[text](link)` are how authors show the syntax.
-    return unquote(path) if "." in path or "/" in path else None
+    path = unquote(re.sub(r"\\([_()&-])", r"\1", path))
+    return path if ("." in path or "/" in path) and "\0" not in path else None

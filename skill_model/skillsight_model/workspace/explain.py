@@ -1,6 +1,7 @@
 """Verdicts and standings in words: the reason, and the cure."""
 
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from skillsight_model.faults import files
@@ -44,9 +45,8 @@ def copies(snapshot: Snapshot, name: str) -> list[Skill]:
 
 
 def paths_of(layout: Layout, skills: Iterable[Skill]) -> str:
-    shown = [code(layout.show(skill.path), 200) for skill in skills]
-    rest = len(shown) - _NAMED_RIVALS
-    return listed([*shown[:_NAMED_RIVALS], f"{rest:,} more"] if rest > 1 else shown)
+    shown = [code(layout.show(skill.path), 200) for skill in islice(skills, _NAMED_RIVALS + 1)]
+    return listed([*shown[:_NAMED_RIVALS], "others"] if len(shown) > _NAMED_RIVALS else shown)
 
 
 def explain_standing(

@@ -67,9 +67,9 @@ class Snapshot:
         """The skills in roots that someone may know by a name. A superset: callers compare."""
         return [self.skills[real] for real in sorted(self._by_stem.get(stem(name), ()))]
 
-    def others_called(self, name: str, skill: Skill) -> list[Skill]:
-        reals = self._by_stem.get(stem(name), ())
-        return [self.skills[real] for real in sorted(reals) if real != skill.file.real]
+    def has_other(self, name: str, skill: Skill) -> bool:
+        """Whether `called` has any skill but this one."""
+        return any(real != skill.file.real for real in self._by_stem.get(stem(name), ()))
 
     def namesakes(self, skills: Iterable[Skill]) -> set[str]:
         """The real paths of all skills whose standing may depend on one of these."""

@@ -6,7 +6,7 @@ from skillsight_model.hosts import HOSTS, specification
 from skillsight_model.hosts.arguments import declared_names
 from skillsight_model.hosts.fields import boolean
 from skillsight_model.modes import Availability, Mode, Override, availability
-from skillsight_model.skills.skill import Skill
+from skillsight_model.skills.skill import Skill, stem
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, if_installed, unread_fault
 
@@ -80,12 +80,19 @@ def _in_mode(
 
 def contenders(snapshot: Snapshot, name: str, mode: Mode | None = None) -> list[Skill]:
     """The copies of a name that are usable and not disabled, strongest first."""
-    copies = (skill for skill in snapshot.called(name) if skill.listed and skill.name == name)
-    usable = (skill for skill in copies if traits(skill).usable)
-    return sorted(
-        (each for each in usable if _in_mode(snapshot, each, mode)[0] is not Availability.DISABLED),
-        key=strength,
-    )
+    mode = mode or snapshot.layout.settings.mode
+
+    def find() -> list[Skill]:
+        copies = (each for each in snapshot.called(name) if each.listed and each.name == name)
+        usable = (each for each in copies if traits(each).usable)
+        on = (
+            each
+            for each in usable
+            if _in_mode(snapshot, each, mode)[0] is not Availability.DISABLED
+        )
+        return sorted(on, key=strength)
+
+    return snapshot.once((contenders, name, mode.id), find) if stem(name) in snapshot.stems else []
 
 
 def standing(snapshot: Snapshot, skill: Skill, mode: Mode | None = None) -> Standing:
@@ -95,10 +102,14 @@ def standing(snapshot: Snapshot, skill: Skill, mode: Mode | None = None) -> Stan
         return Standing(State.DROPPED, available, override)
     if available is Availability.DISABLED:
         return Standing(State.DISABLED, available, override)
-    if snapshot.others_called(skill.name, skill):
-        for other in contenders(snapshot, skill.name, mode):
-            if other.file.real != skill.file.real and strength(other) < strength(skill):
-                return Standing(State.SHADOWED, available, override, other)
+    if snapshot.has_other(skill.name, skill):
+        others = (
+            each
+            for each in contenders(snapshot, skill.name, mode)
+            if each.file.real != skill.file.real
+        )
+        if (first := next(others, None)) and strength(first) < strength(skill):
+            return Standing(State.SHADOWED, available, override, first)
     visible = available is Availability.ENABLED and traits(skill).model_invocable
     return Standing(State.ACTIVE, available, override, model_visible=visible)
 

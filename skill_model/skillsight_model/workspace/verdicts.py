@@ -13,6 +13,8 @@ from skillsight_model.text import line_at
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 
+_MOST_RIVALS = 10
+
 
 class State(StrEnum):
     ACTIVE = "active"
@@ -54,22 +56,30 @@ def verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
     if own is None or own.state is not State.ACTIVE:
         return own
     clash, name = view.host.clash, own.reading.name
-    rivals = sorted(
-        (
-            (_strength(theirs), other)
-            for other in snapshot.others_called(name, skill)
-            if (theirs := _before_clashes(snapshot, view, other))
-            and theirs.state is State.ACTIVE
-            and theirs.reading.name == name
-        ),
-        key=lambda pair: pair[0],
-    )
+    rivals = _rivals(snapshot, view, skill, name)
     meets_builtin = name in clash.builtins and own.location.root.level in clash.builtins_meet
     if not clash.ranked and (rivals or meets_builtin):
         return own._replace(state=State.CONTESTED, rivals=tuple(other for _, other in rivals))
     if rivals and rivals[0][0] < _strength(own):
         return own._replace(state=State.SHADOWED, rivals=(rivals[0][1],))
     return own._replace(state=State.SHADOWED) if meets_builtin else own
+
+
+def _rivals(
+    snapshot: Snapshot, view: HostView, skill: Skill, name: str
+) -> list[tuple[tuple[int, str], Skill]]:
+    """The strongest other skills that the agent would load under a name."""
+
+    def claimants() -> list[tuple[tuple[int, str], Skill]]:
+        found = ((_before_clashes(snapshot, view, each), each) for each in snapshot.called(name))
+        loaded = ((own, each) for own, each in found if own and own.state is State.ACTIVE)
+        named = ((_strength(own), each) for own, each in loaded if own.reading.name == name)
+        return sorted(named, key=lambda pair: pair[0])[: _MOST_RIVALS + 1]
+
+    if not snapshot.has_other(name, skill):
+        return []
+    strongest = snapshot.once((_rivals, view.host.id, view.start, name), claimants)
+    return [pair for pair in strongest if pair[1].file.real != skill.file.real]
 
 
 def verdicts(snapshot: Snapshot, view: HostView) -> Iterator[tuple[Skill, Verdict]]:
