@@ -5,6 +5,7 @@ SOURCES := server skill_model protocol
 READY := .venv/.ready
 AGENTS := .tools/agents/.ready
 NVIM := .tools/nvim/bin/nvim
+MODEL := .tools/model.gguf
 
 .PHONY: setup demo test test-e2e lint format docs agents conformance bench lock
 
@@ -23,7 +24,7 @@ demo: setup
 test: setup
 	$(BIN)/pytest -q -n auto --ignore tests/e2e
 
-test-e2e: setup $(AGENTS) $(NVIM)
+test-e2e: setup $(AGENTS) $(NVIM) $(MODEL)
 	$(BIN)/pytest -q -n auto tests/e2e
 
 lint: setup
@@ -47,6 +48,9 @@ $(AGENTS): scripts/install-agents
 
 $(NVIM):
 	micromamba create --quiet --yes --prefix $(CURDIR)/.tools/nvim --channel conda-forge "nvim>=0.11"
+
+$(MODEL):
+	scripts/install-model $(CURDIR)/.tools
 
 conformance: setup $(AGENTS)
 	$(BIN)/python -m tests.conformance.compare $(ARGS)

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.servers import Server
 from tests.support.world import World
 
 settings.register_profile(
@@ -27,3 +28,17 @@ def world(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> World:
     for name, value in made.env.items():
         monkeypatch.setenv(name, value)
     return made
+
+
+@pytest.fixture
+def model():
+    server = Server()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def tenant():
+    server = Server()
+    yield server
+    server.stop()

@@ -111,3 +111,8 @@ def test_every_prefix_at_any_cursor_gets_an_answer(world):
             signature = signature_at(snapshot, document, offset)
             assert not signature or 0 <= signature.active < len(signature.parameters)
         assert all(0 <= start <= end <= len(prefix) for start, end in spans), prefix
+
+
+def test_words_keep_their_quotes_and_may_follow_an_option(world):
+    world.skill(".claude/skills/demo", body="$0|$1")
+    assert world.json("show", "demo", "--mode", "plan", "don't", "won't")["body"] == "don't|won't\n"

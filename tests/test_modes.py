@@ -130,3 +130,19 @@ def test_flags_and_the_sidecar_count_in_every_dialect(world, root):
         (True, False),
         (False, True),
     ]
+
+
+def test_overrides_are_written_among_interleaved_tables(world):
+    world.write(".skillsight.toml", "[modes.plan]\n[rules]\n[modes.audit]\n")
+    world.run("mode", "--disable", "write-skill", "--explicit", "repair-skill")
+    assert listed(world) == ["find-root-cause"]
+    assert (
+        "keeps write-skill disabled" in world.run("mode", "--user", "--enable", "write-skill").err
+    )
+    assert "`plan`" in world.json("mode", "plann", "--disable", "write-skill")["error"]["hint"]
+
+
+@pytest.mark.parametrize("command", [["listing"], ["show", "write-skill"], ["mode"]])
+def test_settings_that_do_not_parse_are_never_passed_over(world, command):
+    world.write(".skillsight.toml", "b =")
+    assert "not valid TOML" in world.run(*command).err

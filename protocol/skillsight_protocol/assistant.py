@@ -110,7 +110,7 @@ READ_FILE = Operation(
     ReadFileParams,
     ReadFileResult,
     RemotePolicy.REMOTE_ROUTED,
-    "The text of a known skill's file.",
+    "The text of a known skill's file, or of a run's output.",
 )
 LISTING_CHANGED = Notification(
     "skillsight/listingChanged", ListingChanged, "The current mode's listing has changed."

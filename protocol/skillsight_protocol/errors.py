@@ -6,6 +6,15 @@ from enum import StrEnum
 class ErrorCode(StrEnum):
     INVALID_PARAMS = "invalid-params"
     """The request was put wrongly."""
+    INVALID_SLOTS = "invalid-slots"
+    """A slot is missing, or its value does not fit."""
+    INVALID_FILE = "invalid-file"
+    NOT_READY = "not-ready"
+    """Something that a run needs is missing. The message lists all of it."""
+    NEEDS_TRUST = "needs-trust"
+    """Only trust is missing. Ask the user, call `skillsight.trust`, and try again."""
+    NEEDS_CONFIRMATION = "needs-confirmation"
+    """Put the message to the user, and try again with `confirmed`."""
     NOT_FOUND = "not-found"
     UNAVAILABLE = "unavailable"
     """It is there, but disabled, dropped or not for this caller."""
@@ -19,3 +28,7 @@ class SkillsightError(Exception):
     def __init__(self, code: ErrorCode, message: str, hint: str = "") -> None:
         super().__init__(message)
         self.code, self.message, self.hint = code, message, hint
+
+    @property
+    def is_wrong_use(self) -> bool:
+        return self.code in (ErrorCode.INVALID_PARAMS, ErrorCode.INVALID_SLOTS)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from skillsight_protocol import assistant, authoring, checking, modes, skills
+from skillsight_protocol import assistant, authoring, checking, modes, runs, services, skills
 from skillsight_protocol.operation import Notification, Operation
 
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
@@ -21,5 +21,21 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     authoring.NEW,
     authoring.LINK,
     authoring.OPEN,
+    services.SERVICES,
+    services.CATALOG_SYNC,
+    services.CHECK_CATALOG,
+    services.CHECK_SLOTS,
+    runs.RUN,
+    runs.RUNS,
+    runs.CANCEL_RUN,
+    runs.OPEN_RUN,
+    runs.JOBS,
+    runs.CHANGE_JOB,
+    runs.RUN_JOB,
+    runs.TRUST,
 )
-NOTIFICATIONS: tuple[Notification[Any], ...] = (assistant.LISTING_CHANGED,)
+NOTIFICATIONS: tuple[Notification[Any], ...] = (
+    assistant.LISTING_CHANGED,
+    services.CATALOG_SYNCED,
+    runs.RUN_UPDATED,
+)

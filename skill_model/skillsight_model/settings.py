@@ -7,6 +7,7 @@ from pathlib import PurePath
 from types import MappingProxyType
 from typing import NamedTuple
 
+from skillsight_model.connections import Agent, CatalogSource, read_agent, read_catalog_source
 from skillsight_model.hosts import ECOSYSTEMS, HOSTS
 from skillsight_model.hosts.host import Complaint
 from skillsight_model.hosts.settings_files import error_offset
@@ -42,6 +43,8 @@ class Settings(NamedTuple):
     root_order: tuple[str, ...] = _FOLDERS
     rules: Mapping[str, str] = MappingProxyType({})
     """A severity or `off` by rule code."""
+    agent: Agent | None = None
+    catalog: CatalogSource | None = None
     mode_id: str = DEFAULT_MODE.id
     modes: Mapping[str, Mode] = MappingProxyType(MODES)
     complaints: tuple[Complaint, ...] = ()
@@ -79,6 +82,16 @@ class _SettingsFile:
         settings = settings._replace(modes=self._modes(found.get("modes", {}), settings.modes))
         if "mode" in found and self._is_known(str(found["mode"]), settings.modes, "a mode"):
             settings = settings._replace(mode_id=str(found["mode"]))
+        if "agent" in found and not self._layer:
+            settings = settings._replace(
+                agent=read_agent(self._as_table(found["agent"], "agent"), self._complain)
+            )
+        if "catalog" in found and not self._layer:
+            settings = settings._replace(
+                catalog=read_catalog_source(
+                    self._as_table(found["catalog"], "catalog"), self._complain
+                )
+            )
         rules = self._choices(found.get("rules", {}), "rules", RULES, (OFF, *Severity))
         return settings._replace(
             rules={**settings.rules, **rules}, complaints=(*settings.complaints, *self._complaints)

@@ -227,8 +227,18 @@ Or /project:claude:«deploy», never /home:agents:deploy.
 /«deploy» is not /deploy/x or api/deploy.
 ```
 GET /deploy
+python .claude/skills/«deploy»/go.py ~/.claude/skills/deploy/x
 ```
+<a href="/deploy"> `cd /deploy`
+=== .claude/skills/other/SKILL.md
+---
+name: other
+description: A.
+arguments: [deploy]
+---
+Target is $deploy.
 === .skillsight.toml
+modes.debug = { "project:claude:«deploy»" = "disabled" }
 [modes.plan]
 «deploy» = "explicit"
 === .gitignore
@@ -247,6 +257,8 @@ def apply_workspace_edit(world, editor, edit):
     for change in edit["documentChanges"]:
         if change.get("kind") == "rename":
             world.path(change["oldUri"][7:]).rename(change["newUri"][7:])
+            continue
+        if change["textDocument"]["uri"].startswith("untitled:"):
             continue
         name = world.short(change["textDocument"]["uri"][7:])
         mark = "\ufeff" * world.read(name).startswith("\ufeff")
@@ -290,19 +302,32 @@ async def test_rename_changes_the_folder_the_name_and_every_reference(world, edi
 async def test_rename_refuses_what_would_clash_or_break(world, editor):
     unpack(world, SKILLS)
     world.write(".claude/skills/in-the-way/notes.txt")
-    world.skill(".agents/skills/linked")
-    world.link(".claude/skills/linked", "../../.agents/skills/linked")
+    world.skill("~/library/linked")
+    world.link(".claude/skills/linked", "~/library/linked")
+    world.skill(".claude/skills/unwanted")
+    world.write(".claude/settings.json", '{"skillOverrides": {"unwanted": "off"}}')
     await editor.start()
     for marked, name, words in (
         ("/dep‸loy", "redeploy", "is taken by `~/.agents/skills/redeploy/SKILL.md`"),
         ("/dep‸loy", "in-the-way", "is already there"),
         ("/dep‸loy", "../Up", "lower-case letters"),
         ("/dep‸loy", "synced", "Claude Code keeps the name"),
-        ("/lin‸ked", "other", "`.claude/skills/linked` is a link"),
+        ("/lin‸ked", "other", "a link to a folder elsewhere"),
+        ("/unw‸anted", "other", "restricts it by name"),
         ("/write-sk‸ill", "other", "built in"),
     ):
         with pytest.raises(JsonRpcException, match=words):
             await ask_at(editor, "rename", marked, newName=name)
+
+
+async def test_links_follow_a_renamed_folder(world, editor):
+    world.run("new", "notes")
+    await editor.start("neovim")
+    apply_workspace_edit(
+        world, editor, await ask_at(editor, "rename", "$no‸tes", "untitled:1", newName="memo")
+    )
+    await editor.until(lambda: "project:claude:memo" in str(editor.notifications))
+    assert world.states() == {"project:claude:memo": "active"}
 
 
 async def test_a_near_miss_in_any_markdown_follows_the_skills(world, editor):

@@ -9,7 +9,7 @@ from pytest_lsp import client_capabilities, make_test_lsp_client
 
 from tests.support.world import SKILLSIGHT
 
-TIMEOUT = 20
+TIMEOUT = 10
 
 
 class Editor:
@@ -64,15 +64,22 @@ class Editor:
             assert client._server.returncode == 0
             assert [each.message for each in client.messages] == []
 
+    async def disconnect(self):
+        """Go away without a word, as a dropped connection does."""
+        client, self.client = self.client, None
+        client._stop_event.set()
+        client._server.stdin.close()
+        await asyncio.wait_for(client._server.wait(), TIMEOUT)
+
     def uri(self, name):
         return name if ":" in str(name) else self.world.path(name).as_uri()
 
     def identify(self, name):
         return lsp.TextDocumentIdentifier(self.uri(name))
 
-    def open(self, name, text=None):
+    def open(self, name, text=None, language="markdown"):
         self.texts[name] = self.world.read(name) if text is None else text
-        item = lsp.TextDocumentItem(self.uri(name), "markdown", 0, self.texts[name])
+        item = lsp.TextDocumentItem(self.uri(name), language, 0, self.texts[name])
         self.client.text_document_did_open(lsp.DidOpenTextDocumentParams(item))
 
     def type(self, name, text):

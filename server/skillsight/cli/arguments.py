@@ -1,6 +1,6 @@
 """The commands and their options."""
 
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
@@ -26,7 +26,19 @@ def wants_json(argv: Sequence[str]) -> bool:
     return "--format=json" in argv or ("--format", "json") in pairwise(argv)
 
 
-def build_parser() -> ArgumentParser:
+def parse(argv: Sequence[str]) -> Namespace:
+    """Options may stand between a command's words, as in `run x --yes key=value`."""
+    parser = _build_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    words = getattr(arguments, "arguments", getattr(arguments, "paths", None))
+    if rest and (words is None or any(each.startswith("-") for each in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if words is not None:
+        words += rest
+    return arguments
+
+
+def _build_parser() -> ArgumentParser:
     parser = _Parser(
         prog="skillsight",
         description="Which of your skills does each agent really load, which copy wins, and why?",
@@ -35,9 +47,12 @@ def build_parser() -> ArgumentParser:
         ),
     )
     parser.add_argument("--version", action="version", version=f"skillsight {__version__}")
+    parser.set_defaults(format="text")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     _add_skill_commands(commands)
     _add_assistant_commands(commands)
+    _add_catalog_commands(commands)
+    _add_running_commands(commands)
     mcp = _command(
         commands, "mcp", "mcp:mcp", "offer the skills to any agent over MCP, on stdin and stdout"
     )
@@ -59,7 +74,7 @@ def _command(
     parser: ArgumentParser = commands.add_parser(
         name, help=summary, description=summary, allow_abbrev=False
     )
-    parser.add_argument("--format", choices=("text", "json", *formats), default="text")
+    parser.add_argument("--format", choices=("text", "json", *formats), default=SUPPRESS)
     parser.set_defaults(handler=handler, lasting=False)
     return parser
 
@@ -105,7 +120,6 @@ def _add_assistant_commands(commands: Any) -> None:
     mode.add_argument(
         "mode", nargs="?", metavar="MODE", help="switch to it; with an option below, change it"
     )
-    changes = mode.add_mutually_exclusive_group()
     for flag, availability, effect in (
         ("--enable", "enabled", "offer it to the model"),
         ("--disable", "disabled", "turn it off"),
@@ -113,7 +127,9 @@ def _add_assistant_commands(commands: Any) -> None:
         ("--reset", "default", "remove its override"),
     ):
         pair = partial(lambda availability, skill: (availability, skill), availability)
-        changes.add_argument(flag, dest="override", type=pair, metavar="SKILL", help=effect)
+        mode.add_argument(
+            flag, dest="overrides", action="append", type=pair, metavar="SKILL", help=effect
+        )
     _add_scope(mode, "write your own settings, not the project's")
 
     new = _command(commands, "new", "assistant:new", "scaffold a skill that every agent loads")
@@ -129,6 +145,65 @@ def _add_assistant_commands(commands: Any) -> None:
     )
     link.add_argument("name", metavar="NAME", help="a name or a key")
     link.add_argument("--host", metavar="AGENT", required=True, help=_HOST)
+
+
+def _add_catalog_commands(commands: Any) -> None:
+    catalog = _command(
+        commands, "catalog", "catalog:list_services", "list, sync or check service skills"
+    )
+    actions = catalog.add_subparsers(metavar="ACTION")
+    _command(
+        actions, "list", "catalog:list_services", "list the service skills, without any connection"
+    )
+    _command(actions, "sync", "catalog:sync", "fetch the catalog")
+    _command(actions, "check", "catalog:check", "validate a catalog file").add_argument(
+        "file", metavar="FILE"
+    )
+
+
+def _add_running_commands(commands: Any) -> None:
+    run = _command(commands, "run", "running:run", "run a service skill or a skill")
+    run.set_defaults(lasting=True)
+    run.add_argument("name", metavar="NAME", help="a service skill's id, or a skill's name or key")
+    run.add_argument(
+        "arguments",
+        nargs="*",
+        metavar="SLOT=VALUE",
+        help="other words are notes, or a skill's arguments",
+    )
+    run.add_argument(
+        "--dry-run", action="store_true", help="show the route and the prompt, and run nothing"
+    )
+    run.add_argument(
+        "--yes",
+        action="store_true",
+        help="agree to a cloud run, or to a project's skill for a catalog item",
+    )
+
+    runs = _command(commands, "runs", "history:runs", "list the runs, show one, or cancel one")
+    runs.usage = "%(prog)s [ID | cancel ID] [--limit N] [--format {text,json}]"
+    runs.add_argument("id", nargs="?", metavar="ID", help="its start will do")
+    runs.add_argument("cancelled", nargs="?", help=SUPPRESS)
+    runs.add_argument("--limit", type=int, default=50, metavar="N", help="how many to list")
+
+    jobs = _command(commands, "jobs", "history:jobs", "list, change or fire the jobs")
+    actions = jobs.add_subparsers(dest="action", metavar="ACTION")
+    for action in ("pause", "resume", "remove"):
+        _command(actions, action, "history:jobs", f"{action} a job").add_argument(
+            "id", metavar="ID"
+        )
+    _command(actions, "now", "running:job_now", "run a job now").add_argument("id", metavar="ID")
+    _command(actions, "tick", "running:tick", "run what is due, then exit; for cron").set_defaults(
+        lasting=True
+    )
+    _command(actions, "work", "running:work", "stay and run jobs as they fall due").set_defaults(
+        lasting=True
+    )
+
+    trust = _command(
+        commands, "trust", "running:trust", "let this project's skills run, and agents start in it"
+    )
+    trust.add_argument("--revoke", action="store_true")
 
 
 def _add_mode(parser: ArgumentParser) -> None:

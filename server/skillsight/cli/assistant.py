@@ -1,11 +1,14 @@
 """`show`, `listing`, `mode`, `new` and `link`."""
 
 import os
+import re
 from argparse import Namespace
 
 from skillsight.cli.layout import table
 from skillsight.cli.output import Output, Piece, here, shown
 from skillsight.operations import assistant, authoring, modes
+from skillsight.operations.session import Session
+from skillsight.operations.skills import settings_problems
 from skillsight_model.hosts import HOSTS
 from skillsight_model.wording import counted, listed
 from skillsight_protocol.assistant import ListingParams, LoadParams
@@ -16,16 +19,24 @@ from skillsight_protocol.modes import ModesParams, ModesResult, OverrideParams, 
 def typed_line(words: list[str]) -> str:
     """Words as they would be typed after `/name`: one with a space in it needs quotes again."""
     return " ".join(
-        word if word.split() == [word] else f"'{word}'" if '"' in word else f'"{word}"'
+        word if re.fullmatch(r"""[^\s"']+""", word) else f"'{word}'" if '"' in word else f'"{word}"'
         for word in words
     )
+
+
+def _here(out: Output) -> Session:
+    """Settings that do not apply change what a model is shown, so they are never passed over."""
+    session = here()
+    for problem in settings_problems(session.workspace.snapshot):
+        out.note(f"warning: {problem}")
+    return session
 
 
 def show(arguments: Namespace, out: Output) -> int:
     params = LoadParams(
         arguments.name, typed_line(arguments.arguments), arguments.mode, arguments.host
     )
-    result = assistant.load(here(), params)
+    result = assistant.load(_here(out), params)
     if out.as_json:
         out.json(result)
     else:
@@ -36,7 +47,7 @@ def show(arguments: Namespace, out: Output) -> int:
 
 
 def listing(arguments: Namespace, out: Output) -> int:
-    result = assistant.listing(here(), ListingParams(arguments.mode))
+    result = assistant.listing(_here(out), ListingParams(arguments.mode))
     if out.as_json:
         out.json(result)
     else:
@@ -47,12 +58,18 @@ def listing(arguments: Namespace, out: Output) -> int:
 
 
 def mode(arguments: Namespace, out: Output) -> int:
-    session, scope = here(), arguments.scope
-    if arguments.override:
-        availability, target = arguments.override
-        result = modes.override(
-            session, OverrideParams(target, availability, arguments.mode, scope)
-        )
+    session, scope = _here(out), arguments.scope
+    if arguments.overrides:
+        for availability, target in arguments.overrides:
+            result = modes.override(
+                session, OverrideParams(target, availability, arguments.mode, scope)
+            )
+            (changed,) = (
+                each for each in result.modes if each.id == (arguments.mode or result.mode)
+            )
+            for each in changed.overrides:
+                if each.target == target and each.availability != availability:
+                    out.note(f"warning: {shown(each.uri)} keeps {target} {each.availability} here.")
     elif arguments.mode:
         result = modes.set_mode(session, SetModeParams(arguments.mode, scope))
         if result.mode != arguments.mode:
@@ -83,14 +100,14 @@ def _print_modes(result: ModesResult, out: Output) -> None:
 
 def new(arguments: Namespace, out: Output) -> int:
     result = authoring.new(
-        here(), NewParams(arguments.name, arguments.description, arguments.scope)
+        _here(out), NewParams(arguments.name, arguments.description, arguments.scope)
     )
     return _print_placed(result, out, [f"Wrote {shown(result.uri)}"])
 
 
 def link(arguments: Namespace, out: Output) -> int:
     return _print_placed(
-        authoring.link(here(), LinkParams(arguments.name, arguments.host)), out, []
+        authoring.link(_here(out), LinkParams(arguments.name, arguments.host)), out, []
     )
 
 

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from skillsight.cli.arguments import build_parser, wants_json
+from skillsight.cli.arguments import parse, wants_json
 from skillsight.cli.output import Output
-from skillsight_protocol.errors import ErrorCode, SkillsightError
+from skillsight_protocol.errors import SkillsightError
 
 WRONG_USE, INTERRUPTED = 2, 130
 
@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     out = Output(as_json=wants_json(argv))
     try:
-        arguments = build_parser().parse_args(argv)
+        arguments = parse(argv)
         if not arguments.lasting:
             gc.disable()  # A snapshot is many small objects and no garbage. Searching it is slow.
         module, _, function = arguments.handler.partition(":")
@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             sys.stdout.flush()
     except SkillsightError as error:
         out.failure(error)
-        return WRONG_USE if error.code is ErrorCode.INVALID_PARAMS else 1
+        return WRONG_USE if error.is_wrong_use else 1
     except BrokenPipeError:  # As after `| head`. Python would complain again when it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1

@@ -77,6 +77,7 @@ class Output:
     def text(self, text: str) -> None:
         """Text that may be piped on, and is then left exactly as it is."""
         sys.stdout.write(printable(text.replace("\r\n", "\n")) if self.is_terminal else text)
+        sys.stdout.flush()
 
     def note(self, text: str) -> None:
         print(printable(text), file=sys.stderr)
@@ -97,8 +98,10 @@ def _with_paths(value: Any) -> Any:
         return value
     converted = {}
     for key, each in value.items():
-        if key == "uri":
-            converted["path"] = to_path(each) if each and is_file(each) else each
+        if key == "uri" or key.endswith("Uri"):
+            converted["path" if key == "uri" else f"{key[:-3]}Path"] = (
+                to_path(each) if each and is_file(each) else each
+            )
         elif key == "uris":
             converted["paths"] = [to_path(uri) for uri in each]
         else:

@@ -7,12 +7,15 @@ from typing import Any
 from lsprotocol import types as lsp
 
 from skillsight.lsp.buffers import Buffer
+from skillsight.lsp.calls import run_commands
 from skillsight.lsp.diagnostics import Publisher, to_diagnostic
 from skillsight.lsp.editor import Editor
 from skillsight.lsp.rename import renaming
+from skillsight.services.published import all_services
 from skillsight_model.checks.check import ignore_fix
 from skillsight_model.editing.naming import free_name
 from skillsight_model.rules import Finding, Severity
+from skillsight_model.services.invocation import invocations
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Fix
 from skillsight_model.workspace.explain import home_for
@@ -43,6 +46,12 @@ async def code_actions(
     view = await editor.view(buffer.uri)
     if view and view.skill and _shares_a_line(view.range(view.skill.name_span), params.range):
         actions += await _on_the_name(editor, view.snapshot, view.skill)
+    for call in invocations(all_services(view.snapshot), view.document) if view else ():
+        if view and call.deliberate and _shares_a_line(view.range(call.name_span), params.range):
+            actions += (
+                lsp.CodeAction(each.title, "quickfix", command=each)
+                for each in run_commands(view, call, editor.has_plugin)
+            )
     actions.sort(key=lambda action: action.title.startswith("Ignore "))
     only = params.context.only
     return [

@@ -11,7 +11,7 @@ from skillsight_model.machine import is_within
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import SKILL_FILE, Location, RootKind
 from skillsight_model.skills.sidecar import SIDECAR
-from skillsight_model.skills.skill import Skill, SkillFile, assemble
+from skillsight_model.skills.skill import SERVICE_FILE, Skill, SkillFile, assemble
 from skillsight_model.text import BOM, Encoding, Span
 from skillsight_model.workspace.layout import loose_root
 from skillsight_model.workspace.snapshot import Snapshot
@@ -49,15 +49,16 @@ class Buffer:
         return not self.path or self.path.lower().endswith(SUFFIXES) or self.language in _MARKDOWN
 
     @property
-    def is_sidecar(self) -> bool:
-        return self.path.endswith(os.sep + os.path.normpath(SIDECAR))
+    def part(self) -> str:
+        """Which of the files beside a SKILL.md it is, if any."""
+        return part_of(self.path)
 
     @property
     def skill_real(self) -> str:
         """The real path of the skill that it is a part of, if it is."""
-        if self.is_sidecar:
-            return os.path.realpath(os.path.join(self.path, "..", "..", SKILL_FILE))
-        return self.real
+        return (
+            os.path.realpath(self.path[: -len(self.part)] + SKILL_FILE) if self.part else self.real
+        )
 
     def skill(self, snapshot: Snapshot) -> Skill | None:
         """That skill, with this text in place of the saved one."""
@@ -70,8 +71,10 @@ class Buffer:
         return self._skill[1]
 
     def applied_to(self, skill: Skill) -> Skill:
-        part = skill.file.sidecar if self.is_sidecar else None
-        if self.is_sidecar and part is None:
+        if self.part == SERVICE_FILE:
+            return skill.with_text(self.path, self.text)
+        part = skill.file.sidecar if self.part else None
+        if self.part and part is None:
             return skill
         saved = part.document if part else skill.document
         if not part and (skill.file.fault or saved.garbled):
@@ -91,6 +94,17 @@ class Buffer:
 
     def hidden(self, within: Document) -> int:
         return int(within.text.startswith(BOM) and not self.text.startswith(BOM))
+
+
+def part_of(path: str) -> str:
+    return next(
+        (
+            each
+            for each in (SIDECAR, SERVICE_FILE)
+            if path.endswith(os.sep + os.path.normpath(each))
+        ),
+        "",
+    )
 
 
 def to_range(document: Document, span: Span, encoding: Encoding) -> lsp.Range:

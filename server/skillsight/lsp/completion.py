@@ -1,13 +1,25 @@
 """Completion. Items are short; their documentation comes when the editor resolves one."""
 
+from functools import partial
+
 from lsprotocol import types as lsp
 
-from skillsight.lsp.editor import Editor
+from skillsight.lsp.calls import call_at, service_card
+from skillsight.lsp.editor import Editor, View
 from skillsight.lsp.markdown import markdown, skill_card
-from skillsight_model.editing.completion import Kind, complete
+from skillsight.services.published import SlotFiles, all_services
+from skillsight_model.editing.completion import Choices, Kind, complete
 from skillsight_model.editing.cursor import describe_key
+from skillsight_model.editing.services import (
+    SERVICE_TOPIC,
+    complete_call,
+    complete_declaration,
+    service_choices,
+)
+from skillsight_model.skills.skill import SERVICE_FILE
+from skillsight_model.workspace.snapshot import Snapshot
 
-OPTIONS = lsp.CompletionOptions(trigger_characters=["/", "$", "("], resolve_provider=True)
+OPTIONS = lsp.CompletionOptions(trigger_characters=["/", "$", "(", "="], resolve_provider=True)
 
 _KINDS = {
     Kind.SKILL: lsp.CompletionItemKind.Function,
@@ -18,13 +30,23 @@ _KINDS = {
 
 
 async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.CompletionList | None:
-    view = await editor.view(params.text_document.uri)
-    found = view and complete(
-        view.snapshot, view.document, view.skill, view.offset(params.position)
-    )
-    if not view or not found:
+    buffer = editor.buffers.get(params.text_document.uri)
+    if buffer and buffer.part == SERVICE_FILE:
+        document, found = (
+            buffer.document,
+            complete_declaration(buffer.text, buffer.offset(params.position, buffer.document)),
+        )
+    elif view := await editor.view(params.text_document.uri):
+        buffer, document, found = (
+            view.buffer,
+            view.document,
+            _in_markdown(view, view.offset(params.position)),
+        )
+    else:
         return None
-    replaced = view.range(found.span)
+    if not found:
+        return None
+    replaced = buffer.range(found.span, document)
     items = [
         lsp.CompletionItem(
             label=choice.label,
@@ -41,10 +63,31 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
     return lsp.CompletionList(is_incomplete=True, items=items)
 
 
+def _in_markdown(view: View, offset: int) -> Choices | None:
+    snapshot, document = view.snapshot, view.document
+    call = call_at(view, offset)
+    if (
+        call
+        and offset > call.name_span.end
+        and (found := complete_call(document.text, call, offset, SlotFiles(snapshot).starting_with))
+    ):
+        return found
+    return complete(
+        snapshot, document, view.skill, offset, partial(service_choices, all_services(snapshot))
+    )
+
+
 async def resolve(editor: Editor, item: lsp.CompletionItem) -> lsp.CompletionItem:
     await editor.scanned.wait()
     if isinstance(item.data, str):
-        skill = editor.snapshot.by_key(item.data) if ":" in item.data else None
-        text = skill_card(editor.snapshot, skill) if skill else describe_key(item.data)
+        text = _documentation(editor.snapshot, item.data)
         item.documentation = markdown(text) if text else None
     return item
+
+
+def _documentation(snapshot: Snapshot, topic: str) -> str | None:
+    if topic.startswith(SERVICE_TOPIC):
+        service = all_services(snapshot).get(topic.removeprefix(SERVICE_TOPIC))
+        return service_card(service) if service else None
+    skill = snapshot.by_key(topic) if ":" in topic else None
+    return skill_card(snapshot, skill) if skill else describe_key(topic)

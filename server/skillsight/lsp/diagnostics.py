@@ -8,12 +8,15 @@ from collections.abc import Callable, Iterable, Sequence
 
 from lsprotocol import types as lsp
 
-from skillsight.lsp.buffers import Buffer, to_range
+from skillsight.lsp.buffers import Buffer, part_of, to_range
 from skillsight.lsp.editor import Editor
+from skillsight.services.published import SlotFiles, all_services
 from skillsight.uris import to_uri
 from skillsight_model.checks.check import (
     affected,
+    check_calls,
     check_markdown,
+    check_service,
     check_skill,
     check_workspace,
     is_checked,
@@ -21,6 +24,7 @@ from skillsight_model.checks.check import (
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Finding, Severity
 from skillsight_model.skills.roots import RootKind
+from skillsight_model.skills.skill import Skill
 from skillsight_model.workspace.snapshot import Snapshot
 
 _SEVERITIES = {
@@ -87,6 +91,12 @@ class Publisher:
         if self._editor.scanned.is_set():
             self._publish(_subject(buffer))
 
+    def catalog_changed(self) -> None:
+        self._queue(
+            [real for real, skill in self._editor.snapshot.skills.items() if skill.file.service],
+            True,
+        )
+
     def open_subjects(self) -> None:
         for buffer in list(self._editor.buffers.values()):
             self.edited(buffer)
@@ -110,6 +120,8 @@ class Publisher:
             while self._due and time.monotonic() < deadline:
                 self._publish(self._due.popitem()[0])
             await asyncio.sleep(_SLICE_SECONDS / 5)
+            while self._due and (seconds := self._editor.transport.pace.pause()):
+                await asyncio.sleep(seconds)
 
     def _publish(self, subject: str, always: str | None = None) -> None:
         try:
@@ -150,19 +162,28 @@ class Publisher:
         buffers = [each for each in self._editor.buffers.values() if _subject(each) == subject]
         skill = buffers[0].skill(snapshot) if buffers else snapshot.skills.get(subject)
         self._link_targets.pop(subject, None)
+        prose = next((each for each in buffers if each.is_markdown), None)
+        findings = []
         if not skill or skill.location.root.kind is RootKind.COMMANDS:
-            prose = (each for each in buffers if each.is_markdown)
-            return [
-                (found, [each])
-                for each in prose
-                for found in check_markdown(snapshot, each.path, each.document)
-            ]
-        if not (buffers or is_checked(snapshot, skill)):
-            return []
-        for buffer in buffers[1:]:
-            if buffer.is_sidecar != buffers[0].is_sidecar:
-                skill = buffer.applied_to(skill)
-        targets: set[str] = set()
+            findings = check_markdown(snapshot, prose.path, prose.document) if prose else []
+        elif buffers or is_checked(snapshot, skill):
+            for buffer in buffers[1:]:
+                skill = buffer.applied_to(skill) if buffer.part != buffers[0].part else skill
+            findings = self._of_skill(snapshot, skill)
+        if prose:
+            findings += check_calls(
+                snapshot,
+                all_services(snapshot),
+                prose.path,
+                prose.document,
+                SlotFiles(snapshot).problem,
+            )
+        return [
+            (each, [one for one in buffers if one.part == part_of(each.path)]) for each in findings
+        ]
+
+    def _of_skill(self, snapshot: Snapshot, skill: Skill) -> list[Finding]:
+        real, targets = skill.file.real, set[str]()
 
         def exists(path: str) -> bool:
             targets.add(os.path.realpath(path))
@@ -170,13 +191,12 @@ class Publisher:
 
         findings = check_skill(snapshot, skill, exists)
         if targets:
-            self._link_targets[subject] = targets
-            if skill.document.same_text(snapshot.skills.get(subject, skill).document):
+            self._link_targets[real] = targets
+            if skill.document.same_text(snapshot.skills.get(real, skill).document):
                 self._watch(targets)  # Not each half-typed path.
-        return [
-            (each, [b for b in buffers if b.is_sidecar == (each.path != skill.path)])
-            for each in findings
-        ]
+        return findings + (
+            check_service(snapshot, all_services(snapshot), skill) if skill.file.service else []
+        )
 
 
 def _subject(buffer: Buffer) -> str:

@@ -1,6 +1,8 @@
 """The server's state: one editor's workspace and open documents."""
 
 import asyncio
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import NamedTuple, cast
 
 from lsprotocol import types as lsp
@@ -8,7 +10,7 @@ from lsprotocol import types as lsp
 from skillsight.lsp.buffers import Buffer, to_range
 from skillsight.lsp.transport import Transport
 from skillsight.operations.session import Client, Session
-from skillsight.uris import to_uri
+from skillsight.uris import to_path, to_uri
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.skill import Skill
@@ -39,11 +41,18 @@ class View(NamedTuple):
 
 
 class Editor(Client):
-    def __init__(self, transport: Transport, workspace: Workspace) -> None:
+    def __init__(
+        self, transport: Transport, workspace: Workspace, options: Mapping[str, object]
+    ) -> None:
+        self.has_plugin = options.get("plugin") is True
+        """Whether the client shows runs and syncs, and asks its questions, in its own way."""
+        self.on_news: Callable[[object], None] = lambda news: None
         self.transport, self.session = transport, Session(workspace, self)
         self._loop = asyncio.get_running_loop()
         self.encoding = cast(Encoding, transport.workspace.position_encoding)
         self.buffers: dict[str, Buffer] = {}
+        self.links_to_follow: dict[str, set[str]] = {}
+        """By the folder that a proposed rename would make, the links to the old one."""
         self.scanned = asyncio.Event()
         """Set once there is a snapshot. From then on, taking it never waits."""
 
@@ -76,14 +85,25 @@ class Editor(Client):
         return edits is not None and "rename" in (edits.resource_operations or ())
 
     def notify(self, notification: Notification[Params], params: Params) -> None:
-        self._loop.call_soon_threadsafe(
-            self.transport.protocol.notify, notification.name, to_json(params)
-        )
+        self.soon(self.transport.protocol.notify, notification.name, to_json(params))
+        self.soon(self.on_news, params)
 
     def show(self, uri: str) -> None:
-        params = lsp.ShowDocumentParams(uri, take_focus=True)
-        self._loop.call_soon_threadsafe(self.transport.window_show_document, params)
+        window = self.transport.client_capabilities.window
+        if window and window.show_document and window.show_document.support:
+            self.soon(
+                self.transport.window_show_document, lsp.ShowDocumentParams(uri, take_focus=True)
+            )
+        else:
+            self.tell(f"See {to_path(uri)}")
+
+    def tell(self, message: str, kind: lsp.MessageType = lsp.MessageType.Info) -> None:
+        self.soon(self.transport.window_show_message, lsp.ShowMessageParams(kind, message))
 
     def warn(self, message: str) -> None:
-        params = lsp.ShowMessageParams(lsp.MessageType.Warning, message)
-        self._loop.call_soon_threadsafe(self.transport.window_show_message, params)
+        self.tell(message, lsp.MessageType.Warning)
+
+    def soon(self, function: Callable[..., object], *arguments: object) -> None:
+        """From any thread. Once the client has gone, there is nobody to tell."""
+        with suppress(RuntimeError):
+            self._loop.call_soon_threadsafe(function, *arguments)

@@ -2,9 +2,11 @@
 
 from lsprotocol import types as lsp
 
+from skillsight.lsp.calls import call_at, hover_on_call
 from skillsight.lsp.editor import Editor
 from skillsight.lsp.markdown import markdown, skill_card
 from skillsight_model.editing.cursor import describe_key, key_at, mention_at
+from skillsight_model.editing.services import call_parameters
 from skillsight_model.editing.signature import signature_at
 from skillsight_model.workspace.standing import traits
 
@@ -13,6 +15,8 @@ async def hover(editor: Editor, params: lsp.HoverParams) -> lsp.Hover | None:
     if not (view := await editor.view(params.text_document.uri)):
         return None
     offset = view.offset(params.position)
+    if on_call := hover_on_call(view, offset):
+        return on_call
     if mention := mention_at(view.snapshot, view.document, view.skill, offset):
         return lsp.Hover(
             markdown(skill_card(view.snapshot, mention.skill)), view.range(mention.span)
@@ -26,17 +30,33 @@ async def hover(editor: Editor, params: lsp.HoverParams) -> lsp.Hover | None:
 async def signature_help(
     editor: Editor, params: lsp.SignatureHelpParams
 ) -> lsp.SignatureHelp | None:
-    view = await editor.view(params.text_document.uri)
-    found = view and signature_at(view.snapshot, view.document, view.offset(params.position))
-    if not found:
+    if not (view := await editor.view(params.text_document.uri)):
         return None
-    label, parameters = found.head, []
-    for parameter in found.parameters:
+    offset = view.offset(params.position)
+    if (
+        (call := call_at(view, offset))
+        and call.deliberate
+        and call.service.slots
+        and offset > call.name_span.end
+    ):
+        return _signature(
+            f"/{call.service.id}", call.service.summary, *call_parameters(call, offset)
+        )
+    found = signature_at(view.snapshot, view.document, offset)
+    return (
+        _signature(found.head, traits(found.skill).description, found.parameters, found.active)
+        if found
+        else None
+    )
+
+
+def _signature(label: str, summary: str | None, names: list[str], active: int) -> lsp.SignatureHelp:
+    parameters = []
+    for name in names:
         start = _utf16_length(label) + 1
-        parameters.append(lsp.ParameterInformation((start, start + _utf16_length(parameter))))
-        label += f" {parameter}"
-    signature = lsp.SignatureInformation(label, traits(found.skill).description, parameters)
-    return lsp.SignatureHelp([signature], 0, found.active)
+        parameters.append(lsp.ParameterInformation((start, start + _utf16_length(name))))
+        label += f" {name}"
+    return lsp.SignatureHelp([lsp.SignatureInformation(label, summary, parameters)], 0, active)
 
 
 def _utf16_length(text: str) -> int:

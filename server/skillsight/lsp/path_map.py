@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from skillsight.uris import is_file
 
 _URI_KEYS = frozenset(
-    {"uri", "uris", "rootUri", "targetUri", "oldUri", "newUri", "target", "baseUri"}
+    {"uri", "uris", "rootUri", "targetUri", "oldUri", "newUri", "target", "baseUri", "workspaceUri"}
 )
 
 
@@ -49,6 +49,8 @@ def _translate(uri: str, pairs: list[tuple[str, str]]) -> str:
 
 def _walk(value: Any, translate: Any, key: str = "") -> Any:
     if isinstance(value, dict):
+        if key == "slots":  # The user's own keys and values.
+            return value
         if key == "changes":  # A workspace edit has URIs for keys.
             return {translate(uri): edits for uri, edits in value.items()}
         return {name: _walk(each, translate, name) for name, each in value.items()}

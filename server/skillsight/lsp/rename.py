@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from lsprotocol import types as lsp
@@ -10,15 +11,17 @@ from lsprotocol import types as lsp
 from skillsight.lsp.buffers import Buffer, to_range
 from skillsight.lsp.editor import Editor
 from skillsight.uris import to_uri
-from skillsight.workspace.disk import leads_outside, read_document
+from skillsight.workspace.disk import leads_outside, link_folder, read_document, real_entry
 from skillsight.workspace.markdown_files import markdown_files
 from skillsight_model.editing.cursor import Mention, mention_at
 from skillsight_model.editing.naming import renaming_edits, uses, why_not_named, why_not_renamed
 from skillsight_model.faults.fields import as_yaml
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.sidecar import SIDECAR
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import BOM, Edit
 from skillsight_model.wording import code
+from skillsight_model.workspace.explain import paths_of
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
@@ -56,7 +59,9 @@ def _texts_naming(snapshot: Snapshot, buffers: list[Buffer], skill: Skill) -> It
 
 async def _search(editor: Editor, snapshot: Snapshot, skill: Skill) -> list[_Text]:
     buffers = [
-        each for each in editor.buffers.values() if each.is_markdown or each.path.endswith(".toml")
+        each
+        for each in editor.buffers.values()
+        if each.is_markdown or each.path.endswith(".toml") or each.part == SIDECAR
     ]
     return await asyncio.to_thread(lambda: list(_texts_naming(snapshot, buffers, skill)))
 
@@ -105,9 +110,11 @@ async def renaming(
 ) -> lsp.WorkspaceEdit:
     """The edits first and the folder last, so that each edit finds its file where it was.
 
-    Without `follow`, other files are left alone, and their references go to the next copy.
+    Without `follow`, references by name are left alone, and go to the next copy.
     """
-    snapshot, folder = editor.snapshot, os.path.dirname(skill.path)
+    snapshot = editor.snapshot
+    skill = snapshot.skills.get(skill.file.real, skill)  # Others know it by its saved name.
+    folder = os.path.dirname(skill.path)
     moved = os.path.join(os.path.dirname(folder), name)
     _refuse_if(why_not_renamed(snapshot, skill), skill, "Rename it by hand.")
     _refuse_if(why_not_named(snapshot, name, skill), skill, "Choose another name.")
@@ -123,12 +130,10 @@ async def renaming(
     changes: list[lsp.TextDocumentEdit | lsp.RenameFile] = []
     # Outside the project, the name of a project's skill means another one, or none.
     local = snapshot.layout.in_project(skill.path)
-    for text in await _search(editor, snapshot, skill) if follow else _own_text(editor, skill):
+    for text in await _search(editor, snapshot, skill):
         if local and text.path and not snapshot.layout.in_project(text.real):
             continue
-        edits = (
-            list(renaming_edits(snapshot, skill, name, text.path, text.document)) if follow else []
-        )
+        edits = list(renaming_edits(snapshot, skill, name, text.path, text.document, follow))
         if text.real == skill.file.real and "name" in text.document.front.fields:
             edits.append(Edit(text.document.front.fields["name"].span, as_yaml(name)))
         if edits:
@@ -143,14 +148,41 @@ async def renaming(
             )
     if moved != folder:
         changes.append(lsp.RenameFile(to_uri(folder), to_uri(moved)))
+        if links := {
+            real_entry(os.path.dirname(at.path)) for at in skill.locations if at.linked_folder
+        }:
+            editor.links_to_follow[moved] = links
+    others = (
+        each
+        for each in snapshot.called(skill.name)
+        if each.name == skill.name and each is not skill
+    )
+    if follow and (left := [each for each in others if snapshot.layout.in_project(each.path)]):
+        editor.warn(
+            f"{paths_of(snapshot.layout, left)} keeps the old name, which the references no "
+            "longer use."
+        )
     return lsp.WorkspaceEdit(document_changes=changes)
 
 
-def _own_text(editor: Editor, skill: Skill) -> list[_Text]:
-    opened = (each for each in editor.buffers.values() if each.real == skill.file.real)
-    return [_Text(each.uri, each.path, each.real, each.document, each.version) for each in opened][
-        :1
-    ]
+def follow_renames(editor: Editor) -> set[str]:
+    """Once an editor has moved a folder as we proposed, put its links right, which no edit can.
+
+    Returns the paths that this changed.
+    """
+    changed = set()
+    for moved, links in list(editor.links_to_follow.items()):
+        if os.path.isdir(moved):
+            del editor.links_to_follow[moved]
+            for link in (
+                each for each in links if os.path.islink(each) and not os.path.exists(each)
+            ):
+                new = os.path.join(os.path.dirname(link), os.path.basename(moved))
+                with suppress(OSError):  # It then shows as a dangling link.
+                    link_folder(new, moved)
+                    os.unlink(link)
+                    changed |= {link, new}
+    return changed
 
 
 def _refuse_if(reason: str | None, skill: Skill, hint: str) -> None:

@@ -2,29 +2,42 @@
 
 import asyncio
 import os
+import threading
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lsprotocol import types as lsp
 
-from skillsight.lsp import actions, completion, hover, navigation, rename
+from skillsight.lsp import actions, calls, completion, hover, navigation, rename
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher
 from skillsight.lsp.editor import Editor
+from skillsight.lsp.progress import Announcer
 from skillsight.lsp.transport import Call, Transport, refusal
 from skillsight.operations.assistant import announce
+from skillsight.operations.running import carry_out_job, runner_of
+from skillsight.operations.services import catalog_sync
 from skillsight.operations.table import HANDLERS
+from skillsight.running.scheduler import Scheduler
+from skillsight.store.database import store_path
+from skillsight.store.records import Outcome, Status
 from skillsight.uris import is_file, to_path, to_uri
 from skillsight.workspace.disk import real_entry
 from skillsight.workspace.live import LiveWorkspace
 from skillsight.workspace.workspace import Workspace
+from skillsight_model.connections import CatalogSource
+from skillsight_model.hosts.settings_files import table
 from skillsight_model.settings import PROJECT_FILE
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import prepare
 from skillsight_protocol import PROTOCOL_VERSION
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.operation import Operation
+from skillsight_protocol.runs import RUN
+from skillsight_protocol.services import ServicesParams, SyncResult
 from skillsight_protocol.table import OPERATIONS
 from skillsight_protocol.wire import from_json, to_json
 
@@ -38,6 +51,7 @@ class Server:
     def __init__(self) -> None:
         self.transport = Transport()
         self._live: LiveWorkspace | None = None
+        self._catalog: CatalogSource | None = None
         self._background: set[asyncio.Future[Any]] = set()
 
     def run(self) -> int:
@@ -46,6 +60,11 @@ class Server:
         finally:
             if self._live:
                 self._live.stop()
+                self._scheduler.stop()
+                ended = Outcome(
+                    Status.INTERRUPTED, "The editor that ran it closed or lost its connection."
+                )
+                runner_of(self.editor.session).stop(ended)
         return 0 if self.transport.shut_down else 1
 
     def initialize(self, params: lsp.InitializeParams) -> None:
@@ -55,18 +74,19 @@ class Server:
                 "operations": {each.name: each.remote.value for each in OPERATIONS},
             }
         }
-        self.editor = Editor(self.transport, Workspace(self._folders()))
+        self.editor = Editor(
+            self.transport, Workspace(self._folders()), table(params.initialization_options)
+        )
+        self._announcer = Announcer(self.editor, self._in_background)
+        self.editor.on_news = self._heard
         self.publisher = Publisher(self.editor, self._watch_too)
 
     def initialized(self, params: lsp.InitializedParams) -> None:
-        loop = asyncio.get_running_loop()
-
-        def settled(snapshot: Snapshot, paths: set[str]) -> None:
-            loop.call_soon_threadsafe(self._scanned)
-            announce(self.editor.session)
-            self.publisher.settled(snapshot, paths)
-
-        self._live = LiveWorkspace(self.editor.session.workspace, settled, self.editor.warn)
+        editor = self.editor
+        self._scheduler = Scheduler(partial(carry_out_job, editor.session), editor.warn)
+        self._live = LiveWorkspace(editor.session.workspace, self._settled, editor.warn)
+        self._live.watch_too({os.path.realpath(store_path())})  # Another process may add a job.
+        threading.Thread(target=self._scheduler.work, name="jobs", daemon=True).start()
         workspace = self.transport.client_capabilities.workspace
         if (
             workspace
@@ -122,9 +142,10 @@ class Server:
     def operation(self, operation: Operation[Any, Any]) -> Call:
         async def call(params: object) -> Any:
             typed = from_json(params, operation.params)
-            return to_json(
-                await asyncio.to_thread(HANDLERS[operation.name], self.editor.session, typed)
-            )
+            result = await asyncio.to_thread(HANDLERS[operation.name], self.editor.session, typed)
+            if operation is RUN:
+                self._announcer.heard(result)
+            return to_json(result)
 
         return _refusing(call)
 
@@ -134,6 +155,29 @@ class Server:
         self.transport.feature(method, options)(
             _refusing(lambda params: answer(self.editor, params))
         )
+
+    def _settled(self, snapshot: Snapshot, paths: set[str]) -> None:
+        editor, source = self.editor, snapshot.layout.settings.catalog
+        editor.soon(self._scanned)
+        if relinked := rename.follow_renames(editor):
+            snapshot = editor.session.workspace.refresh(relinked)
+        if source != self._catalog:
+            self._catalog = source
+            if source:
+                editor.soon(self._in_background, catalog_sync, editor.session, ServicesParams())
+        self._scheduler.wake()
+        for skill in snapshot.skills.values():  # What follows needs all of this, and cannot pause.
+            if not skill.memo:
+                self.transport.pace.give_way()
+                prepare(snapshot, skill)
+        editor.session.workspace.give_way = self.transport.pace.give_way
+        announce(editor.session)
+        self.publisher.settled(snapshot, paths)
+
+    def _heard(self, news: object) -> None:
+        self._announcer.heard(news)
+        if isinstance(news, SyncResult):
+            self.publisher.catalog_changed()
 
     def _watch_too(self, paths: set[str]) -> None:
         if self._live:
@@ -204,6 +248,7 @@ def create_server() -> Server:
             transport.requests[operation.name] = server.operation(operation)
     server.feature(lsp.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS)
     server.feature(lsp.COMPLETION_ITEM_RESOLVE, completion.resolve)
+    server.feature(lsp.TEXT_DOCUMENT_CODE_LENS, calls.code_lenses)
     server.feature(lsp.TEXT_DOCUMENT_HOVER, hover.hover)
     server.feature(
         lsp.TEXT_DOCUMENT_SIGNATURE_HELP, hover.signature_help, lsp.SignatureHelpOptions([" "])

@@ -26,6 +26,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from skillsight import __version__
+from skillsight.lsp.pace import Pace
 from skillsight.lsp.path_map import PathMap
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
@@ -43,10 +44,9 @@ class _PlainRequest:
 
 
 def refusal(error: SkillsightError) -> JsonRpcException:
-    wrong_use = error.code is ErrorCode.INVALID_PARAMS
     data = {"code": error.code.value, "hint": error.hint}
     return JsonRpcException(
-        error.message, JsonRpcInvalidParams.CODE if wrong_use else _REQUEST_FAILED, data
+        error.message, JsonRpcInvalidParams.CODE if error.is_wrong_use else _REQUEST_FAILED, data
     )
 
 
@@ -62,6 +62,7 @@ class _Protocol(LanguageServerProtocol):
         )
 
     def handle_message(self, message: Any) -> None:
+        self._server.pace.heard()
         try:
             typed = super().structure_message(self._server.path_map.inward(message))
         except JsonRpcException:
@@ -103,6 +104,7 @@ class Transport(LanguageServer):
         self.requests: dict[str, Call] = {}
         self.commands: dict[str, Call] = {}
         self.path_map = PathMap()
+        self.pace = Pace()
         self.experimental: dict[str, Any] = {}
         """What goes into `capabilities.experimental`."""
         sync = lsp.TextDocumentSyncKind.Full

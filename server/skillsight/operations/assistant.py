@@ -27,7 +27,7 @@ _LISTED_FILES = 200
 
 def announce(session: Session) -> tuple[int, Snapshot]:
     """Tell the client how the listing has changed, if it has. Returns what it now knows of."""
-    with session.announcing:
+    with session.lock:
         snapshot = session.workspace.snapshot
         mode = snapshot.layout.settings.mode
         now = model.listing(snapshot, mode)
@@ -169,6 +169,8 @@ def _holds(skill: Skill, real: str) -> bool:
 def read_file(session: Session, params: wire.ReadFileParams) -> wire.ReadFileResult:
     snapshot, path = session.workspace.snapshot, to_path(params.uri)
     real = os.path.realpath(path) if "\0" not in path else ""
+    if not params.skill and (text := _run_output(path)) is not None:
+        return wire.ReadFileResult(params.uri, text)
     skills = [skill_of(snapshot, params.skill)] if params.skill else snapshot.skills.values()
     near = (
         each
@@ -189,3 +191,16 @@ def read_file(session: Session, params: wire.ReadFileParams) -> wire.ReadFileRes
         "The file is not UTF-8 text." if isinstance(found, Document) else sentence(found.cause.what)
     )
     raise SkillsightError(ErrorCode.UNAVAILABLE, reason, "Open it on the machine that holds it.")
+
+
+def _run_output(path: str) -> str | None:
+    """From the store. The file of that name is only a copy, for editors that can open one."""
+    from skillsight.operations import history
+    from skillsight.store import runs
+
+    folder, name = os.path.split(path)
+    return (
+        history.output_text(runs.find(name.removesuffix(".md")))
+        if folder == str(history.output_folder())
+        else None
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 from skillsight.operations.lookup import skill_of
 from skillsight.operations.session import Session, implements, require_known
 from skillsight.uris import to_uri
-from skillsight.workspace.disk import real_entry
+from skillsight.workspace.disk import link_folder, real_entry
 from skillsight_model.editing.naming import scaffold, why_not_named
 from skillsight_model.hosts import HOSTS, specification
 from skillsight_model.skills.roots import SKILL_FILE
@@ -55,7 +55,7 @@ def link(session: Session, params: wire.LinkParams) -> wire.Placed:
     )
     view = next(each for each in snapshot.views() if each.host.id == params.host)
     if not link_would_help(snapshot, view, skill):
-        message = f"A link would change nothing for {view.host.label}."
+        message = f"A link is not what {view.host.label} needs for this skill."
         raise SkillsightError(
             ErrorCode.CONFLICT, message, f"See {code(f'skillsight why {skill.name}', 200)}."
         )
@@ -77,11 +77,7 @@ def _link(snapshot: Snapshot, view: HostView, skill: Skill) -> str:
     if os.path.lexists(path):
         message = f"{code(snapshot.layout.show(str(path)), 200)} is already there."
         raise SkillsightError(ErrorCode.CONFLICT, message, "Rename or remove it first.")
-    root.mkdir(parents=True, exist_ok=True)
-    # Relative, so that it holds in every clone of the project.
-    path.symlink_to(
-        os.path.relpath(os.path.dirname(skill.file.real), root.resolve()), target_is_directory=True
-    )
+    link_folder(str(path), os.path.dirname(skill.file.real))
     return str(path)
 
 

@@ -8,7 +8,8 @@ from skillsight.operations.session import Session, implements, require_known
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.disk import DiskFiles, replace_file
 from skillsight.workspace.scan import lineage
-from skillsight_model.checks.check import check_skill, check_workspace, is_checked
+from skillsight.workspace.workspace import user_settings_file
+from skillsight_model.checks.check import check_service, check_skill, check_workspace, is_checked
 from skillsight_model.checks.fixing import fix_skill
 from skillsight_model.hosts import HOSTS
 from skillsight_model.hosts.settings_files import SettingsFiles, table
@@ -17,7 +18,7 @@ from skillsight_model.rules import RULES, Finding
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.skill import Skill
-from skillsight_model.text import line_at
+from skillsight_model.text import Span, line_at
 from skillsight_model.wording import code
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import checking as wire
@@ -32,6 +33,10 @@ def check(session: Session, params: wire.CheckParams) -> wire.CheckResult:
     findings = check_workspace(snapshot)
     for skill in skills:
         findings += check_skill(snapshot, skill, os.path.exists, params.host)
+        if skill.file.service:
+            from skillsight.services.published import all_services
+
+            findings += check_service(snapshot, all_services(snapshot), skill)
     return wire.CheckResult(tuple(map(_to_wire, findings)), len(skills))
 
 
@@ -157,6 +162,12 @@ def _diff(path: str, before: Document, after: Document) -> str:
 def _to_wire(finding: Finding) -> wire.Finding:
     remark, document = finding.remark, finding.document
     line = line_at(document.text, remark.span.start)
+    # A credential may have been pasted into the user's settings by mistake.
+    line = (
+        Span(remark.span.start, remark.span.start)
+        if finding.path == str(user_settings_file())
+        else line
+    )
     start = max(line.start, remark.span.start - _EXCERPT_CHARACTERS // 2)
     return wire.Finding(
         to_uri(finding.path),

@@ -1,8 +1,8 @@
 """Switching the mode, and overriding what is available in one."""
 
 import os
-from collections.abc import Iterator, MutableMapping
-from contextlib import contextmanager
+from collections.abc import MutableMapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +15,10 @@ from skillsight.workspace.workspace import user_settings_file
 from skillsight_model.modes import GROUP_PREFIX, GROUPS, MODES
 from skillsight_model.settings import PROJECT_FILE
 from skillsight_model.text import BOM, newline_of
-from skillsight_model.wording import code
+from skillsight_model.wording import code, nearest
 from skillsight_model.workspace.standing import resolve
 from skillsight_protocol import modes as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
-
-Table = MutableMapping[str, Any]
 
 
 @implements(wire.MODES)
@@ -48,10 +46,9 @@ def set_mode(session: Session, params: wire.SetModeParams) -> wire.ModesResult:
     mode = mode_of(session.workspace.snapshot, params.mode)
     announce(session)
     if params.scope != "session":
-        with _editing(session, params.scope) as settings:
-            settings["mode"] = mode.id
-            if mode.id not in MODES:  # The file that defines it may not apply where this one does.
-                _table(_table(settings, "modes"), mode.id)
+        # The file that defines a user's mode may not apply everywhere that this one does.
+        own = [] if mode.id in MODES else [(("modes", mode.id), {})]
+        _write(session, params.scope, [(("mode",), mode.id), *own])
     session.workspace.set_mode(mode.id if params.scope == "session" else None)
     announce(session)
     return modes(session, wire.ModesParams())
@@ -61,44 +58,23 @@ def set_mode(session: Session, params: wire.SetModeParams) -> wire.ModesResult:
 def override(session: Session, params: wire.OverrideParams) -> wire.ModesResult:
     _, snapshot = announce(session)
     removing, target = params.availability == "default", params.target
+    known = snapshot.layout.settings.modes
+    if params.mode and params.mode not in known and nearest(params.mode, known, edits=1):
+        require_known(params.mode, known, "a mode")  # More likely a slip than a new mode.
     if target.startswith(GROUP_PREFIX):
         require_known(target, [GROUP_PREFIX + each for each in GROUPS], "a group")
     elif not removing:
         if (skill := resolve(snapshot, target)) is None:
             raise unknown_skill(snapshot, target)
         target = target if target == skill.name else skill.key
-    with _editing(session, params.scope) as settings:
-        overrides = _table(
-            _table(settings, "modes"), params.mode or snapshot.layout.settings.mode_id
-        )
-        if not removing:
-            overrides[target] = params.availability
-        elif overrides.pop(target, None) is None:
-            message = (
-                f"The {params.scope}'s settings have no override for {code(target)} in this mode."
-            )
-            raise SkillsightError(
-                ErrorCode.NOT_FOUND, message, "`skillsight mode` shows the overrides."
-            )
+    keys = ("modes", params.mode or snapshot.layout.settings.mode_id, target)
+    _write(session, params.scope, [(keys, None if removing else params.availability)])
     announce(session)
     return modes(session, wire.ModesParams())
 
 
-def _table(parent: Table, key: str) -> Table:
-    found = parent.setdefault(key, {})
-    if not isinstance(found, MutableMapping):
-        raise SkillsightError(
-            ErrorCode.CONFLICT, f"{code(key)} in the settings is no table.", "Correct it first."
-        )
-    return found
-
-
-@contextmanager
-def _editing(session: Session, scope: str) -> Iterator[Table]:
-    """A settings file as a table. It is written back with its comments and line ends."""
-    import tomlkit
-    from tomlkit.exceptions import TOMLKitError
-
+def _write(session: Session, scope: str, changes: Sequence[tuple[tuple[str, ...], object]]) -> None:
+    """Change a settings file, and keep its comments and line ends."""
     layout = session.workspace.snapshot.layout
     path = (
         user_settings_file()
@@ -111,15 +87,40 @@ def _editing(session: Session, scope: str) -> Iterator[Table]:
             ErrorCode.FORBIDDEN, f"{shown} is a link out of the project.", "Remove the link."
         )
     try:
-        text = path.read_bytes().decode() if path.exists() else ""
-        document = tomlkit.parse(text.removeprefix(BOM).replace("\r\n", "\n"))
-    except (TOMLKitError, UnicodeDecodeError) as error:
-        message = f"{shown} is not valid TOML ({error}), and was left as it is."
+        before = path.read_bytes().decode() if path.exists() else ""
+        text = before.removeprefix(BOM).replace("\r\n", "\n")
+        for keys, value in changes:
+            text = _with_value(text, keys, value)
+    except ValueError as error:
+        message = f"{shown} cannot be changed ({error}), and was left as it is."
         raise SkillsightError(ErrorCode.CONFLICT, message, "Correct it first.") from error
-    yield document
-    written = BOM * text.startswith(BOM) + tomlkit.dumps(document).replace("\n", newline_of(text))
-    replace_file(str(path), written.encode())
+    replace_file(
+        str(path), (BOM * before.startswith(BOM) + text.replace("\n", newline_of(before))).encode()
+    )
     session.workspace.refresh(())
+
+
+def _with_value(text: str, keys: tuple[str, ...], value: object) -> str:
+    """None removes the key, and an empty table only makes sure that there is one."""
+    import tomlkit
+
+    table: Any = (document := tomlkit.parse(text))
+    *above, last = keys
+    while above and above[0] in table:
+        if not isinstance(table := table[(key := above.pop(0))], MutableMapping):
+            raise ValueError(f"`{key}` is no table")
+    if value is None:
+        if above or table.pop(last, None) is None:
+            raise SkillsightError(
+                ErrorCode.NOT_FOUND,
+                f"That file has no override for {code(last)} in this mode.",
+                "`skillsight mode` shows the overrides.",
+            )
+    elif above or value != {} or last not in table:
+        # In one assignment: among interleaved tables, tomlkit loses later changes to a new one.
+        first, *below = (*above, last)
+        table[first] = reduce(lambda inner, key: {key: inner}, reversed(below), value)
+    return tomlkit.dumps(document)
 
 
 def _project_file(start: Path, top: Path) -> Path:

@@ -10,7 +10,9 @@ from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.operation import Notification, Operation, Params, Result
 
 if TYPE_CHECKING:
+    from skillsight.running.runner import Runner
     from skillsight_model.assistant.listing import Listing
+    from skillsight_model.connections import CatalogSource
 
 
 class Client:
@@ -28,7 +30,11 @@ class Session:
 
     def __init__(self, workspace: Workspace, client: Client | None = None) -> None:
         self.workspace, self.client = workspace, client or Client()
-        self.announcing = threading.Lock()
+        self.lock = threading.Lock()
+        self.runner: Runner | None = None
+        """Made for the first run, so that looking at a workspace imports none of that."""
+        self.sync_failures: dict[CatalogSource | None, str | None] = {}
+        """For each catalog that was synced, why the last try failed, if it did."""
         self.announced: tuple[int, Listing] | None = None
         """The listing that the client knows of, and its revision."""
 

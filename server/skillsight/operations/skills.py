@@ -34,7 +34,9 @@ def skills(session: Session, params: wire.SkillsParams) -> wire.SkillsResult:
         found = [_in_workspace_view(snapshot, each, mode) for each in listed]
     found.sort(key=lambda each: each.name.casefold())
     host = _host(HOSTS[params.host]) if params.host else None
-    return wire.SkillsResult(tuple(found), host, None if host else mode.id, _problems(snapshot))
+    return wire.SkillsResult(
+        tuple(found), host, None if host else mode.id, settings_problems(snapshot)
+    )
 
 
 @implements(wire.WHY)
@@ -46,7 +48,7 @@ def why(session: Session, params: wire.WhyParams) -> wire.WhyResult:
     if not found:
         raise unknown_skill(snapshot, params.name)
     return wire.WhyResult(
-        params.name, tuple(describe(snapshot, each) for each in found), _problems(snapshot)
+        params.name, tuple(describe(snapshot, each) for each in found), settings_problems(snapshot)
     )
 
 
@@ -142,6 +144,6 @@ def _host(host: Host) -> wire.Host:
     return wire.Host(host.id, host.label, host.version, host.evidence.value)
 
 
-def _problems(snapshot: Snapshot) -> tuple[str, ...]:
+def settings_problems(snapshot: Snapshot) -> tuple[str, ...]:
     findings = check_workspace(snapshot)
     return tuple(f"{snapshot.layout.show(each.path)}: {each.remark.message}" for each in findings)

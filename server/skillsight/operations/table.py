@@ -1,6 +1,25 @@
 """Every implementation, for the front doors that offer them all."""
 
-from skillsight.operations import assistant, authoring, checking, modes, skills
+from skillsight.operations import (
+    assistant,
+    authoring,
+    checking,
+    history,
+    modes,
+    running,
+    services,
+    skills,
+)
 from skillsight.operations.session import HANDLERS
 
-__all__ = ["HANDLERS", "assistant", "authoring", "checking", "modes", "skills"]
+__all__ = [
+    "HANDLERS",
+    "assistant",
+    "authoring",
+    "checking",
+    "history",
+    "modes",
+    "running",
+    "services",
+    "skills",
+]

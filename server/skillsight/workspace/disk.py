@@ -41,15 +41,32 @@ def real_entry(path: str) -> str:
 
 
 def leads_outside(path: str, real: str, projects: Sequence[str]) -> bool:
-    """Whether a project's file is a link to a file of another name outside the project."""
-    return (
-        os.path.basename(path) != os.path.basename(real)
-        and any(is_within(path, top) for top in projects)
-        and not any(is_within(real, top) for top in projects)
+    """Whether an untrusted project's file is a link to a file of another name outside it."""
+    if os.path.basename(path) == os.path.basename(real) or any(
+        is_within(real, top) for top in projects
+    ):
+        return False
+    from skillsight.store.trust import is_trusted
+
+    return any(is_within(path, top) and not is_trusted(top) for top in projects)
+
+
+def read_guarded(path: str, projects: Sequence[str]) -> Document | Fault:
+    real = os.path.realpath(path)
+    return faults.outside_link(real) if leads_outside(path, real, projects) else read_document(real)
+
+
+def link_folder(link: str, target: str) -> None:
+    """The link is relative, so that it holds in every clone of a project."""
+    os.makedirs(parent := os.path.dirname(link), exist_ok=True)
+    os.symlink(
+        os.path.relpath(os.path.realpath(target), os.path.realpath(parent)),
+        link,
+        target_is_directory=True,
     )
 
 
-def replace_file(path: str, data: bytes) -> None:
+def replace_file(path: str, data: bytes, read_only: bool = False) -> None:
     """Write beside the real file and rename, so that a failure leaves the old content whole."""
     import tempfile
 
@@ -58,8 +75,10 @@ def replace_file(path: str, data: bytes) -> None:
     with tempfile.TemporaryDirectory(dir=real.parent, prefix=".skillsight-") as folder:
         staged = Path(folder, "staged")
         staged.write_bytes(data)
-        if real.exists():
-            staged.chmod(stat.S_IMODE(real.stat().st_mode))
+        if read_only or real.exists():
+            staged.chmod(stat.S_IRUSR if read_only else stat.S_IMODE(real.stat().st_mode))
+        if read_only and os.name == "nt" and real.exists():
+            real.chmod(stat.S_IWUSR)  # Windows does not replace a read-only file.
         staged.replace(real)
 
 
@@ -83,12 +102,7 @@ class DiskFiles:
         return self._texts[path]
 
     def _read(self, path: str) -> str | None:
-        real = os.path.realpath(path)
-        found = (
-            faults.outside_link(real)
-            if leads_outside(path, real, self.projects)
-            else read_document(real)
-        )
+        found = read_guarded(path, self.projects)
         if isinstance(found, Document) and found.utf8 and "\0" not in found.text:
             return found.text
         cause = (faults.not_utf8(found) if isinstance(found, Document) else found).cause

@@ -17,10 +17,21 @@ def markdown_files(snapshot: Snapshot) -> Iterator[str]:
     """Those of the skills, wherever they are, then the rest of the project's. Some come twice."""
     for skill in snapshot.skills.values():
         if skill.location.root.level is not Level.BUILTIN and not skill.file.fault:
-            yield skill.path
+            yield from (skill.path, *([skill.file.sidecar.path] if skill.file.sidecar else []))
             for name in skill.file.bundled:
                 if name.endswith(SUFFIXES) and "node_modules/" not in name:
                     yield os.path.join(skill.file.folder, *name.split("/"))
+    # Instruction files such as CLAUDE.md lie beside an agent's root at home, or may be git-ignored.
+    homes = (
+        os.path.dirname(root.path)
+        for root in snapshot.layout.roots
+        if root.row and root.level is not Level.PROJECT
+    )
+    for folder in {*homes, *map(str, snapshot.layout.folders)}:
+        with suppress(OSError):
+            yield from (
+                entry.path for name, entry in list_folder(folder).items() if name.endswith(SUFFIXES)
+            )
     for top in dict.fromkeys(snapshot.layout.projects):
         yield from _walk(top)
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
-from skillsight.workspace.disk import DiskFiles, leads_outside, read_document
+from skillsight.workspace.disk import DiskFiles, leads_outside, read_document, read_guarded
 from skillsight.workspace.walk import Found
 from skillsight_model.faults import files as faults
 from skillsight_model.hosts.settings_files import SettingsFiles, strings
@@ -12,7 +12,7 @@ from skillsight_model.rules import Fault
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.sidecar import MISNAMED_SIDECAR, SIDECAR, Sidecar, read_sidecar
-from skillsight_model.skills.skill import SkillFile
+from skillsight_model.skills.skill import SERVICE_FILE, ServiceFile, SkillFile
 
 _MANIFESTS = tuple(f".{each}-plugin/plugin.json" for each in ("codex", "claude", "cursor"))
 
@@ -52,7 +52,13 @@ class SkillReader:
                 else None
             )
             plugin = own or self._plugin_above(os.path.dirname(folder))
-        sidecar = self._sidecar(found, projects)
+        sidecar = None
+        if beside := _beside(found, SIDECAR, projects) or _beside(
+            found, MISNAMED_SIDECAR, projects
+        ):
+            path, text, unread = beside
+            sidecar = Sidecar(path, text, unread.cause) if unread else read_sidecar(path, text)
+        service = _beside(found, SERVICE_FILE, projects)
         return SkillFile(
             real,
             os.path.basename(folder),
@@ -63,6 +69,7 @@ class SkillReader:
             plugin,
             os.path.dirname(location.path),
             found.bundled,
+            ServiceFile(*service) if service else None,
         )
 
     def _read(self, path: str) -> tuple[Document | Fault, int]:
@@ -75,25 +82,6 @@ class SkillReader:
             self._documents[path] = signature, read_document(path)
         return self._documents[path][1], status.st_size
 
-    def _sidecar(self, found: Found, projects: Sequence[str]) -> Sidecar | None:
-        location = found.location
-        for name in (SIDECAR, MISNAMED_SIDECAR):
-            if name not in found.bundled and location.folder != ".":
-                continue
-            path = os.path.join(os.path.dirname(location.path), *name.split("/"))
-            if not os.path.exists(path):
-                continue
-            real = os.path.realpath(path)
-            read = (
-                faults.outside_link(real)
-                if leads_outside(path, real, projects)
-                else read_document(real)
-            )
-            if isinstance(read, Document):
-                return read_sidecar(path, read)
-            return Sidecar(path, EMPTY, read.cause)
-        return None
-
     def _plugin_above(self, folder: str) -> str | None:
         if folder not in self._plugins:
             parent = os.path.dirname(folder)
@@ -102,6 +90,19 @@ class SkillReader:
                 self._plugin_above(parent) if parent != folder else None
             )
         return self._plugins[folder]
+
+
+def _beside(
+    found: Found, name: str, projects: Sequence[str]
+) -> tuple[str, Document, Fault | None] | None:
+    """One of the files in a skill's folder that say more about it."""
+    if name not in found.bundled and found.location.folder != ".":
+        return None
+    path = os.path.join(os.path.dirname(found.location.path), *name.split("/"))
+    if not os.path.exists(path):
+        return None
+    read = read_guarded(path, projects)
+    return (path, read, None) if isinstance(read, Document) else (path, EMPTY, read)
 
 
 def _plugin_in(folder: str, files: DiskFiles) -> str | None:

@@ -51,6 +51,8 @@ class Workspace:
         self._finds: dict[str, list[Found]] = {}
         self._mode: str | None = None
         self._snapshot: Snapshot | None = None
+        self.give_way: Callable[[], None] = lambda: None
+        """Called between the small steps of a refresh."""
         self.on_refresh: Callable[[], None] = lambda: None
 
     @property
@@ -182,6 +184,7 @@ class Workspace:
     def _update(self, scans: Iterable[RootScan], changed: Collection[str] | None) -> set[str]:
         touched: set[str] = set()
         for old, new in (pair for scan in scans for pair in scan.update(changed)):
+            self.give_way()
             for found in old:
                 self._finds[found.location.real].remove(found)
             for found in new:
@@ -195,6 +198,7 @@ class Workspace:
             self._finds.pop(real, None)
             self._reader.forget([real])
             return None
+        self.give_way()
         file = self._reader.read(finds, snapshot.layout.projects)
         skill, old = assemble(file, (each.location for each in finds)), snapshot.skills.get(real)
         return old if old and (old.file, old.locations) == (file, skill.locations) else skill

@@ -45,7 +45,7 @@ def payload_text(
         lines += [
             "Relative paths count from `base`.",
             "<skill_files>",
-            *map(attribute, files),
+            *(_OUR_TAG.sub("&lt;", each) for each in files),
             "</skill_files>",
         ]
     lines += [

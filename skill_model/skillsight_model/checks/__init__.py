@@ -1,5 +1,14 @@
 """The rules that need more than one dialect's reading. Importing this declares them all."""
 
-from skillsight_model.checks import body, check, clashes, fields, listing, loading, references
+from skillsight_model.checks import (
+    body,
+    check,
+    clashes,
+    fields,
+    listing,
+    loading,
+    references,
+    services,
+)
 
-__all__ = ["body", "check", "clashes", "fields", "listing", "loading", "references"]
+__all__ = ["body", "check", "clashes", "fields", "listing", "loading", "references", "services"]

@@ -8,9 +8,11 @@ from skillsight_model.checks.clashes import NESTED_RULE
 from skillsight_model.checks.listing import overrun
 from skillsight_model.checks.loading import SIDECAR_RULE, fault_remarks, sidecar_remarks
 from skillsight_model.checks.references import NEAR_MISS_RULE, near_misses, referring
+from skillsight_model.checks.services import FileProblem, call_remarks, declaration_remarks
 from skillsight_model.checks.subject import LINTS, Subject, subject_of
 from skillsight_model.hosts.host import Complaint
 from skillsight_model.rules import RULES, Finding, Remark, Severity, register
+from skillsight_model.services.registry import Services
 from skillsight_model.settings import OFF
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import Level, RootKind
@@ -81,6 +83,24 @@ def _remarks(subject: Subject) -> Iterator[tuple[str, Remark]]:
     for each in codes:
         if subject.snapshot.layout.settings.rules.get(each) != OFF:
             yield from ((each, remark) for remark in LINTS[each](subject))
+
+
+def check_service(snapshot: Snapshot, services: Services, skill: Skill) -> list[Finding]:
+    """The findings in a skill's `service.yaml`."""
+    file, rules = skill.file.service, snapshot.layout.settings.rules
+    return (
+        settle(file.path, file.document, declaration_remarks(services, skill), rules)
+        if file
+        else []
+    )
+
+
+def check_calls(
+    snapshot: Snapshot, services: Services, path: str, document: Document, file_problem: FileProblem
+) -> list[Finding]:
+    remarks = call_remarks(services, document, file_problem)
+    found = settle(path, document, remarks, snapshot.layout.settings.rules)
+    return [each for each in found if each.code != SETTING_RULE]  # Those come with the others.
 
 
 def check_markdown(snapshot: Snapshot, path: str, document: Document) -> list[Finding]:
@@ -167,6 +187,10 @@ def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
     reals = set(changed)
     versions = [skill for real in reals for each in (old, new) if (skill := each.skills.get(real))]
     reals |= new.namesakes(versions)
+    if any(
+        skill.file.service for skill in versions
+    ):  # Any other may have had, or now have, its id.
+        reals.update(real for real, skill in new.skills.items() if skill.file.service)
     names = {name for skill in versions for name in skill.stems()}
     reals |= referring(
         new,

@@ -1,6 +1,7 @@
 """What could be typed at a cursor."""
 
 import re
+from collections.abc import Callable
 from enum import Enum
 from itertools import islice
 from typing import NamedTuple
@@ -48,8 +49,13 @@ class Choices(NamedTuple):
 
 
 def complete(
-    snapshot: Snapshot, document: Document, own: Skill | None, offset: int
+    snapshot: Snapshot,
+    document: Document,
+    own: Skill | None,
+    offset: int,
+    services: Callable[[str], list[Choice]] = lambda typed: [],
 ) -> Choices | None:
+    """`services` gives the service skills that fit what was typed."""
     text, front = document.text, document.front
     line = line_at(text, offset)
     before = text[max(line.start, offset - 1000) : offset]
@@ -67,14 +73,24 @@ def complete(
     if link := re.search(r"\]\((?:\./)?([^\s()]*)\Z", before):
         return _files(own, link[1], offset) if own and not document.body.in_code(offset) else None
     if begun := begun_reference(text, offset):
-        return Choices(begun.span, _skills(snapshot, begun.word))
+        offered = {
+            each.label: each for each in (*_skills(snapshot, begun.word), *services(begun.word))
+        }
+        # Names that start so, then names that hold it, and last what is called by its key.
+        ranked = sorted(
+            offered.values(),
+            key=lambda each: (
+                each.label == each.topic,
+                not each.label.casefold().startswith(begun.word.casefold()),
+            ),
+        )
+        return Choices(begun.span, ranked)
     return None
 
 
 def _skills(snapshot: Snapshot, typed: str) -> list[Choice]:
-    offered = ((skill, _choice(snapshot, skill, typed)) for skill in matching(snapshot, typed))
-    found = dict(islice(((skill, choice) for skill, choice in offered if choice), MOST))
-    return sorted(found.values(), key=lambda choice: choice.label == choice.topic)
+    offered = (_choice(snapshot, skill, typed) for skill in matching(snapshot, typed))
+    return list(islice((choice for choice in offered if choice), MOST))
 
 
 def _choice(snapshot: Snapshot, skill: Skill, typed: str) -> Choice | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts.arguments import declared_names
 from skillsight_model.hosts.fields import KEYS, SPECIFIED
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.front_matter import Field
@@ -23,8 +24,13 @@ class Mention(NamedTuple):
 
 
 def references(document: Document) -> Iterator[Reference]:
-    """Outside code blocks, where most such words are routes and variables."""
-    return (each for each in document.references if not document.body.in_block(each.span.start))
+    """Not those in code, which are routes and variables, unless the code starts with one."""
+    text, body, arguments = document.text, document.body, declared_names(document)
+    for each in document.references:
+        sigil = each.span.start - 1
+        in_code = body.in_block(sigil) or (body.in_code(sigil) and text[sigil - 1] != "`")
+        if not in_code and not (text[sigil] == "$" and each.word in arguments):
+            yield each
 
 
 def mentions(snapshot: Snapshot, document: Document) -> Iterator[Mention]:

@@ -6,6 +6,7 @@ from itertools import count
 
 from skillsight_model.editing.cursor import references
 from skillsight_model.faults.fields import NAME_CHARACTERS, as_yaml, is_valid_name
+from skillsight_model.hosts.host import Exposure
 from skillsight_model.machine import is_within
 from skillsight_model.modes import CHOICES
 from skillsight_model.skills.body import local_target
@@ -17,10 +18,12 @@ from skillsight_model.wording import code
 from skillsight_model.workspace.explain import paths_of
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import resolve
+from skillsight_model.workspace.verdicts import verdict
 from skillsight_model.yaml_tree import quote
 
+_CHOICE = "|".join(CHOICES)
 _OVERRIDE = re.compile(
-    rf"""(?m)^[ \t]*["']?([^\s"'=]+)["']?[ \t]*=[ \t]*["'](?:{"|".join(CHOICES)})["']"""
+    rf"""((?<=["'])[^\s"']++(?=["'])|(?<![\w-])[\w-]++)["']?[ \t]*=[ \t]*["'](?:{_CHOICE})["']"""
 )
 
 
@@ -74,13 +77,24 @@ def why_not_renamed(snapshot: Snapshot, skill: Skill) -> str | None:
         or not location.parts
     ):
         return f"It is not a readable {code(SKILL_FILE)} in a folder of its own."
-    if links := [at for at in skill.locations if at.linked_file or at.linked_folder]:
-        where = layout.show(
-            links[0].path
-            if links[0].linked_file
-            else str(layout.machine.path(links[0].path).parent)
-        )
-        return f"{code(where, 200)} is a link, which an edit cannot point elsewhere."
+    own = next(at for at in skill.locations if at.path == skill.path)
+    if own.linked_folder or any(at.linked_file for at in skill.locations):
+        return "It is a link to a folder elsewhere, or a link leads to its file."
+    for view in snapshot.views(skill):
+        if (
+            (found := verdict(snapshot, view, skill))
+            and found.switch
+            and found.exposure is not Exposure.ON
+        ):
+            return (
+                f"{code(layout.show(found.switch.file), 200)} restricts it by name, and no "
+                "longer would."
+            )
+    overrides = (mode.overrides.get(skill.name) for mode in layout.settings.modes.values())
+    if layout.in_project(skill.path) and (
+        users := next((each for each in overrides if each and not each.layer), None)
+    ):
+        return f"{code(layout.show(users.file), 200)} overrides that name in all your projects."
     return None
 
 
@@ -100,23 +114,42 @@ def _means(snapshot: Snapshot, word: str, skill: Skill) -> bool:
 
 
 def renaming_edits(
-    snapshot: Snapshot, skill: Skill, name: str, path: str, document: Document
-) -> Iterator[Edit]:
-    """What changes in one file: references, links into the folder, and overrides in settings."""
-    text = document.text
+    snapshot: Snapshot, skill: Skill, name: str, path: str, document: Document, by_name: bool
+) -> set[Edit]:
+    """What changes in one file: references, paths into the folder, and overrides in settings.
+
+    Without `by_name`, what uses the old name stays, and goes to the next copy.
+    """
+    text, folder, edits = document.text, skill.location.folder_name, set()
     if path.endswith(".toml"):
-        spans: Iterator[Span] = (
+        spans = [
             Span(*at.span(1)) for at in _OVERRIDE.finditer(text) if _means(snapshot, at[1], skill)
-        )
+        ]
     else:
-        spans = uses(snapshot, skill, document)
-        yield from _link_edits(snapshot, skill, name, path, document)
+        spans = list(uses(snapshot, skill, document))
+        edits = {
+            *_link_edits(snapshot, skill, name, path, document),
+            *_path_edits(snapshot, skill, name, text),
+        }
     for span in spans:
-        is_name = span.of(text) == skill.name
-        yield Edit(
-            span if is_name else span._replace(start=span.end - len(skill.location.folder_name)),
-            name,
-        )
+        if span.of(text) != skill.name and span.of(text).endswith(folder):
+            edits.add(Edit(span._replace(start=span.end - len(folder)), name))
+        elif span.of(text) == skill.name and by_name:
+            edits.add(Edit(span, name))
+    return edits
+
+
+def _path_edits(snapshot: Snapshot, skill: Skill, name: str, text: str) -> Iterator[Edit]:
+    """A path such as `.claude/skills/old/run.py` can mean nothing else, even in code."""
+    layout, old = snapshot.layout, skill.location.folder_name
+    for location in (each for each in skill.locations if each.folder_name == old):
+        folder = layout.show(str(layout.machine.path(location.path).parent))
+        for found in (
+            re.finditer(rf"(?<![\w~-]/)(?<![\w.-]){re.escape(folder)}(?![\w-])", text)
+            if "/" in folder
+            else ()
+        ):
+            yield Edit(Span(found.end() - len(old), found.end()), name)
 
 
 def _link_edits(

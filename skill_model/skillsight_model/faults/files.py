@@ -75,10 +75,10 @@ def outside_link(target: str) -> Cause:
     """A project's file links to a file of another name outside the project.
 
     A cloned repository could use such a link to put a private key into a message or a prompt, so
-    Skillsight does not read it. Agents may well follow it.
+    Skillsight does not read it until you trust the project. Agents may well follow it.
     """
     what = f"the file links to {code(target)}, outside the project, so Skillsight does not read it"
-    return Cause(START, what, "link the skill's folder instead")
+    return Cause(START, what, "run `skillsight trust` if you trust the project")
 
 
 @fault("linked-file")

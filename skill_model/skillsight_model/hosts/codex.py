@@ -222,6 +222,7 @@ HOST = Host(
     reads_sidecar=True,
     fill=appended,
     send=send,
+    command=("codex", "exec", "--skip-git-repo-check"),
     how_to_hide="For Codex, set `policy.allow_implicit_invocation: false` in agents/openai.yaml.",
 )
 

@@ -108,6 +108,19 @@ class Clash(NamedTuple):
     """…if it lies at one of these levels."""
 
 
+class Answer:
+    """Takes an agent's stdout as it comes, and gives the answer in it. This one is plain text."""
+
+    failure = ""
+    """What it said went wrong."""
+
+    def feed(self, text: str) -> str:
+        return text
+
+    def close(self) -> str:
+        return ""
+
+
 class Host(NamedTuple):
     id: str
     label: str
@@ -128,6 +141,9 @@ class Host(NamedTuple):
     """The body with a call's arguments in it. None where that is unknown."""
     send: Callable[[Call], str] | None = None
     """All that it hands the model when the user calls a skill."""
+    command: tuple[str, ...] = ()
+    """How to have it answer a prompt on stdin, with its permission checks as the user set them."""
+    answer: Callable[[], Answer] = Answer
     placeholder: re.Pattern[str] | None = None
     """What it takes for a numbered argument in the body."""
     inline_command: re.Pattern[str] | None = None

@@ -222,6 +222,7 @@ HOST = Host(
     how_to_hide="For OpenCode, deny it under `permission.skill` in opencode.json.",
     fill=fill,
     send=send,
+    command=("opencode", "run"),
     placeholder=_POSITION,
     inline_command=re.compile(r"!`([^`]+)`"),
 )

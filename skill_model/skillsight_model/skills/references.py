@@ -8,7 +8,7 @@ from skillsight_model.text import Span
 
 _CJK = r"\u3040-\u9fff\uac00-\ud7af"  # These scripts put no space before a word.
 # What may not come before the sigil makes it a part of a path, a URL, a tag or a variable.
-_SIGIL = rf"[/$](?<![^\W{_CJK}].)(?<![/.$\\~:@#%&=<>}}\])+-].)(?<!\]\(.)"
+_SIGIL = rf"[/$](?<![^\W{_CJK}].)(?<![/.$\\~:@#%&=<>}}\])+-].)(?<!\]\(.)(?<!=[\"'].)"
 _KEY_START = r"(?:project|home|config|builtin):"
 _NAME = rf"{_KEY_START}[\w@~./-]++:[\w./-]*\w|\w[\w-]*+(?:[.:][\w-]++)*+"
 _REFERENCE = re.compile(rf"{_SIGIL}({_NAME})(?!/)")

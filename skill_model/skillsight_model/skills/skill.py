@@ -14,6 +14,15 @@ from skillsight_model.skills.roots import Level, Location, RootKind
 from skillsight_model.skills.sidecar import Sidecar, read_sidecar
 from skillsight_model.text import Span
 
+SERVICE_FILE = "service.yaml"
+
+
+class ServiceFile(NamedTuple):
+    path: str
+    document: Document
+    fault: Fault | None = None
+    """Why it was not read."""
+
 
 class SkillFile(NamedTuple):
     real: str
@@ -29,6 +38,7 @@ class SkillFile(NamedTuple):
     """The folder that its relative paths count from."""
     bundled: frozenset[str] = frozenset()
     """The other files in that folder, relative to it, with forward slashes."""
+    service: ServiceFile | None = None
 
     def field_text(self, key: str) -> str | None:
         return meant_text(self.document.text, self.document.front.fields.get(key))
@@ -90,10 +100,12 @@ class Skill:
         return {stem(name) for name in names}
 
     def with_text(self, path: str, text: str) -> "Skill":
-        """The skill as it would be if its file, or its sidecar at `path`, held this text."""
+        """The skill as it would be if the one of its files that is at `path` held this text."""
         file, document = self.file, Document(text)
         if file.sidecar and file.sidecar.path == path:
             file = file._replace(sidecar=read_sidecar(path, document))
+        elif path.endswith(SERVICE_FILE):
+            file = file._replace(service=ServiceFile(path, document))
         elif (size := len(text.encode(errors="replace"))) > limits.FILE_BYTES:
             file = file._replace(document=EMPTY, size=size, fault=past_file_limit())
         else:

@@ -8,7 +8,7 @@ from skillsight_model.hosts.fields import boolean
 from skillsight_model.modes import Availability, Mode, Override, availability
 from skillsight_model.skills.skill import Skill, stem
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.verdicts import State, if_installed, unread_fault
+from skillsight_model.workspace.verdicts import State, if_installed, unread_fault, verdict
 
 
 class Traits(NamedTuple):
@@ -36,6 +36,14 @@ def traits(skill: Skill) -> Traits:
         skill.memo[traits] = _read_traits(skill)
     found: Traits = skill.memo[traits]
     return found
+
+
+def prepare(snapshot: Snapshot, skill: Skill) -> None:
+    """Work out now what the listing and its budget will ask of a skill."""
+    traits(skill)
+    for view in snapshot.views(skill):
+        if view.setup.listing_characters:
+            verdict(snapshot, view, skill)
 
 
 def _read_traits(skill: Skill) -> Traits:

@@ -97,7 +97,7 @@ def if_installed(host: Host, skill: Skill) -> Verdict:
 
 def link_would_help(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
     """Whether an agent misses a skill only for where its folder lies."""
-    if skill.file.fault or not skill.file.real.endswith(SKILL_FILE):
+    if skill.file.fault or skill.group or not skill.file.real.endswith(SKILL_FILE):
         return False
     found = verdict(snapshot, view, skill)
     return found is None or any(each.code == "wrong-depth" for each in found.reading.faults)

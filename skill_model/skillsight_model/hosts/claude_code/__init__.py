@@ -3,7 +3,7 @@
 import re
 
 from skillsight_model.hosts.arguments import Call, from_zero
-from skillsight_model.hosts.claude_code import dialect, setup
+from skillsight_model.hosts.claude_code import answer, dialect, setup
 from skillsight_model.hosts.fields import KEYS
 from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
 from skillsight_model.skills.roots import Level
@@ -32,6 +32,8 @@ HOST = Host(
     max_bytes=1_000_000,
     fill=from_zero,
     send=send,
+    command=answer.COMMAND,
+    answer=answer.StreamedAnswer,
     placeholder=re.compile(r"(?<!\\)\$(\d)(?!\w)"),
     inline_command=re.compile(r"(?<!\S)!`([^`]+)`"),
 )

@@ -1,0 +1,218 @@
+"""Running, the runs that it leaves, jobs, and trust."""
+
+from typing import Literal, cast
+
+from attrs import Factory, frozen
+
+from skillsight_protocol.operation import Notification, Operation, RemotePolicy
+
+
+@frozen
+class Target:
+    kind: Literal["service", "skill"]
+    id: str
+    """A service skill's id, or a skill's name or key."""
+
+
+@frozen
+class RunParams:
+    target: Target
+    slots: dict[str, str] = Factory(dict)
+    text: str = ""
+    """A skill's arguments, or notes for a service skill."""
+    dry_run: bool = False
+    confirmed: bool = False
+    """The user has agreed to what a `needs-confirmation` error, or a dry run's `confirm`, said."""
+
+
+@frozen
+class SlotValue:
+    key: str
+    value: str
+
+
+@frozen
+class Run:
+    kind: str
+    """`localRun` or `cloudRun`."""
+    run_id: str
+    target: Target
+    version: str | None
+    skill: str | None
+    """The key of the skill whose text was sent."""
+    slots: tuple[SlotValue, ...]
+    text: str
+    status: str
+    """`running`; `pending`, for a cloud run that is still open; then `success`, `failed`,
+    `canceled`, `timeout` or `interrupted`."""
+    reason: str | None
+    """Why it did not succeed."""
+    started_at: str
+    finished_at: str | None
+    job_id: str | None
+    workspace_uri: str
+    output: str
+    """In a list or a notification, only its first 500 characters."""
+
+
+@frozen
+class LocalRun(Run):
+    kind: Literal["localRun"]
+
+
+@frozen
+class CloudRun(Run):
+    kind: Literal["cloudRun"]
+
+
+@frozen
+class Job:
+    job_id: str
+    target: Target
+    slots: tuple[SlotValue, ...]
+    text: str
+    schedule: str
+    time_zone: str
+    state: str
+    """`active`, `running` or `paused`."""
+    reason: str | None
+    """Why it is paused."""
+    failures: int
+    """Failed runs in a row."""
+    next_run_at: str | None
+    last_run: Run | None
+    workspace_uri: str
+
+
+@frozen
+class CreatedJob(Job):
+    created: bool
+    """False if the very same job was there already."""
+    kind: Literal["job"] = "job"
+
+
+@frozen
+class Lack:
+    need: str
+    """`model`, `browser`, `skill`, `project`, `account` or `trust`."""
+    reason: str
+    cure: str
+
+
+@frozen
+class DryRun:
+    target: Target
+    route: str
+    """The kind of result that running it would give."""
+    binding: str | None
+    version: str | None
+    skill: str | None
+    slots: tuple[SlotValue, ...]
+    missing: tuple[Lack, ...]
+    confirm: str | None
+    prompt: str
+    kind: Literal["dryRun"] = "dryRun"
+
+
+RunResult = LocalRun | CloudRun | CreatedJob | DryRun
+
+
+@frozen
+class RunsParams:
+    run_id: str | None = None
+    """One run, with all its output. The start of an id will do. A pending one is asked after."""
+    limit: int = 50
+
+
+@frozen
+class RunsResult:
+    runs: tuple[Run, ...]
+    """The newest first, of every workspace."""
+
+
+@frozen
+class RunIdParams:
+    run_id: str
+
+
+@frozen
+class RunOutput:
+    uri: str
+    """A read-only file with the run's output."""
+
+
+@frozen
+class RunUpdated:
+    run: Run
+    appended: str
+    """The output since the last notification."""
+
+
+@frozen
+class JobsParams:
+    pass
+
+
+@frozen
+class JobsResult:
+    jobs: tuple[Job, ...]
+
+
+@frozen
+class JobParams:
+    job_id: str
+    action: Literal["pause", "resume", "remove"]
+
+
+@frozen
+class JobIdParams:
+    job_id: str
+
+
+@frozen
+class TrustParams:
+    revoke: bool = False
+
+
+@frozen
+class TrustResult:
+    trusted: bool
+    uris: tuple[str, ...]
+    """The projects."""
+
+
+_ROUTED = RemotePolicy.REMOTE_ROUTED
+RUN = Operation(
+    "skillsight.run",
+    RunParams,
+    cast(type[RunResult], RunResult),
+    _ROUTED,
+    "Run a skill or a service skill. It returns once the run has started.",
+    needs_trust=True,
+)
+RUNS = Operation("skillsight/runs", RunsParams, RunsResult, _ROUTED, "Past and present runs.")
+CANCEL_RUN = Operation(
+    "skillsight.cancelRun", RunIdParams, Run, _ROUTED, "End a run, whichever process started it."
+)
+OPEN_RUN = Operation(
+    "skillsight.openRun", RunIdParams, RunOutput, _ROUTED, "Ask the editor to show a run's output."
+)
+JOBS = Operation("skillsight/jobs", JobsParams, JobsResult, _ROUTED, "The jobs of every workspace.")
+CHANGE_JOB = Operation(
+    "skillsight.changeJob", JobParams, JobsResult, _ROUTED, "Pause, resume or remove a job."
+)
+RUN_JOB = Operation(
+    "skillsight.runJob", JobIdParams, Run, _ROUTED, "Run a job now, out of turn.", needs_trust=True
+)
+TRUST = Operation(
+    "skillsight.trust",
+    TrustParams,
+    TrustResult,
+    _ROUTED,
+    "Trust the workspace's projects, or stop trusting them. It never asks.",
+)
+RUN_UPDATED = Notification(
+    "skillsight/runUpdated",
+    RunUpdated,
+    "A run of this server has started, written output or ended.",
+)

@@ -1,0 +1,36 @@
+title: Daily trend briefing
+summary: Reports on a schedule what is being discussed in your field. It needs an agent that can look things up.
+category: Research
+outputHint: Up to five topics, each with its source and why it matters to you.
+runnerType: scheduled
+defaultExecutorBinding: automation_job
+slotSchema:
+  - key: platform
+    label: Platform
+    type: platform
+    required: true
+    defaultValue: x
+    options:
+      - {value: xiaohongshu, label: Xiaohongshu}
+      - {value: douyin, label: Douyin}
+      - {value: x, label: X}
+      - {value: bilibili, label: Bilibili}
+      - {value: general, label: Any platform}
+  - key: industry_keywords
+    label: Keywords
+    type: textarea
+    required: true
+    placeholder: ai, chips
+  - key: time_window
+    label: Time window
+    type: text
+    required: true
+    defaultValue: the last 24 hours
+  - key: region
+    label: Region
+    type: region
+    defaultValue: global
+  - key: schedule_time
+    label: Schedule
+    type: schedule_time
+    defaultValue: daily 09:00

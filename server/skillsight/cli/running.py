@@ -1,0 +1,211 @@
+"""`run`, `trust`, and the `jobs` commands that run something."""
+
+import re
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from attrs import evolve
+
+from skillsight.cli.assistant import typed_line
+from skillsight.cli.history import job_lines, local_time, run_summary
+from skillsight.cli.output import Output, here, printable
+from skillsight.operations import history, running, services
+from skillsight.operations.session import Client, Session
+from skillsight.running.scheduler import Scheduler, due_claims
+from skillsight.store import runs
+from skillsight.store.records import Outcome, Status
+from skillsight.uris import to_path
+from skillsight.workspace.workspace import Workspace
+from skillsight_protocol import runs as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+from skillsight_protocol.operation import Notification, Params
+from skillsight_protocol.services import CheckSlotsParams, ServicesParams, Slot
+
+_LOOK_FOR_JOBS_SECONDS = 5
+
+
+class _Terminal(Client):
+    """Prints a run's output as it comes, or just one line as each run ends."""
+
+    def __init__(self, out: Output, streams: bool) -> None:
+        self._out, self._streams, self._ends_line = out, streams and not out.as_json, True
+        self.ended: list[wire.Run] = []
+
+    def notify(self, notification: Notification[Params], params: Params) -> None:
+        if not isinstance(params, wire.RunUpdated):
+            return
+        if self._streams and params.appended:
+            self._out.text(params.appended)
+            self._ends_line = params.appended.endswith("\n")
+        if params.run.status != Status.RUNNING:
+            self.ended.append(params.run)
+            self._out.text("" if self._ends_line else "\n")
+            if not self._out.as_json:
+                self._out.note(run_summary(params.run))
+
+
+@contextmanager
+def _attending(client: Client) -> Iterator[Session]:
+    """A session whose runs are cancelled, and recorded as that, if this process is told to end."""
+    session = Session(Workspace([Path.cwd()]), client)
+    signals = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = [signal.signal(each, signal.default_int_handler) for each in signals]
+    try:
+        yield session
+    finally:
+        running.runner_of(session).stop(
+            Outcome(Status.CANCELED, "It was stopped at the command line.")
+        )
+        for each, handler in zip(signals, before, strict=True):
+            signal.signal(each, handler)
+
+
+def run(arguments: Namespace, out: Output) -> int:
+    asks = sys.stdin.isatty() and not out.as_json
+    with _attending(_Terminal(out, streams=True)) as session:
+        params = _params(session, arguments, asks)
+        try:
+            result = running.run(session, params)
+        except SkillsightError as error:
+            if not (
+                asks
+                and error.code is ErrorCode.NEEDS_CONFIRMATION
+                and _ask(f"{error.message} Go on? [y/N] ").lower() in ("y", "yes")
+            ):
+                raise
+            result = running.run(session, evolve(params, confirmed=True))
+        if isinstance(result, wire.Run):
+            return _await(session, result, out)
+    if out.as_json:
+        out.json(result)
+    elif isinstance(result, wire.DryRun):
+        _print_dry_run(result, out)
+    else:
+        out.lines(job_lines(result))
+        made = "Made the job" if result.created else "This job was there already"
+        out.note(
+            f"{made}. It fires while an editor's server or `skillsight jobs work` is up. To "
+            f"try it: `skillsight jobs now {result.job_id}`."
+        )
+    return 0
+
+
+def _params(session: Session, arguments: Namespace, asks: bool) -> wire.RunParams:
+    target = running.target_named(session, arguments.name)
+    params = wire.RunParams(target, dry_run=arguments.dry_run, confirmed=arguments.yes)
+    if target.kind == "skill":
+        return evolve(params, text=typed_line(arguments.arguments))
+    pairs = [
+        (re.fullmatch(r"(\w[\w.-]*)=(.*)", word, re.DOTALL), word) for word in arguments.arguments
+    ]
+    given = {pair[1]: pair[2] for pair, _ in pairs if pair}
+    if len(given) != sum(1 for pair, _ in pairs if pair):
+        raise SkillsightError(ErrorCode.INVALID_SLOTS, "A slot is given twice.", "Keep one.")
+    if asks:
+        _ask_for_slots(session, target.id, given)
+    return evolve(params, slots=given, text=" ".join(word for pair, word in pairs if not pair))
+
+
+def _ask_for_slots(session: Session, service_id: str, given: dict[str, str]) -> None:
+    def problems() -> dict[str, str]:
+        found = services.check_slots(session, CheckSlotsParams(service_id, given)).problems
+        return {each.key: "" if each.missing else each.message for each in found}
+
+    if any(problems().values()):
+        return  # What was given is wrong, and running says so.
+    (service,) = (
+        each for each in services.services(session, ServicesParams()).items if each.id == service_id
+    )
+    for slot in service.slots:
+        while slot.key in (wrong := problems()):
+            given[slot.key] = _ask_for(slot, wrong[slot.key])
+
+
+def _ask_for(slot: Slot, problem: str) -> str:
+    choices = ", ".join(each.value for each in slot.suggestions[:8])
+    hint = choices or slot.help or slot.placeholder
+    question = f"{problem}\n".lstrip() + slot.label + (f" ({hint})" if hint else "")
+    if slot.type != "textarea":
+        return _ask(f"{question}: ")
+    print(printable(f"{question}. End with a line that has only a dot:"), file=sys.stderr)
+    return "\n".join(iter(lambda: _ask(""), "."))
+
+
+def _ask(question: str) -> str:
+    print(printable(question), end="", file=sys.stderr, flush=True)
+    if not (line := sys.stdin.readline()):
+        raise KeyboardInterrupt
+    return line.rstrip("\r\n")
+
+
+def _await(session: Session, started: wire.Run, out: Output) -> int:
+    running.runner_of(session).wait(started.run_id)
+    ended = history.run_to_wire(runs.find(started.run_id))
+    if out.as_json:
+        out.json(ended)
+    return int(ended.status not in (Status.SUCCESS, Status.PENDING))
+
+
+def _print_dry_run(result: wire.DryRun, out: Output) -> None:
+    ways = {
+        "localRun": "a run on this machine",
+        "job": "a job on this machine",
+        "cloudRun": "a run in the cloud",
+    }
+    facts = (result.binding, result.version and f"version {result.version}", result.skill)
+    out.lines([[("Route: ", "bold"), ", ".join([ways[result.route], *filter(None, facts)])]])
+    out.lines([("Missing: ", "yellow"), f"{each.reason} {each.cure}"] for each in result.missing)
+    if result.confirm:
+        out.lines([[("Asks first: ", "yellow"), result.confirm]])
+    out.lines([[("Prompt:", "bold")], []])
+    out.text(result.prompt)
+
+
+def job_now(arguments: Namespace, out: Output) -> int:
+    with _attending(_Terminal(out, streams=True)) as session:
+        return _await(session, running.run_job(session, wire.JobIdParams(arguments.id)), out)
+
+
+def tick(arguments: Namespace, out: Output) -> int:
+    with _attending(terminal := _Terminal(out, streams=False)) as session:
+        for claim in due_claims():
+            running.carry_out_job(session, claim)
+    if out.as_json:
+        out.json(wire.RunsResult(tuple(terminal.ended)))
+    return int(any(each.status != Status.SUCCESS for each in terminal.ended))
+
+
+def work(arguments: Namespace, out: Output) -> int:
+    with _attending(_Terminal(out, streams=False)) as session:
+        due = [
+            each.next_run_at
+            for each in history.list_jobs(session, wire.JobsParams()).jobs
+            if each.next_run_at
+        ]
+        out.note(
+            "Waiting for "
+            f"jobs{f'; the next is due at {local_time(min(due))}' if due else ''}. Stop "
+            "with Ctrl+C."
+        )
+        Scheduler(lambda claim: running.carry_out_job(session, claim), out.note).work(
+            _LOOK_FOR_JOBS_SECONDS
+        )
+    return 0
+
+
+def trust(arguments: Namespace, out: Output) -> int:
+    result = running.trust(here(), wire.TrustParams(arguments.revoke))
+    if out.as_json:
+        out.json(result)
+    else:
+        state = (
+            "is trusted: its skills can run, and agents can start in it"
+            if result.trusted
+            else "is not trusted"
+        )
+        out.lines([f"{to_path(uri)} {state}."] for uri in result.uris)
+    return 0

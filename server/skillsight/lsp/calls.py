@@ -1,0 +1,105 @@
+"""Lines that call a service skill: their hover, their lens, and the commands that run them."""
+
+from contextlib import suppress
+
+from attrs import evolve
+from lsprotocol import types as lsp
+
+from skillsight.lsp.editor import Editor, View
+from skillsight.lsp.markdown import escaped, markdown
+from skillsight.running.planning import plan_service
+from skillsight.services.published import all_services
+from skillsight.store.records import Request
+from skillsight_model.editing.services import argument_at, slot_of
+from skillsight_model.services.invocation import Invocation, invocation_at, invocations
+from skillsight_model.services.service import Origin, Service
+from skillsight_model.services.slots import Slot
+from skillsight_model.wording import code
+from skillsight_protocol.errors import SkillsightError
+from skillsight_protocol.runs import RUN, TRUST, RunParams, Target, TrustParams
+from skillsight_protocol.wire import to_json
+
+_ORIGINS = {Origin.CATALOG: "from the catalog", Origin.BUILTIN: "built in", Origin.LOCAL: "local"}
+
+
+def call_at(view: View, offset: int) -> Invocation | None:
+    return invocation_at(all_services(view.snapshot), view.document, offset)
+
+
+def service_card(service: Service) -> str:
+    runs = "runs in the cloud" if service.in_cloud else service.runner
+    parts = [
+        f"**{escaped(service.title)}** · {runs} · {_ORIGINS[service.origin]} · version "
+        f"{escaped(service.version)}",
+        escaped(service.summary),
+    ]
+    parts += [f"Delivers: {escaped(service.output_hint)}"] if service.output_hint else []
+    return "\n\n".join([*parts, "\n".join(f"- {slot_line(slot)}" for slot in service.slots)])
+
+
+def slot_line(slot: Slot) -> str:
+    need = (
+        f"by default {code(slot.default)}"
+        if slot.default
+        else "required"
+        if slot.required
+        else "optional"
+    )
+    takes = ", ".join(code(each.value) for each in slot.options[:20]) or slot.type.replace("_", " ")
+    return (
+        f"{code(slot.key)}: {escaped(slot.label)} ({takes}; {need}). {escaped(slot.help)}".strip()
+    )
+
+
+def hover_on_call(view: View, offset: int) -> lsp.Hover | None:
+    if not (call := call_at(view, offset)):
+        return None
+    if offset <= call.name_span.end:
+        return lsp.Hover(markdown(service_card(call.service)), view.range(call.name_span))
+    argument = argument_at(call, offset)
+    slot = slot_of(call, argument)
+    return (
+        lsp.Hover(markdown(slot_line(slot)), view.range(argument.key_span))
+        if argument and slot
+        else None
+    )
+
+
+def run_commands(view: View, call: Invocation, asks: bool) -> list[lsp.Command]:
+    """A client that `asks` gets one command, and puts any question to the user itself.
+
+    For any other, what the user has to agree to is in a command's title, and choosing it agrees.
+    """
+    service = call.service
+    params = RunParams(Target("service", service.id), call.given, call.notes)
+    title = f"{'Schedule' if service.makes_job else 'Run'} {service.title}"
+    commands = []
+    if not asks:
+        with suppress(SkillsightError):  # Running it says what is wrong.
+            found = plan_service(
+                view.snapshot, service, Request("", "service", service.id, call.given)
+            ).route
+            if found.confirm:
+                title, params = (
+                    f"{title}: {found.confirm.replace('`', '')}",
+                    evolve(params, confirmed=True),
+                )
+            if any(each.need == "trust" for each in found.lacks):
+                commands.append(
+                    lsp.Command(
+                        "Trust this project", TRUST.name, arguments=[to_json(TrustParams())]
+                    )
+                )
+    return [lsp.Command(title, RUN.name, arguments=[to_json(params)]), *commands]
+
+
+async def code_lenses(editor: Editor, params: lsp.CodeLensParams) -> list[lsp.CodeLens]:
+    if not (view := await editor.view(params.text_document.uri)):
+        return []
+    calls = (
+        each for each in invocations(all_services(view.snapshot), view.document) if each.deliberate
+    )
+    return [
+        lsp.CodeLens(view.range(call.name_span), run_commands(view, call, editor.has_plugin)[0])
+        for call in calls
+    ]

@@ -1,0 +1,151 @@
+"""Runs and jobs as the store has them."""
+
+import time
+from datetime import datetime
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from skillsight.operations.session import Session, implements
+from skillsight.store import jobs, runs
+from skillsight.store.records import JobRecord, Outcome, Request, RunRecord, Status
+from skillsight.uris import to_uri
+from skillsight.workspace.disk import replace_file
+from skillsight_protocol import runs as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+_CANCEL_SECONDS = 10
+_LEFT_IN_CLOUD = (
+    "Skillsight no longer follows it. The cloud has no way to cancel, so it may go on there."
+)
+
+
+@implements(wire.RUNS)
+def list_runs(session: Session, params: wire.RunsParams) -> wire.RunsResult:
+    if params.run_id is None:
+        return wire.RunsResult(tuple(map(run_to_wire, runs.latest(params.limit))))
+    run = runs.find(params.run_id)
+    return wire.RunsResult(
+        (run_to_wire(_picked_up(session, run) if run.status is Status.PENDING else run),)
+    )
+
+
+def _picked_up(session: Session, run: RunRecord) -> RunRecord:
+    import asyncio
+
+    from skillsight import web
+    from skillsight.running import cloud
+
+    source = session.workspace.snapshot.layout.settings.catalog
+    # The token goes only to the server that the settings name now.
+    if not (source and run.remote and run.remote.startswith(f"{cloud.runs_url(source)}/")):
+        return run._replace(reason="It is pending with a server that `[catalog]` no longer names.")
+    parts: list[str] = []
+    outcome = asyncio.run(cloud.ask_after(source, run.remote, parts.append))
+    text, reason = (
+        web.redacted(each, [source.token_env]) for each in ("".join(parts), outcome.reason or "")
+    )
+    runs.finish(run.id, outcome._replace(reason=reason or None), text, was=Status.PENDING)
+    return runs.find(run.id)
+
+
+@implements(wire.CANCEL_RUN)
+def cancel_run(session: Session, params: wire.RunIdParams) -> wire.Run:
+    run = runs.find(params.run_id)
+    if run.status not in (Status.RUNNING, Status.PENDING):
+        raise SkillsightError(
+            ErrorCode.CONFLICT,
+            f"The run has ended already: {run.status}.",
+            "See `skillsight runs`.",
+        )
+    runs.want_cancel(run.id)
+    deadline = time.monotonic() + _CANCEL_SECONDS
+    while (run := runs.find(run.id)).status is Status.RUNNING and time.monotonic() < deadline:
+        time.sleep(0.05)  # Its own process ends it, and that may be another than this one.
+    if run.status is Status.PENDING:
+        run = runs.finish(run.id, Outcome(Status.CANCELED, _LEFT_IN_CLOUD), was=Status.PENDING)
+    return run_to_wire(run)
+
+
+def output_folder() -> Path:
+    return user_cache_path("skillsight", appauthor=False) / "output"
+
+
+def output_text(run: RunRecord) -> str:
+    return run.output + (f"\n\n---\n\n{run.status}: {run.reason}\n" if run.reason else "")
+
+
+@implements(wire.OPEN_RUN)
+def open_run(session: Session, params: wire.RunIdParams) -> wire.RunOutput:
+    run = runs.find(params.run_id)
+    output_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
+    replace_file(
+        path := str(output_folder() / f"{run.id}.md"), output_text(run).encode(), read_only=True
+    )
+    session.client.show(to_uri(path))
+    return wire.RunOutput(to_uri(path))
+
+
+@implements(wire.JOBS)
+def list_jobs(session: Session, params: wire.JobsParams) -> wire.JobsResult:
+    return wire.JobsResult(tuple(job_to_wire(*each) for each in jobs.every_job()))
+
+
+@implements(wire.CHANGE_JOB)
+def change_job(session: Session, params: wire.JobParams) -> wire.JobsResult:
+    jobs.change(params.job_id, params.action)
+    return list_jobs(session, wire.JobsParams())
+
+
+def slot_values(request: Request) -> tuple[wire.SlotValue, ...]:
+    return tuple(wire.SlotValue(*each) for each in request.slots.items())
+
+
+def _target(request: Request) -> wire.Target:
+    return wire.Target("service" if request.kind == "service" else "skill", request.id)
+
+
+def _written(moment: datetime) -> str:
+    return moment.isoformat(timespec="seconds")
+
+
+def run_to_wire(run: RunRecord) -> wire.Run:
+    request = run.request
+    return wire.Run(
+        kind=str(run.kind),
+        run_id=run.id,
+        target=_target(request),
+        version=request.version,
+        skill=request.skill,
+        slots=slot_values(request),
+        text=request.text,
+        status=run.status.value,
+        reason=run.reason,
+        started_at=_written(run.started),
+        finished_at=_written(run.finished) if run.finished else None,
+        job_id=run.job_id,
+        workspace_uri=to_uri(request.workspace),
+        output=run.output,
+    )
+
+
+def job_to_wire(job: JobRecord, last: RunRecord | None) -> wire.Job:
+    due, failures, paused = job.progress
+    return wire.Job(
+        job_id=job.id,
+        target=_target(job.request),
+        slots=slot_values(job.request),
+        text=job.request.text,
+        schedule=job.schedule,
+        time_zone=job.zone,
+        state="running"
+        if last and last.status is Status.RUNNING
+        else "paused"
+        if paused
+        else "active",
+        reason=paused,
+        failures=failures,
+        next_run_at=None if paused else _written(due),
+        last_run=run_to_wire(last) if last else None,
+        workspace_uri=to_uri(job.request.workspace),
+    )

@@ -1,0 +1,148 @@
+"""Starting runs and jobs, and trusting a project."""
+
+from functools import partial
+
+from attrs import asdict
+from tzlocal import get_localzone_name
+
+from skillsight.operations.history import job_to_wire, run_to_wire, slot_values
+from skillsight.operations.lookup import loadable
+from skillsight.operations.session import Session, implements
+from skillsight.running import planning
+from skillsight.running.cloud import run_in_cloud
+from skillsight.running.runner import Runner, Work
+from skillsight.services.published import all_services, service_of
+from skillsight.store import jobs, runs
+from skillsight.store.database import transaction
+from skillsight.store.records import Request, RunRecord
+from skillsight.store.trust import set_trust
+from skillsight.uris import to_uri
+from skillsight_model.services.routing import Way, route_skill
+from skillsight_model.services.service import Service
+from skillsight_model.services.slots import SCHEDULE
+from skillsight_model.wording import nearest
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import resolve
+from skillsight_protocol import runs as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+
+def runner_of(session: Session) -> Runner:
+    def updated(run: RunRecord, appended: str) -> None:
+        session.client.notify(wire.RUN_UPDATED, wire.RunUpdated(run_to_wire(run), appended))
+
+    with session.lock:
+        session.runner = session.runner or Runner(updated)
+        return session.runner
+
+
+def target_named(session: Session, name: str) -> wire.Target:
+    """The service skill with this id, or else the skill with this name or key."""
+    snapshot, name = session.workspace.snapshot, name.lstrip("/$")
+    known = all_services(snapshot)
+    # For an unknown name, the kind is the one whose error helps more.
+    is_service = name in known or (
+        not resolve(snapshot, name)
+        and (snapshot.layout.settings.catalog or nearest(name, known, edits=3))
+    )
+    return wire.Target("service" if is_service else "skill", name)
+
+
+@implements(wire.RUN)
+def run(session: Session, params: wire.RunParams) -> wire.RunResult:
+    snapshot = session.workspace.snapshot
+    service = service_of(snapshot, params.target.id) if params.target.kind == "service" else None
+    request, found = _plan(snapshot, service, params)
+    if params.dry_run:
+        return wire.DryRun(
+            target=wire.Target(params.target.kind, request.id),
+            route=found.way.value,
+            binding=service.binding if service else None,
+            version=request.version,
+            skill=request.skill,
+            slots=slot_values(request),
+            missing=tuple(wire.Lack(*each) for each in found.lacks),
+            confirm=found.confirm or None,
+            prompt=found.prompt,
+        )
+    planning.require_ready(found)
+    if found.confirm and not params.confirmed:
+        raise SkillsightError(
+            ErrorCode.NEEDS_CONFIRMATION,
+            found.confirm,
+            "Confirm that to go on; on the command line, with `--yes`.",
+        )
+    if service and found.way is Way.JOB:
+        schedule = next(request.slots[slot.key] for slot in service.slots if slot.type == SCHEDULE)
+        job, created = jobs.add(request._replace(version=None), schedule, _time_zone())
+        return wire.CreatedJob(**asdict(job_to_wire(job, None), recurse=False), created=created)
+
+    with transaction() as db:
+        claim = runs.begin(db, found.way, request)
+    if found.way is Way.CLOUD_RUN:
+        runner_of(session).start(claim, partial(_cloud_work, snapshot, claim.run, found.prompt))
+        return wire.CloudRun(**asdict(run_to_wire(claim.run), recurse=False))
+    runner_of(session).start(claim, partial(planning.local_work, snapshot, found.prompt))
+    return wire.LocalRun(**asdict(run_to_wire(claim.run), recurse=False))
+
+
+def _plan(snapshot: Snapshot, service: Service | None, params: wire.RunParams) -> planning.Plan:
+    request = Request(
+        str(snapshot.layout.folders[0]),
+        params.target.kind,
+        params.target.id,
+        params.slots,
+        params.text.strip(),
+    )
+    if service:
+        return planning.plan_service(snapshot, service, request)
+    if params.slots:
+        raise SkillsightError(
+            ErrorCode.INVALID_PARAMS, "A plain skill has no slots.", "Send its arguments as `text`."
+        )
+    skill, _ = loadable(snapshot, request.id, snapshot.layout.settings.mode)
+    found = route_skill(snapshot, planning.facts_of(snapshot), skill, request.text)
+    return planning.Plan(request._replace(skill=skill.key), found)
+
+
+def _cloud_work(snapshot: Snapshot, run: RunRecord, prompt: str) -> Work:
+    source = snapshot.layout.settings.catalog
+    assert source, "Readiness has been checked."
+    started = partial(runs.amend, run.id, None)
+    return Work(
+        partial(run_in_cloud, source, run.request.id, prompt, started),
+        secrets=planning.secrets_of(snapshot),
+    )
+
+
+def _time_zone() -> str:
+    try:
+        return get_localzone_name() or "UTC"
+    except (LookupError, ValueError) as error:
+        hint = "Set `TZ` to a name such as `Europe/Berlin`."
+        raise SkillsightError(
+            ErrorCode.NOT_READY, "This machine's time zone has no known name.", hint
+        ) from error
+
+
+def start_job(session: Session, claim: runs.Claim) -> None:
+    runner_of(session).start(claim, partial(planning.job_work, claim.run))
+
+
+def carry_out_job(session: Session, claim: runs.Claim) -> None:
+    start_job(session, claim)
+    runner_of(session).wait(claim.run.id)
+
+
+@implements(wire.RUN_JOB)
+def run_job(session: Session, params: wire.JobIdParams) -> wire.Run:
+    start_job(session, claim := jobs.claim_now(params.job_id))
+    return run_to_wire(claim.run)
+
+
+@implements(wire.TRUST)
+def trust(session: Session, params: wire.TrustParams) -> wire.TrustResult:
+    projects = tuple(dict.fromkeys(session.workspace.snapshot.layout.projects))
+    set_trust(projects, trusted=not params.revoke)
+    session.workspace.reload()  # Which links may be followed depends on it.
+    return wire.TrustResult(not params.revoke, tuple(map(to_uri, projects)))

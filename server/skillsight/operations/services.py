@@ -1,0 +1,166 @@
+"""Listing service skills, syncing the catalog, and validating a catalog or a form."""
+
+import os
+from datetime import UTC, datetime
+
+from attrs import asdict, evolve
+
+from skillsight.operations.session import Session, implements
+from skillsight.services import catalog
+from skillsight.services.published import SlotFiles, all_services, service_of
+from skillsight.uris import to_path, to_uri
+from skillsight.workspace.workspace import user_settings_file
+from skillsight_model import limits
+from skillsight_model.checks.services import declaration_remarks
+from skillsight_model.services.catalog import Catalog, CatalogError, parse_json, read_catalog
+from skillsight_model.services.service import Origin, Service
+from skillsight_model.services.slots import Slot, fill
+from skillsight_model.wording import code, span_of_time
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol import services as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+
+@implements(wire.SERVICES)
+def services(session: Session, params: wire.ServicesParams) -> wire.ServicesResult:
+    snapshot = session.workspace.snapshot
+    source = snapshot.layout.settings.catalog
+    held, synced = catalog.cached(source), source in session.sync_failures
+    failure = session.sync_failures.get(source) if source else None
+    origin = "none" if not held else "network" if synced and not failure else "cache"
+    age = max(0, int((datetime.now(UTC) - held.fetched).total_seconds())) if held else None
+    if held and age is not None:
+        when = (
+            f"from the cache, {span_of_time(age)} old" if origin == "cache" else "from the network"
+        )
+        status = f"Catalog version {held.catalog.version}, {when}."
+    else:
+        status = "No catalog has been fetched." if source else "No catalog is configured."
+    items = tuple(
+        _service(snapshot, each) for each in all_services(snapshot).values() if each.enabled
+    )
+    problems = (*_problems(held.catalog if held else None), *_local_problems(snapshot))
+    version, fetched = (
+        (held.catalog.version, held.fetched.isoformat(timespec="seconds")) if held else (None, None)
+    )
+    return wire.ServicesResult(origin, version, fetched, age, status, failure, items, problems)
+
+
+@implements(wire.CATALOG_SYNC)
+def catalog_sync(session: Session, params: wire.ServicesParams) -> wire.SyncResult:
+    layout = session.workspace.snapshot.layout
+    source, file = layout.settings.catalog, str(user_settings_file())
+    before = _offered(catalog.cached(source))
+    if source:
+        session.sync_failures[source] = catalog.sync(source)
+    after, found = _offered(catalog.cached(source)), services(session, params)
+    faults = [each.message for each in layout.complaints() if each.path == file]
+    unset = " ".join([f"Set `url` under `[catalog]` in {code(file, 400)}.", *faults])
+    result = wire.SyncResult(
+        **asdict(found if source else evolve(found, failure=unset), recurse=False),
+        added=tuple(each for each in after if each not in before),
+        changed=tuple(each for each in after if before.get(each, after[each]) != after[each]),
+        removed=tuple(each for each in before if each not in after),
+    )
+    session.client.notify(wire.CATALOG_SYNCED, result)
+    return result
+
+
+def changes(result: wire.SyncResult) -> list[str]:
+    """What a sync brought, as sentences."""
+    parts = {"Added": result.added, "Changed": result.changed, "Removed": result.removed}
+    return [f"{word}: {', '.join(ids)}." for word, ids in parts.items() if ids]
+
+
+@implements(wire.CHECK_CATALOG)
+def check_catalog(session: Session, params: wire.CheckCatalogParams) -> wire.CheckCatalogResult:
+    path = to_path(params.uri)
+    if not os.path.isfile(path):
+        raise SkillsightError(
+            ErrorCode.INVALID_PARAMS, f"{code(path, 400)} is no file.", "Check the path."
+        )
+    try:
+        with open(path, "rb") as file:
+            found = read_catalog(parse_json(file.read(limits.CATALOG_BYTES + 1)))
+    except CatalogError as error:
+        hint = "A catalog has `version`, `tenantId`, `syncedAt` and `items`."
+        raise SkillsightError(
+            ErrorCode.INVALID_FILE, f"{code(path, 400)} is no catalog. {error}", hint
+        ) from error
+    return wire.CheckCatalogResult(found.version, len(found.services), _problems(found))
+
+
+@implements(wire.CHECK_SLOTS)
+def check_slots(session: Session, params: wire.CheckSlotsParams) -> wire.CheckSlotsResult:
+    snapshot = session.workspace.snapshot
+    filled = fill(service_of(snapshot, params.id).slots, params.slots, SlotFiles(snapshot).problem)
+    wrong = (
+        wire.SlotProblem(key, message, missing=False) for key, message in filled.problems.items()
+    )
+    missing = (
+        wire.SlotProblem(slot.key, f"{slot.label} is needed.", missing=True)
+        for slot in filled.missing
+    )
+    return wire.CheckSlotsResult((*wrong, *missing))
+
+
+def _offered(held: catalog.Cached | None) -> dict[str, Service]:
+    return {each.id: each for each in held.catalog.services if each.enabled} if held else {}
+
+
+def _problems(found: Catalog | None) -> tuple[wire.ItemProblem, ...]:
+    return tuple(
+        wire.ItemProblem(
+            item, ".".join(map(str, flaw.trail)), flaw.message, "error" if flaw.fatal else "warning"
+        )
+        for item, flaw in (found.problems if found else ())
+    )
+
+
+def _local_problems(snapshot: Snapshot) -> list[wire.ItemProblem]:
+    known = all_services(snapshot)
+    return [
+        wire.ItemProblem(
+            snapshot.layout.show(skill.file.service.path), "", remark.message, remark.severity.value
+        )
+        for skill in snapshot.skills.values()
+        if skill.file.service and skill.listed
+        for _, remark in declaration_remarks(known, skill)
+    ]
+
+
+def _service(snapshot: Snapshot, service: Service) -> wire.Service:
+    file = (
+        snapshot.skills[service.skill_real].file.service if service.origin is Origin.LOCAL else None
+    )
+    return wire.Service(
+        id=service.id,
+        source=service.origin.value,
+        title=service.title,
+        summary=service.summary,
+        category=service.category,
+        version=service.version,
+        output_hint=service.output_hint,
+        runner_type=service.runner,
+        binding=service.binding,
+        execution_location=service.location,
+        slots=tuple(map(_slot, service.slots)),
+        uri=to_uri(file.path) if file else None,
+    )
+
+
+def _slot(slot: Slot) -> wire.Slot:
+    options, suggestions = (
+        tuple(wire.Option(*each) for each in found) for found in (slot.options, slot.suggestions)
+    )
+    return wire.Slot(
+        slot.key,
+        slot.label,
+        slot.type,
+        slot.required,
+        slot.default,
+        slot.placeholder,
+        slot.help,
+        options,
+        suggestions,
+    )

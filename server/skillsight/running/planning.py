@@ -1,0 +1,140 @@
+"""From a request to work that can be started. Jobs take this same way each time they fire."""
+
+import os
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from skillsight.running.command import ask_command, find_program
+from skillsight.running.endpoint import ask_endpoint
+from skillsight.running.runner import Work
+from skillsight.services.published import SlotFiles, builtin_services, service_of
+from skillsight.store import jobs, runs
+from skillsight.store.records import Request, RunRecord
+from skillsight.store.trust import is_trusted
+from skillsight.workspace.workspace import Workspace, user_settings_file
+from skillsight_model.services.prompt import Material
+from skillsight_model.services.routing import Facts, Route, Way, route
+from skillsight_model.services.service import Service
+from skillsight_model.services.slots import FILE, Filled, fill
+from skillsight_model.wording import code, listed
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+
+class Plan(NamedTuple):
+    request: Request
+    """With the values as they were accepted, the version, and the skill."""
+    route: Route
+
+
+def facts_of(snapshot: Snapshot) -> Facts:
+    layout = snapshot.layout
+    agent, catalog, file = layout.settings.agent, layout.settings.catalog, str(user_settings_file())
+    problem = None
+    if agent and agent.command and not find_program(agent):
+        problem = (
+            f"{code(agent.command[0], 200)} is not on PATH.",
+            f"Install it, or give its full path as `agent.command` in {code(file, 400)}.",
+        )
+    elif agent and agent.url and agent.api_key_env and not os.environ.get(agent.api_key_env):
+        problem = f"The variable {code(agent.api_key_env)} is not set.", "Set it to your key."
+    elif not agent and (bad := [each for each in layout.complaints() if each.path == file]):
+        problem = (
+            f"No agent is configured, and your settings have a fault: {bad[0].message}",
+            f"Correct {code(file, 400)}.",
+        )
+    has_token = bool(catalog and os.environ.get(catalog.token_env))
+    return Facts(
+        file, all(map(is_trusted, layout.projects)), problem, has_token, builtin_services()
+    )
+
+
+def plan_service(
+    snapshot: Snapshot, service: Service, request: Request, last_result: str | None = None
+) -> Plan:
+    files = SlotFiles(snapshot)
+    filled = fill(service.slots, request.slots, files.problem)
+    texts = {
+        slot.key: files.texts[filled.values[slot.key]]
+        for slot in service.slots
+        if slot.type == FILE and slot.key in filled.values
+    }
+    found = route(
+        snapshot,
+        facts_of(snapshot),
+        service,
+        filled,
+        Material(filled.values, request.text, texts, last_result),
+    )
+    if isinstance(found, Filled):
+        keys = [slot.key for slot in found.missing]
+        missing = [f"{code(service.id)} needs {listed(map(code, keys))}."] if keys else []
+        hint = (
+            f"Add {code(' '.join(f'{key}=…' for key in keys), 400)}."
+            if keys
+            else "Correct that value."
+        )
+        raise SkillsightError(
+            ErrorCode.INVALID_SLOTS, " ".join([*found.problems.values(), *missing]), hint
+        )
+    skill = found.skill.key if found.skill else None
+    return Plan(request._replace(slots=filled.values, version=service.version, skill=skill), found)
+
+
+def require_ready(found: Route) -> None:
+    """Everything that lacks is named at once, each beside its cure."""
+    if found.lacks:
+        only_trust = all(each.need == "trust" for each in found.lacks)
+        message = " ".join(each.reason for each in found.lacks)
+        cures = [
+            each.cure if len(found.lacks) == 1 else f"For the {each.need}: {each.cure}"
+            for each in found.lacks
+        ]
+        raise SkillsightError(
+            ErrorCode.NEEDS_TRUST if only_trust else ErrorCode.NOT_READY, message, " ".join(cures)
+        )
+
+
+def secrets_of(snapshot: Snapshot) -> tuple[str, ...]:
+    agent, catalog = snapshot.layout.settings.agent, snapshot.layout.settings.catalog
+    return tuple(filter(None, (agent and agent.api_key_env, catalog and catalog.token_env)))
+
+
+def local_work(snapshot: Snapshot, prompt: str) -> Work:
+    agent, secrets = snapshot.layout.settings.agent, secrets_of(snapshot)
+    assert agent, "Readiness has been checked."
+    if agent.command:
+        return Work(
+            partial(ask_command, agent, prompt, str(snapshot.layout.folders[0]), secrets),
+            agent.timeout,
+            secrets,
+        )
+    return Work(partial(ask_endpoint, agent, prompt), agent.timeout, secrets)
+
+
+def job_work(run: RunRecord) -> Work:
+    """By the service skill, the settings and the trust as they are now, in the job's workspace."""
+    stored = run.request
+    if not os.path.isdir(stored.workspace):
+        raise SkillsightError(
+            ErrorCode.NOT_FOUND,
+            f"The job's folder {code(stored.workspace, 400)} is gone.",
+            "Remove the job.",
+        )
+    snapshot = Workspace([Path(stored.workspace)]).snapshot
+    service = service_of(snapshot, stored.id)
+    known = {slot.key for slot in service.slots}  # A newer version may have dropped a slot.
+    asked = stored._replace(
+        slots={key: value for key, value in stored.slots.items() if key in known}
+    )
+    request, found = plan_service(snapshot, service, asked, jobs.last_result(run.job_id or ""))
+    runs.amend(run.id, request)
+    require_ready(found)
+    if found.way is Way.CLOUD_RUN or (found.confirm and request.skill != stored.skill):
+        raise SkillsightError(
+            ErrorCode.NEEDS_CONFIRMATION,
+            f"{found.confirm} That is not what you agreed to.",
+            "Make the job again.",
+        )
+    return local_work(snapshot, found.prompt)

@@ -1,0 +1,131 @@
+"""Seeing runs through: each on a thread of its own, with its output stored and passed on."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable, Coroutine
+from typing import Any, NamedTuple
+
+from skillsight import web
+from skillsight.store import runs
+from skillsight.store.records import Outcome, RunRecord, Status
+from skillsight_model import limits
+from skillsight_model.services.routing import Way
+from skillsight_protocol.errors import SkillsightError
+
+_BEAT_SECONDS = 0.1
+
+logger = logging.getLogger(__name__)
+
+
+class Work(NamedTuple):
+    do: Callable[[Callable[[str], None]], Coroutine[Any, Any, Outcome]]
+    """It gets the function that takes its output."""
+    seconds: float | None = None
+    secrets: tuple[str, ...] = ()
+    """The variables whose values must appear in nothing that is stored or sent."""
+
+
+class _Output:
+    """Text on its way to the store: capped, and with no credential in it, even a split one."""
+
+    def __init__(self, secrets: tuple[str, ...]) -> None:
+        self.secrets, self._parts, self._room = secrets, [""], limits.OUTPUT_BYTES
+        self.empty = True
+
+    def write(self, text: str) -> None:
+        if self._room >= 0:
+            data = text.encode(errors="replace")
+            self._parts.append(data[: self._room].decode(errors="ignore"))
+            self._room -= len(data)
+            self.empty &= not text.strip()
+            if self._room < 0:
+                self._parts.append(
+                    f"\n\n[Only the first {limits.OUTPUT_BYTES // limits.MIB} MiB are kept.]\n"
+                )
+
+    def take(self, last: bool = False) -> str:
+        text = web.redacted("".join(self._parts), self.secrets)
+        held = 0 if last else web.begun_secret(text, self.secrets)
+        self._parts = [text[len(text) - held :]]
+        return text[: len(text) - held]
+
+
+class Runner:
+    def __init__(self, on_update: Callable[[RunRecord, str], None]) -> None:
+        """`on_update` gets a run and its new output, on the run's thread."""
+        self._on_update = on_update
+        # Not `Thread.join`, which Ctrl+C can leave believing that its thread has ended.
+        self._ended: dict[str, threading.Event] = {}
+        self._stopping: Outcome | None = None
+
+    def start(self, claim: runs.Claim, plan: Callable[[], Work]) -> None:
+        """If `plan` refuses, that is the run's failure."""
+        self._ended[claim.run.id] = threading.Event()
+        threading.Thread(target=self._see_through, args=(claim, plan), name="run").start()
+
+    def wait(self, run_id: str | None = None) -> None:
+        """For one run, or for all."""
+        for each, ended in list(self._ended.items()):
+            if run_id in (None, each):
+                ended.wait()
+
+    def stop(self, outcome: Outcome) -> None:
+        """End every run with this outcome."""
+        self._stopping = outcome
+        self.wait()
+
+    def _see_through(self, claim: runs.Claim, plan: Callable[[], Work]) -> None:
+        run, output = claim.run, _Output(())
+        try:
+            try:
+                self._on_update(run, "")
+                work = plan()
+                output = _Output(work.secrets)
+                outcome = asyncio.run(self._watch(run, work, output))
+            except SkillsightError as error:
+                outcome = Outcome(Status.FAILED, f"{error.message} {error.hint}")
+            except (web.WebError, OSError) as error:
+                outcome = Outcome(Status.FAILED, str(error))
+            except Exception as error:
+                logger.exception("A run failed")
+                outcome = Outcome(Status.FAILED, f"Skillsight itself failed: {error!r}")
+            if outcome.status is Status.SUCCESS and output.empty and run.kind != Way.CLOUD_RUN:
+                outcome = Outcome(Status.FAILED, "It ended without an answer.")
+            reason = (
+                outcome.reason
+                and web.redacted(outcome.reason, output.secrets).encode(errors="replace").decode()
+            )
+            rest = output.take(last=True)
+            self._on_update(runs.finish(run.id, outcome._replace(reason=reason), rest), rest)
+        finally:
+            claim.lock.release(remove=True)
+            self._ended.pop(run.id).set()
+
+    async def _watch(self, run: RunRecord, work: Work, output: _Output) -> Outcome:
+        loop = asyncio.get_running_loop()
+        task, started = asyncio.create_task(work.do(output.write)), loop.time()
+        ending = None
+        try:
+            while not ending and not (await asyncio.wait([task], timeout=_BEAT_SECONDS))[0]:
+                text = output.take()
+                ending = (
+                    Outcome(Status.CANCELED, "It was cancelled.")
+                    if runs.append(run.id, text)
+                    else self._stopping
+                )
+                if text:
+                    run = run._replace(output=(run.output + text)[: runs.PREVIEW_CHARACTERS])
+                    self._on_update(run, text)
+                if work.seconds and loop.time() - started > work.seconds:
+                    ending = Outcome(
+                        Status.TIMEOUT,
+                        f"It took longer than `agent.timeout`, {work.seconds:g} seconds.",
+                    )
+        finally:
+            task.cancel()
+            await asyncio.wait([task])
+        if not (ending and task.cancelled()):
+            return task.result()
+        # Nothing stops a run in the cloud. It can be picked up later, or be given up by a cancel.
+        return ending._replace(status=Status.PENDING) if runs.find(run.id).remote else ending

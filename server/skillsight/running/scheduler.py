@@ -1,0 +1,62 @@
+"""Firing the jobs that are due, for as long as a process asks for that."""
+
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from skillsight.store import jobs, runs
+from skillsight.store.records import now
+from skillsight_protocol.errors import SkillsightError
+
+# The wall clock jumps when a laptop wakes, and a job may be held by a process that has died.
+_LONGEST_SLEEP_SECONDS, _SHORTEST_SLEEP_SECONDS = 30, 1
+
+Start = Callable[[runs.Claim], None]
+
+
+def due_claims() -> Iterator[runs.Claim]:
+    """One at a time, so that other processes take their share, and each job at most once."""
+    moment, first = now(), jobs.soonest()
+    if first and first <= moment:
+        runs.recover()
+        yield from iter(partial(jobs.claim_due, moment), None)
+
+
+class Scheduler:
+    def __init__(self, carry_out: Start, on_trouble: Callable[[str], None]) -> None:
+        """`carry_out` returns when the run has ended."""
+        self._carry_out, self._on_trouble = carry_out, on_trouble
+        self._woken, self._stopping = threading.Event(), False
+
+    def wake(self) -> None:
+        """The jobs may have changed."""
+        self._woken.set()
+
+    def stop(self) -> None:
+        self._stopping = True
+        self.wake()
+
+    def work(self, idle_seconds: float | None = None) -> None:
+        """Without jobs it sleeps until it is woken, or for `idle_seconds`."""
+        trouble = None
+        while not self._stopping:
+            self._woken.clear()
+            try:
+                wait = self._fire()
+            except SkillsightError as error:
+                if trouble != (trouble := error.message):
+                    self._on_trouble(f"Jobs cannot run. {error.message} {error.hint}")
+                wait = _LONGEST_SLEEP_SECONDS
+            self._woken.wait(min(filter(None, (wait, idle_seconds)), default=None))
+
+    def _fire(self) -> float | None:
+        """Returns how long nothing is due."""
+        for claim in due_claims():
+            self._carry_out(claim)
+            if self._stopping:
+                break
+        if (due := jobs.soonest()) is None:
+            return None
+        return min(
+            max((due - now()).total_seconds(), _SHORTEST_SLEEP_SECONDS), _LONGEST_SLEEP_SECONDS
+        )

@@ -1,0 +1,109 @@
+"""The service skills that do not come from the workspace, and all of them together."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from skillsight.services.catalog import cached
+from skillsight.workspace.disk import read_document
+from skillsight_model import limits
+from skillsight_model.machine import is_within
+from skillsight_model.services.local import read_declaration
+from skillsight_model.services.registry import Services, services
+from skillsight_model.services.service import Origin, Service
+from skillsight_model.skills.document import Document
+from skillsight_model.text import BOM
+from skillsight_model.wording import code, nearest, sentence
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+_BUILTINS = Path(__file__).parents[1] / "builtin_services"
+
+
+@cache
+def builtin_services() -> tuple[Service, ...]:
+    """Each is a YAML file, with any instructions in a Markdown file of the same name."""
+    found = []
+    for path in sorted(_BUILTINS.glob("*.yaml")):
+        declared = read_declaration(
+            Document.decode(path.read_bytes()), path.stem, "", Origin.BUILTIN
+        )
+        assert declared.service and not declared.flaws, declared.flaws
+        body = path.with_suffix(".md")
+        found.append(
+            declared.service._replace(body=body.read_text("utf-8") if body.exists() else "")
+        )
+    return tuple(found)
+
+
+def all_services(snapshot: Snapshot) -> Services:
+    held = cached(snapshot.layout.settings.catalog)
+    return services(snapshot, (*(held.catalog.services if held else ()), *builtin_services()))
+
+
+def service_of(snapshot: Snapshot, service_id: str) -> Service:
+    known = all_services(snapshot)
+    if (service := known.get(service_id)) is None:
+        near = nearest(service_id, known, edits=3)
+        hint = f"Did you mean {code(near)}?" if near else "See `skillsight catalog sync`."
+        raise SkillsightError(
+            ErrorCode.NOT_FOUND, f"No service skill has the id {code(service_id)}.", hint
+        )
+    if not service.enabled:
+        raise SkillsightError(
+            ErrorCode.UNAVAILABLE,
+            f"Its publisher has turned {code(service_id)} off.",
+            "Ask them about it.",
+        )
+    return service
+
+
+class SlotFiles:
+    """The files that `file` slots name, on the server's side. Paths count from the workspace."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._layout = snapshot.layout
+        self.texts: dict[str, str] = {}
+        """Those that `problem` found none in, by the path as it was given."""
+
+    def _path(self, written: str) -> str:
+        return str(self._layout.machine.resolve(written.replace("\0", ""), self._layout.folders[0]))
+
+    def problem(self, written: str, is_default: bool) -> str | None:
+        path = self._path(written)
+        if not os.path.exists(path):
+            return f"{code(written, 200)} does not exist."
+        real = os.path.realpath(path)
+        # Neither a publisher's default nor a project's link may pick one of the user's other files.
+        if (is_default or self._layout.in_project(path)) and not any(
+            is_within(real, top) for top in self._layout.projects
+        ):
+            return (
+                f"{code(written, 200)} leads out of the project. Give that file's own path if "
+                "you mean it."
+            )
+        found = read_document(real)
+        if not isinstance(found, Document):
+            return sentence(found.cause.what)
+        if not found.utf8 or "\0" in found.text or len(found.text) > limits.SLOT_FILE_CHARACTERS:
+            return (
+                f"{code(written, 200)} is not UTF-8 text of up to "
+                f"{limits.SLOT_FILE_CHARACTERS:,} characters."
+            )
+        self.texts[written] = found.text.removeprefix(BOM)
+        return None
+
+    def starting_with(self, typed: str) -> list[str]:
+        folder, slash, start = typed.rpartition("/")
+        try:
+            with os.scandir(self._path(folder + slash or ".")) as entries:
+                shown = (
+                    each
+                    for each in entries
+                    if each.name.startswith(start) and (start or each.name[0] != ".")
+                )
+                return sorted(
+                    f"{folder}{slash}{each.name}{'/' * os.path.isdir(each.path)}" for each in shown
+                )
+        except OSError:
+            return []

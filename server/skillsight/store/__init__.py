@@ -1,0 +1,1 @@
+"""What outlives a process: runs, jobs and trust, in one SQLite file."""

@@ -1,0 +1,98 @@
+"""The store's file, its schema, and locks that end with the process that holds them."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+# Step n takes the schema from version n to n + 1. A step is never changed once it is released.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (
+    (
+        "CREATE TABLE trust (project BLOB PRIMARY KEY)",
+        """CREATE TABLE runs (
+            id TEXT PRIMARY KEY, kind TEXT NOT NULL, request TEXT NOT NULL, job_id TEXT,
+            status TEXT NOT NULL, reason TEXT, started REAL NOT NULL, finished REAL,
+            remote TEXT, cancel_wanted INTEGER NOT NULL DEFAULT 0)""",
+        "CREATE INDEX runs_by_job ON runs (job_id)",
+        "CREATE INDEX runs_by_status ON runs (status)",
+        "CREATE TABLE output (run_id TEXT NOT NULL REFERENCES runs, text TEXT NOT NULL)",
+        "CREATE INDEX output_by_run ON output (run_id)",
+        """CREATE TABLE jobs (
+            id TEXT PRIMARY KEY, request TEXT NOT NULL, schedule TEXT NOT NULL, zone TEXT NOT NULL,
+            due REAL NOT NULL, failures INTEGER NOT NULL DEFAULT 0, paused TEXT)""",
+    ),
+)
+_PATIENCE_SECONDS = 60
+
+
+def store_path() -> Path:
+    return user_data_path("skillsight", appauthor=False) / "store.sqlite"
+
+
+@contextmanager
+def transaction(write: bool = True) -> Iterator[sqlite3.Connection]:
+    """All or nothing. Reading a store that is not there yet does not create it."""
+    path = store_path()
+    if write:
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+    try:
+        name = path if write or path.exists() else ":memory:"
+        with closing(sqlite3.connect(name, _PATIENCE_SECONDS, isolation_level=None)) as db:
+            db.row_factory = sqlite3.Row
+            _migrate(db, path)
+            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield db
+            db.execute("COMMIT")
+    except sqlite3.DatabaseError as error:
+        hint = "Check the free space and the permissions. If the file is damaged, move it aside."
+        raise SkillsightError(
+            ErrorCode.IO_FAILED, f"The store `{path}` failed: {error}.", hint
+        ) from error
+
+
+def _migrate(db: sqlite3.Connection, path: Path) -> None:
+    def version() -> int:
+        found: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if found > len(MIGRATIONS):
+            message = f"The store `{path}` is from a newer Skillsight, and was left as it is."
+            raise SkillsightError(ErrorCode.UNAVAILABLE, message, "Upgrade Skillsight.")
+        return found
+
+    if version() < len(MIGRATIONS):
+        db.execute("BEGIN IMMEDIATE")
+        for step in MIGRATIONS[version() :]:  # Another process may have been quicker.
+            for statement in step:
+                db.execute(statement)
+        db.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+        db.execute("COMMIT")
+
+
+class Lock:
+    """SQLite's own file lock, which works on every system and is freed even by `kill -9`."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._db: sqlite3.Connection | None = None
+
+    def acquire(self, patience: float = _PATIENCE_SECONDS) -> bool:
+        self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        db = sqlite3.connect(self._path, patience, isolation_level=None, check_same_thread=False)
+        try:
+            db.execute("PRAGMA journal_mode = OFF")
+            db.execute("BEGIN EXCLUSIVE")
+        except sqlite3.OperationalError:
+            db.close()
+            return False
+        self._db = db
+        return True
+
+    def release(self, remove: bool = False) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+        if remove:
+            self._path.unlink(missing_ok=True)

@@ -1,0 +1,109 @@
+"""Jobs. Taking a due one and starting its run are one transaction, so it fires once."""
+
+import sqlite3
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from skillsight.store import runs
+from skillsight.store.database import transaction
+from skillsight.store.records import (
+    JobRecord,
+    Request,
+    RunRecord,
+    Status,
+    now,
+    row_by_id,
+    save_progress,
+)
+from skillsight_model.services.jobs import Progress
+from skillsight_model.services.routing import Way
+from skillsight_model.services.schedule import next_due, parse_schedule
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+_IDLE = f"id NOT IN (SELECT job_id FROM runs WHERE status = '{Status.RUNNING}' AND job_id NOT NULL)"
+
+
+def _next(schedule: str, zone: str, last_due: datetime | None = None) -> datetime:
+    parsed = parse_schedule(schedule)
+    assert parsed, "Only schedules that parse are stored."
+    return next_due(parsed, now(), ZoneInfo(zone), last_due)
+
+
+def add(request: Request, schedule: str, zone: str) -> tuple[JobRecord, bool]:
+    """The job, and whether it is new. Asking twice for the same does not make it fire twice."""
+    with transaction() as db:
+        if row := db.execute(
+            "SELECT * FROM jobs WHERE request = ? AND zone = ?", [request.stored(), zone]
+        ).fetchone():
+            return JobRecord.of(row), False
+        job = JobRecord(runs.new_id(), request, schedule, zone, Progress(_next(schedule, zone)))
+        values = [job.id, request.stored(), schedule, zone, job.progress.due.timestamp()]
+        db.execute(
+            "INSERT INTO jobs (id, request, schedule, zone, due) VALUES (?, ?, ?, ?, ?)", values
+        )
+        return job, True
+
+
+def every_job() -> list[tuple[JobRecord, RunRecord | None]]:
+    """Each with its last run."""
+    runs.recover()
+    with transaction(write=False) as db:
+        rows = db.execute("SELECT * FROM jobs ORDER BY rowid").fetchall()
+        return [(JobRecord.of(row), _last_run(db, row["id"])) for row in rows]
+
+
+def last_result(job_id: str) -> str | None:
+    with transaction(write=False) as db:
+        query = "SELECT * FROM runs WHERE job_id = ? AND status = ? ORDER BY rowid DESC"
+        row = db.execute(query, [job_id, Status.SUCCESS]).fetchone()
+        return runs.record(db, row, whole=True).output if row else None
+
+
+def _last_run(db: sqlite3.Connection, job_id: str) -> RunRecord | None:
+    row = db.execute("SELECT * FROM runs WHERE job_id = ? ORDER BY rowid DESC", [job_id]).fetchone()
+    return runs.record(db, row, whole=False) if row else None
+
+
+def change(start: str, action: str) -> None:
+    with transaction() as db:
+        job = JobRecord.of(row_by_id(db, "jobs", start))
+        if action == "remove":
+            db.execute("DELETE FROM jobs WHERE id = ?", [job.id])
+        elif action == "pause":
+            save_progress(
+                db, job.id, job.progress._replace(paused=job.progress.paused or "You paused it.")
+            )
+        elif job.progress.paused:
+            save_progress(db, job.id, Progress(_next(job.schedule, job.zone)))
+
+
+def soonest() -> datetime | None:
+    with transaction(write=False) as db:
+        row = db.execute("SELECT * FROM jobs WHERE paused IS NULL ORDER BY due LIMIT 1").fetchone()
+        return JobRecord.of(row).progress.due if row else None
+
+
+def claim_due(moment: datetime) -> runs.Claim | None:
+    """Start the run of one job that was due by then, unless it is running already."""
+    with transaction() as db:
+        query = (
+            f"SELECT * FROM jobs WHERE paused IS NULL AND due <= ? AND {_IDLE} ORDER BY due LIMIT 1"
+        )
+        if not (row := db.execute(query, [moment.timestamp()]).fetchone()):
+            return None
+        job = JobRecord.of(row)
+        save_progress(
+            db, job.id, job.progress._replace(due=_next(job.schedule, job.zone, job.progress.due))
+        )
+        return runs.begin(db, Way.LOCAL_RUN, job.request, job.id)
+
+
+def claim_now(start: str) -> runs.Claim:
+    runs.recover()
+    with transaction() as db:
+        job = JobRecord.of(row_by_id(db, "jobs", start))
+        if not db.execute(f"SELECT 1 FROM jobs WHERE id = ? AND {_IDLE}", [job.id]).fetchone():
+            raise SkillsightError(
+                ErrorCode.CONFLICT, "The job is running already.", "See `skillsight runs`."
+            )
+        return runs.begin(db, Way.LOCAL_RUN, job.request, job.id)

@@ -1,0 +1,114 @@
+"""The rows of the store."""
+
+import json
+import sqlite3
+from datetime import UTC, datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from skillsight_model.services.jobs import Progress
+from skillsight_model.wording import code
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+
+class Status(StrEnum):
+    RUNNING = "running"
+    PENDING = "pending"
+    SUCCESS = "success"
+    FAILED = "failed"
+    CANCELED = "canceled"
+    TIMEOUT = "timeout"
+    INTERRUPTED = "interrupted"
+
+
+class Outcome(NamedTuple):
+    status: Status
+    reason: str | None = None
+
+
+class Request(NamedTuple):
+    """What was asked for. It is stored as JSON, so a new field needs a default and no migration."""
+
+    workspace: str
+    kind: str
+    id: str
+    slots: dict[str, str]
+    text: str = ""
+    version: str | None = None
+    skill: str | None = None
+
+    def stored(self) -> str:
+        return json.dumps(self._asdict())
+
+
+class RunRecord(NamedTuple):
+    id: str
+    kind: str
+    request: Request
+    job_id: str | None
+    status: Status
+    reason: str | None
+    started: datetime
+    finished: datetime | None
+    remote: str | None
+    """For a cloud run, the address at which it can be asked after."""
+    output: str = ""
+
+    @classmethod
+    def of(cls, row: sqlite3.Row, output: str) -> "RunRecord":
+        finished = _moment(row["finished"]) if row["finished"] else None
+        request, status = Request(**json.loads(row["request"])), Status(row["status"])
+        return cls(
+            row["id"],
+            row["kind"],
+            request,
+            row["job_id"],
+            status,
+            row["reason"],
+            _moment(row["started"]),
+            finished,
+            row["remote"],
+            output,
+        )
+
+
+class JobRecord(NamedTuple):
+    id: str
+    request: Request
+    schedule: str
+    zone: str
+    progress: Progress
+
+    @classmethod
+    def of(cls, row: sqlite3.Row) -> "JobRecord":
+        progress = Progress(_moment(row["due"]), row["failures"], row["paused"])
+        return cls(
+            row["id"], Request(**json.loads(row["request"])), row["schedule"], row["zone"], progress
+        )
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(seconds, UTC)
+
+
+def row_by_id(db: sqlite3.Connection, table: str, start: str) -> sqlite3.Row:
+    """The one row of `runs` or `jobs` whose id starts so."""
+    wanted = start.encode(errors="replace").decode()
+    rows: list[sqlite3.Row] = db.execute(
+        f"SELECT * FROM {table} WHERE id >= ? AND id < ? LIMIT 2", [wanted, f"{wanted}~"]
+    ).fetchall()
+    if len(rows) != 1 or not start:
+        message = (
+            f"{'Several' if rows else 'No'} {table} have an id that starts with {code(start)}."
+        )
+        raise SkillsightError(ErrorCode.NOT_FOUND, message, f"`skillsight {table}` shows them.")
+    return rows[0]
+
+
+def save_progress(db: sqlite3.Connection, job_id: str, progress: Progress) -> None:
+    values = [progress.due.timestamp(), progress.failures, progress.paused, job_id]
+    db.execute("UPDATE jobs SET due = ?, failures = ?, paused = ? WHERE id = ?", values)

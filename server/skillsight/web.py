@@ -1,0 +1,109 @@
+"""HTTP requests that carry a credential, end on time, and fail with a sentence."""
+
+import asyncio
+import json
+import os
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import httpx
+
+from skillsight import __version__
+from skillsight_model import limits
+from skillsight_model.services.catalog import CatalogError, parse_json
+from skillsight_model.wording import code
+
+_ERROR_BYTES = 64 * limits.KIB
+
+
+class WebError(Exception):
+    """What went wrong, in sentences and without the credential."""
+
+
+def redacted(text: str, variables: Iterable[str]) -> str:
+    for name in variables:
+        if secret := os.environ.get(name, "").strip():
+            text = text.replace(secret, f"[{name}]")
+    return text
+
+
+def begun_secret(text: str, variables: Iterable[str]) -> int:
+    """How much of a text's end could be the start of a credential."""
+    secrets = (os.environ.get(name, "").strip() for name in variables)
+    return max(
+        (size for each in secrets for size in range(len(each)) if text.endswith(each[:size])),
+        default=0,
+    )
+
+
+@asynccontextmanager
+async def request(
+    method: str, url: str, token_env: str, body: object = None
+) -> AsyncIterator[httpx.Response]:
+    """A successful response, yet to be read. The caller sets the time limit."""
+    server = code(httpx.URL(url).netloc.decode())
+    headers = {
+        "Accept": "application/json",
+        "Content-Type": "application/json",
+        "User-Agent": f"skillsight/{__version__}",
+    }
+    if token_env:
+        token = os.environ.get(token_env, "").strip()
+        if not token or not (token.isascii() and token.isprintable()):
+            raise WebError(f"The variable {code(token_env)} is not set to a token.")
+        headers["Authorization"] = f"Bearer {token}"
+    content = None if body is None else json.dumps(body)
+    try:
+        # A redirect may not take a prompt to a server that the user did not name.
+        async with (
+            httpx.AsyncClient(timeout=None, follow_redirects=body is None) as client,
+            client.stream(method, url, headers=headers, content=content) as response,
+        ):
+            if not response.is_success:
+                raise WebError(
+                    redacted(f"{server} {await _refusal(response, token_env)}", [token_env])
+                )
+            yield response
+    except (httpx.RemoteProtocolError, httpx.ReadError, httpx.DecodingError) as error:
+        raise WebError(f"The reply from {server} was cut off.") from error
+    except httpx.HTTPError as error:
+        raise WebError(
+            redacted(f"{server} could not be reached ({error}).", [token_env])
+        ) from error
+
+
+async def _refusal(response: httpx.Response, token_env: str) -> str:
+    said = ""
+    with suppress(CatalogError, LookupError, TypeError):
+        data = parse_json(await read_body(response, _ERROR_BYTES))
+        message = data["message"] if "message" in data else data["error"]["message"]
+        said = f": {code(redacted(str(message), [token_env]), 300)}"
+    advice = ""
+    if response.status_code in (401, 403):
+        advice = f" Check the token in {code(token_env)}." if token_env else " It may need a token."
+    return f"answered {response.status_code} {response.reason_phrase}{said}.{advice}"
+
+
+async def read_body(response: httpx.Response, limit: int) -> bytes:
+    """Stops soon after the limit."""
+    body = bytearray()
+    async for chunk in response.aiter_bytes():
+        body += chunk
+        if len(body) > limit:
+            break
+    return bytes(body)
+
+
+async def fetch_json(
+    method: str, url: str, token_env: str, seconds: float, body: object = None
+) -> Any:
+    try:
+        async with asyncio.timeout(seconds), request(method, url, token_env, body) as response:
+            return parse_json(await read_body(response, limits.CATALOG_BYTES))
+    except TimeoutError:
+        raise WebError(
+            f"{code(httpx.URL(url).netloc.decode())} timed out after {seconds:g} seconds."
+        ) from None
+    except CatalogError as error:
+        raise WebError(f"The reply cannot be read. {error}") from error

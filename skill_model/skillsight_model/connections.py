@@ -1,0 +1,105 @@
+"""The `[agent]` and `[catalog]` tables, which only the user's own settings can have."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+
+from skillsight_model.hosts import HOSTS
+from skillsight_model.services.slots import is_web_url
+from skillsight_model.wording import code, listed, nearest
+
+Complain = Callable[[str, str], None]
+"""Takes the key to point at, and a message."""
+
+
+class Agent(NamedTuple):
+    """Either `command` or `url` is set."""
+
+    command: tuple[str, ...] = ()
+    preset: str = ""
+    url: str = ""
+    model: str = ""
+    api_key_env: str = ""
+    timeout: float = 600
+
+
+class CatalogSource(NamedTuple):
+    url: str = ""
+    tenant: str = ""
+    token_env: str = ""
+    timeout: float = 15
+
+
+_PRESETS = [host.id for host in HOSTS.values() if host.command]
+_TEXT = (lambda value: isinstance(value, str) and value.isprintable() and value != "", "text")
+_VARIABLE = (
+    lambda value: isinstance(value, str) and value.isidentifier() and value.isascii(),
+    "the name of a variable, not its value",
+)
+_FITS: dict[str, tuple[Callable[[Any], bool], str]] = {
+    "preset": (lambda value: value in _PRESETS, listed(map(code, _PRESETS), "or")),
+    "command": (
+        lambda value: (
+            isinstance(value, list)
+            and bool(value)
+            and all(isinstance(each, str) and "\0" not in each for each in value)
+        ),
+        'a list of words, as in `["my-agent", "--quiet"]`',
+    ),
+    "url": (
+        lambda value: (
+            isinstance(value, str) and is_web_url(value) and "@" not in urlsplit(value).netloc
+        ),
+        "an `https://` or `http://` address without a password",
+    ),
+    "timeout": (
+        lambda value: type(value) in (int, float) and 0 < value < 1e6,
+        "a number of seconds",
+    ),
+    "model": _TEXT,
+    "tenant": _TEXT,
+    "api_key_env": _VARIABLE,
+    "token_env": _VARIABLE,
+}
+
+
+def read_agent(table: Mapping[str, Any], complain: Complain) -> Agent | None:
+    if (found := _checked(table, "agent", Agent._fields, complain)) is None:
+        return None
+    if sum(key in found for key in ("preset", "command", "url")) != 1:
+        complain(
+            "agent", "`[agent]` is ignored. It takes exactly one of `preset`, `command` and `url`."
+        )
+        return None
+    command = HOSTS[found["preset"]].command if "preset" in found else found.get("command", ())
+    chosen = ("--model", found["model"]) if "preset" in found and "model" in found else ()
+    return Agent(**found)._replace(command=(*command, *chosen))
+
+
+def read_catalog_source(table: Mapping[str, Any], complain: Complain) -> CatalogSource | None:
+    if (found := _checked(table, "catalog", CatalogSource._fields, complain)) is None:
+        return None
+    if "url" not in found:
+        complain("catalog", "`[catalog]` is ignored. It needs a `url`.")
+        return None
+    return CatalogSource(**found)
+
+
+def _checked(
+    table: Mapping[str, Any], name: str, keys: tuple[str, ...], complain: Complain
+) -> dict[str, Any] | None:
+    """None if a value is bad: half a table could send a prompt to the wrong place.
+
+    No value is quoted in a message, in case it is a credential.
+    """
+    for key in table:
+        if key not in keys:
+            complain(
+                key,
+                f"{code(key)} is not a key of `[{name}]`, and is ignored. The nearest is "
+                f"{code(nearest(key, keys) or '')}.",
+            )
+    bad = [key for key in keys if key in table and not _FITS[key][0](table[key])]
+    for key in bad:
+        complain(key, f"{code(key)} takes {_FITS[key][1]}. Until it does, `[{name}]` is ignored.")
+    return None if bad else {key: table[key] for key in keys if key in table}

@@ -1,0 +1,78 @@
+"""`service.yaml`, which makes a service skill of the skill beside it."""
+
+from typing import NamedTuple
+
+from skillsight_model.services.service import Origin, Service, Trail, read_service
+from skillsight_model.skills.document import Document
+from skillsight_model.text import BOM, START, Span, line_at
+from skillsight_model.wording import code
+from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence, YamlError
+
+
+class Declared(NamedTuple):
+    service: Service | None
+    flaws: list[tuple[Span, str, bool]]
+    """Where, what, and whether it makes the service skill unusable."""
+    id_span: Span = START
+
+
+def read_declaration(
+    document: Document, name: str, description: str, origin: Origin = Origin.LOCAL
+) -> Declared:
+    """What is left out comes from the skill's name and description."""
+    text = document.text
+    if not document.utf8 or "\0" in text:
+        return Declared(None, [(START, "The file is not UTF-8 text. Save it as that.", True)])
+    tree = document.yaml(text.removeprefix(BOM), int(text.startswith(BOM)))
+    if isinstance(tree, YamlError):
+        message = (
+            f"The file is not valid YAML ({tree.problem}). A value that holds `: ` needs quotes."
+        )
+        return Declared(None, [(line_at(text, tree.offset), message, True)])
+    defaults = {
+        "id": name,
+        "title": name,
+        "summary": description,
+        "category": "Local",
+        "version": "1",
+        "runnerType": "instant",
+        "defaultExecutorBinding": "native_skill",
+        "executionLocation": "client_default",
+        "slotSchema": [],
+    }
+    service, flaws = read_service(_plain(tree.root) if tree.root else {}, origin, defaults)
+    placed = [(_span(text, tree.root, each.trail), each.message, each.fatal) for each in flaws]
+    placed += [
+        (key.span, f"{code(key.text)} is set twice. Keep one.", True) for key in tree.repeated_keys
+    ]
+    return Declared(
+        None if tree.repeated_keys else service, placed, _span(text, tree.root, ("id",))
+    )
+
+
+def _plain(node: Node) -> object:
+    """Scalars stay text, so `version: 1.10` and `defaultValue: no` mean what they say."""
+    if isinstance(node, Scalar):
+        return node.text
+    if isinstance(node, Sequence):
+        return [_plain(item) for item in node.items]
+    return {
+        key: _plain(value)
+        for key, value in node.values.items()
+        if not (isinstance(value, Scalar) and value.null)
+    }
+
+
+def _span(text: str, node: Node | None, trail: Trail) -> Span:
+    """The first line of what a trail leads to, or of the last thing on it that is there."""
+    start = 0
+    for step in trail:
+        if isinstance(node, Sequence) and isinstance(step, int):
+            node = node.items[step]
+            start = node.span.start
+        elif isinstance(node, Mapping) and step in node.values:
+            value = node.values[str(step)]
+            start, node = next(key for key, each in node.pairs if each is value).span.start, value
+        else:
+            break
+    return Span(start, line_at(text, start).end)

@@ -1,0 +1,191 @@
+"""From a request to what is done about it. Nothing here falls back on anything else."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from skillsight_model.assistant.payload import filled_body, payload_text
+from skillsight_model.services.prompt import Material, compose
+from skillsight_model.services.service import Origin, Service
+from skillsight_model.services.slots import Filled
+from skillsight_model.skills.roots import Level
+from skillsight_model.skills.skill import SERVICE_FILE, Skill
+from skillsight_model.wording import code
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import resolve, standing
+from skillsight_model.workspace.verdicts import State
+
+
+class Way(StrEnum):
+    LOCAL_RUN = "localRun"
+    JOB = "job"
+    CLOUD_RUN = "cloudRun"
+
+
+class Facts(NamedTuple):
+    """What the machine has, beside the workspace."""
+
+    settings_file: str
+    trusted: bool
+    agent_problem: tuple[str, str] | None = None
+    """Why the configured agent cannot be started, and the cure."""
+    has_token: bool = False
+    builtins: tuple[Service, ...] = ()
+
+
+class Lack(NamedTuple):
+    need: str
+    """`model`, `browser`, `skill`, `project`, `account` or `trust`."""
+    reason: str
+    cure: str
+
+
+class Route(NamedTuple):
+    way: Way
+    prompt: str
+    lacks: tuple[Lack, ...]
+    skill: Skill | None = None
+    """The skill whose text is in the prompt."""
+    confirm: str = ""
+    """What the user has to agree to first."""
+
+
+def route(
+    snapshot: Snapshot, facts: Facts, service: Service, filled: Filled, material: Material
+) -> Route | Filled:
+    """The slots come back as they are unless they are complete. Then all that lacks is listed."""
+    if filled.problems or filled.missing:
+        return filled
+    way = Way.CLOUD_RUN if service.in_cloud else Way.JOB if service.makes_job else Way.LOCAL_RUN
+    skill, body = (
+        _instructions(snapshot, facts, service) if way is not Way.CLOUD_RUN else (None, "")
+    )
+    own = snapshot.skills.get(service.skill_real)
+    lacks = [
+        *(_model(snapshot, facts) if way is not Way.CLOUD_RUN else ()),
+        *_service_needs(snapshot, facts, service, has_body=bool(skill or body)),
+        *_trust(snapshot, facts, (skill, own), starts_agent=way is not Way.CLOUD_RUN),
+    ]
+    confirm = ""
+    if way is Way.CLOUD_RUN:
+        confirm = f"{code(service.id)} runs in the cloud, so its input leaves this machine."
+    elif skill and service.origin is Origin.CATALOG and _is_projects(snapshot, skill):
+        confirm = (
+            f"The catalog's {code(service.id)} would run this project's skill "
+            f"{code(skill.key, 200)}."
+        )
+    return Route(
+        way,
+        compose(
+            service,
+            material,
+            body,
+            skill.file.folder if skill and skill.file.bundled - {SERVICE_FILE} else "",
+        ),
+        tuple(lacks),
+        skill,
+        confirm,
+    )
+
+
+def route_skill(snapshot: Snapshot, facts: Facts, skill: Skill, arguments: str) -> Route:
+    mode, found = snapshot.layout.settings.mode_id, standing(snapshot, skill)
+    payload = payload_text(skill, filled_body(skill, arguments), (), mode, found.availability)
+    lacks = (*_model(snapshot, facts), *_trust(snapshot, facts, (skill,), starts_agent=True))
+    return Route(Way.LOCAL_RUN, f"Carry out this skill now.\n\n{payload}", lacks, skill)
+
+
+def _usable(snapshot: Snapshot, name: str) -> Skill | None:
+    skill = resolve(snapshot, name)
+    usable = (
+        skill and skill.listed and standing(snapshot, skill).state in (State.ACTIVE, State.SHADOWED)
+    )
+    return skill if usable else None
+
+
+def _instructions(snapshot: Snapshot, facts: Facts, service: Service) -> tuple[Skill | None, str]:
+    """A native skill has to have some. A job takes them if there are any."""
+    if service.binding not in ("native_skill", "automation_job"):
+        return None, ""
+    if service.origin is Origin.BUILTIN:
+        return None, service.body
+    name = service.skill_key or (service.id if service.binding == "native_skill" else "")
+    skill = (
+        snapshot.skills.get(service.skill_real)
+        if service.skill_real and not service.skill_key
+        else _usable(snapshot, name)
+    )
+    if skill:
+        return skill, skill.document.text[skill.document.front.end :]
+    return None, next((each.body for each in facts.builtins if each.id == name), "")
+
+
+def _model(snapshot: Snapshot, facts: Facts) -> Iterator[Lack]:
+    if facts.agent_problem:
+        yield Lack("model", *facts.agent_problem)
+    elif snapshot.layout.settings.agent is None:
+        cure = (
+            'Add the two lines `[agent]` and `preset = "claude-code"` (or "codex", or '
+            f'"opencode") to {code(facts.settings_file, 400)}.'
+        )
+        yield Lack("model", "No agent is configured.", cure)
+
+
+def _service_needs(
+    snapshot: Snapshot, facts: Facts, service: Service, has_body: bool
+) -> Iterator[Lack]:
+    layout, catalog = snapshot.layout, snapshot.layout.settings.catalog
+    if not service.in_cloud and ("browser" in service.needs or service.binding == "browser_assist"):
+        yield Lack(
+            "browser",
+            "It needs a browser, and Skillsight drives none.",
+            "Ask its publisher for a version without one.",
+        )
+    wanted = (
+        [service.needs_skill]
+        if service.needs_skill and not _usable(snapshot, service.needs_skill)
+        else []
+    )
+    if service.binding == "native_skill" and not service.in_cloud and not has_body:
+        wanted.append(service.skill_key or service.id)
+    for name in dict.fromkeys(wanted):
+        yield Lack(
+            "skill",
+            f"It needs the skill {code(name)}.",
+            f"Add that skill, or see {code(f'skillsight why {name}', 200)}.",
+        )
+    folder = layout.folders[0]
+    if "project" in service.needs and folder in (layout.machine.home, folder.parent):
+        yield Lack("project", "It needs a project.", "Run it from a project's folder.")
+    if service.in_cloud or "account" in service.needs:
+        if not (catalog and catalog.tenant and catalog.token_env):
+            cure = (
+                "Set `url`, `tenant` and `token_env` under `[catalog]` in "
+                f"{code(facts.settings_file, 400)}."
+            )
+            yield Lack("account", "It needs an account with the catalog's publisher.", cure)
+        elif not facts.has_token:
+            yield Lack(
+                "account",
+                f"The variable {code(catalog.token_env)} is not set.",
+                "Set it to your token.",
+            )
+
+
+def _is_projects(snapshot: Snapshot, skill: Skill) -> bool:
+    """A configured root counts too, since a project's settings can name one."""
+    root = skill.location.root
+    return root.level is Level.PROJECT or (root.level is Level.CONFIG and not root.row)
+
+
+def _trust(
+    snapshot: Snapshot, facts: Facts, skills: tuple[Skill | None, ...], starts_agent: bool
+) -> Iterator[Lack]:
+    agent = snapshot.layout.settings.agent
+    if facts.trusted:
+        return
+    cure = "If you trust it, run `skillsight trust` there."
+    if any(skill and _is_projects(snapshot, skill) for skill in skills):
+        yield Lack("trust", "The skill comes from this project, which is not trusted.", cure)
+    elif starts_agent and agent and agent.command:
+        yield Lack("trust", "The agent would start in this project, which is not trusted.", cure)

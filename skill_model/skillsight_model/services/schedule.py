@@ -1,0 +1,74 @@
+"""When a job is due."""
+
+import re
+from datetime import UTC, datetime, timedelta, tzinfo
+from typing import NamedTuple
+
+EXAMPLES = ("daily 09:00", "weekdays 8:40", "mon 18:20", "every 45m", "0 9 1 * *")
+
+_SHORTEST_SECONDS, _LONGEST_SECONDS = 60, 366 * 86_400
+_UNITS = {
+    **dict.fromkeys(("s", "sec", "second", "seconds", "秒"), 1),
+    **dict.fromkeys(("m", "min", "minute", "minutes", "分", "分钟"), 60),
+    **dict.fromkeys(("h", "hour", "hours", "时", "小时"), 3600),
+    **dict.fromkeys(("d", "day", "days"), 86_400),
+}
+_WEEK = ("sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday")
+_DAYS = {
+    **dict.fromkeys(("daily", "每天", "每日"), "*"),
+    **dict.fromkeys(("weekdays", "工作日", "每个工作日"), "1-5"),
+    **{name: str(day) for day, whole in enumerate(_WEEK) for name in (whole, whole[:3])},
+    **{f"每周{name}": str(day % 7) for day, name in enumerate("日一二三四五六天")},
+}
+_INTERVAL = re.compile(r"(?:every|每) ?([0-9]{1,9}) ?(\D+)")
+_AT_A_TIME = re.compile(r"(\D+?) ?([01]?[0-9]|2[0-3])[:\uff1a]([0-5][0-9])")
+
+
+class Every(NamedTuple):
+    seconds: int
+
+
+class Cron(NamedTuple):
+    expression: str
+
+
+Schedule = Every | Cron
+
+
+def parse_schedule(text: str) -> Schedule | None:
+    words = " ".join(text.lower().split())
+    if (interval := _INTERVAL.fullmatch(words)) and interval[2] in _UNITS:
+        seconds = int(interval[1]) * _UNITS[interval[2]]
+        return Every(max(seconds, _SHORTEST_SECONDS)) if 0 < seconds <= _LONGEST_SECONDS else None
+    if (timed := _AT_A_TIME.fullmatch(words)) and timed[1] in _DAYS:
+        return Cron(f"{int(timed[3])} {int(timed[2])} * * {_DAYS[timed[1]]}")
+    # With six fields cronsim would read seconds, where most people mean a year.
+    return (
+        Cron(words)
+        if words.count(" ") == 4 and _first_after(words, datetime(2000, 1, 1, tzinfo=UTC))
+        else None
+    )
+
+
+def next_due(
+    schedule: Schedule, now: datetime, zone: tzinfo, last_due: datetime | None = None
+) -> datetime:
+    """The first time after `now`. Times that were missed are not made up one by one."""
+    if isinstance(schedule, Every):
+        step, start = timedelta(seconds=schedule.seconds), min(last_due or now, now)
+        return start + step * ((now - start) // step + 1)
+    after = now.astimezone(zone)
+    # In the hour that comes twice, the next time on the clock can lie in the past.
+    while (due := _first_after(schedule.expression, after)) and due.astimezone(UTC) <= now:
+        after = due
+    assert due, "A schedule that parsed comes round again."
+    return due.astimezone(UTC)
+
+
+def _first_after(expression: str, moment: datetime) -> datetime | None:
+    from cronsim import CronSim, CronSimError
+
+    try:
+        return next(CronSim(expression, moment), None)
+    except (CronSimError, ValueError):
+        return None

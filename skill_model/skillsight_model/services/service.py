@@ -1,0 +1,246 @@
+"""One service skill, from a catalog's item or a `service.yaml`. Both have the same fields."""
+
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from skillsight_model.services.slots import SCHEDULE, SLOT_TYPES, Option, Slot, fill
+from skillsight_model.skills.references import can_be_written
+from skillsight_model.wording import code, listed, nearest
+
+Trail = tuple[str | int, ...]
+"""The keys and indexes that lead to a value."""
+
+CHOICES: dict[str, tuple[str, ...]] = {
+    "runnerType": ("instant", "scheduled", "managed"),
+    "defaultExecutorBinding": (
+        "native_skill",
+        "agent_turn",
+        "automation_job",
+        "browser_assist",
+        "cloud_scene",
+    ),
+    "executionLocation": ("client_default", "cloud_required"),
+    "type": tuple(SLOT_TYPES),
+}
+NEEDS = {"requiresBrowser": "browser", "requiresProject": "project", "requiresAccount": "account"}
+KEYS: dict[str, tuple[str, ...]] = {
+    "": (
+        "id", "title", "summary", "category", "version", "outputHint", "runnerType",
+        "defaultExecutorBinding", "executionLocation", "slotSchema", "skillKey", "enabled",
+        "readinessRequirements", "usageGuidelines", "themeTarget", "source",
+    ),
+    "slotSchema": (
+        "key", "label", "type", "required", "defaultValue", "placeholder", "helpText", "options",
+    ),
+    "options": ("value", "label", "description"),
+    "readinessRequirements": ("requiresModel", *NEEDS, "requiresSkillKey"),
+}  # fmt: skip
+"""By the key of the object, or of the list of objects, that has them."""
+
+
+class Origin(StrEnum):
+    """Of two with one id, the earlier wins."""
+
+    CATALOG = "cloud_catalog"
+    BUILTIN = "builtin"
+    LOCAL = "local_custom"
+
+
+class Service(NamedTuple):
+    id: str
+    origin: Origin
+    title: str
+    summary: str
+    category: str
+    version: str
+    runner: str
+    binding: str
+    location: str
+    slots: tuple[Slot, ...] = ()
+    enabled: bool = True
+    output_hint: str = ""
+    theme: str = ""
+    guidelines: tuple[str, ...] = ()
+    skill_key: str = ""
+    needs: frozenset[str] = frozenset()
+    needs_skill: str = ""
+    skill_real: str = ""
+    """For a local one, the real path of the skill beside it."""
+    body: str = ""
+    """For a built-in one, its instructions."""
+
+    @property
+    def in_cloud(self) -> bool:
+        return self.location == "cloud_required"
+
+    @property
+    def makes_job(self) -> bool:
+        return not self.in_cloud and (self.runner != "instant" or self.binding == "automation_job")
+
+
+class Flaw(NamedTuple):
+    trail: Trail
+    message: str
+    fatal: bool = True
+    """Whether the service skill is unusable for it."""
+
+
+def read_service(
+    data: object, origin: Origin, defaults: Mapping[str, object] | None = None
+) -> tuple[Service | None, list[Flaw]]:
+    """With `defaults` the data comes from YAML: few keys are required, and every scalar is text."""
+    if not isinstance(data, dict):
+        return None, [Flaw((), "It is not an object with keys.")]
+    item = _Object({**(defaults or {}), **data}, (), [], written=defaults is not None)
+    needs = item.child("readinessRequirements")
+    service = Service(
+        id=item.text("id", needed=True),
+        origin=origin,
+        title=item.text("title", needed=True),
+        summary=item.text("summary", needed=True),
+        category=item.text("category", expected=True),
+        version=item.text("version", needed=True),
+        runner=item.choice("runnerType"),
+        binding=item.choice("defaultExecutorBinding"),
+        location=item.choice("executionLocation"),
+        slots=_slots(item),
+        enabled=item.flag("enabled", default=True),
+        output_hint=item.text("outputHint"),
+        theme=item.text("themeTarget"),
+        guidelines=tuple(each for each in item.items("usageGuidelines") if isinstance(each, str)),
+        skill_key=item.text("skillKey"),
+        needs=frozenset(need for key, need in NEEDS.items() if needs.flag(key)),
+        needs_skill=needs.text("requiresSkillKey"),
+    )
+    item.text("source", expected=True)
+    if service.id and not can_be_written(service.id):
+        item.flaw(
+            "id",
+            f"{code(service.id)} cannot be called as `/id`. Use letters, digits and hyphens.",
+            fatal=False,
+        )
+    return None if any(each.fatal for each in item.flaws) else _with_schedule(service), item.flaws
+
+
+def _with_schedule(service: Service) -> Service:
+    """A job needs a schedule. The first slot of that type gives it, and is therefore required."""
+    slots = list(service.slots)
+    if service.makes_job:
+        first = next((at for at, slot in enumerate(slots) if slot.type == SCHEDULE), None)
+        if first is None:
+            key = next(
+                each
+                for each in ("schedule", SCHEDULE, "job_schedule")
+                if each not in [slot.key for slot in slots]
+            )
+            slots.append(Slot(key, "Schedule", SCHEDULE, required=True))
+        else:
+            slots[first] = slots[first]._replace(required=True)
+    return service._replace(slots=tuple(slots))
+
+
+def _slots(item: "_Object") -> tuple[Slot, ...]:
+    slots: dict[str, Slot] = {}
+    for each in item.children("slotSchema", needed=True):
+        key = each.text("key", needed=True)
+        options = [
+            (one.text("value", needed=True), one.text("label")) for one in each.children("options")
+        ]
+        slot = Slot(
+            key=key,
+            label=each.text("label", expected=True) or key,
+            type=each.choice("type", default="text"),
+            required=each.flag("required"),
+            default=each.text("defaultValue"),
+            placeholder=each.text("placeholder", expected=True),
+            help=each.text("helpText"),
+            options=tuple(Option(value, label or value) for value, label in options),
+        )
+        if key in slots or (key and not re.fullmatch(r"\w[\w.-]*", key)):
+            each.flaw("key", f"{code(key)} is taken, or is not one word.")
+        elif slot.type == "enum" and not slot.options:
+            each.flaw("type", "An `enum` needs `options`.")
+        elif slot.type in SLOT_TYPES:
+            for problem in fill([slot], {}, lambda *_: None).problems.values():
+                each.flaw("defaultValue", f"The default does not fit: {problem}", fatal=False)
+        slots[key] = slot
+    return tuple(slots.values())
+
+
+class _Object:
+    """Takes typed values out of an object, and notes each that is missing or wrong."""
+
+    def __init__(
+        self, data: dict[str, Any], trail: Trail, flaws: list[Flaw], written: bool
+    ) -> None:
+        self._data, self._trail, self.flaws, self._written = data, trail, flaws, written
+        known = KEYS[next((each for each in reversed(trail) if isinstance(each, str)), "")]
+        # A publisher's other keys are for other clients. One that is nearly ours is a slip.
+        for key in sorted(data.keys() - set(known)):
+            if meant := nearest(key, known, edits=2 if len(key) > 6 else 1):
+                self.flaw(key, f"{code(key)} is ignored. Did you mean {code(meant)}?", fatal=False)
+
+    def flaw(self, key: str, message: str, fatal: bool = True) -> None:
+        self.flaws.append(Flaw((*self._trail, key), message, fatal))
+
+    def _get(self, key: str, kind: type, name: str, needed: bool = False) -> Any:
+        value = self._data.get(key)
+        if key in self._data and not isinstance(value, kind):
+            self.flaw(key, f"{code(key)} must be {name}.")
+            return None
+        if needed and (value is None or value == ""):
+            self.flaw(key, f"{code(key)} is missing.")
+        return value
+
+    def text(self, key: str, needed: bool = False, expected: bool = False) -> str:
+        if expected and not self._written and key not in self._data:
+            self.flaw(
+                key,
+                f"{code(key)} is missing. Other clients reject the whole catalog for that.",
+                fatal=False,
+            )
+        return str(self._get(key, str, "text", needed) or "").strip()
+
+    def choice(self, key: str, default: str = "") -> str:
+        allowed: Collection[str] = CHOICES[key]
+        word = self.text(key, needed=not (self._written and default)) or default
+        if word and word not in allowed:
+            self.flaw(
+                key, f"{code(key)} takes {listed(map(code, allowed), 'or')}, not {code(word)}."
+            )
+        return word
+
+    def flag(self, key: str, default: bool = False) -> bool:
+        if self._written:
+            with suppress(KeyError, AttributeError):
+                return {"true": True, "yes": True, "false": False, "no": False}[
+                    self._data[key].lower()
+                ]
+        value = self._get(key, bool, "`true` or `false`")
+        return default if value is None else bool(value)
+
+    def items(self, key: str, needed: bool = False) -> list[Any]:
+        return self._get(key, list, "a list", needed) or []
+
+    def child(self, key: str) -> "_Object":
+        return _Object(
+            self._get(key, dict, "an object") or {}, (*self._trail, key), self.flaws, self._written
+        )
+
+    def children(self, key: str, needed: bool = False) -> list["_Object"]:
+        found = []
+        for index, each in enumerate(self.items(key, needed)):
+            trail = (*self._trail, key, index)
+            each = (
+                {"value": each}
+                if self._written and key == "options" and isinstance(each, str)
+                else each
+            )
+            if isinstance(each, dict):
+                found.append(_Object(each, trail, self.flaws, self._written))
+            else:
+                self.flaws.append(Flaw(trail, f"Each of {code(key)} must be an object."))
+        return found

@@ -1,0 +1,162 @@
+"""Slots, and the values that fit them. A type of slot is one entry in `SLOT_TYPES`."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from skillsight_model.services.schedule import EXAMPLES, parse_schedule
+from skillsight_model.wording import code, listed, nearest
+
+SCHEDULE, FILE = "schedule_time", "file"
+
+
+class Option(NamedTuple):
+    value: str
+    label: str
+
+
+class Slot(NamedTuple):
+    key: str
+    label: str
+    type: str
+    required: bool = False
+    default: str = ""
+    placeholder: str = ""
+    help: str = ""
+    options: tuple[Option, ...] = ()
+
+    @property
+    def suggestions(self) -> tuple[Option, ...]:
+        return self.options or tuple(Option(each, each) for each in SLOT_TYPES[self.type].examples)
+
+
+class MisfitError(ValueError):
+    """Says what a value should be instead."""
+
+
+class SlotType(NamedTuple):
+    clean: Callable[[Slot, str], str]
+    """The value in its usual form. It raises `MisfitError` for one that does not fit."""
+    examples: tuple[str, ...] = ()
+
+
+def _require(fits: object, wanted: str, value: str) -> str:
+    if not fits:
+        raise MisfitError(wanted)
+    return value
+
+
+def _line(slot: Slot, value: str) -> str:
+    return _require(len(value.splitlines()) == 1, "one line of text", value)
+
+
+def _url(slot: Slot, value: str) -> str:
+    return _require(is_web_url(value), "an address that starts with `https://` or `http://`", value)
+
+
+def _choice(slot: Slot, value: str) -> str:
+    """An option's label is as good as its value."""
+    for option in sorted(slot.options, key=lambda each: each.value != value):
+        if value.casefold() in (option.value.casefold(), option.label.casefold()):
+            return option.value
+    wanted = listed([code(each.value) for each in slot.options] or [""], "or")
+    return _require(not slot.options, wanted, _line(slot, value))
+
+
+def _region(slot: Slot, value: str) -> str:
+    named = re.fullmatch(r"[^\W\d_][\w ,.'()/&-]{0,79}", value)
+    return (
+        _choice(slot, value)
+        if slot.options
+        else _require(named, "a region's name or code, such as `Europe` or `US`", value)
+    )
+
+
+def _schedule(slot: Slot, value: str) -> str:
+    wanted = f"a schedule such as {listed(map(code, EXAMPLES), 'or')}"
+    return _require(parse_schedule(value), wanted, value)
+
+
+def _accounts(slot: Slot, value: str) -> str:
+    accounts = dict.fromkeys(filter(None, map(str.strip, re.split("[,;\r\n\uff0c\u3001]", value))))
+    return _require(
+        accounts, "accounts, with commas or line breaks between them", ", ".join(accounts)
+    )
+
+
+SLOT_TYPES = {
+    "text": SlotType(_line),
+    "textarea": SlotType(lambda slot, value: value),
+    "url": SlotType(_url),
+    FILE: SlotType(_line),
+    "enum": SlotType(_choice),
+    "platform": SlotType(_choice),
+    "region": SlotType(
+        _region,
+        (
+            "global",
+            "Africa",
+            "Asia",
+            "Europe",
+            "Latin America",
+            "North America",
+            "CN",
+            "DE",
+            "GB",
+            "IN",
+            "JP",
+            "US",
+        ),
+    ),
+    SCHEDULE: SlotType(_schedule, EXAMPLES),
+    "account_list": SlotType(_accounts),
+}
+
+
+def is_web_url(text: str) -> bool:
+    try:
+        parts = urlsplit(text)
+        return (
+            parts.scheme in ("http", "https")
+            and bool(parts.hostname)
+            and parts.port != 0
+            and text.isprintable()
+            and " " not in text
+        )
+    except ValueError:
+        return False
+
+
+class Filled(NamedTuple):
+    values: dict[str, str]
+    """Those that fit, defaults included, in the order of the slots."""
+    problems: dict[str, str]
+    """What is wrong, by the key that was given."""
+    missing: list[Slot]
+
+
+def fill(
+    slots: Sequence[Slot], given: Mapping[str, str], file_problem: Callable[[str, bool], str | None]
+) -> Filled:
+    """`file_problem` says why a path will not do. It also learns whether the path is a default."""
+    filled, keys = Filled({}, {}, []), [slot.key for slot in slots]
+    for key in given:
+        if key not in keys:
+            advice = f"The nearest is {code(nearest(key, keys) or '')}." if keys else "It has none."
+            filled.problems[key] = f"{code(key)} is not a slot of this skill. {advice}"
+    for slot in slots:
+        typed = given.get(slot.key, "").strip()
+        if not (value := typed or slot.default.strip()):
+            filled.missing.extend([slot] if slot.required else [])
+            continue
+        try:
+            value = SLOT_TYPES[slot.type].clean(slot, value)
+        except MisfitError as wanted:
+            filled.problems[slot.key] = f"{code(slot.key)} takes {wanted}, not {code(value, 40)}."
+            continue
+        if slot.type == FILE and (problem := file_problem(value, not typed)):
+            filled.problems[slot.key] = f"{code(slot.key)} takes a text file. {problem}"
+        else:
+            filled.values[slot.key] = value
+    return filled
