@@ -4,7 +4,6 @@ BIN := .venv/bin
 SOURCES := server skill_model protocol
 READY := .venv/.ready
 AGENTS := .tools/agents/.ready
-NVIM := .tools/nvim/bin/nvim
 MODEL := .tools/model.gguf
 
 .PHONY: setup demo test test-e2e lint format docs agents conformance bench lock
@@ -24,7 +23,11 @@ demo: setup
 test: setup
 	$(BIN)/pytest -q -n auto --ignore tests/e2e
 
-test-e2e: setup $(AGENTS) $(NVIM) $(MODEL)
+.tools/skills/.ready:
+	npm install --silent --prefix .tools/skills --ignore-scripts skills@1.7.4
+	@touch $@
+
+test-e2e: setup editors $(AGENTS) $(MODEL) .tools/skills/.ready
 	$(BIN)/pytest -q -n auto tests/e2e
 
 lint: setup
@@ -46,9 +49,6 @@ $(AGENTS): scripts/install-agents
 	scripts/install-agents .tools/agents
 	@touch $@
 
-$(NVIM):
-	micromamba create --quiet --yes --prefix $(CURDIR)/.tools/nvim --channel conda-forge "nvim>=0.11"
-
 $(MODEL):
 	scripts/install-model $(CURDIR)/.tools
 
@@ -65,3 +65,5 @@ bench: setup .tools/agnix/bin/agnix
 lock: $(READY)
 	$(BIN)/uv pip compile --quiet --universal --no-annotate --python-version 3.11 --all-extras \
 		--custom-compile-command "make lock" --group dev pyproject.toml --output-file requirements.lock
+
+include editors/editors.mk

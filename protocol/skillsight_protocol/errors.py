@@ -22,6 +22,11 @@ class ErrorCode(StrEnum):
     """It would overwrite or clash with something."""
     FORBIDDEN = "forbidden"
     IO_FAILED = "io-failed"
+    FETCH_FAILED = "fetch-failed"
+    """A server or a git remote could not be reached, or refused."""
+    CANCELED = "canceled"
+    REMOTE_UNSUPPORTED = "remote-unsupported"
+    """It cannot work for a remote client. The hint names what can."""
 
 
 class SkillsightError(Exception):

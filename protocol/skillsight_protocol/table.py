@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from skillsight_protocol import assistant, authoring, checking, modes, runs, services, skills
+from skillsight_protocol import (
+    assistant,
+    authoring,
+    checking,
+    market,
+    modes,
+    runs,
+    services,
+    skills,
+)
 from skillsight_protocol.operation import Notification, Operation
 
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
@@ -33,6 +42,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     runs.CHANGE_JOB,
     runs.RUN_JOB,
     runs.TRUST,
+    *market.OPERATIONS,
 )
 NOTIFICATIONS: tuple[Notification[Any], ...] = (
     assistant.LISTING_CHANGED,

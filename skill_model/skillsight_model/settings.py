@@ -12,6 +12,7 @@ from skillsight_model.hosts import ECOSYSTEMS, HOSTS
 from skillsight_model.hosts.host import Complaint
 from skillsight_model.hosts.settings_files import error_offset
 from skillsight_model.machine import Place
+from skillsight_model.market.settings import Market, read_markets
 from skillsight_model.modes import (
     CHOICES,
     DEFAULT_MODE,
@@ -33,7 +34,7 @@ OFF = "off"
 _FOLDERS = tuple(each.folder for each in ECOSYSTEMS)
 _GROUPS = tuple(GROUP_PREFIX + group for group in GROUPS)
 _KEYS = ("hosts", "roots", "root_order", "rules", "mode", "modes")
-_USER_KEYS = ("agent", "catalog")
+_USER_KEYS = ("agent", "catalog", "markets")
 
 
 class Settings(NamedTuple):
@@ -45,6 +46,8 @@ class Settings(NamedTuple):
     """A severity or `off` by rule code."""
     agent: Agent | None = None
     catalog: CatalogSource | None = None
+    markets: tuple[Market, ...] | None = None
+    """None stands for the default market."""
     mode_id: str = DEFAULT_MODE.id
     modes: Mapping[str, Mode] = MappingProxyType(MODES)
     complaints: tuple[Complaint, ...] = ()
@@ -92,6 +95,8 @@ class _SettingsFile:
                     self._as_table(found["catalog"], "catalog"), self._complain
                 )
             )
+        if "markets" in found and not self._layer:
+            settings = settings._replace(markets=read_markets(found["markets"], self._complain))
         rules = self._choices(found.get("rules", {}), "rules", RULES, (OFF, *Severity))
         return settings._replace(
             rules={**settings.rules, **rules}, complaints=(*settings.complaints, *self._complaints)

@@ -114,12 +114,19 @@ from skillsight.cli.main import main
 left, connect = int(sys.argv[1]), sqlite3.connect
 def count(statement):
     global left
-    left -= statement.lstrip().startswith(("CREATE", "INSERT", "UPDATE", "COMMIT", "PRAGMA
-    user_version =")) if left < 0: os.kill(os.getpid(), signal.SIGKILL) def traced(*arguments,
-    **options): db = connect(*arguments, **options) db.set_trace_callback(count) return db
-    sqlite3.connect = traced main(["run", "daily-trend-briefing", "industry_keywords=ai"]) with
-    connect(os.path.expanduser("~/.local/share/skillsight/store.sqlite")) as db: db.execute("UPDATE
-    jobs SET due = 0") main(["jobs", "tick"])
+    writes = ("CREATE", "INSERT", "UPDATE", "COMMIT", "PRAGMA user_version =")
+    left -= statement.lstrip().startswith(writes)
+    if left < 0:
+        os.kill(os.getpid(), signal.SIGKILL)
+def traced(*arguments, **options):
+    db = connect(*arguments, **options)
+    db.set_trace_callback(count)
+    return db
+sqlite3.connect = traced
+main(["run", "daily-trend-briefing", "industry_keywords=ai"])
+with connect(os.path.expanduser("~/.local/share/skillsight/store.sqlite")) as db:
+    db.execute("UPDATE jobs SET due = 0")
+main(["jobs", "tick"])
 """
 
 
@@ -139,4 +146,5 @@ def test_kill_9_at_each_step_leaves_a_store_that_opens_and_adds_up(world, model)
         seen.add((len(jobs), *(each["status"] for each in runs)))
         if done.returncode == 0:
             break
+        assert done.returncode == -9, done.stderr
     assert seen == {(0,), (1,), (1, "interrupted"), (1, "success")}

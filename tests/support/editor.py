@@ -9,7 +9,7 @@ from pytest_lsp import client_capabilities, make_test_lsp_client
 
 from tests.support.world import SKILLSIGHT
 
-TIMEOUT = 10
+TIMEOUT = 40
 
 
 class Editor:

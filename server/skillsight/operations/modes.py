@@ -47,7 +47,9 @@ def set_mode(session: Session, params: wire.SetModeParams) -> wire.ModesResult:
     announce(session)
     if params.scope != "session":
         # The file that defines a user's mode may not apply everywhere that this one does.
-        own = [] if mode.id in MODES else [(("modes", mode.id), {})]
+        own: list[tuple[tuple[str, ...], object]] = (
+            [] if mode.id in MODES else [(("modes", mode.id), {})]
+        )
         _write(session, params.scope, [(("mode",), mode.id), *own])
     session.workspace.set_mode(mode.id if params.scope == "session" else None)
     announce(session)

@@ -1,0 +1,7 @@
+"""Finding, installing, updating and removing skills."""
+
+from typing import Any
+
+from skillsight_protocol.operation import Operation
+
+OPERATIONS: tuple[Operation[Any, Any], ...] = ()

@@ -1,0 +1,68 @@
+"""The commands and their options."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NoReturn
+
+from skillsight import __version__
+from skillsight.cli.arguments.declaring import add_mode, command
+from skillsight.cli.arguments.market import add_market_commands
+from skillsight.cli.arguments.running import add_catalog_commands, add_running_commands
+from skillsight.cli.arguments.skills import add_assistant_commands, add_skill_commands
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise SkillsightError(
+            ErrorCode.INVALID_PARAMS,
+            f"{message[0].upper()}{message[1:]}.",
+            f"See `{self.prog} --help`.",
+        )
+
+
+def wants_json(argv: Sequence[str]) -> bool:
+    """Known before parsing, so that a wrong use is reported in JSON too."""
+    return "--format=json" in argv or ("--format", "json") in pairwise(argv)
+
+
+def parse(argv: Sequence[str]) -> Namespace:
+    """Options may stand between a command's words, as in `run x --yes key=value`."""
+    parser = _build_parser()
+    arguments, rest = parser.parse_known_args(argv)
+    words = getattr(arguments, "arguments", getattr(arguments, "paths", None))
+    if rest and (words is None or any(each.startswith("-") for each in rest)):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    if words is not None:
+        words += rest
+    return arguments
+
+
+def _build_parser() -> ArgumentParser:
+    parser = _Parser(
+        prog="skillsight",
+        description="Which of your skills does each agent really load, which copy wins, and why?",
+        epilog=(
+            "The current folder is the workspace. Exit status: 0 fine, 1 errors found, 2 wrong use."
+        ),
+    )
+    parser.add_argument("--version", action="version", version=f"skillsight {__version__}")
+    parser.set_defaults(format="text")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    add_skill_commands(commands)
+    add_assistant_commands(commands)
+    add_catalog_commands(commands)
+    add_running_commands(commands)
+    add_market_commands(commands)
+    mcp = command(
+        commands, "mcp", "mcp:mcp", "offer the skills to any agent over MCP, on stdin and stdout"
+    )
+    mcp.set_defaults(lasting=True)
+    add_mode(mcp)
+    serve = command(commands, "serve", "serve:serve", "run the language server on stdin and stdout")
+    serve.set_defaults(lasting=True)
+    serve.add_argument(
+        "--stdio", action="store_true", help="the only transport; some editors pass it"
+    )
+    return parser

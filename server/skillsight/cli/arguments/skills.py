@@ -1,0 +1,76 @@
+"""The commands that look at skills, or edit them."""
+
+from functools import partial
+from typing import Any
+
+from skillsight.cli.arguments.declaring import add_mode, add_scope, command
+
+_HOST = "claude-code, codex, opencode, cursor or bitfun"
+
+
+def add_skill_commands(commands: Any) -> None:
+    summary = "report what keeps skills from working"
+    check = command(commands, "check", "check:check", summary, ("sarif", "github"))
+    check.add_argument(
+        "paths", nargs="*", metavar="PATH", help="skills or folders; by default the project"
+    )
+    check.add_argument("--host", metavar="AGENT", help=f"consider one agent: {_HOST}")
+    check.add_argument("--fix", action="store_true", help="apply the safe fixes")
+    check.add_argument("--diff", action="store_true", help="show the safe fixes and write nothing")
+
+    listing = command(commands, "list", "skills:list_skills", "list the skills")
+    listing.add_argument("--host", metavar="AGENT", help=f"as one agent sees them: {_HOST}")
+
+    add_mode(listing)
+
+    why = command(
+        commands, "why", "skills:why", "show every copy of a skill, and each agent's verdict"
+    )
+    why.add_argument("name", metavar="NAME", help="a name, a folder or a key")
+
+    rule = command(commands, "rule", "check:rule", "list the rules, or explain one")
+    rule.add_argument("code", nargs="?", metavar="CODE")
+
+
+def add_assistant_commands(commands: Any) -> None:
+    show = command(commands, "show", "assistant:show", "print a skill as a model gets it")
+    show.add_argument("name", metavar="NAME", help="a name or a key")
+    show.add_argument("arguments", nargs="*", metavar="ARG")
+    show.add_argument("--host", metavar="AGENT", help="as one agent would send it")
+    add_mode(show)
+
+    add_mode(
+        command(commands, "listing", "assistant:listing", "print the skills that a model may pick")
+    )
+
+    mode = command(
+        commands, "mode", "assistant:mode", "show or switch the mode, or change what is on in one"
+    )
+    mode.add_argument(
+        "mode", nargs="?", metavar="MODE", help="switch to it; with an option below, change it"
+    )
+    for flag, availability, effect in (
+        ("--enable", "enabled", "offer it to the model"),
+        ("--disable", "disabled", "turn it off"),
+        ("--explicit", "explicit", "load it only when it is named"),
+        ("--reset", "default", "remove its override"),
+    ):
+        pair = partial(lambda availability, skill: (availability, skill), availability)
+        mode.add_argument(
+            flag, dest="overrides", action="append", type=pair, metavar="SKILL", help=effect
+        )
+    add_scope(mode, "write your own settings, not the project's")
+
+    new = command(commands, "new", "assistant:new", "scaffold a skill that every agent loads")
+    new.add_argument("name", metavar="NAME")
+    new.add_argument("--description", metavar="TEXT")
+    add_scope(new, "put it in your home, not in the project")
+
+    link = command(
+        commands,
+        "link",
+        "assistant:link",
+        "link a skill into the root of an agent that cannot see it",
+    )
+    link.add_argument("name", metavar="NAME", help="a name or a key")
+    link.add_argument("--host", metavar="AGENT", required=True, help=_HOST)

@@ -1,0 +1,1 @@
+"""Finding, installing, updating and removing skills."""

@@ -1,0 +1,1 @@
+"""Where skills are installed from, and the locks that record it."""
