@@ -1,0 +1,147 @@
+"""Getting a repository's files, without running anything of it and without waiting on a prompt."""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from skillsight import progress
+from skillsight_model.market.addresses import concealed, without_credentials
+from skillsight_model.wording import code
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+_PATIENCE_SECONDS = 600
+_REF = re.compile(r"(?![-+])[^\x00-\x20\x7f~^:?*\[\\]+")  # Neither an option nor a refspec.
+_COMMIT = re.compile(r"[0-9a-fA-F]{4,64}")
+_SETTINGS = (
+    f"core.hooksPath={os.devnull}",
+    "core.fsmonitor=false",
+    "core.autocrlf=false",  # The same commit gives the same bytes on every system.
+    "core.eol=lf",
+    "gc.auto=0",
+    "maintenance.auto=false",
+    "http.lowSpeedLimit=1",
+    "http.lowSpeedTime=60",
+)
+_VARIABLES = {
+    "GIT_ALLOW_PROTOCOL": "file:git:http:https:ssh",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_ASKPASS": "",
+    "SSH_ASKPASS_REQUIRE": "never",
+    "GCM_INTERACTIVE": "never",
+    "LC_ALL": "C",
+}
+# Inside a git hook these point at the user's own repository.
+_REPOSITORY_VARIABLES = ("GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
+
+
+class _GitError(Exception):
+    """What git said."""
+
+
+def checkout(url: str, ref: str | None, folder: Path) -> str:
+    """Put the files of a branch, tag or commit into an empty folder, and return the commit.
+
+    Without a ref, those of the default branch. The folder gets no `.git`.
+    """
+    shown = code(without_credentials(url), 200)
+    if url.startswith("-") or not url.isprintable():
+        raise SkillsightError(ErrorCode.FETCH_FAILED, f"{shown} is no git URL.", "Check it.")
+    if ref is not None and not _REF.fullmatch(ref):
+        message = f"{code(ref)} is not the name of a branch, tag or commit."
+        raise SkillsightError(ErrorCode.FETCH_FAILED, message, "Check it.")
+    progress.step(f"Fetching {without_credentials(url)}")
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="skillsight-git-") as store:
+        git = _Git(store, folder.resolve())
+        try:
+            git.run("init", "--template=")
+            Path(store, "info").mkdir(exist_ok=True)
+            Path(store, "info", "attributes").write_text("* -filter\n")  # Outranks its own.
+            commit = git.run("rev-parse", "--verify", f"{_fetch(git, url, ref)}^{{commit}}")
+            git.run("read-tree", "--reset", "-u", "--no-recurse-submodules", commit)
+        except _GitError as error:
+            what = f"{code(ref)} of {shown}" if ref else shown
+            raise SkillsightError(
+                ErrorCode.FETCH_FAILED,
+                f"git could not fetch {what}: {code(concealed(str(error), url), 300)}.",
+                "Check the address. A private repository needs a credential helper or an SSH key.",
+            ) from None
+    return commit
+
+
+def _fetch(git: "_Git", url: str, ref: str | None) -> str:
+    """Returns a name for what was asked for."""
+    fetch = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
+    try:
+        git.run(*fetch, "--depth=1", "--", url, ref or "HEAD")
+    except _GitError as error:
+        if ref and _COMMIT.fullmatch(ref):  # No server takes a short id, and some take none.
+            git.run(*fetch, "--", url, "+refs/heads/*:refs/all/*", "+refs/tags/*:refs/tags/*")
+            return ref
+        if "shallow" not in str(error):  # A static server cannot cut a history short.
+            raise
+        git.run(*fetch, "--", url, ref or "HEAD")
+    return "FETCH_HEAD"
+
+
+class _Git:
+    def __init__(self, store: str, folder: Path) -> None:
+        # Never relative to the project, which could have a program of that name.
+        program = shutil.which(
+            "git", path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
+        )
+        if program is None:
+            raise SkillsightError(
+                ErrorCode.FETCH_FAILED, "`git` is not on the PATH.", "Install it."
+            )
+        self._command = [program, *(word for each in _SETTINGS for word in ("-c", each))]
+        kept = {key: value for key, value in os.environ.items() if key not in _REPOSITORY_VARIABLES}
+        self._env = kept | _VARIABLES | {"GIT_DIR": store, "GIT_WORK_TREE": str(folder)}
+        if sys.platform == "win32":  # Elsewhere ssh cannot ask, having no terminal.
+            self._env.setdefault("GIT_SSH_COMMAND", "ssh -o BatchMode=yes")
+
+    def run(self, *words: str) -> str:
+        with subprocess.Popen(
+            [*self._command, *words],
+            env=self._env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            start_new_session=True,
+        ) as process:
+            try:
+                output, complaint = _wait(process)
+            except BaseException:
+                _end(process.pid)
+                raise
+        if process.returncode:
+            first = complaint.strip().partition("\n")[0].removeprefix("fatal: ")
+            raise _GitError(first.replace("Needed a single revision", "there is no such commit"))
+        return output.strip()
+
+
+def _wait(process: "subprocess.Popen[str]") -> tuple[str, str]:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(subprocess.TimeoutExpired):
+            return process.communicate(timeout=0.1)
+        progress.step()
+    raise _GitError(f"no end after {_PATIENCE_SECONDS} seconds")
+
+
+def _end(pid: int) -> None:
+    """With the helpers that it started."""
+    if sys.platform == "win32":
+        subprocess.run(["taskkill", "/T", "/F", "/PID", str(pid)], capture_output=True)
+    else:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
