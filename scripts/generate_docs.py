@@ -1,7 +1,9 @@
 """Write the pages that follow from the code: `make docs`. A test fails while they are stale."""
 
+import json
 from pathlib import Path
 
+from scripts.protocol_docs import protocol_page, protocol_schema
 from skillsight_model import checks  # noqa: F401  Declares the rules.
 from skillsight_model.rules import RULES
 
@@ -22,7 +24,11 @@ def rules_page() -> str:
 
 
 def generated_files() -> dict[str, str]:
-    return {"docs/rules.md": rules_page()}
+    return {
+        "docs/rules.md": rules_page(),
+        "docs/protocol.md": protocol_page(),
+        "docs/protocol.schema.json": json.dumps(protocol_schema(), indent=1) + "\n",
+    }
 
 
 if __name__ == "__main__":

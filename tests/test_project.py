@@ -5,7 +5,7 @@ import pytest
 from scripts.generate_docs import generated_files
 from skillsight.operations.table import HANDLERS
 from skillsight_model.hosts import HOSTS
-from skillsight_protocol.operation import Operation
+from skillsight_protocol.operation import Operation, RemotePolicy
 from skillsight_protocol.table import OPERATIONS
 from tests.support.world import REPOSITORY
 
@@ -24,6 +24,8 @@ def test_an_operation_cannot_be_declared_without_a_remote_policy():
         Operation("skillsight/x", object, object, summary="X.")
     with pytest.raises(TypeError):
         Operation("skillsight/x", object, object, None, "X.")
+    with pytest.raises(TypeError, match="needs a refusal"):
+        Operation("skillsight/x", object, object, RemotePolicy.REMOTE_UNSUPPORTED, "X.")
 
 
 def test_the_modelled_versions_are_the_ones_that_are_tried():

@@ -29,6 +29,14 @@ class Operation(Generic[Params, Result]):
     remote: RemotePolicy = field(validator=validators.instance_of(RemotePolicy))
     summary: str
     needs_trust: bool = False
+    refusal: tuple[str, str] | None = field(default=None)
+    """What a remote client is told in place of an answer: the reason, and the alternative."""
+
+    @refusal.validator
+    def _explains_itself(self, _: object, refusal: object) -> None:
+        refuses = self.remote in (RemotePolicy.LOCAL_ONLY, RemotePolicy.REMOTE_UNSUPPORTED)
+        if refuses != bool(refusal):
+            raise TypeError(f"{self.name} needs a refusal if, and only if, its policy refuses.")
 
     @property
     def is_command(self) -> bool:

@@ -3,13 +3,22 @@
 import asyncio
 from uuid import uuid4
 
+import jsonschema
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 from pytest_lsp import client_capabilities, make_test_lsp_client
 
+from scripts.protocol_docs import protocol_schema
 from tests.support.world import SKILLSIGHT
 
 TIMEOUT = 40
+SCHEMA = protocol_schema()
+
+
+def conforming(value, schema):
+    """Whatever a test gets from the server is also held against the published schema."""
+    jsonschema.Draft202012Validator(schema | {"$defs": SCHEMA["$defs"]}).validate(value)
+    return value
 
 
 class Editor:
@@ -63,6 +72,8 @@ class Editor:
                 await client.stop()
             assert client._server.returncode == 0
             assert [each.message for each in client.messages] == []
+            for method, params in self.notifications:
+                conforming(params, SCHEMA["notifications"][method]["params"])
 
     async def disconnect(self):
         """Go away without a word, as a dropped connection does."""
@@ -113,6 +124,7 @@ class Editor:
 
     async def ask(self, method, params=None):
         """A request in plain JSON."""
+        declared = SCHEMA["operations"].get(method, {"result": {}})
         if method.startswith("skillsight."):
             method, params = (
                 lsp.WORKSPACE_EXECUTE_COMMAND,
@@ -124,7 +136,7 @@ class Editor:
         reply = await asyncio.wait_for(waiting, TIMEOUT)
         if "error" in reply:
             raise JsonRpcException(**reply["error"])
-        return reply["result"]
+        return conforming(reply["result"], declared["result"])
 
     async def at(self, method, name, line, character, **more):
         position = {"line": line, "character": character}

@@ -13,6 +13,7 @@ from attrs import evolve
 from skillsight.cli.assistant import typed_line
 from skillsight.cli.history import job_lines, local_time, run_summary
 from skillsight.cli.output import Output, here, printable
+from skillsight.cli.questions import agrees, ask, can_ask
 from skillsight.operations import history, running, services
 from skillsight.operations.session import Client, Session
 from skillsight.running.scheduler import Scheduler, due_claims
@@ -65,7 +66,7 @@ def _attending(client: Client) -> Iterator[Session]:
 
 
 def run(arguments: Namespace, out: Output) -> int:
-    asks = sys.stdin.isatty() and not out.as_json
+    asks = can_ask(out)
     with _attending(_Terminal(out, streams=True)) as session:
         params = _params(session, arguments, asks)
         try:
@@ -74,7 +75,7 @@ def run(arguments: Namespace, out: Output) -> int:
             if not (
                 asks
                 and error.code is ErrorCode.NEEDS_CONFIRMATION
-                and _ask(f"{error.message} Go on? [y/N] ").lower() in ("y", "yes")
+                and agrees(f"{error.message} Go on?")
             ):
                 raise
             result = running.run(session, evolve(params, confirmed=True))
@@ -130,16 +131,9 @@ def _ask_for(slot: Slot, problem: str) -> str:
     hint = choices or slot.help or slot.placeholder
     question = f"{problem}\n".lstrip() + slot.label + (f" ({hint})" if hint else "")
     if slot.type != "textarea":
-        return _ask(f"{question}: ")
+        return ask(f"{question}: ")
     print(printable(f"{question}. End with a line that has only a dot:"), file=sys.stderr)
-    return "\n".join(iter(lambda: _ask(""), "."))
-
-
-def _ask(question: str) -> str:
-    print(printable(question), end="", file=sys.stderr, flush=True)
-    if not (line := sys.stdin.readline()):
-        raise KeyboardInterrupt
-    return line.rstrip("\r\n")
+    return "\n".join(iter(lambda: ask(""), "."))
 
 
 def _await(session: Session, started: wire.Run, out: Output) -> int:

@@ -1,21 +1,24 @@
 """The server's state: one editor's workspace and open documents."""
 
 import asyncio
-from collections.abc import Callable, Mapping
+import os
+from collections.abc import Callable, Coroutine, Iterator, Mapping
 from contextlib import suppress
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
+from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types as lsp
 
 from skillsight.lsp.buffers import Buffer, to_range
 from skillsight.lsp.transport import Transport
 from skillsight.operations.session import Client, Session
-from skillsight.uris import to_path, to_uri
+from skillsight.uris import is_file, to_path, to_uri
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Encoding, Span
 from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol import PROTOCOL_VERSION
 from skillsight_protocol.operation import Notification, Params
 from skillsight_protocol.wire import to_json
 
@@ -48,7 +51,10 @@ class Editor(Client):
         """Whether the client shows runs and syncs, and asks its questions, in its own way."""
         self.on_news: Callable[[object], None] = lambda news: None
         self.transport, self.session = transport, Session(workspace, self)
+        self.session.is_remote |= options.get("remote") is True or bool(transport.path_map.mounts)
+        self._version = options.get("protocolVersion", PROTOCOL_VERSION)
         self._loop = asyncio.get_running_loop()
+        self._tasks: set[asyncio.Task[object]] = set()
         self.encoding = cast(Encoding, transport.workspace.position_encoding)
         self.buffers: dict[str, Buffer] = {}
         self.links_to_follow: dict[str, set[str]] = {}
@@ -59,6 +65,21 @@ class Editor(Client):
     @property
     def snapshot(self) -> Snapshot:
         return self.session.workspace.snapshot
+
+    def doubts(self) -> Iterator[str]:
+        """What may keep this client and this server from understanding each other."""
+        if self._version != PROTOCOL_VERSION:
+            yield (
+                f"The editor's plug-in speaks version {self._version} of Skillsight's protocol, "
+                f"and the server version {PROTOCOL_VERSION}. Upgrade the older of the two."
+            )
+        for uri in self.transport.folder_uris:
+            if not (is_file(uri) and os.path.isdir(to_path(uri))):
+                yield (
+                    f"Skillsight's server does not have the folder {unquote(urlsplit(uri).path)}, "
+                    "so it finds no skills there. If it has it under another path, start it with "
+                    "`--path-map CLIENT=SERVER`."
+                )
 
     async def view(self, uri: str) -> View | None:
         buffer = self.buffers.get(uri)  # Taken first: a position means the text as it was asked of.
@@ -102,6 +123,14 @@ class Editor(Client):
 
     def warn(self, message: str) -> None:
         self.tell(message, lsp.MessageType.Warning)
+
+    def keep(self, work: Coroutine[Any, Any, object]) -> None:
+        """Start a task. The loop alone would not keep it from being collected."""
+        self._tasks.add(task := asyncio.create_task(work))
+        task.add_done_callback(self._tasks.discard)
+
+    def in_background(self, function: Callable[..., object], *arguments: object) -> None:
+        self.keep(asyncio.to_thread(function, *arguments))
 
     def soon(self, function: Callable[..., object], *arguments: object) -> None:
         """From any thread. Once the client has gone, there is nobody to tell."""

@@ -1,10 +1,12 @@
-"""Runs and syncs in standard LSP, so that an editor without our plug-in can follow them."""
+"""Runs, syncs and other long work in standard LSP, for editors without our plug-in too."""
 
 import asyncio
+import threading
 from collections.abc import Callable
-from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any
+from functools import partial
+from typing import TypeVar
+from uuid import uuid4
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
@@ -12,26 +14,64 @@ from pygls.exceptions import JsonRpcException
 from skillsight.lsp.editor import Editor
 from skillsight.operations import history
 from skillsight.operations.services import changes
+from skillsight.progress import followed
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.runs import CreatedJob, Run, RunIdParams, RunUpdated
 from skillsight_protocol.services import SyncResult
+
+T = TypeVar("T")
+
+
+async def attended(editor: Editor, work: Callable[[], T]) -> T:
+    """Do work on a thread. If it reports steps, they show as progress that can be cancelled."""
+    stop, steps = threading.Event(), asyncio.Queue[str]()
+
+    async def show() -> None:
+        progress, token = editor.transport.work_done_progress, str(uuid4())
+        message = await steps.get()
+        if message and await _begin(editor, token, "Skillsight", stop.set):
+            while message:
+                progress.report(token, lsp.WorkDoneProgressReport(message=message))
+                message = await steps.get()
+            progress.end(token, lsp.WorkDoneProgressEnd())
+
+    editor.keep(show())
+    try:
+        with followed(lambda message: editor.soon(steps.put_nowait, message), stop):
+            return await asyncio.to_thread(work)
+    finally:
+        stop.set()  # If the request was cancelled, or the client has gone, the thread ends too.
+        steps.put_nowait("")
+
+
+async def _begin(editor: Editor, token: str, title: str, cancel: Callable[[], object]) -> bool:
+    """Returns whether the client shows progress."""
+    progress = editor.transport.work_done_progress
+    window = editor.transport.client_capabilities.window
+    if not (window and window.work_done_progress):
+        return False
+    try:
+        await progress.create_async(token)
+    except JsonRpcException:
+        return False
+    progress.begin(token, lsp.WorkDoneProgressBegin(title, cancellable=True))
+    progress.tokens[token].add_done_callback(lambda future: future.cancelled() and cancel())
+    return True
 
 
 class Announcer:
     """All its methods run on the loop."""
 
-    def __init__(self, editor: Editor, in_background: Callable[..., None]) -> None:
-        self._editor, self._in_background = editor, in_background
+    def __init__(self, editor: Editor) -> None:
+        self._editor = editor
         self._following: dict[str, asyncio.Queue[RunUpdated]] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
 
     def heard(self, news: object) -> None:
         """Takes any notification or result."""
         if isinstance(news, RunUpdated):
             if news.run.run_id not in self._following:
                 self._following[news.run.run_id] = asyncio.Queue()
-                self._tasks.add(task := asyncio.create_task(self._follow(news.run)))
-                task.add_done_callback(self._tasks.discard)
+                self._editor.keep(self._follow(news.run))
             self._following[news.run.run_id].put_nowait(news)
         elif self._editor.has_plugin:
             return
@@ -48,7 +88,8 @@ class Announcer:
 
     async def _follow(self, run: Run) -> None:
         progress, token = self._editor.transport.work_done_progress, f"run-{run.run_id}"
-        shown = await self._begin(token, run)
+        cancel = partial(self._editor.in_background, self._cancel, run)
+        shown = await _begin(self._editor, token, run.target.id, cancel)
         while (update := await self._following[run.run_id].get()).run.status == "running":
             if shown and (lines := update.appended.strip().splitlines()):
                 progress.report(token, lsp.WorkDoneProgressReport(message=lines[-1][-80:]))
@@ -57,26 +98,6 @@ class Announcer:
             progress.end(token, lsp.WorkDoneProgressEnd(message=update.run.status))
         if not self._editor.has_plugin:
             self._conclude(update.run)
-
-    async def _begin(self, token: str, run: Run) -> bool:
-        transport = self._editor.transport
-        window = transport.client_capabilities.window
-        if not (window and window.work_done_progress):
-            return False
-        try:
-            await transport.work_done_progress.create_async(token)
-        except JsonRpcException:
-            return False
-
-        def cancelled(future: Future[Any]) -> None:
-            if future.cancelled():
-                self._in_background(self._cancel, run)
-
-        transport.work_done_progress.begin(
-            token, lsp.WorkDoneProgressBegin(run.target.id, cancellable=True)
-        )
-        transport.work_done_progress.tokens[token].add_done_callback(cancelled)
-        return True
 
     def _cancel(self, run: Run) -> None:
         with suppress(SkillsightError):  # It has ended meanwhile.
@@ -88,6 +109,8 @@ class Announcer:
                 f"The job {run.target.id} has a new result: `skillsight runs {run.run_id}`."
             )
         elif run.status == "success":
-            self._in_background(history.open_run, self._editor.session, RunIdParams(run.run_id))
+            self._editor.in_background(
+                history.open_run, self._editor.session, RunIdParams(run.run_id)
+            )
         elif run.status != "canceled":
             self._editor.warn(f"{run.target.id}: {run.status}. {run.reason}")

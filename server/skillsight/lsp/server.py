@@ -1,9 +1,8 @@
 """Putting the server together: its life cycle, documents, operations and features."""
 
-import asyncio
 import os
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,8 @@ from skillsight.lsp import actions, calls, completion, hover, navigation, rename
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher
 from skillsight.lsp.editor import Editor
-from skillsight.lsp.progress import Announcer
+from skillsight.lsp.path_map import PathMap
+from skillsight.lsp.progress import Announcer, attended
 from skillsight.lsp.transport import Call, Transport, refusal
 from skillsight.operations.assistant import announce
 from skillsight.operations.running import carry_out_job, runner_of
@@ -48,11 +48,10 @@ class Server:
     editor: Editor
     publisher: Publisher
 
-    def __init__(self) -> None:
-        self.transport = Transport()
+    def __init__(self, path_map: PathMap) -> None:
+        self.transport = Transport(path_map)
         self._live: LiveWorkspace | None = None
         self._catalog: CatalogSource | None = None
-        self._background: set[asyncio.Future[Any]] = set()
 
     def run(self) -> int:
         try:
@@ -77,12 +76,14 @@ class Server:
         self.editor = Editor(
             self.transport, Workspace(self._folders()), table(params.initialization_options)
         )
-        self._announcer = Announcer(self.editor, self._in_background)
+        self._announcer = Announcer(self.editor)
         self.editor.on_news = self._heard
         self.publisher = Publisher(self.editor, self._watch_too)
 
     def initialized(self, params: lsp.InitializedParams) -> None:
         editor = self.editor
+        for doubt in editor.doubts():
+            editor.warn(doubt)
         self._scheduler = Scheduler(partial(carry_out_job, editor.session), editor.warn)
         self._live = LiveWorkspace(editor.session.workspace, self._settled, editor.warn)
         self._live.watch_too({os.path.realpath(store_path())})  # Another process may add a job.
@@ -110,7 +111,7 @@ class Server:
         self.editor.buffers[item.uri] = buffer
         self.publisher.edited(buffer)
         if os.path.basename(buffer.path) == SKILL_FILE:
-            self._in_background(self._include, buffer)
+            self.editor.in_background(self._include, buffer)
 
     def did_change(self, params: lsp.DidChangeTextDocumentParams) -> None:
         item = params.text_document
@@ -137,12 +138,13 @@ class Server:
         self._changed([each.uri for each in params.changes])
 
     def folders_changed(self, params: lsp.DidChangeWorkspaceFoldersParams) -> None:
-        self._in_background(self.editor.session.workspace.set_folders, self._folders())
+        self.editor.in_background(self.editor.session.workspace.set_folders, self._folders())
 
     def operation(self, operation: Operation[Any, Any]) -> Call:
         async def call(params: object) -> Any:
             typed = from_json(params, operation.params)
-            result = await asyncio.to_thread(HANDLERS[operation.name], self.editor.session, typed)
+            work = partial(HANDLERS[operation.name], self.editor.session, typed)
+            result = await attended(self.editor, work)
             if operation is RUN:
                 self._announcer.heard(result)
             return to_json(result)
@@ -164,7 +166,7 @@ class Server:
         if source != self._catalog:
             self._catalog = source
             if source:
-                editor.soon(self._in_background, catalog_sync, editor.session, ServicesParams())
+                editor.soon(editor.in_background, catalog_sync, editor.session, ServicesParams())
         self._scheduler.wake()
         for skill in snapshot.skills.values():  # What follows needs all of this, and cannot pause.
             if not skill.memo:
@@ -202,18 +204,14 @@ class Server:
         if self._live:
             self._live.changed([*map(real_entry, paths), *map(os.path.realpath, paths)])
 
-    def _in_background(self, function: Callable[..., object], *arguments: object) -> None:
-        task = asyncio.ensure_future(asyncio.to_thread(function, *arguments))
-        self._background.add(task)
-        task.add_done_callback(self._background.discard)
-
     def _folders(self) -> list[Path]:
-        workspace = self.transport.workspace
-        uris = [each.uri for each in workspace.folders.values()] or [workspace.root_uri or ""]
+        uris = self.transport.folder_uris
         folders = [Path(to_path(uri)) for uri in uris if is_file(uri)] or [Path.cwd()]
         for folder in folders:
             if folder.resolve() != folder:  # The editor goes on knowing it by the link's path.
-                self.transport.path_map.add(to_uri(str(folder)), to_uri(str(folder.resolve())))
+                self.transport.path_map.links.append(
+                    (to_uri(str(folder)), to_uri(str(folder.resolve())))
+                )
         return folders
 
 
@@ -227,8 +225,8 @@ def _refusing(call: Call) -> Call:
     return answer
 
 
-def create_server() -> Server:
-    server = Server()
+def create_server(mounts: Sequence[tuple[str, str]] = ()) -> Server:
+    server = Server(PathMap(mounts))
     transport = server.transport
     for method, handler in (
         (lsp.INITIALIZE, server.initialize),

@@ -100,10 +100,10 @@ class _Protocol(LanguageServerProtocol):
 
 
 class Transport(LanguageServer):
-    def __init__(self) -> None:
+    def __init__(self, path_map: PathMap) -> None:
         self.requests: dict[str, Call] = {}
         self.commands: dict[str, Call] = {}
-        self.path_map = PathMap()
+        self.path_map = path_map
         self.pace = Pace()
         self.experimental: dict[str, Any] = {}
         """What goes into `capabilities.experimental`."""
@@ -117,6 +117,11 @@ class Transport(LanguageServer):
     def shut_down(self) -> bool:
         """Whether the client said goodbye before it left."""
         return self.protocol._shutdown
+
+    @property
+    def folder_uris(self) -> list[str]:
+        uris = [each.uri for each in self.workspace.folders.values()]
+        return uris or list(filter(None, [self.workspace.root_uri]))
 
     def on(self, method: str, handler: Callable[[Any], None]) -> None:
         """pygls marks a handler with attributes, which a bound method cannot take."""

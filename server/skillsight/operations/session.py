@@ -1,5 +1,6 @@
 """What an operation works on, and how its implementation is declared."""
 
+import os
 import threading
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any
@@ -30,6 +31,8 @@ class Session:
 
     def __init__(self, workspace: Workspace, client: Client | None = None) -> None:
         self.workspace, self.client = workspace, client or Client()
+        self.is_remote = bool(os.environ.get("SSH_CONNECTION"))
+        """Whether the user sits at another machine."""
         self.lock = threading.Lock()
         self.runner: Runner | None = None
         """Made for the first run, so that looking at a workspace imports none of that."""
@@ -51,6 +54,8 @@ def implements(
 
     def declare(handler: Handler[Params, Result]) -> Handler[Params, Result]:
         def guarded(session: Session, params: Params) -> Result:
+            if operation.refusal and session.is_remote:
+                raise SkillsightError(ErrorCode.REMOTE_UNSUPPORTED, *operation.refusal)
             try:
                 return handler(session, params)
             except OSError as error:

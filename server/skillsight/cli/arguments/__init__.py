@@ -65,4 +65,12 @@ def _build_parser() -> ArgumentParser:
     serve.add_argument(
         "--stdio", action="store_true", help="the only transport; some editors pass it"
     )
+    serve.add_argument(
+        "--path-map",
+        dest="mounts",
+        action="append",
+        default=[],
+        metavar="CLIENT=SERVER",
+        help="the editor knows the folder SERVER as CLIENT; may be repeated",
+    )
     return parser
