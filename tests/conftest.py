@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support.editor import Editor
 from tests.support.servers import Server
 from tests.support.world import World
 
@@ -30,15 +31,18 @@ def world(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> World:
     return made
 
 
-@pytest.fixture
-def model():
+def _server():
     server = Server()
     yield server
     server.stop()
 
 
+model, tenant, site = (pytest.fixture(_server, name=each) for each in ("model", "tenant", "site"))
+
+
 @pytest.fixture
-def tenant():
-    server = Server()
-    yield server
-    server.stop()
+async def editor(world):
+    """Call `start` once the files are in place."""
+    made = Editor(world)
+    yield made
+    await made.stop()

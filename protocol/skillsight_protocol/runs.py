@@ -1,17 +1,19 @@
 """Running, the runs that it leaves, jobs, and trust."""
 
-from typing import Literal, cast
+from typing import Any, Literal, cast
 
 from attrs import Factory, frozen
 
 from skillsight_protocol.operation import Notification, Operation, RemotePolicy
 
+TargetKind = Literal["service", "skill", "adapter"]
+
 
 @frozen
 class Target:
-    kind: Literal["service", "skill"]
+    kind: TargetKind
     id: str
-    """A service skill's id, or a skill's name or key."""
+    """A service skill's or an adapter's id, or a skill's name or key."""
 
 
 @frozen
@@ -23,6 +25,8 @@ class RunParams:
     dry_run: bool = False
     confirmed: bool = False
     """The user has agreed to what a `needs-confirmation` error, or a dry run's `confirm`, said."""
+    browser: Literal["existing_session", "managed_cdp"] | None = None
+    """For an adapter that needs one: the user's own, or one without a window for this run."""
 
 
 @frozen
@@ -53,6 +57,9 @@ class Run:
     workspace_uri: str
     output: str
     """In a list or a notification, only its first 500 characters."""
+    columns: tuple[str, ...] | None
+    rows: tuple[dict[str, Any], ...] | None
+    """What its adapter returned. Null in a list or a notification."""
 
 
 @frozen
@@ -94,7 +101,7 @@ class CreatedJob(Job):
 @frozen
 class Lack:
     need: str
-    """`model`, `browser`, `skill`, `project`, `account` or `trust`."""
+    """`model`, `browser`, `adapter`, `skill`, `project`, `account` or `trust`."""
     reason: str
     cure: str
 
@@ -111,6 +118,8 @@ class DryRun:
     missing: tuple[Lack, ...]
     confirm: str | None
     prompt: str
+    adapter: str | None
+    """The one that would run first. Its rows would follow the prompt."""
     kind: Literal["dryRun"] = "dryRun"
 
 
@@ -187,8 +196,20 @@ RUN = Operation(
     RunParams,
     cast(type[RunResult], RunResult),
     _ROUTED,
-    "Run a skill or a service skill. It returns once the run has started.",
+    "Run a skill, a service skill or an adapter. It returns once the run has started.",
     needs_trust=True,
+)
+RUN_IN_WINDOW = Operation(
+    "skillsight.runInWindow",
+    RunParams,
+    RUN.result,
+    RemotePolicy.REMOTE_UNSUPPORTED,
+    "As `skillsight.run` with `managed_cdp`, but in a browser window that the user can watch.",
+    needs_trust=True,
+    refusal=(
+        "The browser's window would open on the server's machine, where you cannot see it.",
+        "Run it without a window (`managed_cdp`), or in a browser that is up (`existing_session`).",
+    ),
 )
 RUNS = Operation("skillsight/runs", RunsParams, RunsResult, _ROUTED, "Past and present runs.")
 CANCEL_RUN = Operation(

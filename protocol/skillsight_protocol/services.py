@@ -1,5 +1,7 @@
 """Service skills, and the catalog that publishes them."""
 
+from typing import Literal
+
 from attrs import Factory, frozen
 
 from skillsight_protocol.operation import Notification, Operation, RemotePolicy
@@ -97,6 +99,7 @@ class CheckCatalogResult:
 class CheckSlotsParams:
     id: str
     slots: dict[str, str] = Factory(dict)
+    kind: Literal["service", "adapter"] = "service"
 
 
 @frozen

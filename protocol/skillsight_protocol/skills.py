@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from skillsight_protocol.operation import Operation, RemotePolicy
+from skillsight_protocol.operation import Notification, Operation, RemotePolicy
 
 
 @frozen
@@ -110,6 +110,11 @@ class ReloadResult:
     """How many the workspace view now lists."""
 
 
+@frozen
+class WorkspaceChanged:
+    pass
+
+
 SKILLS = Operation(
     "skillsight/skills",
     SkillsParams,
@@ -130,4 +135,9 @@ RELOAD = Operation(
     ReloadResult,
     RemotePolicy.REMOTE_ROUTED,
     "Read settings and skills from disk again.",
+)
+WORKSPACE_CHANGED = Notification(
+    "skillsight/workspaceChanged",
+    WorkspaceChanged,
+    "Skills, settings or the store may have changed. Only a `plugin` client is told.",
 )

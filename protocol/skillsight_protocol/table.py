@@ -3,6 +3,7 @@
 from typing import Any
 
 from skillsight_protocol import (
+    adapters,
     assistant,
     authoring,
     checking,
@@ -42,10 +43,15 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     runs.CHANGE_JOB,
     runs.RUN_JOB,
     runs.TRUST,
+    runs.RUN_IN_WINDOW,
+    adapters.ADAPTERS,
+    adapters.IMPORT,
+    adapters.CHANGE_ADAPTERS,
     *market.OPERATIONS,
 )
 NOTIFICATIONS: tuple[Notification[Any], ...] = (
     assistant.LISTING_CHANGED,
+    skills.WORKSPACE_CHANGED,
     services.CATALOG_SYNCED,
     runs.RUN_UPDATED,
 )

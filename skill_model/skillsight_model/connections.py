@@ -1,4 +1,4 @@
-"""The `[agent]` and `[catalog]` tables, which only the user's own settings can have."""
+"""The tables that name a program or an address, which only the user's own settings can have."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 from skillsight_model.hosts import HOSTS
 from skillsight_model.services.slots import is_web_url
 from skillsight_model.wording import code, listed, nearest
+
+EXISTING_SESSION, MANAGED_CDP = CONTEXTS = "existing_session", "managed_cdp"
 
 Complain = Callable[[str, str], None]
 """Takes the key to point at, and a message."""
@@ -28,6 +30,15 @@ class CatalogSource(NamedTuple):
     tenant: str = ""
     token_env: str = ""
     timeout: float = 15
+
+
+class Browser(NamedTuple):
+    url: str = ""
+    """The debugging address of the user's own browser."""
+    context: str = EXISTING_SESSION
+    program: str = ""
+    has_window: bool = False
+    """No setting: it is chosen for one run."""
 
 
 _PRESETS = [host.id for host in HOSTS.values() if host.command]
@@ -56,6 +67,8 @@ _FITS: dict[str, tuple[Callable[[Any], bool], str]] = {
         lambda value: type(value) in (int, float) and 0 < value < 1e6,
         "a number of seconds",
     ),
+    "context": (lambda value: value in CONTEXTS, listed(map(code, CONTEXTS), "or")),
+    "program": _TEXT,
     "model": _TEXT,
     "tenant": _TEXT,
     "api_key_env": _VARIABLE,
@@ -83,6 +96,10 @@ def read_catalog_source(table: Mapping[str, Any], complain: Complain) -> Catalog
         complain("catalog", "`[catalog]` is ignored. It needs a `url`.")
         return None
     return CatalogSource(**found)
+
+
+def read_browser(table: Mapping[str, Any], complain: Complain) -> Browser:
+    return Browser(**_checked(table, "browser", ("url", "context", "program"), complain) or {})
 
 
 def _checked(

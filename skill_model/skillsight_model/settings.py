@@ -2,12 +2,20 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import PurePath
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from skillsight_model.connections import Agent, CatalogSource, read_agent, read_catalog_source
+from skillsight_model.connections import (
+    Agent,
+    Browser,
+    CatalogSource,
+    Complain,
+    read_agent,
+    read_browser,
+    read_catalog_source,
+)
 from skillsight_model.hosts import ECOSYSTEMS, HOSTS
 from skillsight_model.hosts.host import Complaint
 from skillsight_model.hosts.settings_files import error_offset
@@ -34,7 +42,12 @@ OFF = "off"
 _FOLDERS = tuple(each.folder for each in ECOSYSTEMS)
 _GROUPS = tuple(GROUP_PREFIX + group for group in GROUPS)
 _KEYS = ("hosts", "roots", "root_order", "rules", "mode", "modes")
-_USER_KEYS = ("agent", "catalog", "markets")
+_CONNECTIONS: dict[str, Callable[[Mapping[str, Any], Complain], Any]] = {
+    "agent": read_agent,
+    "catalog": read_catalog_source,
+    "browser": read_browser,
+}
+_USER_KEYS = (*_CONNECTIONS, "markets")
 
 
 class Settings(NamedTuple):
@@ -46,6 +59,7 @@ class Settings(NamedTuple):
     """A severity or `off` by rule code."""
     agent: Agent | None = None
     catalog: CatalogSource | None = None
+    browser: Browser = Browser()
     markets: tuple[Market, ...] | None = None
     """None stands for the default market."""
     mode_id: str = DEFAULT_MODE.id
@@ -85,16 +99,11 @@ class _SettingsFile:
         settings = settings._replace(modes=self._modes(found.get("modes", {}), settings.modes))
         if "mode" in found and self._is_known(str(found["mode"]), settings.modes, "a mode"):
             settings = settings._replace(mode_id=str(found["mode"]))
-        if "agent" in found and not self._layer:
-            settings = settings._replace(
-                agent=read_agent(self._as_table(found["agent"], "agent"), self._complain)
-            )
-        if "catalog" in found and not self._layer:
-            settings = settings._replace(
-                catalog=read_catalog_source(
-                    self._as_table(found["catalog"], "catalog"), self._complain
+        for key, read in _CONNECTIONS.items():
+            if key in found and not self._layer:
+                settings = settings._replace(
+                    **{key: read(self._as_table(found[key], key), self._complain)}
                 )
-            )
         if "markets" in found and not self._layer:
             settings = settings._replace(markets=read_markets(found["markets"], self._complain))
         rules = self._choices(found.get("rules", {}), "rules", RULES, (OFF, *Severity))

@@ -10,28 +10,8 @@ TOOLS = REPOSITORY / ".tools"
 def test_a_service_skill_gets_its_answer_from_a_real_model(world):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    command = [
-        TOOLS / "llama/bin/llama-server",
-        "-m",
-        TOOLS / "model.gguf",
-        "--host",
-        "127.0.0.1",
-        "--port",
-        str(port),
-    ]
-    command += [
-        "-c",
-        "2048",
-        "-np",
-        "1",
-        "-t",
-        "1",
-        "--temp",
-        "0",
-        "--jinja",
-        "--no-webui",
-        "--offline",
-    ]
+    options = f"--host 127.0.0.1 --port {port} -c 2048 -t 1 --temp 0 --jinja --no-webui --offline"
+    command = [TOOLS / "llama/bin/llama-server", "-m", TOOLS / "model.gguf", *options.split()]
     world.skill(
         "~/.agents/skills/capital",
         "Answers a question on geography.",

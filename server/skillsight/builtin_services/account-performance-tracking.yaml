@@ -1,21 +1,25 @@
 title: Account tracking
-summary: Follows accounts on a schedule and reports what changed since last time. It needs an agent that can look things up.
+summary: Follows accounts on a schedule and reports what changed since last time.
 category: Research
 outputHint: A table of each account's public figures, the changes, and any alerts.
 runnerType: managed
 defaultExecutorBinding: automation_job
+siteCapabilityBinding:
+  adapterName: "{platform}/accounts"
+  slotArgMap: {account_list: accounts}
 slotSchema:
   - key: platform
     label: Platform
     type: platform
     required: true
-    defaultValue: x
+    defaultValue: general
     options:
+      - {value: github, label: GitHub}
       - {value: xiaohongshu, label: Xiaohongshu}
       - {value: douyin, label: Douyin}
       - {value: x, label: X}
       - {value: bilibili, label: Bilibili}
-      - {value: general, label: Any platform}
+      - {value: general, label: "Any platform, looked up by the agent"}
   - key: account_list
     label: Accounts
     type: account_list

@@ -31,8 +31,8 @@ def hanging(head: Line, text: str, style: str = "") -> Iterator[Line]:
         yield [*(head if index == 0 else [" " * indent]), (line, style)]
 
 
-def table(rows: Sequence[Sequence[Piece]]) -> Iterator[Line]:
-    """Columns, with the first row as the head. The last column is cut to the page."""
+def table(rows: Sequence[Sequence[Piece]], cut: bool = True) -> Iterator[Line]:
+    """Columns, with the first row as the head. With `cut`, the last column ends with the page."""
     styled = [[(each, "") if isinstance(each, str) else each for each in row] for row in rows]
     flat = [[(" ".join(text.split()), style) for text, style in row] for row in styled]
     widths = [max(cells(text) for text, _ in column) + 2 for column in zip(*flat, strict=True)][:-1]
@@ -42,5 +42,7 @@ def table(rows: Sequence[Sequence[Piece]]) -> Iterator[Line]:
             (text + " " * (width - cells(text)), style)
             for (text, style), width in zip(columns, widths, strict=True)
         ]
-        padded.append((last if len(last) <= room else f"{last[: room - 1]}…", last_style))
+        padded.append(
+            (last if len(last) <= room or not cut else f"{last[: room - 1]}…", last_style)
+        )
         yield [(text, "bold" if index == 0 else style) for text, style in padded]

@@ -102,6 +102,8 @@ def _with_paths(value: Any) -> Any:
             converted["path" if key == "uri" else f"{key[:-3]}Path"] = (
                 to_path(each) if each and is_file(each) else each
             )
+        elif key == "rows":  # Their keys and values are a site's own.
+            converted[key] = each
         elif key == "uris":
             converted["paths"] = [to_path(uri) for uri in each]
         else:

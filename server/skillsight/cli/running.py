@@ -29,7 +29,7 @@ from skillsight_protocol.services import CheckSlotsParams, ServicesParams, Slot
 _LOOK_FOR_JOBS_SECONDS = 5
 
 
-class _Terminal(Client):
+class Terminal(Client):
     """Prints a run's output as it comes, or just one line as each run ends."""
 
     def __init__(self, out: Output, streams: bool) -> None:
@@ -50,7 +50,7 @@ class _Terminal(Client):
 
 
 @contextmanager
-def _attending(client: Client) -> Iterator[Session]:
+def attending(client: Client) -> Iterator[Session]:
     """A session whose runs are cancelled, and recorded as that, if this process is told to end."""
     session = Session(Workspace([Path.cwd()]), client)
     signals = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
@@ -67,10 +67,10 @@ def _attending(client: Client) -> Iterator[Session]:
 
 def run(arguments: Namespace, out: Output) -> int:
     asks = can_ask(out)
-    with _attending(_Terminal(out, streams=True)) as session:
+    with attending(Terminal(out, streams=True)) as session:
         params = _params(session, arguments, asks)
         try:
-            result = running.run(session, params)
+            result = start(session, params, arguments)
         except SkillsightError as error:
             if not (
                 asks
@@ -78,9 +78,9 @@ def run(arguments: Namespace, out: Output) -> int:
                 and agrees(f"{error.message} Go on?")
             ):
                 raise
-            result = running.run(session, evolve(params, confirmed=True))
+            result = start(session, evolve(params, confirmed=True), arguments)
         if isinstance(result, wire.Run):
-            return _await(session, result, out)
+            return _report(session, result, out)
     if out.as_json:
         out.json(result)
     elif isinstance(result, wire.DryRun):
@@ -100,15 +100,25 @@ def _params(session: Session, arguments: Namespace, asks: bool) -> wire.RunParam
     params = wire.RunParams(target, dry_run=arguments.dry_run, confirmed=arguments.yes)
     if target.kind == "skill":
         return evolve(params, text=typed_line(arguments.arguments))
-    pairs = [
-        (re.fullmatch(r"(\w[\w.-]*)=(.*)", word, re.DOTALL), word) for word in arguments.arguments
-    ]
+    given, notes = slots_and_notes(arguments.arguments)
+    if asks:
+        _ask_for_slots(session, target.id, given)
+    return evolve(params, slots=given, text=notes)
+
+
+def slots_and_notes(words: list[str]) -> tuple[dict[str, str], str]:
+    pairs = [(re.fullmatch(r"(\w[\w.-]*)=(.*)", word, re.DOTALL), word) for word in words]
     given = {pair[1]: pair[2] for pair, _ in pairs if pair}
     if len(given) != sum(1 for pair, _ in pairs if pair):
         raise SkillsightError(ErrorCode.INVALID_SLOTS, "A slot is given twice.", "Keep one.")
-    if asks:
-        _ask_for_slots(session, target.id, given)
-    return evolve(params, slots=given, text=" ".join(word for pair, word in pairs if not pair))
+    return given, " ".join(word for pair, word in pairs if not pair)
+
+
+def start(session: Session, params: wire.RunParams, arguments: Namespace) -> wire.RunResult:
+    """In the browser that the options choose."""
+    if arguments.window:
+        return running.run_in_window(session, params)
+    return running.run(session, evolve(params, browser=arguments.browser))
 
 
 def _ask_for_slots(session: Session, service_id: str, given: dict[str, str]) -> None:
@@ -136,9 +146,13 @@ def _ask_for(slot: Slot, problem: str) -> str:
     return "\n".join(iter(lambda: ask(""), "."))
 
 
-def _await(session: Session, started: wire.Run, out: Output) -> int:
+def awaited(session: Session, started: wire.Run) -> wire.Run:
     running.runner_of(session).wait(started.run_id)
-    ended = history.run_to_wire(runs.find(started.run_id))
+    return history.run_to_wire(runs.find(started.run_id))
+
+
+def _report(session: Session, started: wire.Run, out: Output) -> int:
+    ended = awaited(session, started)
     if out.as_json:
         out.json(ended)
     return int(ended.status not in (Status.SUCCESS, Status.PENDING))
@@ -155,17 +169,21 @@ def _print_dry_run(result: wire.DryRun, out: Output) -> None:
     out.lines([("Missing: ", "yellow"), f"{each.reason} {each.cure}"] for each in result.missing)
     if result.confirm:
         out.lines([[("Asks first: ", "yellow"), result.confirm]])
-    out.lines([[("Prompt:", "bold")], []])
-    out.text(result.prompt)
+    if result.adapter:
+        rows = "follow the prompt" if result.prompt else "are the result"
+        out.lines([[("Adapter: ", "bold"), f"{result.adapter}, whose rows {rows}"]])
+    if result.prompt:
+        out.lines([[("Prompt:", "bold")], []])
+        out.text(result.prompt)
 
 
 def job_now(arguments: Namespace, out: Output) -> int:
-    with _attending(_Terminal(out, streams=True)) as session:
-        return _await(session, running.run_job(session, wire.JobIdParams(arguments.id)), out)
+    with attending(Terminal(out, streams=True)) as session:
+        return _report(session, running.run_job(session, wire.JobIdParams(arguments.id)), out)
 
 
 def tick(arguments: Namespace, out: Output) -> int:
-    with _attending(terminal := _Terminal(out, streams=False)) as session:
+    with attending(terminal := Terminal(out, streams=False)) as session:
         for claim in due_claims():
             running.carry_out_job(session, claim)
     if out.as_json:
@@ -174,7 +192,7 @@ def tick(arguments: Namespace, out: Output) -> int:
 
 
 def work(arguments: Namespace, out: Output) -> int:
-    with _attending(_Terminal(out, streams=False)) as session:
+    with attending(Terminal(out, streams=False)) as session:
         due = [
             each.next_run_at
             for each in history.list_jobs(session, wire.JobsParams()).jobs

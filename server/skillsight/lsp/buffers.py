@@ -46,7 +46,13 @@ class Buffer:
     @property
     def is_markdown(self) -> bool:
         """A buffer that was never saved has no name to tell by, and counts too."""
-        return not self.path or self.path.lower().endswith(SUFFIXES) or self.language in _MARKDOWN
+        if not self.path:
+            return not self.is_yaml
+        return self.path.lower().endswith(SUFFIXES) or self.language in _MARKDOWN
+
+    @property
+    def is_yaml(self) -> bool:
+        return self.language == "yaml" or self.uri.lower().endswith((".yaml", ".yml"))
 
     @property
     def part(self) -> str:

@@ -19,6 +19,7 @@ from skillsight_model.checks.check import (
     check_service,
     check_skill,
     check_workspace,
+    check_yaml,
     is_checked,
 )
 from skillsight_model.machine import is_within
@@ -170,6 +171,8 @@ class Publisher:
             for buffer in buffers[1:]:
                 skill = buffer.applied_to(skill) if buffer.part != buffers[0].part else skill
             findings = self._of_skill(snapshot, skill)
+        if data := next((each for each in buffers if each.is_yaml and not each.part), None):
+            findings += check_yaml(snapshot, data.path, data.document)
         if prose:
             findings += check_calls(
                 snapshot,

@@ -38,6 +38,7 @@ from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.operation import Operation
 from skillsight_protocol.runs import RUN
 from skillsight_protocol.services import ServicesParams, SyncResult
+from skillsight_protocol.skills import WORKSPACE_CHANGED, WorkspaceChanged
 from skillsight_protocol.table import OPERATIONS
 from skillsight_protocol.wire import from_json, to_json
 
@@ -175,6 +176,8 @@ class Server:
         editor.session.workspace.give_way = self.transport.pace.give_way
         announce(editor.session)
         self.publisher.settled(snapshot, paths)
+        if editor.has_plugin:
+            editor.notify(WORKSPACE_CHANGED, WorkspaceChanged())
 
     def _heard(self, news: object) -> None:
         self._announcer.heard(news)

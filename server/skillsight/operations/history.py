@@ -3,6 +3,7 @@
 import time
 from datetime import datetime
 from pathlib import Path
+from typing import cast
 
 from platformdirs import user_cache_path
 
@@ -102,7 +103,7 @@ def slot_values(request: Request) -> tuple[wire.SlotValue, ...]:
 
 
 def _target(request: Request) -> wire.Target:
-    return wire.Target("service" if request.kind == "service" else "skill", request.id)
+    return wire.Target(cast(wire.TargetKind, request.kind), request.id)
 
 
 def _written(moment: datetime) -> str:
@@ -126,6 +127,8 @@ def run_to_wire(run: RunRecord) -> wire.Run:
         job_id=run.job_id,
         workspace_uri=to_uri(request.workspace),
         output=run.output,
+        columns=tuple(run.rows.columns) if run.rows else None,
+        rows=tuple(run.rows.rows) if run.rows else None,
     )
 
 

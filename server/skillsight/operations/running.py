@@ -17,6 +17,7 @@ from skillsight.store.database import transaction
 from skillsight.store.records import Request, RunRecord
 from skillsight.store.trust import set_trust
 from skillsight.uris import to_uri
+from skillsight_model.connections import MANAGED_CDP, Browser
 from skillsight_model.services.routing import Way, route_skill
 from skillsight_model.services.service import Service
 from skillsight_model.services.slots import SCHEDULE
@@ -50,9 +51,20 @@ def target_named(session: Session, name: str) -> wire.Target:
 
 @implements(wire.RUN)
 def run(session: Session, params: wire.RunParams) -> wire.RunResult:
+    browser = session.workspace.snapshot.layout.settings.browser
+    return _run(session, params, browser._replace(context=params.browser or browser.context))
+
+
+@implements(wire.RUN_IN_WINDOW)
+def run_in_window(session: Session, params: wire.RunParams) -> wire.RunResult:
+    browser = session.workspace.snapshot.layout.settings.browser
+    return _run(session, params, browser._replace(context=MANAGED_CDP, has_window=True))
+
+
+def _run(session: Session, params: wire.RunParams, browser: Browser) -> wire.RunResult:
     snapshot = session.workspace.snapshot
     service = service_of(snapshot, params.target.id) if params.target.kind == "service" else None
-    request, found = _plan(snapshot, service, params)
+    request, found = _plan(snapshot, service, params, browser)
     if params.dry_run:
         return wire.DryRun(
             target=wire.Target(params.target.kind, request.id),
@@ -64,6 +76,7 @@ def run(session: Session, params: wire.RunParams) -> wire.RunResult:
             missing=tuple(wire.Lack(*each) for each in found.lacks),
             confirm=found.confirm or None,
             prompt=found.prompt,
+            adapter=found.call.adapter.id if found.call else None,
         )
     planning.require_ready(found)
     if found.confirm and not params.confirmed:
@@ -82,11 +95,13 @@ def run(session: Session, params: wire.RunParams) -> wire.RunResult:
     if found.way is Way.CLOUD_RUN:
         runner_of(session).start(claim, partial(_cloud_work, snapshot, claim.run, found.prompt))
         return wire.CloudRun(**asdict(run_to_wire(claim.run), recurse=False))
-    runner_of(session).start(claim, partial(planning.local_work, snapshot, found.prompt))
+    runner_of(session).start(claim, partial(planning.local_work, snapshot, found, claim.run.id))
     return wire.LocalRun(**asdict(run_to_wire(claim.run), recurse=False))
 
 
-def _plan(snapshot: Snapshot, service: Service | None, params: wire.RunParams) -> planning.Plan:
+def _plan(
+    snapshot: Snapshot, service: Service | None, params: wire.RunParams, browser: Browser
+) -> planning.Plan:
     request = Request(
         str(snapshot.layout.folders[0]),
         params.target.kind,
@@ -95,7 +110,9 @@ def _plan(snapshot: Snapshot, service: Service | None, params: wire.RunParams) -
         params.text.strip(),
     )
     if service:
-        return planning.plan_service(snapshot, service, request)
+        return planning.plan_service(snapshot, service, request, browser=browser)
+    if params.target.kind == "adapter":
+        return planning.plan_adapter(request, browser)
     if params.slots:
         raise SkillsightError(
             ErrorCode.INVALID_PARAMS, "A plain skill has no slots.", "Send its arguments as `text`."

@@ -5,12 +5,14 @@ from datetime import UTC, datetime
 
 from attrs import asdict, evolve
 
+from skillsight.adapters.known import adapter_of
 from skillsight.operations.session import Session, implements
 from skillsight.services import catalog
 from skillsight.services.published import SlotFiles, all_services, service_of
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model import limits
+from skillsight_model.adapters.adapter import fill_arguments
 from skillsight_model.checks.services import declaration_remarks
 from skillsight_model.services.catalog import Catalog, CatalogError, parse_json, read_catalog
 from skillsight_model.services.service import Origin, Service
@@ -93,7 +95,11 @@ def check_catalog(session: Session, params: wire.CheckCatalogParams) -> wire.Che
 @implements(wire.CHECK_SLOTS)
 def check_slots(session: Session, params: wire.CheckSlotsParams) -> wire.CheckSlotsResult:
     snapshot = session.workspace.snapshot
-    filled = fill(service_of(snapshot, params.id).slots, params.slots, SlotFiles(snapshot).problem)
+    if params.kind == "adapter":
+        filled = fill_arguments(adapter_of(params.id), params.slots)
+    else:
+        slots = service_of(snapshot, params.id).slots
+        filled = fill(slots, params.slots, SlotFiles(snapshot).problem)
     wrong = (
         wire.SlotProblem(key, message, missing=False) for key, message in filled.problems.items()
     )
@@ -144,12 +150,12 @@ def _service(snapshot: Snapshot, service: Service) -> wire.Service:
         runner_type=service.runner,
         binding=service.binding,
         execution_location=service.location,
-        slots=tuple(map(_slot, service.slots)),
+        slots=tuple(map(slot_to_wire, service.slots)),
         uri=to_uri(file.path) if file else None,
     )
 
 
-def _slot(slot: Slot) -> wire.Slot:
+def slot_to_wire(slot: Slot) -> wire.Slot:
     options, suggestions = (
         tuple(wire.Option(*each) for each in found) for found in (slot.options, slot.suggestions)
     )

@@ -1,6 +1,7 @@
 """Every implementation, for the front doors that offer them all."""
 
 from skillsight.operations import (
+    adapters,
     assistant,
     authoring,
     checking,
@@ -15,6 +16,7 @@ from skillsight.operations.session import HANDLERS
 
 __all__ = [
     "HANDLERS",
+    "adapters",
     "assistant",
     "authoring",
     "checking",

@@ -3,13 +3,10 @@
 import asyncio
 import codecs
 import os
-import shutil
-import signal
-import subprocess
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
+from skillsight.processes import GRACE_SECONDS, end_group, find_program, guarded
 from skillsight.store.records import Outcome, Status
 from skillsight_model.connections import Agent
 from skillsight_model.hosts import HOSTS
@@ -17,17 +14,6 @@ from skillsight_model.hosts.host import Answer
 from skillsight_model.wording import code
 
 _COMPLAINT_BYTES = 2000
-_GRACE_SECONDS = 2
-# Waits for its stdin to close, which happens even if we are killed, and then ends the group.
-_GUARD = "import os, signal, sys\nsys.stdin.read(); os.killpg(int(sys.argv[1]), signal.SIGKILL)"
-
-
-def find_program(agent: Agent) -> str | None:
-    """Never relative to the project, which could have a program of that name."""
-    name = os.path.expanduser(agent.command[0])
-    if os.path.dirname(name) and not os.path.isabs(name):
-        return None
-    return shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
 
 
 class _Pipes(asyncio.SubprocessProtocol):
@@ -58,14 +44,14 @@ async def ask_command(
     answer = HOSTS[agent.preset].answer() if agent.preset else Answer()
     transport, pipes = await asyncio.get_running_loop().subprocess_exec(
         lambda: _Pipes(lambda text: write(answer.feed(text))),
-        find_program(agent) or agent.command[0],
+        find_program(agent.command[0]) or agent.command[0],
         *agent.command[1:],
         cwd=folder,
         env={name: value for name, value in os.environ.items() if name not in withheld}
         | {"PWD": folder},
         start_new_session=True,
     )
-    with _guarded(transport.get_pid()):
+    with guarded(transport.get_pid()):
         try:
             stdin = transport.get_pipe_transport(0)
             assert isinstance(stdin, asyncio.WriteTransport)
@@ -85,31 +71,7 @@ async def ask_command(
 
 async def _end_group(pid: int, pipes: _Pipes) -> None:
     """However the run ends, nothing that it started stays behind."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/T", "/F", "/PID", str(pid)], capture_output=True)
-    else:
-        for sign, awaited in ((signal.SIGTERM, pipes.exited), (signal.SIGKILL, pipes.drained)):
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(pid, sign)
-            with suppress(TimeoutError):
-                await asyncio.wait_for(awaited.wait(), _GRACE_SECONDS)
-
-
-@contextmanager
-def _guarded(pid: int) -> Iterator[None]:
-    if sys.platform == "win32":
-        yield
-        return
-    command = [sys.executable, "-I", "-S", "-c", _GUARD, str(pid)]
-    guard = subprocess.Popen(
-        command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
-    try:
-        yield
-    finally:
-        guard.kill()
-        guard.communicate()
+    for gently, awaited in ((True, pipes.exited), (False, pipes.drained)):
+        end_group(pid, gently)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(awaited.wait(), GRACE_SECONDS)

@@ -5,14 +5,20 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from skillsight.running.command import ask_command, find_program
+from skillsight.adapters.known import adapter_of, sites_of
+from skillsight.processes import find_program
+from skillsight.running.command import ask_command
 from skillsight.running.endpoint import ask_endpoint
+from skillsight.running.reading import reading_work
 from skillsight.running.runner import Work
 from skillsight.services.published import SlotFiles, builtin_services, service_of
 from skillsight.store import jobs, runs
 from skillsight.store.records import Request, RunRecord
 from skillsight.store.trust import is_trusted
 from skillsight.workspace.workspace import Workspace, user_settings_file
+from skillsight_model.adapters.adapter import fill_arguments
+from skillsight_model.adapters.routing import route_adapter
+from skillsight_model.connections import Browser
 from skillsight_model.services.prompt import Material
 from skillsight_model.services.routing import Facts, Route, Way, route
 from skillsight_model.services.service import Service
@@ -32,7 +38,7 @@ def facts_of(snapshot: Snapshot) -> Facts:
     layout = snapshot.layout
     agent, catalog, file = layout.settings.agent, layout.settings.catalog, str(user_settings_file())
     problem = None
-    if agent and agent.command and not find_program(agent):
+    if agent and agent.command and not find_program(agent.command[0]):
         problem = (
             f"{code(agent.command[0], 200)} is not on PATH.",
             f"Install it, or give its full path as `agent.command` in {code(file, 400)}.",
@@ -51,7 +57,11 @@ def facts_of(snapshot: Snapshot) -> Facts:
 
 
 def plan_service(
-    snapshot: Snapshot, service: Service, request: Request, last_result: str | None = None
+    snapshot: Snapshot,
+    service: Service,
+    request: Request,
+    last_result: str | None = None,
+    browser: Browser | None = None,
 ) -> Plan:
     files = SlotFiles(snapshot)
     filled = fill(service.slots, request.slots, files.problem)
@@ -60,26 +70,37 @@ def plan_service(
         for slot in service.slots
         if slot.type == FILE and slot.key in filled.values
     }
+    sites = sites_of(browser or snapshot.layout.settings.browser) if service.site else None
     found = route(
         snapshot,
-        facts_of(snapshot),
+        facts_of(snapshot)._replace(sites=sites),
         service,
         filled,
         Material(filled.values, request.text, texts, last_result),
     )
     if isinstance(found, Filled):
-        keys = [slot.key for slot in found.missing]
-        missing = [f"{code(service.id)} needs {listed(map(code, keys))}."] if keys else []
-        hint = (
-            f"Add {code(' '.join(f'{key}=…' for key in keys), 400)}."
-            if keys
-            else "Correct that value."
-        )
-        raise SkillsightError(
-            ErrorCode.INVALID_SLOTS, " ".join([*found.problems.values(), *missing]), hint
-        )
+        raise _incomplete(service.id, found)
     skill = found.skill.key if found.skill else None
     return Plan(request._replace(slots=filled.values, version=service.version, skill=skill), found)
+
+
+def plan_adapter(request: Request, browser: Browser) -> Plan:
+    adapter = adapter_of(request.id)
+    filled = fill_arguments(adapter, request.slots)
+    if filled.problems or filled.missing:
+        raise _incomplete(adapter.id, filled)
+    call, lacks = route_adapter(sites_of(browser), adapter, filled.values)
+    return Plan(
+        request._replace(slots=filled.values), Route(Way.LOCAL_RUN, "", tuple(lacks), call=call)
+    )
+
+
+def _incomplete(name: str, filled: Filled) -> SkillsightError:
+    problems, hint = list(filled.problems.values()), "Correct that value."
+    if keys := [slot.key for slot in filled.missing]:
+        problems.append(f"{code(name)} needs {listed(map(code, keys))}.")
+        hint = f"Add {code(' '.join(f'{key}=…' for key in keys), 400)}."
+    return SkillsightError(ErrorCode.INVALID_SLOTS, " ".join(problems), hint)
 
 
 def require_ready(found: Route) -> None:
@@ -101,7 +122,13 @@ def secrets_of(snapshot: Snapshot) -> tuple[str, ...]:
     return tuple(filter(None, (agent and agent.api_key_env, catalog and catalog.token_env)))
 
 
-def local_work(snapshot: Snapshot, prompt: str) -> Work:
+def local_work(snapshot: Snapshot, found: Route, run_id: str) -> Work:
+    if found.call:
+        return reading_work(found.call, run_id, found.prompt, partial(agent_work, snapshot))
+    return agent_work(snapshot, found.prompt)
+
+
+def agent_work(snapshot: Snapshot, prompt: str) -> Work:
     agent, secrets = snapshot.layout.settings.agent, secrets_of(snapshot)
     assert agent, "Readiness has been checked."
     if agent.command:
@@ -137,4 +164,4 @@ def job_work(run: RunRecord) -> Work:
             f"{found.confirm} That is not what you agreed to.",
             "Make the job again.",
         )
-    return local_work(snapshot, found.prompt)
+    return local_work(snapshot, found, run.id)

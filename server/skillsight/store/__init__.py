@@ -1,1 +1,1 @@
-"""What outlives a process: runs, jobs and trust, in one SQLite file."""
+"""What outlives a process: runs, jobs, trust and imports, in one SQLite file."""

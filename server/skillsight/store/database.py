@@ -16,7 +16,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE TABLE runs (
             id TEXT PRIMARY KEY, kind TEXT NOT NULL, request TEXT NOT NULL, job_id TEXT,
             status TEXT NOT NULL, reason TEXT, started REAL NOT NULL, finished REAL,
-            remote TEXT, cancel_wanted INTEGER NOT NULL DEFAULT 0)""",
+            remote TEXT, cancel_wanted INTEGER NOT NULL DEFAULT 0, rows TEXT)""",
         "CREATE INDEX runs_by_job ON runs (job_id)",
         "CREATE INDEX runs_by_status ON runs (status)",
         "CREATE TABLE output (run_id TEXT NOT NULL REFERENCES runs, text TEXT NOT NULL)",
@@ -24,6 +24,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE TABLE jobs (
             id TEXT PRIMARY KEY, request TEXT NOT NULL, schedule TEXT NOT NULL, zone TEXT NOT NULL,
             due REAL NOT NULL, failures INTEGER NOT NULL DEFAULT 0, paused TEXT)""",
+        "CREATE TABLE adapter_sets (id INTEGER PRIMARY KEY, adapters TEXT NOT NULL)",
     ),
 )
 _PATIENCE_SECONDS = 60

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from skillsight_model.adapters.rows import Rows
 from skillsight_model.services.jobs import Progress
 from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -53,6 +54,7 @@ class RunRecord(NamedTuple):
     remote: str | None
     """For a cloud run, the address at which it can be asked after."""
     output: str = ""
+    rows: Rows | None = None
 
     @classmethod
     def of(cls, row: sqlite3.Row, output: str) -> "RunRecord":

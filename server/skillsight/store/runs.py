@@ -1,5 +1,6 @@
 """The tracker. While a run is under way its process holds a lock, so a free lock means it died."""
 
+import json
 import sqlite3
 from typing import NamedTuple
 from uuid import uuid4
@@ -15,6 +16,7 @@ from skillsight.store.records import (
     row_by_id,
     save_progress,
 )
+from skillsight_model.adapters.rows import Rows
 from skillsight_model.services.jobs import after_failure
 
 PREVIEW_CHARACTERS = 500
@@ -54,6 +56,11 @@ def amend(run_id: str, request: Request | None = None, remote: str | None = None
             "WHERE id = ?",
             values,
         )
+
+
+def keep_rows(run_id: str, found: Rows) -> None:
+    with transaction() as db:
+        db.execute("UPDATE runs SET rows = ? WHERE id = ?", [json.dumps(found._asdict()), run_id])
 
 
 def append(run_id: str, text: str) -> bool:
@@ -136,4 +143,5 @@ def record(db: sqlite3.Connection, row: sqlite3.Row, whole: bool) -> RunRecord:
         parts.append(text)
         if not whole and sum(map(len, parts)) >= PREVIEW_CHARACTERS:
             break
-    return RunRecord.of(row, "".join(parts)[: None if whole else PREVIEW_CHARACTERS])
+    run = RunRecord.of(row, "".join(parts)[: None if whole else PREVIEW_CHARACTERS])
+    return run._replace(rows=Rows(**json.loads(row["rows"]))) if whole and row["rows"] else run

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from skillsight_model import limits
+from skillsight_model.checks.adapters import adapter_remarks, is_adapter
 from skillsight_model.checks.clashes import NESTED_RULE
 from skillsight_model.checks.listing import overrun
 from skillsight_model.checks.loading import SIDECAR_RULE, fault_remarks, sidecar_remarks
@@ -107,6 +108,13 @@ def check_markdown(snapshot: Snapshot, path: str, document: Document) -> list[Fi
     """The findings in a file that is no skill, but may refer to some."""
     remarks = ((NEAR_MISS_RULE, each) for each in near_misses(snapshot, document))
     return settle(path, document, remarks, snapshot.layout.settings.rules)
+
+
+def check_yaml(snapshot: Snapshot, path: str, document: Document) -> list[Finding]:
+    """The findings in a YAML file that is known by its content, wherever it lies."""
+    if not is_adapter(document):
+        return []
+    return settle(path, document, adapter_remarks(document), snapshot.layout.settings.rules)
 
 
 def check_workspace(snapshot: Snapshot) -> list[Finding]:

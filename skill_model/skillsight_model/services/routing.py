@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from skillsight_model.adapters.routing import Call, Sites, route_binding
 from skillsight_model.assistant.payload import filled_body, payload_text
 from skillsight_model.services.prompt import Material, compose
+from skillsight_model.services.readiness import UNTRUSTED_CURE, Lack
 from skillsight_model.services.service import Origin, Service
 from skillsight_model.services.slots import Filled
 from skillsight_model.skills.roots import Level
@@ -31,13 +33,8 @@ class Facts(NamedTuple):
     """Why the configured agent cannot be started, and the cure."""
     has_token: bool = False
     builtins: tuple[Service, ...] = ()
-
-
-class Lack(NamedTuple):
-    need: str
-    """`model`, `browser`, `skill`, `project`, `account` or `trust`."""
-    reason: str
-    cure: str
+    sites: Sites | None = None
+    """Looked up only for a service skill that reads one."""
 
 
 class Route(NamedTuple):
@@ -48,6 +45,8 @@ class Route(NamedTuple):
     """The skill whose text is in the prompt."""
     confirm: str = ""
     """What the user has to agree to first."""
+    call: Call | None = None
+    """The adapter that runs first. Its rows follow the prompt or, without one, are the result."""
 
 
 def route(
@@ -61,10 +60,15 @@ def route(
         _instructions(snapshot, facts, service) if way is not Way.CLOUD_RUN else (None, "")
     )
     own = snapshot.skills.get(service.skill_real)
+    call, site_lacks = None, list[Lack]()
+    if service.site and facts.sites and way is not Way.CLOUD_RUN:
+        call, site_lacks = route_binding(facts.sites, service.site, filled.values, way is Way.JOB)
+    asks_agent = way is not Way.CLOUD_RUN and not (call and service.only_rows)
     lacks = [
-        *(_model(snapshot, facts) if way is not Way.CLOUD_RUN else ()),
+        *(_model(snapshot, facts) if asks_agent else ()),
+        *site_lacks,
         *_service_needs(snapshot, facts, service, has_body=bool(skill or body)),
-        *_trust(snapshot, facts, (skill, own), starts_agent=way is not Way.CLOUD_RUN),
+        *_trust(snapshot, facts, (skill, own), starts_agent=asks_agent),
     ]
     confirm = ""
     if way is Way.CLOUD_RUN:
@@ -74,18 +78,9 @@ def route(
             f"The catalog's {code(service.id)} would run this project's skill "
             f"{code(skill.key, 200)}."
         )
-    return Route(
-        way,
-        compose(
-            service,
-            material,
-            body,
-            skill.file.folder if skill and skill.file.bundled - {SERVICE_FILE} else "",
-        ),
-        tuple(lacks),
-        skill,
-        confirm,
-    )
+    base = skill.file.folder if skill and skill.file.bundled - {SERVICE_FILE} else ""
+    prompt = compose(service, material, body, base) if asks_agent or not call else ""
+    return Route(way, prompt, tuple(lacks), skill, confirm, call)
 
 
 def route_skill(snapshot: Snapshot, facts: Facts, skill: Skill, arguments: str) -> Route:
@@ -104,8 +99,8 @@ def _usable(snapshot: Snapshot, name: str) -> Skill | None:
 
 
 def _instructions(snapshot: Snapshot, facts: Facts, service: Service) -> tuple[Skill | None, str]:
-    """A native skill has to have some. A job takes them if there are any."""
-    if service.binding not in ("native_skill", "automation_job"):
+    """A native skill has to have some. A job or a site's reader takes them if there are any."""
+    if service.binding not in ("native_skill", "automation_job", "browser_assist"):
         return None, ""
     if service.origin is Origin.BUILTIN:
         return None, service.body
@@ -135,12 +130,10 @@ def _service_needs(
     snapshot: Snapshot, facts: Facts, service: Service, has_body: bool
 ) -> Iterator[Lack]:
     layout, catalog = snapshot.layout, snapshot.layout.settings.catalog
-    if not service.in_cloud and ("browser" in service.needs or service.binding == "browser_assist"):
-        yield Lack(
-            "browser",
-            "It needs a browser, and Skillsight drives none.",
-            "Ask its publisher for a version without one.",
-        )
+    wants_browser = "browser" in service.needs or service.binding == "browser_assist"
+    if wants_browser and not (service.site or service.in_cloud):
+        reason = "It needs a browser, and names no site adapter to run in one."
+        yield Lack("browser", reason, "Give it a `siteCapabilityBinding`, or ask its publisher to.")
     wanted = (
         [service.needs_skill]
         if service.needs_skill and not _usable(snapshot, service.needs_skill)
@@ -184,8 +177,11 @@ def _trust(
     agent = snapshot.layout.settings.agent
     if facts.trusted:
         return
-    cure = "If you trust it, run `skillsight trust` there."
     if any(skill and _is_projects(snapshot, skill) for skill in skills):
-        yield Lack("trust", "The skill comes from this project, which is not trusted.", cure)
+        yield Lack(
+            "trust", "The skill comes from this project, which is not trusted.", UNTRUSTED_CURE
+        )
     elif starts_agent and agent and agent.command:
-        yield Lack("trust", "The agent would start in this project, which is not trusted.", cure)
+        yield Lack(
+            "trust", "The agent would start in this project, which is not trusted.", UNTRUSTED_CURE
+        )

@@ -1,5 +1,6 @@
 """One service skill, from a catalog's item or a `service.yaml`. Both have the same fields."""
 
+import json
 import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -31,12 +32,17 @@ KEYS: dict[str, tuple[str, ...]] = {
         "id", "title", "summary", "category", "version", "outputHint", "runnerType",
         "defaultExecutorBinding", "executionLocation", "slotSchema", "skillKey", "enabled",
         "readinessRequirements", "usageGuidelines", "themeTarget", "source",
+        "siteCapabilityBinding",
     ),
     "slotSchema": (
         "key", "label", "type", "required", "defaultValue", "placeholder", "helpText", "options",
     ),
     "options": ("value", "label", "description"),
     "readinessRequirements": ("requiresModel", *NEEDS, "requiresSkillKey"),
+    "siteCapabilityBinding": (
+        "adapterName", "adapterMatch", "slotArgMap", "fixedArgs", "requireAttachedSession",
+    ),
+    "adapterMatch": ("urlArgName",),
 }  # fmt: skip
 """By the key of the object, or of the list of objects, that has them."""
 
@@ -47,6 +53,19 @@ class Origin(StrEnum):
     CATALOG = "cloud_catalog"
     BUILTIN = "builtin"
     LOCAL = "local_custom"
+
+
+class SiteBinding(NamedTuple):
+    """How a service skill gets its data from a site adapter."""
+
+    adapter: str
+    """An id, in which `{key}` stands for a slot's value."""
+    url_argument: str
+    """Without an id: the argument whose address picks the adapter."""
+    arguments: Mapping[str, str]
+    """Their names, by the key of the slot that gives each."""
+    fixed: Mapping[str, str]
+    attached: bool
 
 
 class Service(NamedTuple):
@@ -67,6 +86,9 @@ class Service(NamedTuple):
     skill_key: str = ""
     needs: frozenset[str] = frozenset()
     needs_skill: str = ""
+    site: SiteBinding | None = None
+    only_rows: bool = False
+    """Whether the adapter's rows are the result, and no model is asked."""
     skill_real: str = ""
     """For a local one, the real path of the skill beside it."""
     body: str = ""
@@ -114,6 +136,8 @@ def read_service(
         skill_key=item.text("skillKey"),
         needs=frozenset(need for key, need in NEEDS.items() if needs.flag(key)),
         needs_skill=needs.text("requiresSkillKey"),
+        site=_site(item),
+        only_rows=not needs.flag("requiresModel", default=True),
     )
     item.text("source", expected=True)
     if service.id and not can_be_written(service.id):
@@ -140,6 +164,24 @@ def _with_schedule(service: Service) -> Service:
         else:
             slots[first] = slots[first]._replace(required=True)
     return service._replace(slots=tuple(slots))
+
+
+def _site(item: "_Object") -> SiteBinding | None:
+    binding = item.child("siteCapabilityBinding")
+    found = SiteBinding(
+        adapter=binding.text("adapterName"),
+        url_argument=binding.child("adapterMatch").text("urlArgName"),
+        arguments=binding.texts("slotArgMap"),
+        fixed=binding.texts("fixedArgs"),
+        attached=binding.flag("requireAttachedSession"),
+    )
+    if found.adapter or found.url_argument:
+        return found
+    if any(found):
+        binding.flaw(
+            "adapterName", "A `siteCapabilityBinding` needs `adapterName` or `adapterMatch`."
+        )
+    return None
 
 
 def _slots(item: "_Object") -> tuple[Slot, ...]:
@@ -224,6 +266,14 @@ class _Object:
 
     def items(self, key: str, needed: bool = False) -> list[Any]:
         return self._get(key, list, "a list", needed) or []
+
+    def texts(self, key: str) -> dict[str, str]:
+        """An object whose keys are free, with each value as text."""
+        found = self._get(key, dict, "an object") or {}
+        return {
+            name: each if isinstance(each, str) else json.dumps(each)
+            for name, each in found.items()
+        }
 
     def child(self, key: str) -> "_Object":
         return _Object(

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NoReturn
 
 from skillsight import __version__
+from skillsight.cli.arguments.adapters import add_adapter_commands
 from skillsight.cli.arguments.declaring import add_mode, command
 from skillsight.cli.arguments.market import add_market_commands
 from skillsight.cli.arguments.running import add_catalog_commands, add_running_commands
@@ -54,6 +55,7 @@ def _build_parser() -> ArgumentParser:
     add_assistant_commands(commands)
     add_catalog_commands(commands)
     add_running_commands(commands)
+    add_adapter_commands(commands)
     add_market_commands(commands)
     mcp = command(
         commands, "mcp", "mcp:mcp", "offer the skills to any agent over MCP, on stdin and stdout"

@@ -3,6 +3,7 @@
 from argparse import SUPPRESS
 from typing import Any
 
+from skillsight.cli.arguments.adapters import add_browser
 from skillsight.cli.arguments.declaring import command
 
 
@@ -38,6 +39,7 @@ def add_running_commands(commands: Any) -> None:
         action="store_true",
         help="agree to a cloud run, or to a project's skill for a catalog item",
     )
+    add_browser(run)
 
     runs = command(commands, "runs", "history:runs", "list the runs, show one, or cancel one")
     runs.usage = "%(prog)s [ID | cancel ID] [--limit N] [--format {text,json}]"

@@ -1,0 +1,118 @@
+"""Getting a connection to a browser, and speaking the DevTools protocol over it."""
+
+import asyncio
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from itertools import count
+from typing import Any
+
+import httpx
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import WebSocketException
+
+from skillsight.adapters.failure import AdapterError
+from skillsight.adapters.known import find_chromium
+from skillsight.processes import child
+from skillsight_model import limits
+from skillsight_model.connections import MANAGED_CDP, Browser
+from skillsight_model.wording import code
+
+Message = dict[str, Any]
+
+_FLAGS = (
+    "--disable-background-networking", "--disable-breakpad", "--disable-component-update",
+    "--disable-sync", "--no-default-browser-check", "--no-first-run", "--password-store=basic",
+    "--remote-debugging-port=0",
+)  # fmt: skip
+
+
+class DevTools:
+    """Whoever waits for a reply also takes the events that come meanwhile."""
+
+    def __init__(self, socket: ClientConnection) -> None:
+        self._socket, self._ids = socket, count(1)
+        self.on: dict[str, Callable[[Message], Awaitable[None]]] = {}
+        self.session: str | None = None
+        """The tab that commands go to, but for those of the `Target` domain."""
+
+    async def send(self, method: str, **params: object) -> int:
+        message = {"id": (sent := next(self._ids)), "method": method, "params": params}
+        tab = {} if method.startswith("Target.") else {"sessionId": self.session}
+        await self._socket.send(json.dumps(message | tab))
+        return sent
+
+    async def receive(self) -> Message:
+        message: Message = json.loads(await self._socket.recv())
+        if handler := self.on.get(message.get("method", "")):
+            await handler(message["params"])
+        return message
+
+    async def call(self, method: str, **params: object) -> Any:
+        sent = await self.send(method, **params)
+        while (message := await self.receive()).get("id") != sent:
+            pass
+        if "error" in message:
+            raise AdapterError(f"The browser said: {message['error'].get('message')}.")
+        return message["result"]
+
+
+@asynccontextmanager
+async def connected(browser: Browser) -> AsyncIterator[DevTools]:
+    """Leaving closes a browser that was started for this, and never the user's own."""
+    try:
+        async with AsyncExitStack() as stack:
+            if browser.context == MANAGED_CDP:
+                address = await stack.enter_async_context(_started(browser))
+            else:
+                address = await _address(browser.url)
+            socket = connect(address, max_size=8 * limits.OUTPUT_BYTES, proxy=None, close_timeout=1)
+            yield DevTools(await stack.enter_async_context(socket))
+    except WebSocketException as error:
+        raise AdapterError(f"The connection to the browser failed ({error}).") from error
+
+
+async def _address(url: str) -> str:
+    try:
+        async with httpx.AsyncClient(trust_env=False) as client:
+            reply = await client.get(f"{url.rstrip('/')}/json/version")
+            return str(reply.json()["webSocketDebuggerUrl"])
+    except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
+        raise AdapterError(
+            f"No browser answers at {code(url)}. Start yours with `--remote-debugging-port` and a "
+            "`--user-data-dir`, or correct `url` under `[browser]`."
+        ) from error
+
+
+@asynccontextmanager
+async def _started(browser: Browser) -> AsyncIterator[str]:
+    flags = [*_FLAGS, *([] if browser.has_window else ["--headless"])]
+    if sys.platform != "win32" and os.geteuid() == 0:
+        flags.append("--no-sandbox")  # As root, Chromium does not start without it.
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with tempfile.TemporaryDirectory(prefix="skillsight-", ignore_cleanup_errors=True) as profile:
+        command = [
+            find_chromium(browser) or "chromium",
+            *flags,
+            f"--user-data-dir={profile}",
+            "about:blank",
+        ]
+        # What it puts in the temporary folder goes with the profile, even though it is killed.
+        async with child(*command, env=os.environ | {"TMPDIR": profile}, **pipes) as process:
+            assert process.stderr
+            last = ""
+            while not (found := re.search(r"DevTools listening on (ws://\S+)", last)):
+                if not (line := await process.stderr.readline()):
+                    raise AdapterError(f"Chromium did not start. It said: {code(last, 300)}.")
+                last = line.decode(errors="replace")
+            draining = asyncio.create_task(process.stderr.read())  # A full pipe would stall it.
+            try:
+                yield found[1]
+            finally:
+                draining.cancel()
+                await asyncio.wait([draining])

@@ -1,0 +1,15 @@
+"""How an adapter's run fails."""
+
+
+class AdapterError(Exception):
+    """What went wrong, in sentences."""
+
+    def __init__(self, message: str, timed_out: bool = False) -> None:
+        super().__init__(message)
+        self.timed_out = timed_out
+
+
+def script_failure(said: str) -> AdapterError:
+    """From the text of a JavaScript exception, without its stack."""
+    message = said.partition("\n")[0].removeprefix("Error: ")[:500].rstrip(".")
+    return AdapterError(f"The script failed: {message}.")

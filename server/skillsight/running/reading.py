@@ -1,0 +1,38 @@
+"""A run that starts with a site adapter."""
+
+from collections.abc import Callable
+
+from skillsight.adapters.failure import AdapterError
+from skillsight.adapters.runner import fetch_rows
+from skillsight.running.runner import Work
+from skillsight.store import runs
+from skillsight.store.records import Outcome, Status, now
+from skillsight_model.adapters.routing import Call
+from skillsight_model.adapters.rows import as_markdown
+from skillsight_model.connections import MANAGED_CDP
+from skillsight_model.services.prompt import rows_part
+
+_NO_LOGIN = " It may need your login, which only your own browser has (`existing_session`)."
+
+
+def reading_work(call: Call, run_id: str, prompt: str, ask: Callable[[str], Work]) -> Work:
+    """Without a prompt the rows are the result. If they cannot be fetched, no agent is asked."""
+
+    async def do(write: Callable[[str], None]) -> Outcome:
+        try:
+            found = await fetch_rows(call)
+        except AdapterError as error:
+            if error.timed_out:
+                return Outcome(Status.TIMEOUT, str(error))
+            logged_out = (
+                call.adapter.needs_login and call.browser and call.browser.context == MANAGED_CDP
+            )
+            return Outcome(Status.FAILED, f"{error}{_NO_LOGIN if logged_out else ''}")
+        runs.keep_rows(run_id, found)
+        if prompt:
+            fetched = rows_part(call.adapter.id, found, now().isoformat(timespec="minutes"))
+            return await ask(prompt + fetched).do(write)
+        write(as_markdown(found))
+        return Outcome(Status.SUCCESS)
+
+    return ask(prompt)._replace(do=do) if prompt else Work(do)

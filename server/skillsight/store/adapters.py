@@ -1,0 +1,70 @@
+"""Imported adapters. Each change stores the whole set anew, so that undoing it is one deletion."""
+
+import json
+import sqlite3
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from skillsight.store.database import transaction
+from skillsight_model.adapters.adapter import Adapter, Argument
+
+KEPT_CHANGES = 20
+
+
+class Imported(NamedTuple):
+    adapter: Adapter
+    source: str
+    file: str
+    hash: str
+    commit: str | None = None
+    project: str | None = None
+    """The project that it came from, if it came from one."""
+
+
+AdapterSet = dict[str, Imported]
+
+
+def _stored(each: Imported) -> dict[str, Any]:
+    arguments = [one._asdict() for one in each.adapter.arguments]
+    return each._asdict() | {"adapter": each.adapter._asdict() | {"arguments": arguments}}
+
+
+def _loaded(data: dict[str, Any]) -> Imported:
+    def fields(found: dict[str, Any]) -> dict[str, Any]:
+        return {key: tuple(each) if isinstance(each, list) else each for key, each in found.items()}
+
+    arguments = tuple(Argument(**fields(each)) for each in data["adapter"]["arguments"])
+    adapter = Adapter(**fields(data["adapter"]))._replace(arguments=arguments)
+    return Imported(**data)._replace(adapter=adapter)
+
+
+def _current(db: sqlite3.Connection) -> AdapterSet:
+    row = db.execute("SELECT adapters FROM adapter_sets ORDER BY id DESC LIMIT 1").fetchone()
+    return {each.adapter.id: each for each in map(_loaded, json.loads(row[0] if row else "[]"))}
+
+
+def current() -> AdapterSet:
+    with transaction(write=False) as db:
+        return _current(db)
+
+
+def change(make: Callable[[AdapterSet], AdapterSet]) -> tuple[AdapterSet, AdapterSet]:
+    """Returns the set before and after."""
+    with transaction() as db:
+        before = _current(db)
+        if (after := make(before)) != before:
+            stored = json.dumps([_stored(each) for each in after.values()])
+            added = db.execute("INSERT INTO adapter_sets (adapters) VALUES (?)", [stored]).lastrowid
+            db.execute("DELETE FROM adapter_sets WHERE id < ? - ?", [added, KEPT_CHANGES])
+        return before, after
+
+
+def roll_back() -> tuple[AdapterSet, AdapterSet] | None:
+    """None if there is no earlier set."""
+    with transaction() as db:
+        oldest, newest = db.execute("SELECT min(id), max(id) FROM adapter_sets").fetchone()
+        if newest is None or 1 < oldest == newest:
+            return None
+        before = _current(db)
+        db.execute("DELETE FROM adapter_sets WHERE id = ?", [newest])
+        return before, _current(db)

@@ -1,0 +1,1 @@
+"""Site adapters: from a YAML pipeline to one script. The source's format ends at `compiler`."""

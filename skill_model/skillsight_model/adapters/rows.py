@@ -1,0 +1,49 @@
+"""What an adapter returns. In every format its text stays text."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+Row = dict[str, Any]
+
+
+class Rows(NamedTuple):
+    columns: Sequence[str]
+    """The fields to show. A row may have more."""
+    rows: Sequence[Row]
+
+    @property
+    def fields(self) -> list[str]:
+        return list(dict.fromkeys([*self.columns, *(key for row in self.rows for key in row)]))
+
+    def cells(self) -> list[list[str]]:
+        """The head, then each row. Rows that have none of the columns show what they have."""
+        fits = all(row.keys() & set(self.columns) for row in self.rows)
+        shown = self.columns if fits else self.fields
+        return [list(shown), *([cell(row.get(key)) for key in shown] for row in self.rows)]
+
+
+def cell(value: object) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def for_spreadsheet(value: object) -> str:
+    """A spreadsheet would run text that starts like a formula, unless an apostrophe comes first."""
+    text = cell(value)
+    is_formula = re.match(r"\s*[=+\-@]|[\t\r]", text) and not re.fullmatch(
+        r"[+-]?[0-9.]+(e[+-]?[0-9]+)?%?", text
+    )
+    return f"'{text}" if is_formula else text
+
+
+def as_markdown(found: Rows) -> str:
+    if not found.rows:
+        return "No rows.\n"
+    head, *body = (
+        [re.sub(r"[\\`*\[\]<>|~]", r"\\\g<0>", " ".join(each.split())) for each in line]
+        for line in found.cells()
+    )
+    return "".join(f"| {' | '.join(line)} |\n" for line in (head, ["---"] * len(head), *body))

@@ -1,0 +1,12 @@
+"""What a run needs and does not have."""
+
+from typing import NamedTuple
+
+UNTRUSTED_CURE = "If you trust it, run `skillsight trust` there."
+
+
+class Lack(NamedTuple):
+    need: str
+    """`model`, `browser`, `adapter`, `skill`, `project`, `account` or `trust`."""
+    reason: str
+    cure: str
