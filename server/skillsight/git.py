@@ -8,7 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from skillsight import progress
@@ -17,6 +18,8 @@ from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 _PATIENCE_SECONDS = 600
+_RECENT_COMMITS = 200
+_CHECK_OUT = ("read-tree", "--reset", "-u", "--no-recurse-submodules")
 _REF = re.compile(r"(?![-+])[^\x00-\x20\x7f~^:?*\[\\]+")  # Neither an option nor a refspec.
 _COMMIT = re.compile(r"[0-9a-fA-F]{4,64}")
 _SETTINGS = (
@@ -50,13 +53,31 @@ def checkout(url: str, ref: str | None, folder: Path) -> str:
 
     Without a ref, those of the default branch. The folder gets no `.git`.
     """
+    with _repository(url, ref, folder) as git:
+        commit = git.run("rev-parse", "--verify", f"{_fetch(git, url, ref, 1)}^{{commit}}")
+        git.run(*_CHECK_OUT, commit)
+    return commit
+
+
+def history(url: str, ref: str | None, path: str, folder: Path) -> Generator[str, None, None]:
+    """Check out each recent commit that changed a path, the newest first, and yield its id."""
+    with _repository(url, ref, folder) as git:
+        tip = _fetch(git, url, ref, _RECENT_COMMITS)
+        for commit in git.run("rev-list", tip, "--", f":(top,literal){path}").split():
+            progress.step()
+            git.run(*_CHECK_OUT, commit)
+            yield commit
+
+
+@contextmanager
+def _repository(url: str, ref: str | None, folder: Path) -> Iterator["_Git"]:
     shown = code(without_credentials(url), 200)
     if url.startswith("-") or not url.isprintable():
         raise SkillsightError(ErrorCode.FETCH_FAILED, f"{shown} is no git URL.", "Check it.")
     if ref is not None and not _REF.fullmatch(ref):
         message = f"{code(ref)} is not the name of a branch, tag or commit."
         raise SkillsightError(ErrorCode.FETCH_FAILED, message, "Check it.")
-    progress.step(f"Fetching {without_credentials(url)}")
+    progress.step(f"Fetching {without_credentials(url)}" + (f" at {ref}" if ref else ""))
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="skillsight-git-") as store:
         git = _Git(store, folder.resolve())
@@ -64,8 +85,7 @@ def checkout(url: str, ref: str | None, folder: Path) -> str:
             git.run("init", "--template=")
             Path(store, "info").mkdir(exist_ok=True)
             Path(store, "info", "attributes").write_text("* -filter\n")  # Outranks its own.
-            commit = git.run("rev-parse", "--verify", f"{_fetch(git, url, ref)}^{{commit}}")
-            git.run("read-tree", "--reset", "-u", "--no-recurse-submodules", commit)
+            yield git
         except _GitError as error:
             what = f"{code(ref)} of {shown}" if ref else shown
             raise SkillsightError(
@@ -73,14 +93,13 @@ def checkout(url: str, ref: str | None, folder: Path) -> str:
                 f"git could not fetch {what}: {code(concealed(str(error), url), 300)}.",
                 "Check the address. A private repository needs a credential helper or an SSH key.",
             ) from None
-    return commit
 
 
-def _fetch(git: "_Git", url: str, ref: str | None) -> str:
+def _fetch(git: "_Git", url: str, ref: str | None, depth: int) -> str:
     """Returns a name for what was asked for."""
     fetch = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
     try:
-        git.run(*fetch, "--depth=1", "--", url, ref or "HEAD")
+        git.run(*fetch, f"--depth={depth}", "--", url, ref or "HEAD")
     except _GitError as error:
         if ref and _COMMIT.fullmatch(ref):  # No server takes a short id, and some take none.
             git.run(*fetch, "--", url, "+refs/heads/*:refs/all/*", "+refs/tags/*:refs/tags/*")

@@ -20,6 +20,10 @@ _ERROR_BYTES = 64 * limits.KIB
 class WebError(Exception):
     """What went wrong, in sentences and without the credential."""
 
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
 
 def redacted(text: str, variables: Iterable[str]) -> str:
     for name in variables:
@@ -61,9 +65,8 @@ async def request(
             client.stream(method, url, headers=headers, content=content) as response,
         ):
             if not response.is_success:
-                raise WebError(
-                    redacted(f"{server} {await _refusal(response, token_env)}", [token_env])
-                )
+                refusal = f"{server} {await _refusal(response, token_env)}"
+                raise WebError(redacted(refusal, [token_env]), response.status_code)
             yield response
     except (httpx.RemoteProtocolError, httpx.ReadError, httpx.DecodingError) as error:
         raise WebError(f"The reply from {server} was cut off.") from error

@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from skillsight.cli.arguments import parse, wants_json
 from skillsight.cli.output import Output
+from skillsight.market import finish_interrupted
 from skillsight_protocol.errors import SkillsightError
 
 WRONG_USE, INTERRUPTED = 2, 130
@@ -25,6 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     out = Output(as_json=wants_json(argv))
     try:
         arguments = parse(argv)
+        finish_interrupted(out.note)
         if not arguments.lasting:
             gc.disable()  # A snapshot is many small objects and no garbage. Searching it is slow.
         module, _, function = arguments.handler.partition(":")

@@ -37,7 +37,7 @@ def check(session: Session, params: wire.CheckParams) -> wire.CheckResult:
             from skillsight.services.published import all_services
 
             findings += check_service(snapshot, all_services(snapshot), skill)
-    return wire.CheckResult(tuple(map(_to_wire, findings)), len(skills))
+    return wire.CheckResult(tuple(map(finding_to_wire, findings)), len(skills))
 
 
 @implements(wire.FIX)
@@ -159,7 +159,7 @@ def _diff(path: str, before: Document, after: Document) -> str:
     )
 
 
-def _to_wire(finding: Finding) -> wire.Finding:
+def finding_to_wire(finding: Finding) -> wire.Finding:
     remark, document = finding.remark, finding.document
     line = line_at(document.text, remark.span.start)
     # A credential may have been pasted into the user's settings by mistake.

@@ -1,0 +1,198 @@
+"""Getting packages: those that the user names, and those that a lock does."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any, TypeVar
+
+from skillsight import git, progress
+from skillsight.market.offers import Offer, Shelf, is_same_name
+from skillsight.market.repositories import Repository
+from skillsight.market.sites import site_shelf
+from skillsight_model import limits
+from skillsight_model.market import sources
+from skillsight_model.market.lock import Entry, Lock
+from skillsight_model.market.package import Package
+from skillsight_model.market.refusal import RefusedError
+from skillsight_model.market.sources import Source
+from skillsight_model.wording import code, nearest
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+T = TypeVar("T")
+Refusals = dict[str, SkillsightError]
+
+_PICK_HINT = "See what it has with `--list`, and pick with `--skill`."
+_PLUGINS_UNASKED = 20
+_HELD_BYTES = 1024 * limits.MIB
+
+
+@contextmanager
+def refusing(name: str, refusals: Refusals) -> Iterator[None]:
+    """What goes wrong with one skill costs only that skill."""
+    try:
+        yield
+    except RefusedError as error:
+        refusals[name] = SkillsightError(ErrorCode.INVALID_FILE, str(error))
+    except OSError as error:
+        hint = "Check the permissions and the free space."
+        refusals[name] = SkillsightError(ErrorCode.IO_FAILED, f"{error}.", hint)
+    except SkillsightError as error:
+        if error.code is ErrorCode.CANCELED:
+            raise
+        refusals[name] = error
+
+
+@contextmanager
+def fetcher() -> Iterator["Fetcher"]:
+    with TemporaryDirectory(prefix="skillsight-", ignore_cleanup_errors=True) as folder:
+        yield Fetcher(Path(folder).resolve())
+
+
+class Fetcher:
+    """Asks each remote once, however many skills come from it."""
+
+    def __init__(self, scratch: Path) -> None:
+        self._scratch, self._held = scratch, 0
+        self._answers: dict[object, Any] = {}
+
+    def shelf(self, source: Source) -> Shelf:
+        source = source._replace(skill=None)
+        if source.kind == sources.WELL_KNOWN:
+            return self._once(source, lambda: site_shelf(source))
+        return self._once(source, lambda: self._repository(source).shelf(self._repository))
+
+    def choose(self, source: Source, names: Sequence[str], refusals: Refusals) -> list[Offer]:
+        """The skills of these names, or of the plugins of these names. Without names, all."""
+        shelf = self.shelf(source)
+        offers, unfit = list(shelf.skills), _as_errors(shelf.refused)
+        known = {each.name for each in shelf.plugins} | unfit.keys()
+        wants_more = not names or any(not _named(offers, x) and x not in known for x in names)
+        is_small = len(shelf.plugins) <= _PLUGINS_UNASKED
+        if not names and not is_small:
+            message = f"It has {len(shelf.plugins)} plugins in other repositories."
+            raise SkillsightError(ErrorCode.INVALID_PARAMS, message, _PICK_HINT)
+        for plugin in shelf.plugins:
+            if plugin.name in names or (wants_more and is_small):
+                with refusing(plugin.name, unfit):
+                    offers += plugin.fetch()
+        chosen = [] if names else [each for each in offers if not each.hidden]
+        for name in names:
+            chosen += (found := _named(offers, name))
+            if not found:
+                refusals[name] = unfit.get(name) or _unknown(name, offers)
+        if not names:
+            refusals |= unfit
+        return first_of_each_name(chosen)
+
+    def package(self, offer: Offer) -> Package:
+        progress.step()
+        if self._held > _HELD_BYTES:
+            raise RefusedError("More than 1 GiB was fetched before it. Name fewer skills.")
+        package = offer.fetch()
+        self._held += package.size
+        return package
+
+    def latest(self, lock: Lock, entry: Entry) -> Package:
+        source, marketplace = lock.source_of(entry), lock.marketplace_of(entry)
+        if marketplace:
+            refusals: Refusals = {}
+            offers = self.choose(marketplace, [entry.text("pluginName") or entry.name], refusals)
+            for error in refusals.values():
+                raise error
+        else:
+            offers = self._at_or_moved(source, entry.name)
+        if not (offer := next((each for each in offers if each.is_called(entry.name)), None)):
+            message = f"{code(source.spelled, 200)} no longer has it."
+            raise SkillsightError(ErrorCode.NOT_FOUND, message, "Keep it, or uninstall it.")
+        package = self.package(offer)
+        return package._replace(name=entry.name, plugin=package.plugin or entry.text("pluginName"))
+
+    def locked(self, lock: Lock, entry: Entry) -> Package | None:
+        """The very version that an entry describes, if its source can still give it."""
+        source, commit = lock.source_of(entry), entry.text("commit")
+        if source.is_git and commit:
+            top, _ = self._checkout(source._replace(ref=commit))
+            package = Repository(source, top, commit).package(top / source.path, entry.name)
+        elif source.is_git and entry.text("skillPath"):
+            return self._in_history(source, entry)
+        else:
+            package = self.latest(lock, entry)
+        return package if entry.describes(package) else None
+
+    def locked_if_possible(self, lock: Lock, entry: Entry) -> Package | None:
+        with refusing(entry.name, {}):
+            return self.locked(lock, entry)
+        return None
+
+    def _in_history(self, source: Source, entry: Entry) -> Package | None:
+        """`skills` records no commit, only a hash."""
+
+        def matching(top: Path, commit: str) -> Package | None:
+            with suppress(RefusedError):
+                package = Repository(source, top, commit).package(top / source.path, entry.name)
+                return package if entry.describes(package) else None
+            return None
+
+        if newest := matching(*self._checkout(source)):
+            return newest
+        top = Path(mkdtemp(dir=self._scratch))
+        with closing(git.history(source.url, source.ref, source.path, top)) as commits:
+            return next(filter(None, (matching(top, each) for each in commits)), None)
+
+    def _at_or_moved(self, source: Source, name: str) -> list[Offer]:
+        shelf = self.shelf(source)
+        if reason := shelf.refused.get(name):
+            raise RefusedError(reason)
+        if source.path and not any(each.is_called(name) for each in shelf.skills):
+            return self.shelf(source._replace(path="")).skills
+        return shelf.skills
+
+    def _repository(self, source: Source) -> Repository:
+        if source.is_git:
+            return Repository(source, *self._checkout(source))
+        if not Path(source.url).is_dir():
+            message = f"{code(source.url, 200)} is not a folder."
+            raise SkillsightError(ErrorCode.NOT_FOUND, message, "Check the path.")
+        return Repository(source, Path(source.url).resolve())
+
+    def _checkout(self, source: Source) -> tuple[Path, str]:
+        def fetch() -> tuple[Path, str]:
+            top = Path(mkdtemp(dir=self._scratch))
+            return top, git.checkout(source.url, source.ref, top)
+
+        return self._once((source.url, source.ref), fetch)
+
+    def _once(self, key: object, ask: Callable[[], T]) -> T:
+        if key not in self._answers:
+            try:
+                self._answers[key] = ask()
+            except SkillsightError as error:
+                self._answers[key] = error
+        answer: T | SkillsightError = self._answers[key]
+        if isinstance(answer, SkillsightError):
+            raise answer
+        return answer
+
+
+def first_of_each_name(offers: Sequence[Offer]) -> list[Offer]:
+    first: dict[str, Offer] = {}
+    for each in offers:
+        first.setdefault(each.name, each)
+    return list(first.values())
+
+
+def _named(offers: Sequence[Offer], name: str) -> list[Offer]:
+    """A skill's name comes before a plugin's."""
+    skills = [each for each in offers if each.is_called(name)]
+    return skills[:1] or [x for x in offers if x.plugin and is_same_name(x.plugin, name)]
+
+
+def _as_errors(reasons: dict[str, str]) -> Refusals:
+    return {name: SkillsightError(ErrorCode.INVALID_FILE, text) for name, text in reasons.items()}
+
+
+def _unknown(name: str, offers: Sequence[Offer]) -> SkillsightError:
+    near = nearest(name, (each.name for each in offers), edits=max(2, len(name) // 3))
+    hint = f"Did you mean {code(near)}?" if near else _PICK_HINT
+    return SkillsightError(ErrorCode.NOT_FOUND, "The source has no skill of this name.", hint)

@@ -1,0 +1,83 @@
+"""Between a folder on the disk and a skill's files as data."""
+
+import os
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+
+from skillsight_model.market.files import CACHES, Allowance, File, Files
+from skillsight_model.market.hashes import digest, listed_digest
+from skillsight_model.market.refusal import RefusedError
+from skillsight_model.wording import code
+
+_TOO_MUCH = {"(more than a skill may hold)": File(b"", is_link=True)}
+
+
+def read_source(folder: Path, top: Path, skipped: frozenset[str]) -> tuple[Files, Files]:
+    """The files with links followed, and as they are. No link may lead out of `top`."""
+    original = dict(_walk(folder, "", skipped | {".git"}, allowance := Allowance()))
+    files: dict[str, File] = {}
+    pending = list(original.items())
+    while pending:
+        name, file = pending.pop()
+        if not file.is_link:
+            files[name] = file
+            continue
+        real = Path(os.path.realpath(folder / name))
+        if not real.is_relative_to(top) or ".git" in real.relative_to(top).as_posix().split("/"):
+            raise RefusedError(f"The link {code(name, 200)} leads out of its source.")
+        if not os.path.exists(real) or (folder / name).parent.resolve().is_relative_to(real):
+            raise RefusedError(f"The link {code(name, 200)} leads to nothing, or in a circle.")
+        if real.is_dir():
+            pending += _walk(real, f"{name}/", skipped | {".git"}, allowance)
+        else:
+            files[name] = _read(real, name, allowance)
+    return files, original
+
+
+def read_installed(path: Path) -> Files:
+    """All that someone may have changed, which includes turning the folder into something else."""
+    try:
+        if path.is_symlink() or not path.is_dir():
+            return {".": _read(path, path.name, Allowance())}
+        return dict(_walk(path, "", CACHES, Allowance()))
+    except RefusedError:
+        return _TOO_MUCH
+
+
+def fingerprint(files: Files) -> str:
+    return digest((listed_digest(files) + str([files[x].is_link for x in sorted(files)])).encode())
+
+
+def fingerprint_at(path: Path) -> str | None:
+    return fingerprint(read_installed(path)) if os.path.lexists(path) else None
+
+
+def write_folder(folder: Path, files: Files) -> None:
+    """It fails if two names mean one file on this disk."""
+    for name, file in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch(0o777 if file.executable else 0o666, exist_ok=False)
+        (folder / name).write_bytes(file.data)
+
+
+def _walk(
+    folder: Path, prefix: str, skipped: frozenset[str], allowance: Allowance
+) -> Iterator[tuple[str, File]]:
+    for path in sorted(folder.iterdir()):
+        if path.name in skipped:
+            continue
+        if not path.is_symlink() and path.is_dir():
+            yield from _walk(path, f"{prefix}{path.name}/", skipped, allowance)
+        else:
+            yield prefix + path.name, _read(path, prefix + path.name, allowance)
+
+
+def _read(path: Path, name: str, allowance: Allowance) -> File:
+    status = path.lstat()
+    allowance.spend(status.st_size)
+    if stat.S_ISLNK(status.st_mode):
+        return File(os.fsencode(os.readlink(path)), is_link=True)
+    if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for a writer.
+        raise RefusedError(f"{code(name, 200)} is not a regular file.")
+    return File(path.read_bytes(), bool(status.st_mode & stat.S_IXUSR))

@@ -1,0 +1,129 @@
+"""The questions that change nothing: what markets and sources have, and what is out of date."""
+
+from functools import partial
+
+from skillsight import progress
+from skillsight.market.describing import entry_label
+from skillsight.market.download import first_answer
+from skillsight.market.fetching import Fetcher, Refusals, fetcher, first_of_each_name, refusing
+from skillsight.market.holdings import holding
+from skillsight.market.scope import Scope
+from skillsight.uris import to_path, to_uri
+from skillsight_model.market.addresses import without_credentials
+from skillsight_model.market.kinds import KINDS
+from skillsight_model.market.kinds.kind import Question
+from skillsight_model.market.lock import Entry, Lock
+from skillsight_model.market.package import Package
+from skillsight_model.market.refusal import RefusedError
+from skillsight_model.market.settings import DEFAULT_MARKETS
+from skillsight_model.market.sources import LOCAL, Source, parse_source
+from skillsight_model.wording import code
+from skillsight_model.workspace.layout import Layout
+from skillsight_protocol import market as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+_MOST_HITS = 500
+
+
+def source_of(layout: Layout, text: str | None, uri: str | None) -> Source | None:
+    if uri is not None:
+        return Source(LOCAL, to_path(uri))
+    try:
+        return None if text is None else parse_source(text, layout.machine, layout.folders[0])
+    except RefusedError as error:
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, str(error)) from error
+
+
+def reason_of(error: SkillsightError) -> str:
+    return f"{error.message} {error.hint}".strip()
+
+
+def as_refusals(refusals: Refusals) -> tuple[wire.Refusal, ...]:
+    return tuple(wire.Refusal(name, reason_of(error)) for name, error in refusals.items())
+
+
+def as_failure(refusals: Refusals) -> SkillsightError:
+    """For when nothing else is left to report."""
+    first = next(iter(refusals.values()))
+    told = " ".join(f"{code(name)} is refused. {each.message}" for name, each in refusals.items())
+    return SkillsightError(first.code, told, first.hint)
+
+
+def search_markets(layout: Layout, params: wire.SearchParams) -> wire.SearchResult:
+    if not 0 < params.limit <= _MOST_HITS:
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, f"The limit is from 1 to {_MOST_HITS}.")
+    markets = DEFAULT_MARKETS if layout.settings.markets is None else layout.settings.markets
+    if not markets:
+        message, hint = "Your settings have no usable market.", "`skillsight check` says why."
+        raise SkillsightError(ErrorCode.NOT_READY, message, hint)
+    hits: dict[str, wire.Hit] = {}
+    refusals: Refusals = {}
+    answered = False
+    for market in markets:
+        kind = KINDS[market.kind]
+        site = market.url or layout.machine.env.get(kind.url_variable) or kind.default_url
+        question, name = (
+            Question(site, params.query.strip(), params.limit),
+            without_credentials(site),
+        )
+        with refusing(name, refusals):
+            progress.step(f"Searching {name}")
+            found = first_answer(kind.urls(question), partial(kind.hits, question))
+            answered = True
+            for each in found[: params.limit]:
+                hit = wire.Hit(each.id, each.name, each.description, name, each.installs)
+                hits.setdefault(each.id, hit)
+    if not answered:
+        failures = list(refusals.values())
+        message = " ".join(each.message for each in failures)
+        raise SkillsightError(ErrorCode.FETCH_FAILED, message, failures[0].hint)
+    return wire.SearchResult(tuple(hits.values()), as_refusals(refusals))
+
+
+def browse_source(layout: Layout, params: wire.BrowseParams) -> wire.BrowseResult:
+    if (source := source_of(layout, params.source, params.uri)) is None:
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, "No source is named.", "Name one.")
+    with fetcher() as fetch:
+        shelf = fetch.shelf(source)
+    shown = (
+        x for x in shelf.skills if (x.is_called(source.skill) if source.skill else not x.hidden)
+    )
+    offers = [wire.Offer(x.name, x.description, "skill") for x in first_of_each_name(list(shown))]
+    if not source.skill:
+        offers += (wire.Offer(each.name, each.description, "plugin") for each in shelf.plugins)
+    return wire.BrowseResult(tuple(offers), tuple(wire.Refusal(*x) for x in shelf.refused.items()))
+
+
+def compare_with_sources(layout: Layout, params: wire.OutdatedParams) -> wire.OutdatedResult:
+    scope = Scope(layout, params.scope == "user")
+    lock = scope.read_lock()
+    with fetcher() as fetch:
+        asked = None if params.offline else fetch
+        return wire.OutdatedResult(tuple(_compared(scope, lock, x, asked) for x in lock.entries()))
+
+
+def _compared(scope: Scope, lock: Lock, entry: Entry, fetch: Fetcher | None) -> wire.Installed:
+    def locked() -> Package | None:
+        return fetch.locked_if_possible(lock, entry) if fetch else None
+
+    around, latest = scope.surroundings(entry.name), None
+    refusals: Refusals = {}
+    if fetch:
+        with refusing(entry.name, refusals):
+            latest = fetch.latest(lock, entry)
+    held = holding(scope, entry, around, latest, locked, claims_only_copy=True)
+    state: wire.Freshness = "unknown"
+    if not held.folders:
+        state = "missing"
+    elif latest:
+        state = "current" if entry.is_current(latest) else "outdated"
+    return wire.Installed(
+        entry.name,
+        to_uri(str(around.folder)),
+        entry_label(scope, entry),
+        state,
+        bool(held.edited),
+        entry.text("commit"),
+        latest.commit if latest else None,
+        next(map(reason_of, refusals.values()), None),
+    )

@@ -1,0 +1,89 @@
+"""Skills from a checkout or a local folder, and from the plugins that its marketplace names."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from skillsight.market.finding import Tree
+from skillsight.market.folders import read_source
+from skillsight.market.offers import Offer, RemotePlugin, Shelf
+from skillsight_model.market.files import CACHES, installable
+from skillsight_model.market.marketplace import (
+    MARKETPLACE_FILE,
+    Marketplace,
+    Plugin,
+    read_marketplace,
+)
+from skillsight_model.market.package import Package
+from skillsight_model.market.refusal import RefusedError
+from skillsight_model.market.sources import Source
+from skillsight_model.wording import code
+
+
+class Repository:
+    def __init__(self, source: Source, top: Path, commit: str | None = None) -> None:
+        self._source, self._tree, self._commit = source, Tree(top), commit
+        self._start = top / source.path
+
+    def shelf(self, fetch: Callable[[Source], "Repository"]) -> Shelf:
+        """`fetch` gets the repository of a plugin that lies elsewhere."""
+        marketplace = self._marketplace()
+        plugins = {
+            folder: each.name
+            for each in reversed(marketplace.plugins)
+            if not each.source
+            for folder in self._tree.plugin_skills(self._start / each.folder, each.skills)
+        }
+        usual = dict.fromkeys([*self._tree.usual_skills(self._start), *sorted(plugins)])
+        others = [each for each in self._tree.other_skills(self._start) if each not in usual]
+        offers = [self._offer(each, plugins.get(each)) for each in usual]
+        offers += self._offers(others, hidden=bool(usual))
+        remote = [
+            RemotePlugin(each.name, each.description, partial(self._remote, each, where, fetch))
+            for each in marketplace.plugins
+            if (where := each.source)
+        ]
+        return Shelf(offers, remote, marketplace.refused)
+
+    def package(self, folder: Path, name: str, plugin: str | None = None) -> Package:
+        if not self._tree.holds(folder):
+            raise RefusedError(f"Its source has no folder {code(self._path(folder), 200)}.")
+        # A cache that was committed is part of the hash. One on this machine alone must not be.
+        skipped = frozenset() if self._source.is_git else CACHES
+        files, original = read_source(folder, self._tree.top, skipped)
+        source = self._source._replace(path=self._path(folder))
+        return Package(name, source, installable(files), original, self._commit, plugin=plugin)
+
+    def _marketplace(self) -> Marketplace:
+        is_local = not self._source.is_git or self._source.url.startswith("file:")
+        try:
+            data = self._tree.json(self._start / MARKETPLACE_FILE)
+            return Marketplace([], {}) if data is None else read_marketplace(data, is_local)
+        except RefusedError as error:
+            return Marketplace([], {MARKETPLACE_FILE: str(error)})
+
+    def _remote(
+        self, plugin: Plugin, source: Source, fetch: Callable[[Source], "Repository"]
+    ) -> list[Offer]:
+        other = fetch(source)
+        folders = other._tree.plugin_skills(other._start, plugin.skills)
+        return [other._offer(each, plugin.name, self._source) for each in folders]
+
+    def _offers(self, folders: Iterable[Path], hidden: bool) -> list[Offer]:
+        offers = (self._offer(each) for each in folders)
+        return [each._replace(hidden=hidden or each.hidden) for each in offers]
+
+    def _offer(
+        self, folder: Path, plugin: str | None = None, marketplace: Source | None = None
+    ) -> Offer:
+        path = self._path(folder)
+        own_name = PurePosixPath(path or self._source.url.replace("\\", "/")).name
+        name, description, internal = self._tree.describe(folder, own_name.removesuffix(".git"))
+
+        def fetch() -> Package:
+            return self.package(folder, name, plugin)._replace(marketplace=marketplace)
+
+        return Offer(name, description, fetch, plugin, internal)
+
+    def _path(self, folder: Path) -> str:
+        return "/".join(folder.relative_to(self._tree.top).parts)

@@ -1,0 +1,91 @@
+"""A preview or a result as plain text, the same in a terminal and in an editor."""
+
+import os
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from skillsight.uris import to_path
+from skillsight_model import limits
+from skillsight_model.hosts import HOSTS
+from skillsight_model.wording import counted, listed
+from skillsight_model.workspace.layout import Layout
+from skillsight_protocol import market as wire
+
+_NAMED_FILES = 12
+_VERBS = {"install": "Install", "update": "Update", "remove": "Remove"}
+_DONE = {"install": "Installed", "update": "Updated", "remove": "Removed"}
+
+
+def summary(
+    layout: Layout, changes: Sequence[wire.Change], refused: Sequence[wire.Refusal], done: bool
+) -> str:
+    lines = []
+    for change in changes:
+        lines.append(_headline(change, done))
+        rows = _outcome(layout, change) if done else _preview(layout, change)
+        lines += (f"  {label:<9}{_one_line(text)}" for label, text in rows)
+    lines += (f"Refused {_one_line(each.name)}: {_one_line(each.reason)}" for each in refused)
+    return "".join(f"{each}\n" for each in lines or ["The lock has no skills."])
+
+
+def _headline(change: wire.Change, done: bool) -> str:
+    name = _one_line(change.name)
+    if change.action == "keep":
+        return f"Nothing to do for {name}{', which has local changes' * change.modified}."
+    if change.action == "skip":
+        return f"Skipped {name}: it has local changes. `--force` goes ahead, and keeps a backup."
+    verb = (_DONE if done else _VERBS)[change.action]
+    if change.action == "remove":
+        return f"{verb} {name}"
+    at = f" at {change.commit[:7]}" if change.commit else ""
+    return f"{verb} {name} from {_one_line(change.source + at)}"
+
+
+def _preview(layout: Layout, change: wire.Change) -> Iterator[tuple[str, str]]:
+    def shown(uri: str) -> str:
+        return layout.show(to_path(uri))
+
+    if change.action == "remove":
+        uris = (change.uri, *(each.uri for each in change.links))
+        yield from (("removes", shown(each)) for each in uris if os.path.lexists(to_path(each)))
+    else:
+        if change.files:
+            yield "writes", f"{shown(change.uri)} ({_amount(change)}): {_files(change.files)}"
+            yield "scripts", ", ".join(change.scripts) or "none"
+        yield from (("copies" if x.copied else "links", shown(x.uri)) for x in change.links)
+    if change.modified and change.action in _VERBS:
+        yield "backup", "Its local changes are kept in a backup."
+    for each in change.findings:
+        place = f"{posixpath.basename(each.uri)}:{each.line}"
+        yield each.severity, f"{place} [{each.code}] {each.message}"
+    yield from (("shadows", shown(each.uri)) for each in change.shadows)
+    if change.shadowed_by:
+        yield "note", f"It is shadowed by {shown(change.shadowed_by.uri)}."
+    yield from (("note", each) for each in change.notes)
+
+
+def _outcome(layout: Layout, change: wire.Change) -> Iterator[tuple[str, str]]:
+    if change.action in ("install", "update"):
+        yield "folder", layout.show(to_path(change.uri))
+        yield from (("copied", layout.show(to_path(x.uri))) for x in change.links if x.copied)
+        labels = [HOSTS[each].label for each in change.hosts]
+        yield "seen by", listed(labels) if labels else "no agent"
+    if change.backup_uri:
+        yield "backup", layout.show(to_path(change.backup_uri))
+    yield from (("note", each) for each in change.notes)
+
+
+def _amount(change: wire.Change) -> str:
+    size = change.size
+    weight = counted(size, "byte") if size < 10 * limits.KIB else f"{size // limits.KIB:,} KiB"
+    return f"{counted(len(change.files), 'file')}, {weight}"
+
+
+def _files(names: Sequence[str]) -> str:
+    more = len(names) - _NAMED_FILES
+    return ", ".join(names[:_NAMED_FILES]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def _one_line(text: str) -> str:
+    """A package's text cannot pass for a line of ours."""
+    return " ".join(text.split())
