@@ -1,10 +1,16 @@
 """Places to install from: git repositories, and a static server on loopback."""
 
+import hashlib
+import io
 import shutil
 import subprocess
+import tarfile
+import zipfile
 from pathlib import Path
+from urllib.parse import quote
 
 GIT = shutil.which("git")
+SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json"
 
 
 class Repository:
@@ -32,3 +38,73 @@ class Repository:
         self.git("add", "--all")
         self.git("commit", "--allow-empty", "--message", "Change")
         return self.git("rev-parse", "HEAD")
+
+
+def tar(*members):
+    """Each is a name with its content, or with a TarInfo's other attributes."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
+        for name, content in members:
+            info, data = tarfile.TarInfo(name), b""
+            if isinstance(content, dict):
+                for key, value in content.items():
+                    setattr(info, key, value)
+            else:
+                data = content.encode()
+            info.size = len(data)
+            archive.addfile(info, io.BytesIO(data))
+    return packed.getvalue()
+
+
+def zipped(*members):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members:
+            info = zipfile.ZipInfo(name)
+            if isinstance(content, dict):
+                info.external_attr, content = 0o120777 << 16, content["linkname"]
+            archive.writestr(info, content, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
+
+
+def link(target):
+    return {"type": tarfile.SYMTYPE, "linkname": target}
+
+
+def serve_artifacts(site, artifacts, base="", **changed):
+    """An index of version 0.2.0. Bytes are an archive, and text is a SKILL.md."""
+    folder, entries = f"{base}/.well-known/agent-skills", []
+    for name, content in artifacts.items():
+        is_archive = isinstance(content, bytes)
+        data = content if is_archive else content.encode()
+        site.routes[f"{folder}/{name}.file"] = 200, data
+        entry = {
+            "name": name,
+            "description": f"About {name}.",
+            "type": "archive" if is_archive else "skill-md",
+            "url": f"{name}.file",
+            "digest": f"sha256:{hashlib.sha256(data).hexdigest()}",
+        }
+        entries.append(entry | changed)
+    site.routes[f"{folder}/index.json"] = 200, {"$schema": SCHEMA, "skills": entries}
+
+
+def serve_folders(site, skills, base=""):
+    """An index of version 0.1.0."""
+    folder = f"{base}/.well-known/skills"
+    entries = [{"name": x, "description": "Old.", "files": list(skills[x])} for x in skills]
+    site.routes[f"{folder}/index.json"] = 200, {"skills": entries}
+    for name, files in skills.items():
+        for path, text in files.items():
+            site.routes[f"{folder}/{name}/{quote(path)}"] = 200, text.encode()
+
+
+def contents(folder):
+    """Every file and link below a folder."""
+    return {
+        each.relative_to(folder).as_posix(): (
+            f"-> {each.readlink()}" if each.is_symlink() else each.read_bytes().decode()
+        )
+        for each in sorted(Path(folder).rglob("*"))
+        if each.is_symlink() or each.is_file()
+    }

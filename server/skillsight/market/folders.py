@@ -50,7 +50,16 @@ def fingerprint(files: Files) -> str:
 
 
 def fingerprint_at(path: Path) -> str | None:
-    return fingerprint(read_installed(path)) if os.path.lexists(path) else None
+    return fingerprint(read_installed(path)) if is_there(path) else None
+
+
+def is_there(path: Path) -> bool:
+    """Unlike `lexists`, it does not take a failure to look for a no."""
+    try:
+        path.lstat()
+    except (FileNotFoundError, NotADirectoryError):
+        return False
+    return True
 
 
 def write_folder(folder: Path, files: Files) -> None:

@@ -22,7 +22,7 @@ from uuid import uuid4
 
 from skillsight import progress
 from skillsight.market import journal_path, state_path
-from skillsight.market.folders import fingerprint_at, write_folder
+from skillsight.market.folders import fingerprint_at, is_there, write_folder
 from skillsight.market.planning import Spot, Step
 from skillsight.market.scope import Scope
 from skillsight.store.database import Lock as WriterLock
@@ -56,14 +56,12 @@ class _Journal(NamedTuple):
 
 @contextmanager
 def sole_writer() -> Iterator[None]:
-    """Wait for other writers, and settle what one of them may have left."""
     lock = WriterLock(state_path("writer.lock"))
     waiting = "Waiting for another Skillsight to finish"
     while not lock.acquire(patience=0.2):
         progress.step(waiting)
         waiting = ""
     try:
-        _settle()
         yield
     finally:
         lock.release()
@@ -82,6 +80,7 @@ def settle_if_abandoned(tell: Callable[[str], None]) -> None:
 
 def publish(scope: Scope, step: Step) -> Outcome:
     """Only inside `sole_writer`."""
+    _settle()  # What the last writer may have left.
     lock, lock_path = scope.read_lock(), Path(os.path.realpath(scope.lock_path))
     moved = (each for each in step.spots if fingerprint_at(each.path) != each.found)
     if lock.find(step.name) != step.entry or any(moved):
@@ -168,7 +167,7 @@ def _settle() -> Path | None:
     backup = None
     if journal.swapping:
         *moves, lock = journal.moves
-        if (lock.stage / "new").exists():
+        if is_there(lock.stage / "new"):
             for move in moves:
                 _undo(move)
         for move in moves:
@@ -178,15 +177,16 @@ def _settle() -> Path | None:
         _record(journal._replace(swapping=False))
     for move in journal.moves:
         shutil.rmtree(move.stage, ignore_errors=True)
-    journal_path().unlink()
+    if not any(is_there(each.stage) for each in journal.moves):
+        journal_path().unlink()
     return backup
 
 
 def _undo(move: _Move) -> None:
-    old, new, there = move.stage / "old", move.stage / "new", os.path.lexists
-    if move.new and there(move.stage) and there(move.path) and not there(new):
+    old, new = move.stage / "old", move.stage / "new"
+    if move.new and is_there(move.stage) and is_there(move.path) and not is_there(new):
         move.path.rename(new)
-    if there(old) and not there(move.path):
+    if is_there(old) and not is_there(move.path):
         old.rename(move.path)
 
 
@@ -213,7 +213,7 @@ def _record(journal: _Journal) -> None:
 
 
 def _read_journal() -> _Journal | None:
-    if not (path := journal_path()).exists():
+    if not is_there(path := journal_path()):
         return None
     with suppress(ValueError, LookupError, TypeError):
         data = json.loads(path.read_bytes())

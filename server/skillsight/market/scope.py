@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from skillsight.market.folders import read_installed
+from skillsight.market.folders import is_there, read_installed
 from skillsight.workspace.disk import leads_outside, real_entry
 from skillsight_model.hosts import specification
 from skillsight_model.market.files import Files
@@ -45,7 +45,7 @@ class Scope:
         try:
             if leads_outside(str(path), os.path.realpath(path), self.layout.projects):
                 raise RefusedError("It is a link that leads out of the project.")
-            data = path.read_bytes() if path.exists() else None
+            data = path.read_bytes() if is_there(path) else None
             return read_lock(data, self.layout.machine, self.base, self.is_global)
         except RefusedError as error:
             message = f"{self.shown(path)} cannot be used, and was left as it is. {error}"

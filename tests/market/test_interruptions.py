@@ -1,0 +1,156 @@
+"""Each step of IO fails in turn, and at each the process is killed."""
+
+import errno
+import itertools
+import os
+import re
+import shutil
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.market.sources import contents
+
+pytestmark = [
+    pytest.mark.skipif(not hasattr(os, "fork"), reason="Each try is a fork."),
+    pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
+]
+WRITES = {"os.mkdir", "os.rename", "os.symlink", "os.remove", "os.rmdir", "os.chmod", "os.utime"}
+READS = {"open", "os.listdir", "os.scandir"}
+MINE = "My own edit."
+
+
+def interrupted(world, words, stops, kill):
+    """Run a command until `stops` says so of some IO from its first write on. Was it stopped?"""
+    if pid := os.fork():
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        assert status in (0, 1, -signal.SIGKILL), "It crashed."
+        return status != 0
+    begun = stopped = False
+
+    def hook(event, arguments):
+        nonlocal begun, stopped
+        begun = begun or (event == "os.mkdir" and str(arguments[0]).endswith("market"))
+        is_write = event in WRITES or (event == "open" and arguments[2] & os.O_WRONLY)
+        is_ours = event in READS and str(arguments[0]).startswith(str(world.top))
+        if (
+            begun
+            and not stopped
+            and (is_write or (is_ours and not kill))
+            and stops(event, arguments)
+        ):
+            stopped = True
+            if kill:
+                os.kill(os.getpid(), signal.SIGKILL)
+            raise OSError(errno.EIO, "Input/output error")
+
+    status = 2
+    try:
+        sys.addaudithook(hook)
+        world.run(*words)
+        status = int(stopped)
+    finally:
+        os._exit(status)
+
+
+def at_step(number):
+    steps = itertools.count()
+    return lambda *_: next(steps) == number
+
+
+def at_the_lock(event, arguments):
+    return event == "os.rename" and str(arguments[1]).endswith("skills-lock.json")
+
+
+class Saved:
+    def __init__(self, world):
+        self._places = {
+            each: world.top / f"saved-{each.name}" for each in (world.project, world.home)
+        }
+        for place, copy in self._places.items():
+            shutil.copytree(place, copy, symlinks=True)
+
+    def put_back(self):
+        for place, copy in self._places.items():
+            shutil.rmtree(place)
+            shutil.copytree(copy, place, symlinks=True)
+        os.chdir(next(iter(self._places)))
+
+
+def prepare(world, case):
+    world.write("~/.claude/settings.json", "{}")
+    world.skill("../source/pdf", body="One.")
+    if case == "install":
+        return "install", "../source", "--yes"
+    world.run("install", "../source", "--yes")
+    world.skill("../source/pdf", body="Two.")
+    world.write("../source/pdf/more/b.md", "B")
+    if case == "forced":
+        world.write(".agents/skills/pdf/mine.md", MINE)
+    return "uninstall" if case == "uninstall" else "update", "pdf", "--yes", "--force"
+
+
+def is_kept(world):
+    return MINE in (*contents(world.project).values(), *contents(backups(world)).values())
+
+
+def backups(world):
+    return world.path("~/.local/share/skillsight/market/backups")
+
+
+@pytest.mark.parametrize("kill", [False, True], ids=["fail", "kill"])
+@pytest.mark.parametrize("case", ["install", "update", "forced", "uninstall"])
+def test_a_change_is_all_or_nothing(world, case, kill):
+    words = prepare(world, case)
+    saved, old = Saved(world), contents(world.project)
+    assert world.run(*words).status == 0
+    new, seen = contents(world.project), set()
+    for step in itertools.count():
+        saved.put_back()
+        if not interrupted(world, words, at_step(step), kill):
+            break
+        assert world.run("rule").err == ""  # Any command is a start.
+        found = contents(world.project)
+        if ".claude/skills/pdf/SKILL.md" in found:  # The link failed.
+            assert not world.json("outdated")["skills"][0]["modified"]
+        else:
+            assert found in (old, new), step
+        assert case != "forced" or is_kept(world), step
+        seen.add(found == old)
+    assert (seen, contents(world.project)) == ({True, False}, new)
+
+
+def test_the_recovery_can_be_killed_too(world):
+    words = prepare(world, "update")
+    old = contents(world.project)
+    assert interrupted(world, words, at_the_lock, kill=True)
+    assert "Two." in world.read(".agents/skills/pdf/SKILL.md")
+    saved = Saved(world)
+    for step in itertools.count():
+        saved.put_back()
+        killed = interrupted(world, ["rule"], at_step(step), kill=True)
+        world.run("rule")
+        assert contents(world.project) == old
+        if not killed:
+            break
+    assert step > 3
+
+
+def test_an_edit_between_the_kill_and_the_next_start_is_kept(world):
+    assert interrupted(world, prepare(world, "update"), at_the_lock, kill=True)
+    world.write(".agents/skills/pdf/SKILL.md", MINE)
+    assert re.search("kept in .*backups", world.run("list").err)
+    assert list(contents(backups(world)).values()) == [MINE, "B"]
+
+
+def test_writers_take_turns(world):
+    names = [f"skill-{each}" for each in range(4)]
+    for name in names:
+        world.skill(f"../source/{name}")
+    with ThreadPoolExecutor() as pool:
+        runs = list(pool.map(lambda x: world.spawn("install", f"../source/{x}", "--yes"), names))
+    assert [each.status for each in runs] == [0] * 4
+    found = world.json("outdated")["skills"]
+    assert {each["name"]: each["state"] for each in found} == dict.fromkeys(names, "current")
