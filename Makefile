@@ -24,6 +24,7 @@ test: setup
 	$(BIN)/pytest -q -n auto --ignore tests/e2e
 
 .tools/skills/.ready:
+	micromamba create --quiet --yes --prefix $(CURDIR)/.tools/node --channel conda-forge "nodejs>=22.20"
 	npm install --silent --prefix .tools/skills --ignore-scripts skills@1.7.4
 	@touch $@
 

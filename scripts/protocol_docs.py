@@ -5,15 +5,13 @@ import inspect
 import types
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, Literal, Union, get_args, get_origin
-
-import attrs
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from skillsight_protocol import PROTOCOL_VERSION
 from skillsight_protocol.errors import ErrorCode
 from skillsight_protocol.operation import RemotePolicy
 from skillsight_protocol.table import NOTIFICATIONS, OPERATIONS
-from skillsight_protocol.wire import camel_case
+from skillsight_protocol.wire import camel_case, field_names, is_record
 
 Schema = dict[str, Any]
 
@@ -80,7 +78,7 @@ class _Types:
         if origin is dict:
             values = self.schema(arguments[1], sent_by_client)
             return {"type": "object", "additionalProperties": values}
-        if attrs.has(annotation):
+        if is_record(annotation):
             return {"$ref": f"#/$defs/{self._define(annotation, sent_by_client)}"}
         return {} if annotation is Any else {"type": _PRIMITIVES[annotation]}
 
@@ -91,19 +89,20 @@ class _Types:
                 name = cls.__module__.rpartition(".")[2].title() + name
             self._names[cls] = name
             remarks, properties, required = _remarks(cls), {}, []
-            for field in attrs.fields(attrs.resolve_types(cls)):
-                key = camel_case(field.name)
-                properties[key] = self.schema(field.type, sent_by_client)
-                if field.name in remarks:
-                    properties[key]["description"] = remarks[field.name]
-                if field.default is attrs.NOTHING or not sent_by_client:
+            hints, parameters = get_type_hints(cls), inspect.signature(cls).parameters
+            for field in field_names(cls):
+                key = camel_case(field)
+                properties[key] = self.schema(hints[field], sent_by_client)
+                if field in remarks:
+                    properties[key]["description"] = remarks[field]
+                if parameters[field].default is inspect.Parameter.empty or not sent_by_client:
                     required.append(key)
             self.definitions[name] = {
                 "type": "object",
                 "properties": properties,
                 "required": required,
             }
-            if cls.__doc__:
+            if cls.__doc__ and not cls.__doc__.startswith(f"{cls.__name__}("):  # Not made up.
                 self.definitions[name]["description"] = " ".join(cls.__doc__.split())
         return self._names[cls]
 

@@ -1,39 +1,33 @@
-"""Checking skills, and fixing them."""
+"""Checking skills, and fixing them. Named tuples, so that `check` need not import attrs."""
 
-from typing import Literal
-
-from attrs import frozen
+from typing import Literal, NamedTuple
 
 from skillsight_protocol.operation import Operation, RemotePolicy
 
 Severity = Literal["error", "warning", "hint"]
 
 
-@frozen
-class CheckParams:
+class CheckParams(NamedTuple):
     uris: tuple[str, ...] = ()
     """Files or folders. Without any, the project's files are checked."""
     host: str | None = None
     """The one agent to consider."""
 
 
-@frozen
-class Related:
+class Related(NamedTuple):
     uri: str
     line: int
     column: int
     message: str
 
 
-@frozen
-class OfferedFix:
+class OfferedFix(NamedTuple):
     title: str
     safe: bool
     """Whether `skillsight.fix` applies it."""
 
 
-@frozen
-class Finding:
+class Finding(NamedTuple):
     """Lines and columns count from 1, columns in code points. The end is exclusive."""
 
     uri: str
@@ -54,49 +48,45 @@ class Finding:
     related: tuple[Related, ...]
 
 
-@frozen
-class CheckResult:
+class CheckResult(NamedTuple):
     findings: tuple[Finding, ...]
     checked: int
     """The number of skills."""
 
 
-@frozen
-class FixParams(CheckParams):
+class FixParams(NamedTuple):
+    uris: tuple[str, ...] = ()
+    host: str | None = None
     dry_run: bool = False
     """Work out the changes, and write nothing."""
 
 
-@frozen
-class FixedFile:
+class FixedFile(NamedTuple):
     uri: str
     codes: tuple[str, ...]
     """The rule of each finding that was mended."""
     diff: str
 
 
-@frozen
-class FixResult(CheckResult):
-    """The findings are those in the files as they now are."""
-
+class FixResult(NamedTuple):
+    findings: tuple[Finding, ...]
+    """Those in the files as they now are."""
+    checked: int
     fixed: tuple[FixedFile, ...]
 
 
-@frozen
-class RulesParams:
+class RulesParams(NamedTuple):
     code: str | None = None
 
 
-@frozen
-class Rule:
+class Rule(NamedTuple):
     code: str
     summary: str
     explanation: str
     """Markdown."""
 
 
-@frozen
-class RulesResult:
+class RulesResult(NamedTuple):
     rules: tuple[Rule, ...]
 
 

@@ -1,9 +1,7 @@
 """How an operation is declared. LSP, the command line and MCP all go by these declarations."""
 
 from enum import StrEnum
-from typing import Generic, TypeVar
-
-from attrs import field, frozen, validators
+from typing import Generic, NamedTuple, TypeVar
 
 Params = TypeVar("Params")
 Result = TypeVar("Result")
@@ -20,31 +18,32 @@ class RemotePolicy(StrEnum):
     """Refused for a remote client."""
 
 
-@frozen
 class Operation(Generic[Params, Result]):
-    name: str
-    """`skillsight/name` for a request, `skillsight.name` for a workspace command."""
-    params: type[Params]
-    result: type[Result]
-    remote: RemotePolicy = field(validator=validators.instance_of(RemotePolicy))
-    summary: str
-    needs_trust: bool = False
-    refusal: tuple[str, str] | None = field(default=None)
-    """What a remote client is told in place of an answer: the reason, and the alternative."""
-
-    @refusal.validator
-    def _explains_itself(self, _: object, refusal: object) -> None:
-        refuses = self.remote in (RemotePolicy.LOCAL_ONLY, RemotePolicy.REMOTE_UNSUPPORTED)
-        if refuses != bool(refusal):
-            raise TypeError(f"{self.name} needs a refusal if, and only if, its policy refuses.")
+    def __init__(
+        self,
+        name: str,
+        params: type[Params],
+        result: type[Result],
+        remote: RemotePolicy,
+        summary: str,
+        needs_trust: bool = False,
+        refusal: tuple[str, str] | None = None,
+    ) -> None:
+        """`refusal` is what a remote client is told instead: the reason, and the alternative."""
+        if not isinstance(remote, RemotePolicy):
+            raise TypeError(f"{name} needs a remote policy.")
+        if bool(refusal) != (remote in (RemotePolicy.LOCAL_ONLY, RemotePolicy.REMOTE_UNSUPPORTED)):
+            raise TypeError(f"{name} needs a refusal if, and only if, its policy refuses.")
+        self.name, self.params, self.result, self.summary = name, params, result, summary
+        self.remote, self.needs_trust, self.refusal = remote, needs_trust, refusal
 
     @property
     def is_command(self) -> bool:
+        """`skillsight/name` is a request, and `skillsight.name` a workspace command."""
         return self.name.startswith("skillsight.")
 
 
-@frozen
-class Notification(Generic[Params]):
+class Notification(NamedTuple, Generic[Params]):
     name: str
     params: type[Params]
     summary: str

@@ -1,11 +1,16 @@
 """Between the declared types and JSON: camelCase keys, every field present, no value coerced."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
 import attrs
 import cattrs
+from cattrs.cols import (
+    is_namedtuple,
+    namedtuple_dict_structure_factory,
+    namedtuple_dict_unstructure_factory,
+)
 from cattrs.gen import make_dict_structure_fn, make_dict_unstructure_fn, override
 
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -35,8 +40,16 @@ def from_json(data: object, cls: type[T]) -> T:
         ) from error
 
 
+def is_record(cls: Any) -> bool:
+    return attrs.has(cls) or is_namedtuple(cls)
+
+
+def field_names(cls: Any) -> Sequence[str]:
+    return [field.name for field in attrs.fields(cls)] if attrs.has(cls) else cls._fields
+
+
 def _keys(cls: Any) -> str:
-    keys = ", ".join(camel_case(field.name) for field in attrs.fields(cls))
+    keys = ", ".join(map(camel_case, field_names(cls)))
     return f"Send one object. Its keys are: {keys or 'none'}."
 
 
@@ -45,7 +58,7 @@ def _converter() -> cattrs.Converter:
     converter = cattrs.Converter(unstruct_collection_overrides={tuple: list})
 
     def renames(cls: Any) -> dict[str, Any]:
-        return {field.name: override(rename=camel_case(field.name)) for field in attrs.fields(cls)}
+        return {name: override(rename=camel_case(name)) for name in field_names(cls)}
 
     def listed(cls: Any) -> Callable[[Any, Any], Any]:
         item = converter.get_structure_hook(cls.__args__[0])
@@ -58,6 +71,16 @@ def _converter() -> cattrs.Converter:
         attrs.has,
         lambda cls: make_dict_structure_fn(
             cls, converter, _cattrs_forbid_extra_keys=True, **renames(cls)
+        ),
+    )
+    converter.register_unstructure_hook_factory(
+        is_namedtuple,
+        lambda cls: namedtuple_dict_unstructure_factory(cls, converter, **renames(cls)),
+    )
+    converter.register_structure_hook_factory(
+        is_namedtuple,
+        lambda cls: namedtuple_dict_structure_factory(
+            cls, converter, "from_converter", True, **renames(cls)
         ),
     )
     converter.register_structure_hook_factory(

@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import PurePath, PurePosixPath, PureWindowsPath
-from typing import Literal, Protocol
-
-from attrs import frozen
+from typing import Literal, NamedTuple, Protocol
 
 Platform = Literal["linux", "macos", "windows"]
 
 
-@frozen
-class Machine:
+class Machine(NamedTuple):
     platform: Platform
     home: PurePath
     env: Mapping[str, str]
@@ -58,8 +55,7 @@ class Files(Protocol):
     def exists(self, path: PurePath) -> bool: ...
 
 
-@frozen
-class Place:
+class Place(NamedTuple):
     """An agent's surroundings when it starts in one folder."""
 
     machine: Machine

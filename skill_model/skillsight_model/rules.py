@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import Enum, StrEnum
 from functools import wraps
-from inspect import cleandoc
+from textwrap import dedent
 from typing import NamedTuple, ParamSpec
 
 from skillsight_model.skills.document import Document
@@ -29,8 +29,8 @@ RULES: dict[str, Rule] = {}
 
 
 def register(code: str, docstring: str | None) -> None:
-    summary, _, explanation = cleandoc(docstring or "").partition("\n\n")
-    RULES[code] = Rule(code, summary, explanation)
+    summary, _, explanation = (docstring or "").partition("\n\n")
+    RULES[code] = Rule(code, summary.strip(), dedent(explanation).strip())
 
 
 class Cause(NamedTuple):

@@ -18,15 +18,15 @@ _COLOURS = {"error": "bold red", "warning": "bold yellow", "hint": "bold cyan"}
 
 def check(arguments: Namespace, out: Output) -> int:
     session, uris = here(), tuple(to_uri(os.path.abspath(path)) for path in arguments.paths)
-    result: wire.CheckResult
+    mended = None
     if arguments.fix or arguments.diff:
-        result = checking.fix(session, wire.FixParams(uris, arguments.host, dry_run=arguments.diff))
+        mended = checking.fix(session, wire.FixParams(uris, arguments.host, dry_run=arguments.diff))
+        result, fixed = wire.CheckResult(mended.findings, mended.checked), mended.fixed
     else:
-        result = checking.check(session, wire.CheckParams(uris, arguments.host))
-    fixed = result.fixed if isinstance(result, wire.FixResult) else ()
+        result, fixed = checking.check(session, wire.CheckParams(uris, arguments.host)), ()
 
     if arguments.format == "json":
-        out.json(result)
+        out.json(mended or result)
     elif arguments.format == "sarif":
         out.data(reports.sarif(result, checking.rules(session, wire.RulesParams())))
     elif arguments.format == "github":

@@ -18,9 +18,7 @@ from skillsight_protocol.errors import SkillsightError
 Piece = str | tuple[str, str]
 """Text, or text with a style as rich names it."""
 
-_CONTROLS = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
-)
+_CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 
 
 def here() -> Session:
@@ -29,7 +27,7 @@ def here() -> Session:
 
 def printable(text: str) -> str:
     """One visible character for each that would steer the terminal, so that columns stay."""
-    return _CONTROLS.sub("\ufffd", text)
+    return text if text.isprintable() else re.sub(_CONTROLS, "\ufffd", text)
 
 
 def shown(uri: str) -> str:

@@ -42,7 +42,8 @@ def check(session: Session, params: wire.CheckParams) -> wire.CheckResult:
 
 @implements(wire.FIX)
 def fix(session: Session, params: wire.FixParams) -> wire.FixResult:
-    snapshot, skills = _select(session, params)
+    selection = wire.CheckParams(params.uris, params.host)
+    snapshot, skills = _select(session, selection)
     if not params.uris:
         installed = _installed(snapshot)
         skills = [
@@ -65,7 +66,7 @@ def fix(session: Session, params: wire.FixParams) -> wire.FixResult:
                     )
                 )
     session.workspace.refresh({os.path.realpath(to_path(each.uri)) for each in fixed})
-    left = check(session, params)
+    left = check(session, selection)
     return wire.FixResult(left.findings, left.checked, tuple(fixed))
 
 

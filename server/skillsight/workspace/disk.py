@@ -21,9 +21,9 @@ def this_machine() -> Machine:
     return Machine(_PLATFORMS.get(sys.platform, "linux"), Path.home().resolve(), dict(os.environ))
 
 
-def read_document(path: str) -> Document | Fault:
+def read_document(path: str, status: os.stat_result | None = None) -> Document | Fault:
     try:
-        status = os.stat(path)
+        status = status or os.stat(path)
         if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for a writer.
             return faults.unreadable_file("it is not a regular file")
         if status.st_size > limits.FILE_BYTES:

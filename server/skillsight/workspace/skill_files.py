@@ -35,12 +35,17 @@ class SkillReader:
     def read(self, finds: Sequence[Found], projects: Sequence[str]) -> SkillFile:
         """All of `finds` lead to one real file."""
         # Through a link to the file alone, the files beside it are not seen.
-        found = min(finds, key=lambda each: (each.location.linked_file, each.location.path))
-        location = found.location
-        real, folder = location.real, os.path.dirname(location.real)
+        found = finds[0]
+        if len(finds) > 1:
+            found = min(finds, key=lambda each: (each.location.linked_file, each.location.path))
+        location, real = found.location, found.location.real
+        folder, _, _ = real.rpartition(os.sep)  # `os.path` would take a tenth of the whole scan.
+        above, _, folder_name = folder.rpartition(os.sep)
         fault, document, size = found.fault, EMPTY, 0
-        if not fault and all(leads_outside(each.location.path, real, projects) for each in finds):
-            fault = faults.outside_link(real)
+        if location.via_link and all(
+            leads_outside(each.location.path, real, projects) for each in finds
+        ):
+            fault = fault or faults.outside_link(real)
         if not fault:
             read, size = self._read(real)
             fault, document = (None, read) if isinstance(read, Document) else (read, EMPTY)
@@ -51,7 +56,7 @@ class SkillReader:
                 if not found.bundled.isdisjoint(_MANIFESTS)
                 else None
             )
-            plugin = own or self._plugin_above(os.path.dirname(folder))
+            plugin = own or self._plugin_above(above)
         sidecar = None
         if beside := _beside(found, SIDECAR, projects) or _beside(
             found, MISNAMED_SIDECAR, projects
@@ -61,13 +66,13 @@ class SkillReader:
         service = _beside(found, SERVICE_FILE, projects)
         return SkillFile(
             real,
-            os.path.basename(folder),
+            folder_name,
             document,
             size,
             fault,
             sidecar,
             plugin,
-            os.path.dirname(location.path),
+            os.path.dirname(location.path) if location.via_link else folder,
             found.bundled,
             ServiceFile(*service) if service else None,
         )
@@ -79,7 +84,7 @@ class SkillReader:
             return read_document(path), 0
         signature = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
         if path not in self._documents or self._documents[path][0] != signature:
-            self._documents[path] = signature, read_document(path)
+            self._documents[path] = signature, read_document(path, status)
         return self._documents[path][1], status.st_size
 
     def _plugin_above(self, folder: str) -> str | None:

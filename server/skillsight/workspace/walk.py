@@ -42,6 +42,9 @@ class _Folder(NamedTuple):
     """For each skill around it: the depth of that skill's folder, and its files so far."""
     is_link: bool = False
 
+    def real_path(self, entry: os.DirEntry[str]) -> str:
+        return entry.path if self.path == self.real else os.path.join(self.real, entry.name)
+
 
 def list_folder(path: str) -> dict[str, os.DirEntry[str]]:
     with os.scandir(path) as entries:
@@ -56,9 +59,7 @@ def walk_branch(
     walk.visit(_Folder(root.path, real_root, (), ignores=ignores), entry)
     while walk.pending and walk.entries <= budget:
         walk.enter(walk.pending.pop())
-    found = [
-        each._replace(bundled=frozenset(files)) if files else each for each, files in walk.found
-    ]
+    found = [Found(at, frozenset(files or ()), fault) for at, files, fault in walk.found]
     return Branch(found, walk.targets, walk.starts, walk.entries)
 
 
@@ -89,7 +90,7 @@ class _Walk:
         self._root = root
         self._loose = root.kind is RootKind.LOOSE
         self.pending: list[_Folder] = []
-        self.found: list[tuple[Found, set[str] | None]] = []
+        self.found: list[tuple[Location, set[str] | None, Fault | None]] = []
         self.targets: set[str] = set()
         self.starts: set[str] = set()
         self.entries = 1
@@ -110,7 +111,7 @@ class _Walk:
         if skill_file := self._skill_file(folder, entries):
             files: set[str] = set()
             self._add_file(folder, entries.pop(skill_file), files)
-            folder = folder._replace(bundles=(*folder.bundles, (len(folder.parts), files)))
+            folder = _Folder(*folder[:4], (*folder.bundles, (len(folder.parts), files)))
             if self._root.kind is RootKind.COMMANDS:
                 return
         for name in sorted(entries, reverse=True):
@@ -151,7 +152,7 @@ class _Walk:
             self._stray(folder, entry)
 
     def _descend(self, folder: _Folder, entry: os.DirEntry[str], linked: bool) -> None:
-        real = os.path.join(folder.real, entry.name)
+        real = folder.real_path(entry)
         if (
             self._loose
             and entry.name == "skills"
@@ -188,12 +189,12 @@ class _Walk:
             if entry.is_symlink():
                 self.targets.add(os.path.realpath(entry.path))
             own = folder._replace(parts=(*folder.parts, entry.name))
-            self._add(own, entry.path, os.path.join(folder.real, entry.name), fault=fault)
+            self._add(own, entry.path, folder.real_path(entry), fault=fault)
 
     def _add_file(
         self, folder: _Folder, entry: os.DirEntry[str], files: set[str] | None = None
     ) -> None:
-        real, fault = os.path.join(folder.real, entry.name), None
+        real, fault = folder.real_path(entry), None
         if linked := entry.is_symlink():
             target = os.path.realpath(real)
             self.targets.add(target)
@@ -225,7 +226,7 @@ class _Walk:
             via_link=path != real,
             nested=bool(folder.bundles),
         )
-        self.found.append((Found(location, fault=fault), files))
+        self.found.append((location, files, fault))
 
 
 def _has_fields(path: str) -> bool:

@@ -200,7 +200,7 @@ class Workspace:
             return None
         self.give_way()
         file = self._reader.read(finds, snapshot.layout.projects)
-        skill, old = assemble(file, (each.location for each in finds)), snapshot.skills.get(real)
+        skill, old = assemble(file, [each.location for each in finds]), snapshot.skills.get(real)
         return old if old and (old.file, old.locations) == (file, skill.locations) else skill
 
 

@@ -56,7 +56,7 @@ def accidental_argument(subject: Subject) -> Iterator[Remark]:
     """
     document = subject.document
     text = document.text
-    if not _NUMBERED.search(text, document.front.end):
+    if "$" not in text or not _NUMBERED.search(text, document.front.end):
         return
     body, takes_arguments = document.body, _takes_arguments(document)
 
@@ -117,7 +117,7 @@ def accidental_command(subject: Subject) -> Iterator[Remark]:
     """
     document = subject.document
     text = document.text
-    if "!`" not in text:
+    if "!" not in text or "!`" not in text:  # The first is searched far faster.
         return
 
     def surprises(at: int) -> bool:

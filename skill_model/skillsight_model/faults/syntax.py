@@ -157,7 +157,7 @@ def _quote_value(text: str, field: Field) -> _Mend | None:
 
 
 def _trouble(value: str) -> str:
-    if odd := UNPRINTABLE.search(value) or re.search("[\x85\u2028\u2029]", value):
+    if odd := re.search(f"{UNPRINTABLE}|[\x85\u2028\u2029]", value):
         return f"holds the control character U+{ord(odd[0]):04X}"
     if value[0] in "\"'":
         return "has a stray quote or backslash"

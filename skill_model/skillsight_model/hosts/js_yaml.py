@@ -12,26 +12,24 @@ from skillsight_model.yaml_tree import CORE_TAG, Node, Scalar, Tree, YamlError
 
 # Characters that libyaml refuses or takes for line breaks pass as these private ones instead.
 _STAND_IN = 0xF0000
-_STOOD_IN = re.compile("[\U000f0000-\U000f2029]")
-_BREAKS = re.compile("[\x85\u2028\u2029]")
-_BREAKS_AND_CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029]")
+# Patterns that few files need are compiled when one does.
+_STOOD_IN = "[\U000f0000-\U000f2029]"
+_BREAKS = "[\x85\u2028\u2029]"
+_BREAKS_AND_CONTROLS = "[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029]"
 _SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 
 _KEY_AFTER_QUOTE = re.compile(r"""(?m)^([\w-]++: ++(?:"[^"\n]*+"|'[^'\n]*+')) *+(?=[^#\n]*:\s)""")
 _JS_YAML_TAG = re.compile(
     f"!|{CORE_TAG}(?:str|int|float|bool|null|map|seq|set|omap|pairs|binary|timestamp)"
 )
-_JS_YAML_TYPED = re.compile(
-    r"""~|null|Null|NULL|true|True|TRUE|false|False|FALSE|
+_JS_YAML_TYPED = r"""(?x)~|null|Null|NULL|true|True|TRUE|false|False|FALSE|
     |[-+]?(?:0b[01_]*[01]|0x[0-9a-fA-F_]*[0-9a-fA-F]|0[0-7_]*[0-7]|[1-9][0-9_]*(?::[0-5]?[0-9])+)
     |[-+]?(?:0|[1-9][0-9_]*)(?:\.[0-9_]*)?(?:[eE][-+]?[0-9]+)?(?<!_)
     |\.[0-9_]+(?:[eE][-+]?[0-9]+)?(?<!_)|[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN)
     |[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+\.[0-9_]*(?<!_)
     |[0-9]{4}-[0-9]{2}-[0-9]{2}
     |[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?:[Tt]|[ \t]+)[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]*)?
-     (?:[ \t]*(?:Z|[-+][0-9]{1,2}(?::[0-9]{2})?))?""",
-    re.VERBOSE,
-)
+     (?:[ \t]*(?:Z|[-+][0-9]{1,2}(?::[0-9]{2})?))?"""
 _BUN_NUMBER = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _BUN_RADIX = re.compile(r"0x[0-9a-fA-F]{1,13}|0o[0-7]{1,17}")
 _BUN_WORDS = {
@@ -71,14 +69,21 @@ def parse_as_bun(document: Document, source: str, offset: int) -> Tree | YamlErr
     return parsed
 
 
-def _forgive(source: str, ordinary: re.Pattern[str]) -> str:
-    source = ordinary.sub(lambda found: chr(_STAND_IN + ord(found[0])), source)
+def _forgive(source: str, ordinary: str) -> str:
+    source = re.sub(ordinary, lambda found: chr(_STAND_IN + ord(found[0])), source)
     return _SURROGATE_PAIR.sub(lambda found: json.loads(f'"{found[0]}"'), source)
 
 
 def restored(text: str) -> str:
     """A scalar's text with its own characters back in place of the stand-ins."""
-    return _STOOD_IN.sub(lambda found: chr(ord(found[0]) - _STAND_IN), text)
+    if text.isascii():
+        return text
+    return re.sub(_STOOD_IN, lambda found: chr(ord(found[0]) - _STAND_IN), text)
+
+
+def _is_prose(text: str) -> bool:
+    """No number, date or keyword starts with a letter and is this long."""
+    return len(text) > len("false") and text[0].isalpha()
 
 
 def is_text(node: Node) -> bool:
@@ -86,7 +91,7 @@ def is_text(node: Node) -> bool:
     if not isinstance(node, Scalar):
         return False
     if node.implicit:
-        return not _JS_YAML_TYPED.fullmatch(node.text)
+        return _is_prose(node.text) or not re.fullmatch(_JS_YAML_TYPED, node.text)
     return node.tag in (None, "!", CORE_TAG + "str")
 
 
@@ -94,7 +99,7 @@ def bun_string(node: Node | None) -> str | None:
     """What JavaScript's `String` makes of a value from Bun. None for a null or a collection."""
     if not isinstance(node, Scalar) or node.null or not (node.text or node.style):
         return None
-    if node.implicit:
+    if node.implicit and not _is_prose(node.text):
         if _BUN_RADIX.fullmatch(node.text):
             return str(int(node.text, 0))
         if _BUN_NUMBER.fullmatch(node.text):

@@ -39,7 +39,7 @@ class Document:
 
     @cached_property
     def references(self) -> list[Reference]:
-        return list(find_references(self.text))
+        return find_references(self.text)
 
     @cached_property
     def lines(self) -> Lines:

@@ -23,9 +23,10 @@ _OPENING = re.compile(
     r"\ufeff*+(?P<lead>(?:\s*+<!--.*?-->)?\s*+)(?P<fence>-{3,}+[^\r\n]{0,40}+)(?:\r\n|\r|\n|\Z)",
     re.DOTALL,
 )
-_CLOSING = re.compile(r"(?<=[\r\n])---[^\r\n]*")
+_CLOSING = re.compile(r"---(?<=[\r\n]---)[^\r\n]*")
 _INDENTED_CLOSING = re.compile(r"(?<=[\r\n])[ \t]++---[ \t]*+(?![^\r\n])")
 _KEY = re.compile(r"(?<=[\r\n])(\w[\w.-]*+(?=:[^/])|\w[\w. -]*+(?=:\s)):[ \t]*")
+_NAME_FIRST = re.compile(r"---\r?\nname: ([\w-]++)\r?\n(?=[a-z])")
 _FIELD_FIRST = re.compile(r"\s*+[\w-]++:")
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 _TRAILING_COMMENT = re.compile(r"#.*|\s*")
@@ -81,6 +82,15 @@ def read_front_matter(text: str, parse: Callable[[str, int], Tree | YamlError]) 
     return FrontMatter(opening, closing, span, end, salvaged, error=parsed)
 
 
+def is_surely_named(text: str, name: str) -> bool:
+    """Whether `name` can be nothing else, told without parsing, so that start-up need not parse."""
+    found = _NAME_FIRST.match(text)
+    if not found or found[1] != name:
+        return False
+    rest = text[found.end() : text.find("\n---", found.end())]
+    return "name" not in rest and "\\" not in rest  # A later key would win, even an escaped one.
+
+
 def _fields(text: str, mapping: Mapping | None) -> Iterator[Field]:
     for key, value in mapping.pairs if mapping else ():
         if isinstance(key, Scalar):
@@ -89,7 +99,7 @@ def _fields(text: str, mapping: Mapping | None) -> Iterator[Field]:
                 start, end = key.span.end + 1, line_at(text, key.span.end).end
                 start = end - len(text[start:end].lstrip())
             span = Span(start, start + len(text[start:end].rstrip()))
-            yield Field(key.text, key.span, span, value)
+            yield Field(key.text, key.span, value.span if span == value.span else span, value)
 
 
 def _salvage(text: str, span: Span) -> Iterator[Field]:

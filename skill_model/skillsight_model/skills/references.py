@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from skillsight_model.text import Span
 
-_CJK = r"\u3040-\u9fff\uac00-\ud7af"  # These scripts put no space before a word.
 # What may not come before the sigil makes it a part of a path, a URL, a tag or a variable.
-_SIGIL = rf"[/$](?<![^\W{_CJK}].)(?<![/.$\\~:@#%&=<>}}\])+-].)(?<!\]\(.)(?<!=[\"'].)"
+_SIGIL = r"[/$](?<![/.$\\~:@#%&=<>}\])+-].)(?<!\]\(.)(?<!=[\"'].)"
 _KEY_START = r"(?:project|home|config|builtin):"
 _NAME = rf"{_KEY_START}[\w@~./-]++:[\w./-]*\w|\w[\w-]*+(?:[.:][\w-]++)*+"
 _REFERENCE = re.compile(rf"{_SIGIL}({_NAME})(?!/)")
@@ -22,10 +21,25 @@ class Reference(NamedTuple):
     """Of the word, without its sigil."""
 
 
-def find_references(text: str) -> Iterator[Reference]:
+def find_references(text: str) -> list[Reference]:
     """In code blocks too."""
-    for found in _REFERENCE.finditer(text):
-        yield Reference(found[1], Span(*found.span(1)))
+    return sorted(_references(text), key=lambda each: each.span)
+
+
+def _references(text: str) -> Iterator[Reference]:
+    for sigil in "/$":  # Looking for one character is many times faster than for either of two.
+        at = text.find(sigil)
+        while at >= 0:
+            if found := not _follows_word(text, at) and _REFERENCE.match(text, at):
+                yield Reference(found[1], Span(*found.span(1)))
+            at = text.find(sigil, found.end() if found else at + 1)
+
+
+def _follows_word(text: str, at: int) -> bool:
+    """Chinese, Japanese and Korean put no space before a word, so they do not count."""
+    before = text[at - 1 : at]
+    is_unspaced = "\u3040" <= before <= "\u9fff" or "\uac00" <= before <= "\ud7af"
+    return (before.isalnum() or before == "_") and not is_unspaced
 
 
 def can_be_written(name: str) -> bool:
@@ -36,6 +50,8 @@ def can_be_written(name: str) -> bool:
 def begun_reference(text: str, offset: int) -> Reference | None:
     """The reference that is being typed at an offset. Its word is what stands before that."""
     found = _BEGUN.search(text, max(0, offset - _LONGEST), offset)
+    while found and _follows_word(text, found.start()):
+        found = _BEGUN.search(text, found.start() + 1, offset)
     if not found or (found[0][0] == "$" and found[1][:1].isdigit()):
         return None
     rest = re.compile(r"[\w-]*").match(text, offset)

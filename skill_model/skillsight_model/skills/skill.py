@@ -3,13 +3,11 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from attrs import Factory, define, field
-
 from skillsight_model import limits
 from skillsight_model.faults.files import past_file_limit
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import EMPTY, Document
-from skillsight_model.skills.front_matter import meant_text
+from skillsight_model.skills.front_matter import is_surely_named, meant_text
 from skillsight_model.skills.roots import Level, Location, RootKind
 from skillsight_model.skills.sidecar import Sidecar, read_sidecar
 from skillsight_model.text import Span
@@ -44,31 +42,23 @@ class SkillFile(NamedTuple):
         return meant_text(self.document.text, self.document.front.fields.get(key))
 
 
-@define(eq=False)
 class Skill:
-    file: SkillFile
-    locations: tuple[Location, ...]
-    """Strongest first."""
-    name: str
-    memo: dict[Any, Any] = field(default=Factory(dict), init=False, repr=False)
-    """What queries have worked out from this skill alone. A changed skill is a new object."""
+    """Never changes, and is equal only to itself."""
 
-    @property
-    def location(self) -> Location:
-        return self.locations[0]
+    __slots__ = ("document", "file", "listed", "location", "locations", "memo", "name")
+
+    def __init__(self, file: SkillFile, locations: tuple[Location, ...], name: str) -> None:
+        """The strongest location comes first."""
+        self.file, self.document, self.name = file, file.document, name
+        self.locations, self.location = locations, locations[0]
+        self.listed = _listed(self.location)
+        """Whether the workspace view includes it."""
+        self.memo: dict[Any, Any] = {}
+        """What queries have worked out from this skill alone."""
 
     @property
     def key(self) -> str:
         return self.location.key
-
-    @property
-    def document(self) -> Document:
-        return self.file.document
-
-    @property
-    def listed(self) -> bool:
-        """Whether the workspace view includes it."""
-        return _listed(self.location)
 
     @property
     def loose(self) -> bool:
@@ -77,6 +67,8 @@ class Skill:
     @property
     def path(self) -> str:
         """Where its author edits it: a location that is no link, if its level has one."""
+        if not self.location.via_link:
+            return self.location.path
         level = self.location.root.level
         direct = (each for each in self.locations if not each.via_link and each.root.level is level)
         return next(direct, self.location).path
@@ -96,8 +88,8 @@ class Skill:
 
     def stems(self) -> set[str]:
         """The last part of every name that some agent may know it by."""
-        names = {self.name, self.file.real_folder_name, *(at.folder_name for at in self.locations)}
-        return {stem(name) for name in names}
+        folders = [at.folder_name for at in self.locations]
+        return set(map(stem, {self.name, self.file.real_folder_name, *folders}))
 
     def with_text(self, path: str, text: str) -> "Skill":
         """The skill as it would be if the one of its files that is at `path` held this text."""
@@ -119,6 +111,15 @@ def stem(name: str) -> str:
 
 
 def assemble(file: SkillFile, locations: Iterable[Location]) -> Skill:
+    kept = list(locations)
+    kept = kept if len(kept) == 1 else _strongest_first(kept)
+    name = kept[0].folder_name
+    if kept[0].root.kind is not RootKind.COMMANDS and not is_surely_named(file.document.text, name):
+        name = file.field_text("name") or name
+    return Skill(file, tuple(kept), name)
+
+
+def _strongest_first(locations: list[Location]) -> list[Location]:
     ordered = sorted(locations, key=_strength)
     # An agent may unpack its built-ins inside the user's root. They are still not the user's.
     builtin = [
@@ -126,10 +127,7 @@ def assemble(file: SkillFile, locations: Iterable[Location]) -> Skill:
         for each in ordered
         if each.root.level is Level.BUILTIN and each.root.owner and not each.via_link
     ]
-    rooted = [each for each in ordered if each.root.kind is not RootKind.LOOSE]
-    kept = builtin or rooted or ordered
-    named = None if kept[0].root.kind is RootKind.COMMANDS else file.field_text("name")
-    return Skill(file, tuple(kept), named or kept[0].folder_name)
+    return builtin or [each for each in ordered if each.root.kind is not RootKind.LOOSE] or ordered
 
 
 def _listed(location: Location) -> bool:

@@ -69,7 +69,8 @@ class Snapshot:
 
     def has_other(self, name: str, skill: Skill) -> bool:
         """Whether `called` has any skill but this one."""
-        return any(real != skill.file.real for real in self._by_stem.get(stem(name), ()))
+        reals = self._by_stem.get(stem(name), ())
+        return len(reals) > (skill.file.real in reals)
 
     def namesakes(self, skills: Iterable[Skill]) -> set[str]:
         """The real paths of all skills whose standing may depend on one of these."""

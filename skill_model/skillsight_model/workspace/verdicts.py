@@ -56,7 +56,7 @@ def verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
     if own is None or own.state is not State.ACTIVE:
         return own
     clash, name = view.host.clash, own.reading.name
-    rivals = _rivals(snapshot, view, skill, name)
+    rivals = _rivals(snapshot, view, skill, name) if snapshot.has_other(name, skill) else []
     meets_builtin = name in clash.builtins and own.location.root.level in clash.builtins_meet
     if not clash.ranked and (rivals or meets_builtin):
         return own._replace(state=State.CONTESTED, rivals=tuple(other for _, other in rivals))
@@ -76,8 +76,6 @@ def _rivals(
         named = ((_strength(own), each) for own, each in loaded if own.reading.name == name)
         return sorted(named, key=lambda pair: pair[0])[: _MOST_RIVALS + 1]
 
-    if not snapshot.has_other(name, skill):
-        return []
     strongest = snapshot.once((_rivals, view.host.id, view.start, name), claimants)
     return [pair for pair in strongest if pair[1].file.real != skill.file.real]
 
@@ -128,7 +126,7 @@ def _alone(view: HostView, skill: Skill) -> Verdict | None:
     if not ways:
         return None
     obstacles, rank, location, scan = min(ways, key=lambda way: (bool(way[0]), way[1]))
-    own = _judge(view.host, skill.file, location, scan, obstacles)._replace(rank=rank)
+    own = _judge(view.host, skill.file, location, scan, obstacles, rank)
     # Settings that go by name do not reach into plugins.
     for switch in () if scan.namespace else reversed(view.setup.switches):
         named = switch.name and switch.name.fullmatch(own.reading.name)
@@ -143,13 +141,13 @@ def _obstacles(location: Location, scan: Scan) -> Iterator[Fault]:
     parts = location.parts
     if location.misnamed:
         yield files.file_name(location)
-    skipped = (
+    skipped = [
         part
         for part in parts
         if part.lower() in scan.reserved or (part.startswith(".") and not scan.hidden_folders)
-    )
-    if folder := next(skipped, None):
-        yield files.skipped_folder(folder)
+    ]
+    if skipped:
+        yield files.skipped_folder(skipped[0])
     elif len(parts) not in scan.depths:
         yield files.wrong_depth(location)
     if location.linked_file and not scan.linked_files:
@@ -157,7 +155,7 @@ def _obstacles(location: Location, scan: Scan) -> Iterator[Fault]:
 
 
 def _judge(
-    host: Host, file: SkillFile, location: Location, scan: Scan, faults: list[Fault]
+    host: Host, file: SkillFile, location: Location, scan: Scan, faults: list[Fault], rank: int = 0
 ) -> Verdict:
     oversized = host.max_bytes is not None and file.size > host.max_bytes
     if unread := unread_fault(file):
@@ -168,6 +166,10 @@ def _judge(
         faults = [*faults, *reading.faults]
         if oversized:
             faults.append(files.too_large(f"the file has more than {host.max_bytes:,} bytes"))
+    if not faults:
+        return Verdict(
+            host, State.DISABLED if reading.off else State.ACTIVE, location, reading, rank
+        )
     if file.document.garbled:
         # Whatever a dialect stumbles over, the encoding is the cause.
         faults = [files.not_utf8(file.document).causing(each.effect) for each in faults[:1]]
@@ -178,7 +180,7 @@ def _judge(
         state = State.UNKNOWN
     else:
         state = State.DISABLED if reading.off else State.ACTIVE
-    return Verdict(host, state, location, reading._replace(faults=tuple(faults)))
+    return Verdict(host, state, location, reading._replace(faults=tuple(faults)), rank)
 
 
 def unread_fault(file: SkillFile) -> Fault | None:
