@@ -1,5 +1,6 @@
 """Places to install from: git repositories, and a static server on loopback."""
 
+import gzip
 import hashlib
 import io
 import shutil
@@ -43,7 +44,7 @@ class Repository:
 def tar(*members):
     """Each is a name with its content, or with a TarInfo's other attributes."""
     packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz", compresslevel=1) as archive:
+    with tarfile.open(fileobj=packed, mode="w") as archive:
         for name, content in members:
             info, data = tarfile.TarInfo(name), b""
             if isinstance(content, dict):
@@ -53,7 +54,7 @@ def tar(*members):
                 data = content.encode()
             info.size = len(data)
             archive.addfile(info, io.BytesIO(data))
-    return packed.getvalue()
+    return gzip.compress(packed.getvalue(), 1, mtime=0)
 
 
 def zipped(*members):

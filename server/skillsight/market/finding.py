@@ -69,11 +69,12 @@ class Tree:
         return [each for each in self.skills_in(start, 6) if each.name not in installed]
 
     def plugin_skills(self, plugin: Path, named: Iterable[str]) -> list[Path]:
-        folders = list(named)
-        with suppress(RefusedError):  # The usual folder is still there to look in.
-            folders += skill_folders(self.json(plugin / PLUGIN_FILE))
-        places = [plugin / each for each in folders or ["skills", ""]]
-        return [found for each in places for found in self.skills_in(each, int(each != plugin))]
+        """Plugins may share a folder, so one whose marketplace names its skills has just those."""
+        if not (folders := list(named)):
+            folders = [""] if _is_skill(plugin) else ["skills"]
+            with suppress(RefusedError):  # The usual folder is still there to look in.
+                folders += skill_folders(self.json(plugin / PLUGIN_FILE))
+        return [found for each in folders for found in self.skills_in(plugin / each, 1)]
 
     def skills_in(self, folder: Path, depth: int) -> Iterator[Path]:
         if not (self.holds(folder) and folder.is_dir()):

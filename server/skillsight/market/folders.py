@@ -5,6 +5,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from skillsight_model import limits
 from skillsight_model.market.files import CACHES, Allowance, File, Files
 from skillsight_model.market.hashes import digest, listed_digest
 from skillsight_model.market.refusal import RefusedError
@@ -73,6 +74,8 @@ def write_folder(folder: Path, files: Files) -> None:
 def _walk(
     folder: Path, prefix: str, skipped: frozenset[str], allowance: Allowance
 ) -> Iterator[tuple[str, File]]:
+    if prefix.count("/") > limits.NESTING_LEVELS:
+        raise RefusedError(f"Its folders have more than {limits.NESTING_LEVELS} levels.")
     for path in sorted(folder.iterdir()):
         if path.name in skipped:
             continue

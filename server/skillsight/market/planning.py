@@ -11,6 +11,7 @@ from skillsight.market.holdings import Holding, holding, local_changes
 from skillsight.market.offers import is_same_name
 from skillsight.market.scope import Scope, Surroundings
 from skillsight_model.market import sources
+from skillsight_model.market.addresses import without_credentials
 from skillsight_model.market.lock import Entry
 from skillsight_model.market.package import Package
 from skillsight_model.market.sources import Source
@@ -138,7 +139,7 @@ class Planner:
             message = f"It would be installed into itself, at {shown}."
             raise SkillsightError(ErrorCode.CONFLICT, message, "Install it from another project.")
         if entry and not self._force and not self.lock.has_source(entry, package):
-            message = f"{shown} is installed from {code(entry.text('source') or '', 200)}."
+            message = f"{shown} is installed from {code(self.lock.source_of(entry).address, 200)}."
             raise SkillsightError(ErrorCode.CONFLICT, message, "`--force` replaces it.")
 
     def _put(self, package: Package, entry: Entry | None, updating: bool = False) -> Step:
@@ -192,10 +193,14 @@ class Planner:
             for each in around.contents
             if each not in held.folders
         ]
+        if step.package and without_credentials(url := step.package.source.url) != url:
+            notes.append("The lock does not keep the credential in its URL.")
         if not held.edited:
             return step._replace(notes=tuple(notes))
         if not held.original:
-            notes.append("Its source did not give the locked version to compare with.")
+            is_sure = step.entry and step.entry.own  # Our hash is of the very files that we wrote.
+            doubt = "" if is_sure else " It may be untouched, but the lock does not show that."
+            notes.append(f"Its source did not give the locked version to compare with.{doubt}")
         text = local_changes(self._scope, held, step.package)
         step = step._replace(modified=True, diff=text, notes=tuple(notes))
         return step if self._force else step._replace(action="skip", spots=())

@@ -87,8 +87,13 @@ def publish(scope: Scope, step: Step) -> Outcome:
         message = "It has changed since the preview, and was left as it is."
         raise SkillsightError(ErrorCode.CONFLICT, message, "Try again.")
     name = f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{uuid4().hex[:6]}"
-    paths = [*((x.path, x.found) for x in step.spots), (lock_path, None)]
-    moves = [_Move(x, _stage(x, f"{name}-{n}"), old) for n, (x, old) in enumerate(paths)]
+    moves = [
+        _Move(
+            spot.path, _beside_root(spot.path.parent) / f".skillsight-{name}-{number}", spot.found
+        )
+        for number, spot in enumerate(step.spots)
+    ]
+    moves.append(_Move(lock_path, lock_path.with_name(f".skillsight-{name}"), None))
     try:
         _record(_Journal(name, moves))
         copied = _fill_stages(step, moves)
@@ -106,10 +111,9 @@ def publish(scope: Scope, step: Step) -> Outcome:
     return Outcome(copied, next(iter(backups), None))
 
 
-def _stage(path: Path, name: str) -> Path:
-    """On the path's own file system, and if that can be, outside the root that agents scan."""
-    outside = path.parent.name == "skills" and not os.path.ismount(path.parent)
-    return (path.parent.parent if outside else path.parent) / f".skillsight-{name}"
+def _beside_root(root: Path) -> Path:
+    """Where agents do not scan, unless a rename from there would cross file systems."""
+    return root if os.path.ismount(root) else root.parent
 
 
 def _fill_stages(step: Step, moves: list[_Move]) -> list[Path]:

@@ -70,12 +70,13 @@ class Scope:
 
     def surroundings(self, name: str) -> Surroundings:
         found = Surroundings(self.place(self.root, name), {}, [])
-        # `skills` also serves agents that Skillsight does not know.
-        roots = (*(each.path for each in self._peers()), *map(str, self.base.glob(".*/skills")))
-        for path in sorted({Path(os.path.realpath(each), folder_name(name)) for each in roots}):
+        known = {self.place(each, name) for each in self._peers()}
+        # `skills` also makes links for agents that Skillsight does not know.
+        others = {each.resolve() / found.folder.name for each in self.base.glob(".*/skills/")}
+        for path in sorted(known | others):
             if path != found.folder and _leads_to(path, found.folder):
                 found.links.append(path)
-            elif os.path.lexists(path):
+            elif path in known and is_there(path):
                 found.contents[path] = read_installed(path)
         return found
 

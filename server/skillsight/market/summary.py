@@ -33,7 +33,7 @@ def _headline(change: wire.Change, done: bool) -> str:
     if change.action == "keep":
         return f"Nothing to do for {name}{', which has local changes' * change.modified}."
     if change.action == "skip":
-        return f"Skipped {name}: it has local changes. `--force` goes ahead, and keeps a backup."
+        return f"Skipped {name}, so as to lose no local changes. `--force` goes on, with a backup."
     verb = (_DONE if done else _VERBS)[change.action]
     if change.action == "remove":
         return f"{verb} {name}"

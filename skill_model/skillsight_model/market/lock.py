@@ -11,7 +11,13 @@ from skillsight_model.machine import Machine, relative
 from skillsight_model.market import sources
 from skillsight_model.market.addresses import without_credentials
 from skillsight_model.market.files import Files, with_unix_lines
-from skillsight_model.market.hashes import computed_hash, content_hash, tree_id
+from skillsight_model.market.hashes import (
+    computed_hash,
+    content_hash,
+    digest,
+    listed_digest,
+    tree_id,
+)
 from skillsight_model.market.package import Package, folder_name
 from skillsight_model.market.refusal import RefusedError
 from skillsight_model.market.sources import Source
@@ -56,8 +62,8 @@ class Entry(NamedTuple):
         """Whether this is the version that was locked."""
         if self.own.get("installedHash") not in (None, content_hash(package.files)):
             return False
-        if digest := self.text("wellKnownDigest"):
-            return digest == package.digest
+        if locked := self.text("wellKnownDigest"):
+            return locked == package.digest
         return self._hash in (computed_hash(package.original), tree_id(package.original))
 
     def is_current(self, package: Package) -> bool:
@@ -67,6 +73,10 @@ class Entry(NamedTuple):
     def vouches_for(self, found: Files) -> bool:
         """Whether the hash alone shows that a folder is untouched."""
         locked = self.own.get("installedHash") or self._hash
+        if locked is None:  # The global lock has only the digest of what a site sent.
+            alone = found.get("SKILL.md") if len(found) == 1 else None
+            digests = listed_digest(found), digest(alone.data) if alone else ""
+            return self.text("wellKnownDigest") in digests
         return any(
             locked in (content_hash(each), tree_id(each))
             for each in (found, with_unix_lines(found))

@@ -24,6 +24,8 @@ def _hit(fields: dict[str, Any]) -> Hit | None:
     source = fields.get("source") or str(fields.get("id")).rpartition("/")[0]
     if not (isinstance(name, str) and isinstance(source, str) and source[:1].isalnum()):
         return None
+    if "/" not in source:  # As in a lock, a site goes by its host name.
+        source = f"https://{source}"
     is_shorthand = source.count("/") == 1 and ":" not in source
     return Hit(
         f"{source}@{name}" if is_shorthand else f"{source}#@{quote(name, errors='replace')}",
