@@ -259,6 +259,16 @@ def test_no_name_leads_out_of_the_root(world, repository):
     )
 
 
+def test_an_untrusted_project_cannot_claim_a_folder_outside_it(world, repository, installed):
+    world.write("~/papers/pdf/thesis.md", "Mine.")
+    shutil.rmtree(world.path(".agents"))
+    world.link(".agents/skills", "~/papers")
+    assert error(world, "update", "--yes", "--force")["code"] == "needs-trust"
+    world.run("trust")
+    assert change(world, "update")["action"] == "keep"
+    assert contents(world.path("~/papers")) == {"pdf/thesis.md": "Mine."}
+
+
 def test_unknown_keys_and_the_way_a_lock_was_saved_are_kept(world, repository, installed):
     other = {"source": "pkg", "sourceType": "node_modules", "via": "é"}
     skills = {"pdf": lock(world)["pdf"] | {"subagents": ["a"]}, "zed": other}

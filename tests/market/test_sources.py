@@ -76,7 +76,9 @@ def test_other_links_in_a_repository_are_refused(world, repository, target):
 def test_a_marketplace_leads_to_its_plugins_skills(world, repository):
     remote = Repository(world.top / "remote")
     first = remote.commit({"kit/skills/far/SKILL.md": skill_text("far", body="One.")})
-    second = remote.commit({"kit/skills/far/SKILL.md": skill_text("far", body="Two.")})
+    second = remote.commit(
+        {f"kit/skills/{x}/SKILL.md": skill_text(x, body="Two.") for x in ("far", "kit")}
+    )
 
     def publish(sha):
         pinned = {"source": "git-subdir", "url": remote.url, "path": "kit", "ref": "x", "sha": sha}

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, TypeVar
 
 from skillsight import git, progress
-from skillsight.market.offers import Offer, Shelf, is_same_name
+from skillsight.market.offers import Offer, Shelf
 from skillsight.market.repositories import Repository
 from skillsight.market.sites import site_shelf
 from skillsight_model import limits
@@ -64,25 +64,17 @@ class Fetcher:
 
     def choose(self, source: Source, names: Sequence[str], refusals: Refusals) -> list[Offer]:
         """The skills of these names, or of the plugins of these names. Without names, all."""
-        shelf = self.shelf(source)
-        offers, unfit = list(shelf.skills), _as_errors(shelf.refused)
-        known = {each.name for each in shelf.plugins} | unfit.keys()
-        wants_more = not names or any(not _named(offers, x) and x not in known for x in names)
-        is_small = len(shelf.plugins) <= _PLUGINS_UNASKED
-        if not names and not is_small:
-            message = f"It has {len(shelf.plugins)} plugins in other repositories."
-            raise SkillsightError(ErrorCode.INVALID_PARAMS, message, _PICK_HINT)
-        for plugin in shelf.plugins:
-            if plugin.name in names or (wants_more and is_small):
-                with refusing(plugin.name, unfit):
-                    offers += plugin.fetch()
-        chosen = [] if names else [each for each in offers if not each.hidden]
+        shelf, chosen = self.shelf(source), []
         for name in names:
-            chosen += (found := _named(offers, name))
-            if not found:
-                refusals[name] = unfit.get(name) or _unknown(name, offers)
+            with refusing(name, refusals):
+                chosen += _named(shelf, name)
         if not names:
-            refusals |= unfit
+            if len(shelf.plugins) > _PLUGINS_UNASKED:
+                message = f"It has {len(shelf.plugins)} plugins in other repositories."
+                raise SkillsightError(ErrorCode.INVALID_PARAMS, message, _PICK_HINT)
+            for name, reason in shelf.refused.items():
+                refusals[name] = SkillsightError(ErrorCode.INVALID_FILE, reason)
+            chosen = [each for each in _with_remote(shelf, refusals) if not each.hidden]
         return first_of_each_name(chosen)
 
     def package(self, offer: Offer) -> Package:
@@ -96,10 +88,7 @@ class Fetcher:
     def latest(self, lock: Lock, entry: Entry) -> Package:
         source, marketplace = lock.source_of(entry), lock.marketplace_of(entry)
         if marketplace:
-            refusals: Refusals = {}
-            offers = self.choose(marketplace, [entry.text("pluginName") or entry.name], refusals)
-            for error in refusals.values():
-                raise error
+            offers = _of_plugin(self.shelf(marketplace), entry.text("pluginName") or "")
         else:
             offers = self._at_or_moved(source, entry.name)
         if not (offer := next((each for each in offers if each.is_called(entry.name)), None)):
@@ -182,17 +171,29 @@ def first_of_each_name(offers: Sequence[Offer]) -> list[Offer]:
     return list(first.values())
 
 
-def _named(offers: Sequence[Offer], name: str) -> list[Offer]:
-    """A skill's name comes before a plugin's."""
-    skills = [each for each in offers if each.is_called(name)]
-    return skills[:1] or [x for x in offers if x.plugin and is_same_name(x.plugin, name)]
-
-
-def _as_errors(reasons: dict[str, str]) -> Refusals:
-    return {name: SkillsightError(ErrorCode.INVALID_FILE, text) for name, text in reasons.items()}
-
-
-def _unknown(name: str, offers: Sequence[Offer]) -> SkillsightError:
+def _named(shelf: Shelf, name: str) -> list[Offer]:
+    """A skill in the source itself, else a plugin's skills, else a skill in some plugin."""
+    if found := [x for x in shelf.skills if x.is_called(name)] or _of_plugin(shelf, name):
+        return found
+    offers = _with_remote(shelf, {}) if len(shelf.plugins) <= _PLUGINS_UNASKED else shelf.skills
+    if found := [each for each in offers if each.is_called(name)]:
+        return found
     near = nearest(name, (each.name for each in offers), edits=max(2, len(name) // 3))
     hint = f"Did you mean {code(near)}?" if near else _PICK_HINT
-    return SkillsightError(ErrorCode.NOT_FOUND, "The source has no skill of this name.", hint)
+    raise SkillsightError(ErrorCode.NOT_FOUND, "No skill of this name was found there.", hint)
+
+
+def _of_plugin(shelf: Shelf, name: str) -> list[Offer]:
+    if reason := shelf.refused.get(name):
+        raise RefusedError(reason)
+    if remote := next((each for each in shelf.plugins if each.name == name), None):
+        return remote.fetch()
+    return [each for each in shelf.skills if each.plugin == name]
+
+
+def _with_remote(shelf: Shelf, refusals: Refusals) -> list[Offer]:
+    offers = list(shelf.skills)
+    for plugin in shelf.plugins:
+        with refusing(plugin.name, refusals):
+            offers += plugin.fetch()
+    return offers

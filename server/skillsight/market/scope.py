@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillsight.market.folders import is_there, read_installed
+from skillsight.store.trust import is_trusted
 from skillsight.workspace.disk import leads_outside, real_entry
 from skillsight_model.hosts import specification
 from skillsight_model.market.files import Files
@@ -33,6 +34,9 @@ class Scope:
         self.base = Path(layout.machine.home if is_global else layout.folders[0])
         path = str(self.base / specification.ECOSYSTEM.folder / "skills")
         self.root = next(each for each in layout.roots if each.path == path)
+        if not self._may_write(path):
+            message = f"{self.shown(Path(path))} is a link that leads out of the project."
+            raise SkillsightError(ErrorCode.NEEDS_TRUST, message, "Run `skillsight trust`.")
         if not is_global:
             self.lock_path = self.base / "skills-lock.json"
         elif state := layout.machine.variable_path("XDG_STATE_HOME"):
@@ -72,7 +76,8 @@ class Scope:
         found = Surroundings(self.place(self.root, name), {}, [])
         known = {self.place(each, name) for each in self._peers()}
         # `skills` also makes links for agents that Skillsight does not know.
-        others = {each.resolve() / found.folder.name for each in self.base.glob(".*/skills/")}
+        roots = filter(self._may_write, map(str, self.base.glob(".*/skills/")))
+        others = {Path(os.path.realpath(each), found.folder.name) for each in roots}
         for path in sorted(known | others):
             if path != found.folder and _leads_to(path, found.folder):
                 found.links.append(path)
@@ -85,14 +90,17 @@ class Scope:
         inside = copy.is_relative_to(self.base)
         return (copy.relative_to(self.base) if inside else copy).as_posix()
 
+    def _may_write(self, root: str) -> bool:
+        """A clone could bring a root that links to any folder, and a lock that claims it."""
+        if self.is_global or self.layout.in_project(os.path.realpath(root)):
+            return True
+        return is_trusted(self.layout.projects[0])
+
     def _peers(self) -> list[Root]:
-        ours = self.root
-        return [
-            each
-            for each in self.layout.roots
-            if each.listed
-            and (each.level, each.distance, each.start) == (ours.level, 0, ours.start)
-        ]
+        """The roots in the same folder as ours, or at home all those of the home."""
+        place = self.root.level, 0, self.root.start
+        roots = (x for x in self.layout.roots if (x.level, x.distance, x.start) == place)
+        return [each for each in roots if each.listed and self._may_write(each.path)]
 
 
 def _leads_to(link: Path, folder: Path) -> bool:

@@ -107,7 +107,9 @@ class Lock(NamedTuple):
         if kind == sources.WELL_KNOWN:
             return sources.parse_source(url, self.machine, self.base)._replace(skill=None)
         if kind not in (sources.GITHUB, sources.GITLAB, sources.GIT):
-            raise RefusedError(f"Its source is of the type {code(str(kind))}. Use `npx skills`.")
+            raise RefusedError(
+                f"Skillsight cannot fetch the `sourceType` {code(json.dumps(kind))}."
+            )
         if kind == sources.GITHUB and ":" not in url:
             url = sources.github(url).url
         return Source(
@@ -204,7 +206,9 @@ def read_lock(data: bytes | None, machine: Machine, base: PurePath, is_global: b
     if not isinstance(skills, dict) or not all(isinstance(each, dict) for each in skills.values()):
         raise RefusedError("Its `skills` is not an object with an object for each skill.")
     if found.get("version") != version:
-        raise RefusedError(f"Its `version` is {code(str(found.get('version')))}, not {version}.")
+        raise RefusedError(
+            f"Its `version` is {code(json.dumps(found.get('version')))}, not `{version}`."
+        )
     lock = Lock(machine, base, is_global, found, newline_of(data.decode(errors="replace")))
     if any(each.own.get("version", _OWN_VERSION) != _OWN_VERSION for each in lock.entries()):
         raise RefusedError("It is from a newer Skillsight.")
