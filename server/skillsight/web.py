@@ -5,14 +5,15 @@ import json
 import os
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
-from typing import Any
-
-import httpx
+from typing import TYPE_CHECKING, Any
 
 from skillsight import __version__
 from skillsight_model import limits
 from skillsight_model.services.catalog import CatalogError, parse_json
 from skillsight_model.wording import code
+
+if TYPE_CHECKING:
+    import httpx  # It is slow to import, so each request does that itself.
 
 _ERROR_BYTES = 64 * limits.KIB
 
@@ -44,9 +45,11 @@ def begun_secret(text: str, variables: Iterable[str]) -> int:
 @asynccontextmanager
 async def request(
     method: str, url: str, token_env: str, body: object = None
-) -> AsyncIterator[httpx.Response]:
+) -> AsyncIterator["httpx.Response"]:
     """A successful response, yet to be read. The caller sets the time limit."""
-    server = code(httpx.URL(url).netloc.decode())
+    import httpx
+
+    server = _server(url)
     headers = {
         "Accept": "application/json",
         "Content-Type": "application/json",
@@ -76,7 +79,13 @@ async def request(
         ) from error
 
 
-async def _refusal(response: httpx.Response, token_env: str) -> str:
+def _server(url: str) -> str:
+    import httpx
+
+    return code(httpx.URL(url).netloc.decode())
+
+
+async def _refusal(response: "httpx.Response", token_env: str) -> str:
     said = ""
     with suppress(CatalogError, LookupError, TypeError):
         data = parse_json(await read_body(response, _ERROR_BYTES))
@@ -88,7 +97,7 @@ async def _refusal(response: httpx.Response, token_env: str) -> str:
     return f"answered {response.status_code} {response.reason_phrase}{said}.{advice}"
 
 
-async def read_body(response: httpx.Response, limit: int) -> bytes:
+async def read_body(response: "httpx.Response", limit: int) -> bytes:
     """Stops soon after the limit."""
     body = bytearray()
     async for chunk in response.aiter_bytes():
@@ -105,8 +114,6 @@ async def fetch_json(
         async with asyncio.timeout(seconds), request(method, url, token_env, body) as response:
             return parse_json(await read_body(response, limits.CATALOG_BYTES))
     except TimeoutError:
-        raise WebError(
-            f"{code(httpx.URL(url).netloc.decode())} timed out after {seconds:g} seconds."
-        ) from None
+        raise WebError(f"{_server(url)} timed out after {seconds:g} seconds.") from None
     except CatalogError as error:
         raise WebError(f"The reply cannot be read. {error}") from error

@@ -205,6 +205,25 @@ def test_a_restore_gives_the_locked_version(world, repository, installed, forgot
     assert contents(world.project) == before
 
 
+def test_a_restore_catches_up_with_a_lock_that_was_pulled(world, repository, installed):
+    revise(repository)
+    world.path("../teammate").mkdir()
+    world.run("install", repository.url, "--yes", cwd="../teammate")
+    world.write("skills-lock.json", world.read("../teammate/skills-lock.json"))
+    mine = world.write(f"{FOLDER}/mine.md")
+    assert change(world, "install")["action"] == "skip"
+    mine.unlink()
+    assert change(world, "install")["action"] == "update"
+    assert "New." in world.read(f"{LINK}/SKILL.md")
+
+
+def test_two_names_cannot_share_a_folder(world, repository):
+    repository.commit({f"{each}/SKILL.md": skill_text(each) for each in ("表格", "文档")})
+    change(world, "install", repository.url, "--skill", "表格")
+    assert "`表格`" in error(world, "install", repository.url, "--skill", "文档", "-y")["message"]
+    assert error(world, "uninstall", "文档", "--yes")["code"] == "not-found"
+
+
 def test_a_restore_takes_no_other_version(world, repository):
     change(world, "install", repository.folder)
     assert lock(world)["pdf"]["source"] == "../tools é.git"

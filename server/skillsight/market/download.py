@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from skillsight import progress
+from skillsight import progress, web
 from skillsight_model import limits
 from skillsight_model.market.addresses import without_credentials
 from skillsight_model.market.refusal import RefusedError
@@ -50,8 +50,6 @@ async def _watched(url: str, limit: int) -> bytes:
 
 async def _download(url: str, limit: int) -> bytes:
     from httpx import InvalidURL
-
-    from skillsight import web
 
     body, failed = bytearray(), f"{_shown(url)} could not be fetched."
     try:

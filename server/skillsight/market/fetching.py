@@ -103,8 +103,8 @@ class Fetcher:
         if source.is_git and commit:
             top, _ = self._checkout(source._replace(ref=commit))
             package = Repository(source, top, commit).package(top / source.path, entry.name)
-        elif source.is_git and entry.text("skillPath"):
-            return self._in_history(source, entry)
+        elif source.is_git and entry.text("skillPath"):  # `skills` records no commit.
+            return self.in_history(source, entry.name, entry.describes)
         else:
             package = self.latest(lock, entry)
         return package if entry.describes(package) else None
@@ -114,13 +114,15 @@ class Fetcher:
             return self.locked(lock, entry)
         return None
 
-    def _in_history(self, source: Source, entry: Entry) -> Package | None:
-        """`skills` records no commit, only a hash."""
+    def in_history(
+        self, source: Source, name: str, fits: Callable[[Package], bool]
+    ) -> Package | None:
+        """The newest version in a repository that fits."""
 
         def matching(top: Path, commit: str) -> Package | None:
             with suppress(RefusedError):
-                package = Repository(source, top, commit).package(top / source.path, entry.name)
-                return package if entry.describes(package) else None
+                package = Repository(source, top, commit).package(top / source.path, name)
+                return package if fits(package) else None
             return None
 
         if newest := matching(*self._checkout(source)):

@@ -78,7 +78,10 @@ class Planner:
                     message = "Its source no longer has the version that is locked."
                     hint = f"{code(f'skillsight update {entry.name}', 200)} takes the current one."
                     raise SkillsightError(ErrorCode.CONFLICT, message, hint)
-                self.steps.append(self._put(package, entry)._replace(keeps_entry=True))
+                step = self._put(package, entry)
+                if step.modified and (earlier := self._earlier_version(entry, package.source)):
+                    step = self._put(package, entry, known=earlier)
+                self.steps.append(step._replace(keeps_entry=True))
 
     def update(self, names: Sequence[str]) -> None:
         for entry in self._entries(names):
@@ -100,6 +103,16 @@ class Planner:
 
     def _original(self, entry: Entry) -> Package | None:
         return self._fetcher.locked_if_possible(self.lock, entry)
+
+    def _earlier_version(self, entry: Entry, source: Source) -> Package | None:
+        """After a pull the lock may be ahead of a folder that nobody has touched."""
+        around = self._scope.surroundings(entry.name)
+        if source.is_git and (files := around.contents.get(around.folder)):
+            with refusing(entry.name, {}):
+                return self._fetcher.in_history(
+                    source, entry.name, lambda x: x.is_installed_as(files)
+                )
+        return None
 
     def _intact(self, entry: Entry) -> Package | None:
         """The installed folder, if it is the locked version. It then takes no connection."""
@@ -131,8 +144,10 @@ class Planner:
         """Refuse what would take another skill's place."""
         folder = self._scope.place(self._scope.root, package.name)
         entry, shown = self.lock.find(package.name), self._scope.shown(folder)
-        if rival := next((each for each in self.steps if each.folder == folder), None):
-            message = f"Its folder, {shown}, is that of {code(rival.name)} too."
+        rivals = [each.name for each in self.steps if each.folder == folder]
+        rivals += [entry.name] if entry and not is_same_name(entry.name, package.name) else []
+        if rivals:
+            message = f"Its folder, {shown}, is that of {code(rivals[0])} too."
             raise SkillsightError(ErrorCode.CONFLICT, message, "Install only one of them.")
         origin = Path(package.source.url, package.source.path)
         if package.source.kind == sources.LOCAL and folder.is_relative_to(origin.resolve()):
@@ -142,12 +157,19 @@ class Planner:
             message = f"{shown} is installed from {code(self.lock.source_of(entry).address, 200)}."
             raise SkillsightError(ErrorCode.CONFLICT, message, "`--force` replaces it.")
 
-    def _put(self, package: Package, entry: Entry | None, updating: bool = False) -> Step:
+    def _put(
+        self,
+        package: Package,
+        entry: Entry | None,
+        updating: bool = False,
+        known: Package | None = None,
+    ) -> Step:
+        """`known` is another version of which a folder may be an untouched copy."""
         around = self._scope.surroundings(package.name)
         folder = around.folder
         if entry:
             locked = partial(self._original, entry)
-            held = holding(self._scope, entry, around, package, locked, claims_only_copy=updating)
+            held = holding(self._scope, entry, around, known or package, locked, updating)
         else:
             held = self._adopted(around, package)
         is_current = bool(entry and entry.is_current(package))
