@@ -6,7 +6,7 @@ READY := .venv/.ready
 AGENTS := .tools/agents/.ready
 MODEL := .tools/model.gguf
 
-.PHONY: setup demo test test-e2e lint format docs agents conformance bench lock
+.PHONY: setup demo test test-e2e lint format docs agents conformance bench soak lock
 
 setup: $(READY)
 	@$(BIN)/python -m compileall -q $(SOURCES)
@@ -58,6 +58,9 @@ conformance: setup $(AGENTS)
 
 bench: setup .tools/agnix/bin/agnix
 	$(BIN)/python benchmarks/run.py $(ARGS)
+
+soak: setup
+	$(BIN)/python benchmarks/soak.py
 
 .tools/agnix/bin/agnix:
 	$(PYTHON) -m venv .tools/agnix

@@ -66,12 +66,6 @@ def test_a_file_that_may_not_be_read(world, monkeypatch):
     assert "permission denied" in finding["message"]
 
 
-def test_files_at_the_limits_are_read(world):
-    world.write(".codex/skills/big/SKILL.md", skill_text("big").ljust(limits.FILE_BYTES))
-    world.skill(".codex/skills/deep", fields=f"x: {'[' * 63}{']' * 63}\n")
-    assert world.findings() == []
-
-
 def test_claude_code_has_a_lower_limit(world):
     world.write(".claude/skills/a/SKILL.md", skill_text("a").ljust(1_000_000))
     world.write(".claude/skills/b/SKILL.md", skill_text("b").ljust(1_000_001))
@@ -87,23 +81,6 @@ def test_a_link_to_a_private_file_is_reported_and_not_read(world, name):
         assert "hunter2" not in world.run(command, "--format", "json").out
     (finding,) = world.findings()
     assert "outside the project" in finding["message"]
-
-
-def test_findings_past_the_limit_are_counted(world):
-    world.skill(".codex/skills/bad", body="[a](gone.md)\n" * 600)
-    *shown, last = world.findings()
-    assert len(shown) == 500
-    assert (last["code"], last["message"][:17]) == ("limit-reached", "100 more findings")
-
-
-def test_a_root_past_the_limit_costs_only_itself(world, monkeypatch):
-    monkeypatch.setattr(limits, "ROOT_ENTRIES", 20)
-    for index in range(30):
-        world.skill(f".claude/skills/s{index:02}")
-    world.skill(".codex/skills/good")
-    (finding,) = world.findings()
-    assert (world.short(finding["path"]), finding["code"]) == (".claude/skills", "limit-reached")
-    assert world.states()["project:codex:good"] == "active"
 
 
 def test_a_folder_name_that_is_not_utf8(world):

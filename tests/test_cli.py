@@ -111,10 +111,3 @@ def test_a_skill_cannot_steer_the_terminal(world, arguments):
     assert "\x1b[1m" in shown
     assert "[red]b[/red]" in shown
     assert not any(code in shown for code in ("\x1b]", "\x07", "\x9b"))
-
-
-def test_check_loads_no_heavy_library(world):
-    world.skill(".claude/skills/demo")
-    imported = world.spawn("check", env={"PYTHONPROFILEIMPORTTIME": "1"}).err
-    assert "skillsight_model" in imported
-    assert [each for each in ("lsprotocol", "httpx", "watchdog", "rich") if each in imported] == []

@@ -1,5 +1,6 @@
 """Small pieces of English that messages share."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -13,7 +14,10 @@ def code(text: str, limit: int = 80) -> str:
     """Quote a user's text: on one line, and short enough to leave the message readable."""
     line = " ".join(text.split())
     line = line if len(line) <= limit else f"{line[: limit - 1]}…"
-    return f"`` {line} ``" if "`" in line else f"`{line}`"
+    if "`" not in line:
+        return f"`{line}`"
+    fence = "`" * (1 + max(map(len, re.findall("`+", line))))  # Or Markdown would end it early.
+    return f"{fence} {line} {fence}"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -2,11 +2,11 @@ import hashlib
 import os
 import shutil
 import subprocess
-import sys
 
 import pytest
 
 from tests.support.adapters import source
+from tests.support.audit import audited
 
 PATH = os.environ["PATH"]
 
@@ -143,22 +143,10 @@ async def test_an_open_adapter_gets_the_refusal_as_a_diagnostic(world, editor):
     await editor.shows("a.yaml")
 
 
-# Python reports each process and connection to an audit hook, whichever library makes it.
-AUDITED = """
-import os, sys
-from skillsight.cli.main import run
-WATCHED = ("subprocess.Popen", "os.posix_spawn", "os.fork", "os.exec", "socket.connect")
-def note(event, arguments):
-    if event in (*WATCHED, "socket.getaddrinfo"):
-        with open(os.path.expanduser("~/events"), "a") as log:
-            print(event, file=log)
-sys.addaudithook(note)
-run()
-"""
-
-
-async def test_starting_importing_and_listing_start_nothing(world, editor, site, monkeypatch):
-    monkeypatch.setattr("tests.support.editor.SKILLSIGHT", [sys.executable, "-c", AUDITED])
+async def test_starting_importing_and_listing_start_nothing(world, editor, site):
+    editor.command = audited(
+        "subprocess.Popen", "os.posix_spawn", "os.fork", "socket.connect", "socket.getaddrinfo"
+    )
     events = world.write("~/events")
     world.write("~/.config/skillsight/config.toml", f'[browser]\nurl = "{site.url}"')
     world.write("~/src/a.yaml", source("- navigate: SITE\n- evaluate: fetch('SITE')", "", site))

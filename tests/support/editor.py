@@ -23,7 +23,7 @@ def conforming(value, schema):
 
 class Editor:
     def __init__(self, world):
-        self.world, self.client = world, None
+        self.world, self.client, self.command = world, None, SKILLSIGHT
         self.texts, self.notifications, self.registrations = {}, [], []
         self._version, self._news, self._replies = 0, asyncio.Event(), {}
 
@@ -34,7 +34,7 @@ class Editor:
             lambda params: self.registrations.extend(params.registrations)
         )
         await client.start_io(
-            *SKILLSIGHT, "serve", *arguments, env=self.world.env, cwd=self.world.top
+            *self.command, "serve", *arguments, env=self.world.env, cwd=self.world.top
         )
         params = lsp.InitializeParams(
             capabilities=client_capabilities(profile),

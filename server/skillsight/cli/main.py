@@ -13,6 +13,7 @@ from skillsight.market import finish_interrupted
 from skillsight_protocol.errors import SkillsightError
 
 WRONG_USE, INTERRUPTED = 2, 130
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def run() -> NoReturn:
@@ -24,13 +25,17 @@ def run() -> NoReturn:
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     out = Output(as_json=wants_json(argv))
+    gc.disable()  # Modules and snapshots are many small objects and no garbage. Searching is slow.
     try:
         arguments = parse(argv)
         finish_interrupted(out.note)
-        if not arguments.lasting:
-            gc.disable()  # A snapshot is many small objects and no garbage. Searching it is slow.
         module, _, function = arguments.handler.partition(":")
-        status: int = getattr(import_module(f"skillsight.cli.{module}"), function)(arguments, out)
+        handler = getattr(import_module(f"skillsight.cli.{module}"), function)
+        if arguments.lasting:
+            gc.freeze()
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+            gc.enable()
+        status: int = handler(arguments, out)
         if not sys.stdout.closed:  # The server closes it.
             sys.stdout.flush()
     except SkillsightError as error:

@@ -19,6 +19,7 @@ from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Encoding, Span
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import PROTOCOL_VERSION
+from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.operation import Notification, Params
 from skillsight_protocol.wire import to_json
 
@@ -130,7 +131,13 @@ class Editor(Client):
         task.add_done_callback(self._tasks.discard)
 
     def in_background(self, function: Callable[..., object], *arguments: object) -> None:
-        self.keep(asyncio.to_thread(function, *arguments))
+        def work() -> None:
+            try:
+                function(*arguments)
+            except SkillsightError as error:  # Nobody waits for an answer.
+                self.warn(f"{error.message} {error.hint}")
+
+        self.keep(asyncio.to_thread(work))
 
     def soon(self, function: Callable[..., object], *arguments: object) -> None:
         """From any thread. Once the client has gone, there is nobody to tell."""

@@ -6,7 +6,7 @@ from pathlib import Path
 from skillsight.operations.lookup import skill_of
 from skillsight.operations.session import Session, implements, require_known
 from skillsight.uris import to_uri
-from skillsight.workspace.disk import link_folder, real_entry
+from skillsight.workspace.disk import link_folder, real_entry, replace_file
 from skillsight_model.editing.naming import scaffold, why_not_named
 from skillsight_model.hosts import HOSTS, specification
 from skillsight_model.skills.roots import SKILL_FILE
@@ -32,9 +32,10 @@ def new(session: Session, params: wire.NewParams) -> wire.Placed:
         )
     base = snapshot.layout.machine.home if params.scope == "user" else snapshot.layout.folders[0]
     path = Path(base, specification.ECOSYSTEM.folder, "skills", params.name, SKILL_FILE)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("x", encoding="utf-8", newline="") as file:
-        file.write(scaffold(params.name, params.description))
+    if os.path.lexists(path):
+        message = f"{code(snapshot.layout.show(str(path)), 200)} is already there."
+        raise SkillsightError(ErrorCode.CONFLICT, message, "Choose another name.")
+    replace_file(str(path), scaffold(params.name, params.description).encode(errors="replace"))
     real, links = os.path.realpath(path), []
     snapshot = session.workspace.refresh([real])
     for view in snapshot.views():

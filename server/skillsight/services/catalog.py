@@ -68,6 +68,8 @@ def sync(source: CatalogSource) -> str | None:
         return str(error)
     except CatalogError as error:
         return f"The catalog was not taken. {error}"
+    except OSError as error:
+        return f"The catalog could not be stored ({error})."
     finally:
         lock.release()
     return None

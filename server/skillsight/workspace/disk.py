@@ -13,6 +13,7 @@ from skillsight_model.machine import Machine, Platform, is_within
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.wording import sentence
+from skillsight_protocol.errors import SkillsightError
 
 _PLATFORMS: dict[str, Platform] = {"win32": "windows", "darwin": "macos"}
 
@@ -48,7 +49,10 @@ def leads_outside(path: str, real: str, projects: Sequence[str]) -> bool:
         return False
     from skillsight.store.trust import is_trusted
 
-    return any(is_within(path, top) and not is_trusted(top) for top in projects)
+    try:
+        return any(is_within(path, top) and not is_trusted(top) for top in projects)
+    except SkillsightError:  # A store that cannot be read grants no trust, and stops no scan.
+        return True
 
 
 def read_guarded(path: str, projects: Sequence[str]) -> Document | Fault:

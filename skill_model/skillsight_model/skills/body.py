@@ -74,7 +74,7 @@ def _is_call(text: str, link: Span) -> bool:
 
 def link_targets(text: str, part: Span) -> Iterator[Span]:
     """All that looks like a link's target, in code too."""
-    for pattern in (_LINK, _DEFINITION) if "]:" in text else (_LINK,):
+    for pattern in (_LINK, _DEFINITION) if text.find("]:", *part) >= 0 else (_LINK,):
         for found in pattern.finditer(text, *part):
             yield Span(*found.span(found.lastindex or 0))
 

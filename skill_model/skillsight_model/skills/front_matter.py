@@ -27,6 +27,7 @@ _CLOSING = re.compile(r"---(?<=[\r\n]---)[^\r\n]*")
 _INDENTED_CLOSING = re.compile(r"(?<=[\r\n])[ \t]++---[ \t]*+(?![^\r\n])")
 _KEY = re.compile(r"(?<=[\r\n])(\w[\w.-]*+(?=:[^/])|\w[\w. -]*+(?=:\s)):[ \t]*")
 _NAME_FIRST = re.compile(r"---\r?\nname: ([\w-]++)\r?\n(?=[a-z])")
+_NAME_AGAIN = re.compile(r"name(?![a-z])")
 _FIELD_FIRST = re.compile(r"\s*+[\w-]++:")
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 _TRAILING_COMMENT = re.compile(r"#.*|\s*")
@@ -88,7 +89,7 @@ def is_surely_named(text: str, name: str) -> bool:
     if not found or found[1] != name:
         return False
     rest = text[found.end() : text.find("\n---", found.end())]
-    return "name" not in rest and "\\" not in rest  # A later key would win, even an escaped one.
+    return not _NAME_AGAIN.search(rest) and "\\" not in rest  # A later key wins, even if escaped.
 
 
 def _fields(text: str, mapping: Mapping | None) -> Iterator[Field]:
