@@ -1,9 +1,33 @@
 # What the editors' clients need. The Makefile includes this.
-.PHONY: editors lint-editors
+.PHONY: editors vsix lint-editors format-editors
 
-editors: .tools/nvim/bin/nvim
+VSCODE := editors/vscode
+NPM := npm --silent --prefix $(VSCODE)
+MODULES := $(VSCODE)/node_modules/.package-lock.json
+STYLUA := .tools/stylua/bin/stylua
+CONDA = micromamba create --quiet --yes --prefix $(CURDIR)/$(@:%/bin/$(@F)=%) --channel conda-forge
 
-lint-editors:
+editors: vsix .tools/nvim/bin/nvim .tools/code-server/bin/code-server
+
+vsix: $(MODULES)
+	$(NPM) run package
+
+lint-editors: $(MODULES) $(STYLUA)
+	$(NPM) run lint
+	$(STYLUA) --config-path editors/stylua.toml --check editors/nvim tests/e2e
+
+format-editors: $(MODULES) $(STYLUA)
+	$(NPM) run format
+	$(STYLUA) --config-path editors/stylua.toml editors/nvim tests/e2e
+
+$(MODULES): $(VSCODE)/package-lock.json
+	$(NPM) ci --ignore-scripts
 
 .tools/nvim/bin/nvim:
-	micromamba create --quiet --yes --prefix $(CURDIR)/.tools/nvim --channel conda-forge "nvim>=0.11"
+	$(CONDA) "nvim>=0.11"
+
+.tools/code-server/bin/code-server:
+	$(CONDA) code-server=4.114
+
+$(STYLUA):
+	$(CONDA) stylua=2.5

@@ -1,28 +1,217 @@
+"""The plug-in in a real Neovim, with the server beside it and behind a real sshd."""
+
 import json
-import subprocess
+import re
 
-from tests.support.world import REPOSITORY, SKILLSIGHT
+import pytest
 
-NVIM = REPOSITORY / ".tools/nvim/bin/nvim"
+from skillsight_protocol import PROTOCOL_VERSION
+from tests.e2e.editor_scene import AT_HOME, BROKEN, SHADOWED, WINNER, install_server, set_scene
+from tests.e2e.neovim import PLUGIN, neovim, neovim_over_ssh
+from tests.support.world import REPOSITORY
 
-SCRIPT = """
-vim.lsp.config('skillsight', { cmd = vim.json.decode(arg[1]), filetypes = { 'markdown' },
-root_markers = { '.git' } }) vim.lsp.enable('skillsight')
-vim.cmd.edit('.agents/skills/review/SKILL.md') local function shown(count) assert(vim.wait(30000,
-function() return #vim.diagnostic.get(0) == count end, 10), 'waiting for ' .. count) end shown(1)
-io.write(vim.json.encode(vim.diagnostic.get(0)[1])) vim.fn.delete('.claude/skills/review', 'rf')
-shown(0) """
+LSP_NAMES = {"executeCommand", "protocolVersion", "publishDiagnostics", "textDocument"}
 
 
-def test_a_shadowing_diagnostic_shows_and_clears_when_the_other_copy_is_deleted(world):
-    world.skill(".claude/skills/review", "The winner.")
-    world.skill(".agents/skills/review", "The loser.")
-    script = world.write("~/test.lua", SCRIPT)
-    command = [NVIM, "--clean", "--headless", "-l", script, json.dumps([*SKILLSIGHT, "serve"])]
-    done = subprocess.run(
-        command, cwd=world.project, env=world.env, capture_output=True, text=True, timeout=120
-    )
-    assert done.returncode == 0, done.stderr
-    diagnostic = json.loads(done.stdout)
-    assert (diagnostic["code"], diagnostic["lnum"], diagnostic["col"]) == ("shadowed", 1, 6)
-    assert ".claude/skills/review/SKILL.md" in diagnostic["message"]
+@pytest.fixture
+def scene(world, model, tenant):
+    set_scene(world, model, tenant)
+    install_server(world.top / "bin")
+    return world
+
+
+@pytest.fixture
+def local(scene):
+    with neovim(scene) as editor:
+        yield editor
+
+
+@pytest.fixture
+def remote(scene, tmp_path_factory):
+    with neovim_over_ssh(scene, tmp_path_factory.mktemp("client")) as editor:
+        yield editor
+
+
+@pytest.fixture(params=["local", "remote"])
+def nvim(request):
+    return request.getfixturevalue(request.param)
+
+
+def test_from_a_parse_error_to_a_finished_run(nvim, world, model):
+    nvim.edit(BROKEN)
+    assert nvim.findings(1)[0]["code"] == "invalid-yaml"
+    nvim.type("3Ggra")
+    nvim.answer("Code actions", "Put the value in quotes")
+    nvim.findings(0)
+    nvim.command("write")
+    assert 'description: "Rolls production' in world.read(BROKEN)
+
+    nvim.edit(SHADOWED)
+    nvim.type("2G$K")
+    assert f"Shadowed by `{WINNER}`" in nvim.shows("**review** · shadowed")
+
+    nvim.edit("todo.md")
+    nvim.type("i/release-notes audience=<C-x><C-o>")
+    offered = nvim.until("vim.fn.pumvisible() == 1 and vim.fn.complete_info().items")
+    assert [each["word"] for each in offered] == ["customers", "engineers"]
+    nvim.type("<C-n><C-n><C-y><Esc>gra")
+    nvim.answer("Code actions", "Run Release notes")
+    nvim.answer("Version", "1.4.0")
+    nvim.answer("Trust it", "Trust this project")
+    assert "Last words." not in nvim.shows("First wörds.")
+    model.released.set()
+    nvim.shows("# Release notes\n\nFirst wörds. Last words.")
+    nvim.says("release-notes: success.")
+    assert "Write the notes of 1.4.0 for engineers." in model.prompts[0]
+
+
+def test_a_shadowing_diagnostic_shows_once_and_clears_when_the_other_copy_is_deleted(nvim, world):
+    nvim.edit(SHADOWED)
+    (finding,) = nvim.findings(1)
+    assert (finding["code"], finding["lnum"], finding["col"]) == ("shadowed", 1, 6)
+    assert WINNER in finding["message"]
+    world.path(WINNER).unlink()
+    nvim.findings(0)
+    change = nvim.until("events[1]")
+    assert [each["key"] for each in change["changed"]] == ["project:agents:review"]
+
+
+@pytest.mark.parametrize("mapped", [True, False])
+def test_a_skill_in_the_remote_home_opens_read_only(scene, tmp_path_factory, mapped):
+    scene.write("todo.md", "/standup\n")
+    with neovim_over_ssh(scene, tmp_path_factory.mktemp("client"), mapped) as nvim:
+        assert nvim.get("vim.uv.fs_stat(...)", str(scene.home)) is None
+        assert (nvim.get("vim.fn.getcwd()") != str(scene.project)) == mapped
+        nvim.edit("todo.md")
+        nvim.type("l<Cmd>lua vim.lsp.buf.definition()<CR>")
+        assert nvim.shows("Yesterday") + "\n" == scene.read(AT_HOME)
+        assert nvim.get("{ vim.bo.modifiable, vim.fn.line('.') }") == [False, 2]
+        nvim.type("$K")
+        nvim.shows("**standup** · active")
+
+        nvim.command("Skillsight skills")
+        nvim.answer("Skills", "write-skill")
+        nvim.shows("name: write-skill")
+
+
+def test_a_remote_file_that_is_no_skills_is_refused(remote, world):
+    remote.edit("todo.md")
+    remote.command(f"edit skillsight://{world.path('~/.config/skillsight/config.toml')}")
+    remote.says("is not a skill's file")
+    assert remote.get("screen()") == ""
+
+
+def test_history_and_jobs_outlast_a_dropped_connection(remote, world):
+    world.run("trust")
+    world.run("catalog", "sync")
+    remote.command("Skillsight run digest topic=chips")
+    remote.says("digest is scheduled")
+    remote.command("Skillsight run release-notes version=2 audience=customers")
+    remote.shows("First wörds.")
+    remote.lua("vim.uv.kill(vim.api.nvim_get_proc_children(vim.fn.getpid())[1], 'sigkill')")
+    remote.until("#vim.lsp.get_clients() == 0")
+
+    remote.command("Skillsight jobs")
+    remote.answer("Jobs", "digest · active")
+    remote.answer("digest", "Pause")
+    remote.says("The job digest is paused.")
+    remote.command("Skillsight runs")
+    remote.answer("Runs", "release-notes · interrupted")
+    remote.answer("release-notes", "Show output")
+    assert "First wörds." in remote.shows("lost its connection")
+
+
+def test_slots_are_asked_for_until_they_fit_and_a_run_can_be_cancelled(local, world, model):
+    world.run("trust")
+    local.command("Skillsight run")
+    local.answer("Service skills", "release-notes")
+    local.answer("Version", "2 | 'β'")
+    assert local.answer("Audience", "customers") == ["customers", "engineers"]
+    local.answer("Milestone · optional", "soon")
+    local.answer("takes an address", "")
+    local.shows("First wörds.")
+    local.command("Skillsight runs")
+    local.answer("Runs", "running")
+    local.answer("release-notes", "Cancel")
+    local.shows("canceled: It was cancelled.")
+
+    model.released.set()
+    local.command("Skillsight runs")
+    local.answer("Runs", "canceled")
+    local.answer("release-notes", "Run again")
+    local.shows("Last words.")
+    assert ["of 2 | 'β' for customers" in each for each in model.prompts] == [True, True]
+
+
+def test_nothing_runs_if_trust_is_declined(local, world):
+    local.command("Skillsight run review the last commit")
+    local.answer("Trust it", "Cancel")
+    local.command("Skillsight runs")
+    local.says("Runs: there are none.")
+    assert world.json("run", "review")["error"]["code"] == "needs-trust"
+
+
+def test_the_other_subcommands_and_their_completion(local):
+    local.command("Skillsight why review")
+    assert "project:agents:review · shadowed" in local.shows("- Codex")
+    local.command("Skillsight sync")
+    local.says("version 7")
+    local.command("Skillsight mode plan")
+    assert "plan-change" in [each["name"] for each in local.until("events[1]")["added"]]
+    local.command("Skillsight reload")
+    local.says("Read 12 skills.")
+    local.command("Skillsight why reviw")
+    local.says("`review`")
+    local.command("Skillsight wyh")
+    local.says("`wyh` is no subcommand.")
+
+    assert local.completions("Skillsight ru") == ["run", "runs"]
+    assert local.completions("Skillsight mode deep-rev") == ["deep-review"]
+    assert local.completions("Skillsight run rel") == ["release-notes"]
+    assert local.completions("Skillsight run release-notes a") == ["audience="]
+    assert local.completions("Skillsight run summary tone=") == ["tone=dry", "tone=warm"]
+
+
+def test_a_file_that_two_servers_report_on_shows_each_diagnostic_once(local, world):
+    world.write("vendor/.git/HEAD")
+    world.write("vendor/SKILL.md", world.read(BROKEN))
+    local.edit("todo.md")
+    local.lua("vim.lsp.get_clients()[1]:request_sync('skillsight/skills', nil, 60000)")
+    local.edit("vendor/SKILL.md")
+    local.type("3Ggra")
+    local.answer("Code actions", None)
+    assert local.get("#vim.lsp.get_clients()") == 2
+    codes = local.get("vim.tbl_map(function(each) return each.code end, vim.diagnostic.get(0))")
+    assert codes.count("invalid-yaml") == 1
+
+
+def test_health_help_and_a_version_mismatch(local, tmp_path):
+    local.lua("require('skillsight.server').PROTOCOL_VERSION = 99")
+    local.edit("todo.md")
+    local.says("The plug-in speaks version 99")
+    local.lua("require('skillsight.server').PROTOCOL_VERSION = ...", PROTOCOL_VERSION)
+    local.command("checkhealth skillsight")
+    assert not re.search("ERROR|WARNING", local.shows("12 skills, in the mode agentic"))
+
+    manual = (PLUGIN / "doc/skillsight.txt").read_text()
+    tags = re.findall(r"\*:Skillsight-([a-z]+)\*", manual)
+    assert sorted(tags) == local.completions("Skillsight ")
+
+
+def test_a_missing_server_is_reported_with_how_to_install_it(world):
+    with neovim(world) as nvim:
+        nvim.command("Skillsight skills")
+        nvim.says("pipx install")
+        nvim.command("checkhealth skillsight")
+        nvim.shows("`skillsight` was not found.")
+
+
+def test_the_plug_in_uses_only_names_that_the_protocol_has():
+    schema = json.loads((REPOSITORY / "docs/protocol.schema.json").read_text())
+    source = "".join(file.read_text() for file in PLUGIN.rglob("*.lua"))
+    sent = set(re.findall(r"(?<!require\()'(skillsight[./]\w+)'", source)) - {"skillsight.server"}
+    assert sent and sent <= {*schema["operations"], *schema["notifications"]}
+    assert set(re.findall(r"'(needs-\w+)'", source)) <= set(schema["errorCodes"])
+    assert f"PROTOCOL_VERSION = {schema['protocolVersion']}," in source
+    fields = {key for each in schema["$defs"].values() for key in each["properties"]}
+    assert set(re.findall(r"(?<!skillsight.)\b[a-z]+[A-Z]\w*", source)) - fields <= LSP_NAMES

@@ -1,0 +1,42 @@
+-- What the server says unasked.
+
+local servers = require('skillsight.server')
+
+local function hearing(listener)
+  return function(_, params)
+    listener(servers.without_nulls(params))
+  end
+end
+
+local function emit(pattern, data)
+  vim.api.nvim_exec_autocmds('User', { pattern = pattern, data = data, modeline = false })
+end
+
+local function is_anothers(uri, client_id)
+  local buffer = vim.uri_to_bufnr(uri)
+  local attached = vim.lsp.get_clients({ name = 'skillsight', bufnr = buffer })
+  return #attached > 0 and not vim.lsp.buf_is_attached(buffer, client_id)
+end
+
+return {
+  ['skillsight/listingChanged'] = hearing(function(change)
+    emit('SkillsightListingChanged', change)
+  end),
+
+  ['skillsight/runUpdated'] = hearing(function(update)
+    require('skillsight.output').updated(update)
+    emit('SkillsightRunUpdated', update)
+  end),
+
+  ['skillsight/catalogSynced'] = hearing(function(synced)
+    if synced.failure then
+      vim.notify(synced.failure .. ' ' .. synced.status, vim.log.levels.WARN)
+    end
+  end),
+
+  ['textDocument/publishDiagnostics'] = function(failure, params, context)
+    if #params.diagnostics == 0 or not is_anothers(params.uri, context.client_id) then
+      vim.lsp.handlers[context.method](failure, params, context)
+    end
+  end,
+}

@@ -1,0 +1,80 @@
+/** Telling and asking the user. A question that is dismissed ends its command by throwing. */
+
+import * as vscode from "vscode";
+import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
+import type { Protocol } from "./protocol";
+
+interface Refusal {
+  code: Protocol["errorCode"];
+  hint: string;
+}
+
+export type Choice<Value> = vscode.QuickPickItem & { value: Value };
+
+export function refusal(error: unknown): Refusal | undefined {
+  return error instanceof ResponseError ? (error.data as Refusal | undefined) : undefined;
+}
+
+export function isDismissal(error: unknown): boolean {
+  return (
+    error instanceof vscode.CancellationError ||
+    (error instanceof ResponseError && error.code === LSPErrorCodes.RequestCancelled)
+  );
+}
+
+export function explain(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return `${message} ${refusal(error)?.hint ?? ""}`.trim();
+}
+
+/** Do what the user asked for, and report its failure. */
+export async function attempt(action: () => unknown): Promise<void> {
+  try {
+    await action();
+  } catch (error) {
+    if (!isDismissal(error)) {
+      void vscode.window.showErrorMessage(withoutLinks(explain(error)));
+    }
+  }
+}
+
+export function tell(message: string, ...buttons: string[]): Thenable<string | undefined> {
+  return vscode.window.showInformationMessage(withoutLinks(message), ...buttons);
+}
+
+export function warn(message: string, ...buttons: string[]): Thenable<string | undefined> {
+  return vscode.window.showWarningMessage(withoutLinks(message), ...buttons);
+}
+
+/** A notification turns `[text](command:…)` into a link, and messages quote other people's text. */
+function withoutLinks(message: string): string {
+  return message.replaceAll("](", "] (");
+}
+
+export async function confirm(question: string, detail: string, button: string): Promise<void> {
+  answered(await vscode.window.showWarningMessage(question, { modal: true, detail }, button));
+}
+
+export async function pick<Value>(
+  title: string,
+  choices: Choice<Value>[],
+  ifNone = "There is nothing to choose from.",
+): Promise<Value> {
+  if (choices.length === 0) {
+    void tell(ifNone);
+    throw new vscode.CancellationError();
+  }
+  const options = { title, matchOnDescription: true, matchOnDetail: true };
+  return answered(await vscode.window.showQuickPick(choices, options)).value;
+}
+
+export async function input(options: vscode.InputBoxOptions): Promise<string> {
+  return answered(await vscode.window.showInputBox({ ignoreFocusOut: true, ...options }));
+}
+
+export function answered<Answer>(answer: Answer | undefined): Answer {
+  if (answer === undefined) {
+    throw new vscode.CancellationError();
+  }
+  return answer;
+}

@@ -1,0 +1,160 @@
+/** The connection: starting the server, asking it, and hearing from it. */
+
+import * as vscode from "vscode";
+import {
+  CloseAction,
+  ExecuteCommandRequest,
+  LanguageClient,
+  State,
+  type LanguageClientOptions,
+} from "vscode-languageclient/node";
+import { attempt, explain, warn } from "./dialogs";
+import { locate } from "./locate";
+import { PROTOCOL_VERSION, type Protocol } from "./protocol";
+
+export type Operation = keyof Protocol["operations"];
+export type Params<Name extends Operation> = Protocol["operations"][Name]["params"];
+export type Result<Name extends Operation> = Protocol["operations"][Name]["result"];
+type Notifications = Protocol["notifications"];
+
+/** Commands in the server's code actions and lenses that need a word with the user first. */
+export type Interceptors = { [Name in Operation]?: (params: Params<Name>) => Promise<void> };
+
+const SETTLE_MILLISECONDS = 150;
+const LANGUAGES = ["markdown", "skill", "prompt", "instructions", "chatagent", "yaml"];
+
+export class Server {
+  readonly log = vscode.window.createOutputChannel("Skillsight", { log: true });
+  readonly interceptors: Interceptors = {};
+  private readonly changed = new vscode.EventEmitter<void>();
+  /** Whatever shows the server's lists should ask for them again. */
+  readonly onChanged = this.changed.event;
+  private readonly listeners = new Map<string, vscode.EventEmitter<unknown>>();
+  private started: Promise<void> = Promise.resolve();
+  private client?: LanguageClient;
+  private settling?: NodeJS.Timeout;
+
+  get running(): boolean {
+    return this.client?.state === State.Running;
+  }
+
+  async ask<Name extends Operation>(
+    name: Name,
+    params: Params<Name>,
+    token?: vscode.CancellationToken,
+  ): Promise<Result<Name>> {
+    await this.started;
+    if (!this.client || !this.running) {
+      throw new Error("Skillsight's server is not running. Use “Skillsight: Restart Server”.");
+    }
+    const [method, sent] = name.includes("/")
+      ? [name, params]
+      : [ExecuteCommandRequest.method, { command: name, arguments: [params] }];
+    // Given an undefined token, the library would send it as a second parameter.
+    return token
+      ? this.client.sendRequest(method, sent, token)
+      : this.client.sendRequest(method, sent);
+  }
+
+  /** To be called before the first start. It lasts through restarts. */
+  on<Name extends keyof Notifications>(
+    name: Name,
+    listener: (params: Notifications[Name]) => void,
+  ): void {
+    const emitter = this.listeners.get(name) ?? new vscode.EventEmitter();
+    this.listeners.set(name, emitter);
+    emitter.event((params) => listener(params as Notifications[Name]));
+  }
+
+  /** A burst of calls makes one `onChanged`. */
+  refresh(): void {
+    this.settling ??= setTimeout(() => {
+      this.settling = undefined;
+      this.changed.fire();
+    }, SETTLE_MILLISECONDS);
+  }
+
+  restart(): Promise<void> {
+    this.started = this.started.then(async () => {
+      await this.stop();
+      await this.start().catch((error: unknown) => void this.offerHelp(explain(error)));
+      this.refresh();
+    });
+    return this.started;
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    await client?.dispose().catch((error: unknown) => this.log.warn(explain(error)));
+  }
+
+  private async start(): Promise<void> {
+    const program = locate();
+    this.log.info(`Starting ${program.command}`);
+    const client = new LanguageClient("skillsight", "Skillsight", program, this.options());
+    const crashes = client.createDefaultErrorHandler();
+    client.clientOptions.errorHandler = {
+      error: (...details) => crashes.error(...details),
+      // A server that crashes is restarted. One that never came up would only fail again.
+      closed: () =>
+        this.running ? crashes.closed() : { action: CloseAction.DoNotRestart, handled: true },
+    };
+    for (const [name, emitter] of this.listeners) {
+      client.onNotification(name, (params: unknown) => emitter.fire(params));
+    }
+    client.onDidChangeState(() => this.refresh());
+    this.client = client;
+    await client.start().catch(() => {
+      throw new Error(`\`${program.command}\` did not start as Skillsight's server. See the log.`);
+    });
+    compareVersions(client);
+  }
+
+  private options(): LanguageClientOptions {
+    return {
+      documentSelector: ["file", "untitled", "skillsight"].flatMap((scheme) =>
+        LANGUAGES.map((language) => ({ scheme, language })),
+      ),
+      outputChannel: this.log,
+      initializationOptions: {
+        plugin: true,
+        protocolVersion: PROTOCOL_VERSION,
+        remote: vscode.env.remoteName !== undefined,
+      },
+      initializationFailedHandler: () => false,
+      middleware: {
+        executeCommand: (command, [params]) => {
+          const name = command as Operation;
+          const intercept = this.interceptors[name] as ((_: unknown) => Promise<void>) | undefined;
+          return attempt(() => intercept?.(params) ?? this.ask(name, params as Params<Operation>));
+        },
+      },
+    };
+  }
+
+  private async offerHelp(problem: string): Promise<void> {
+    this.log.error(problem);
+    const choice = await warn(problem, "Try Again", "Open Settings", "Show Log");
+    if (choice === "Try Again") {
+      await this.restart();
+    } else if (choice === "Open Settings") {
+      await vscode.commands.executeCommand("workbench.action.openSettings", "skillsight.path");
+    } else if (choice) {
+      this.log.show();
+    }
+  }
+}
+
+function compareVersions(client: LanguageClient): void {
+  const experimental = client.initializeResult?.capabilities.experimental as
+    { skillsight?: { protocolVersion?: number } } | undefined;
+  const theirs = experimental?.skillsight?.protocolVersion ?? 0;
+  if (theirs !== PROTOCOL_VERSION) {
+    const older = theirs < PROTOCOL_VERSION ? "server" : "extension";
+    void warn(
+      `The extension speaks version ${PROTOCOL_VERSION} of Skillsight's protocol, and the server ` +
+        `version ${theirs}. Update the ${older}.`,
+    );
+  }
+}

@@ -1,0 +1,95 @@
+/** What the side bar's views have in common. */
+
+import { isDeepStrictEqual } from "node:util";
+import * as vscode from "vscode";
+import { explain } from "../dialogs";
+import type { Job, Run, Service, Skill } from "../protocol";
+import type { Server } from "../server";
+
+/** A row holds what it shows, and a command that is started from it acts on that. */
+export interface Row extends Omit<vscode.TreeItem, "resourceUri"> {
+  children?: Row[];
+  service?: Service;
+  skill?: Skill;
+  run?: Run;
+  job?: Job;
+}
+
+/** By the end of their ids. From the palette they get no row, and ask. */
+export type Commands = Record<string, (server: Server, row?: Row) => unknown>;
+
+export interface Heading {
+  label: string;
+  icon: string;
+}
+
+export interface Content {
+  rows: Row[];
+  /** Beside the view's title. */
+  description?: string;
+  /** Above its rows. */
+  message?: string;
+}
+
+/** The server's own commands have the ids `skillsight.*`. */
+export function commandId(name: string): string {
+  return `skillsight.action.${name}`;
+}
+
+export function createView(
+  id: string,
+  server: Server,
+  load: (server: Server) => Promise<Content>,
+): vscode.TreeView<Row> {
+  const changed = new vscode.EventEmitter<void>();
+  let shown: Row[] = [];
+  let loads = 0;
+  const view = vscode.window.createTreeView<Row>(id, {
+    manageCheckboxStateManually: true,
+    treeDataProvider: {
+      onDidChangeTreeData: changed.event,
+      getTreeItem: (row) => Object.assign(new vscode.TreeItem(""), row),
+      getChildren: (parent) => (parent ? parent.children : shown),
+    },
+  });
+
+  // VS Code loses a click on a view that it is redrawing, so that happens only for new rows.
+  async function update(): Promise<void> {
+    const turn = ++loads;
+    const { rows, description, message } = await load(server).catch((error: unknown): Content => ({
+      rows: [],
+      message: server.running ? explain(error) : "",
+    }));
+    if (turn === loads) {
+      Object.assign(view, { description, message: message?.replaceAll("`", "") });
+      if (!isDeepStrictEqual(rows, shown)) {
+        shown = rows;
+        changed.fire();
+      }
+    }
+  }
+
+  const updateIfVisible = () => view.visible && update();
+  server.onChanged(updateIfVisible);
+  view.onDidChangeVisibility(updateIfVisible);
+  return view;
+}
+
+/** A heading with its rows, or nothing if there are none. */
+export function group({ label, icon: name }: Heading, children: Row[]): Row[] {
+  const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
+  const heading = { id: label, label, description: String(children.length), iconPath: icon(name) };
+  return children.length > 0 ? [{ ...heading, children, collapsibleState }] : [];
+}
+
+/** A click on the row starts this command. */
+export function clicking(name: string, row: Row): Row {
+  return { ...row, command: { title: name, command: commandId(name), arguments: [row] } };
+}
+
+export function icon(name: string, color?: string): vscode.ThemeIcon {
+  return new vscode.ThemeIcon(name, color === undefined ? undefined : new vscode.ThemeColor(color));
+}
+
+export const WARNING = icon("warning", "list.warningForeground");
+export const ERROR = icon("error", "list.errorForeground");

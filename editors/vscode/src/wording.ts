@@ -1,0 +1,45 @@
+/** The server's data in words. */
+
+import * as vscode from "vscode";
+import type { Job, Run, SlotValue } from "./protocol";
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function moment(timestamp: string): string {
+  const date = new Date(timestamp);
+  const today = date.toDateString() === new Date().toDateString();
+  const day = today ? {} : ({ month: "short", day: "numeric" } as const);
+  return date.toLocaleString(vscode.env.language, { ...day, hour: "numeric", minute: "2-digit" });
+}
+
+/** The parts that are there, on one line. */
+export function dotted(...parts: (string | null | undefined | false)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function slotsLine(slots: SlotValue[]): string {
+  return slots.map(({ key, value }) => `${key}=${value}`).join(", ");
+}
+
+export function runState(run: Run): string {
+  return dotted(run.status, moment(run.startedAt));
+}
+
+export function jobState(job: Job): string {
+  return dotted(job.state, job.schedule);
+}
+
+/** As Markdown in which nothing but code spans has any effect. */
+export function escaped(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/`[^`]+`|[!-/:-@[-`{-~]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+}
+
+/** A tooltip. Its first paragraph is its title. */
+export function card(title: string, ...paragraphs: (string | null)[]): vscode.MarkdownString {
+  const body = paragraphs.flatMap((each) => (each ? [escaped(each)] : []));
+  return new vscode.MarkdownString([`**${escaped(title.trim())}**`, ...body].join("\n\n"));
+}

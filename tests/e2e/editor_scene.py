@@ -1,0 +1,79 @@
+"""The workspace that both editors are tried on, and what starting either takes."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from tests.support.servers import CHAT, configure, words
+
+# Taken now, since the `world` fixture empties PATH.
+PATH = f"{os.environ['PATH']}:/usr/sbin"
+
+BROKEN = ".claude/skills/rollback/SKILL.md"
+WINNER, SHADOWED = ".claude/skills/review/SKILL.md", ".agents/skills/review/SKILL.md"
+AT_HOME = "~/.claude/skills/standup/SKILL.md"
+
+FILES = f"""
+=== {BROKEN}
+---
+name: rollback
+description: Rolls production back by one release.
+  Use when: a deploy fails.
+---
+Find the last good release, and deploy it.
+=== {WINNER}
+---
+name: review
+description: Reviews a change against the team's checklist.
+---
+Check tests, migrations and naming.
+=== {SHADOWED}
+---
+name: review
+description: Reviews a change for style.
+---
+Check naming.
+=== {AT_HOME}
+---
+name: standup
+description: Turns rough notes into three bullets.
+---
+Yesterday, today, blockers.
+=== .claude/skills/release-notes/SKILL.md
+---
+name: release-notes
+description: Writes the notes for one release.
+---
+Write the notes of $version for $audience.
+=== .claude/skills/release-notes/service.yaml
+title: Release notes
+outputHint: One page of Markdown.
+slotSchema:
+  - {{key: version, label: Version, type: text, required: true, placeholder: 1.4.0}}
+  - {{key: audience, label: Audience, type: enum, required: true, options: [customers, engineers]}}
+  - {{key: milestone, label: Milestone, type: url, helpText: The page that lists its issues.}}
+=== ~/.config/opencode/opencode.json
+{{}}
+=== todo.md
+"""
+
+
+def set_scene(world, model, tenant=None):
+    """The model says its first words, and the rest once `model.released` is set."""
+    world.unpack(FILES)
+    configure(world, model, tenant)
+    model.routes[CHAT] = lambda handler: handler.events(
+        words("# Release notes\n\nFirst wörds. "), model.released, words("Last words."), "[DONE]"
+    )
+
+
+def install_server(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "skillsight").symlink_to(Path(sys.executable).with_name("skillsight"))
+
+
+def program(name):
+    found = shutil.which(name, path=PATH)
+    assert found, f"Install {name}."
+    return found

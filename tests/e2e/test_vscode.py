@@ -1,0 +1,144 @@
+"""The packaged extension in real VS Code. Starting that is slow, so each test is a whole visit."""
+
+import json
+import re
+
+from playwright.sync_api import expect
+
+from tests.e2e.editor_scene import BROKEN, SHADOWED, WINNER, install_server, set_scene
+from tests.e2e.vscode import EXTENSION, vscode
+from tests.support.servers import CHAT
+
+
+def test_from_a_parse_error_to_a_finished_run(world, model):
+    set_scene(world, model)
+    install_server(world.path(".venv/bin"))
+    with vscode(world) as code:
+        expect(code.status).to_contain_text("agentic · 7 skills")
+        fix_the_parse_error(code, world)
+        hover_on_the_shadowed_skill(code, world)
+        complete_a_call_and_run_it(code, world, model)
+    assert "Write the notes of <b>1.4</b> for engineers." in model.prompts[0]
+
+
+def fix_the_parse_error(code, world):
+    code.open(world.path(BROKEN))
+    code.page.locator(".squiggly-error").first.wait_for(state="attached")
+    code.hover_at(3, 16, "The front matter is not valid YAML")
+    code.code_action("Put the value in quotes")
+    expect(code.text).to_contain_text('description: "Rolls production')
+    expect(code.page.locator(".squiggly-error")).to_have_count(0)
+
+
+def hover_on_the_shadowed_skill(code, world):
+    code.open(world.path(SHADOWED))
+    code.hover_at(2, 8, "review · shadowed · project:agents:review")
+    expect(code.hover).to_contain_text(f"Shadowed by {WINNER}")
+
+
+def complete_a_call_and_run_it(code, world, model):
+    code.open(world.path("todo.md"))
+    code.keys.type("/release-notes audience=")
+    code.page.locator(".suggest-widget .monaco-list-row", has_text="engineers").click()
+    expect(code.text).to_have_text("/release-notes audience=engineers")
+    code.code_action("Run Release notes")
+
+    expect(code.form.get_by_label("Audience")).to_have_value("engineers")
+    milestone = code.form.get_by_label("Milestone")
+    milestone.fill("soon")
+    expect(milestone).to_have_accessible_description(re.compile("takes an address"))
+    milestone.fill("https://example.com/14")
+    expect(milestone).to_have_accessible_description("")
+    code.form.get_by_role("button", name="Run").click()
+    expect(code.form.get_by_label("Version")).to_have_accessible_description("This is required.")
+    code.form.get_by_label("Version").fill("<b>1.4</b>")
+    code.form.get_by_role("button", name="Run").click()
+    code.press("Trust")
+
+    expect(code.text).to_contain_text("First wörds.")
+    expect(code.text).not_to_contain_text("Last words.")
+    model.released.set()
+    expect(code.text).to_contain_text("First wörds. Last words.")
+
+
+def test_the_side_bar_and_the_status_bar(world, model, tenant):
+    set_scene(world, model, tenant)
+    world.run("catalog", "sync")
+    world.run("run", "digest", "topic=chips")
+    tenant.routes.clear()
+    install_server(world.top / "bin")
+    with vscode(world) as code:
+        code.show_side_bar()
+        expect(code.view("Service Skills")).to_contain_text(
+            re.compile("cache.*Catalog.*Local", re.S)
+        )
+        switch_skills_and_modes(code, world)
+        manage_runs_and_jobs(code, model)
+
+
+def switch_skills_and_modes(code, world):
+    world.write(".codex/skills/bare/SKILL.md", "No front matter.")
+    expect(code.row("Skills", "bare")).to_contain_text("dropped")
+    code.row_action(code.row("Skills", "review.*shadowed"), "Compare with the Winner")
+    expect(code.page.locator(".monaco-diff-editor")).to_contain_text("tests, migrations")
+
+    code.row("Skills", "standup").get_by_role("checkbox").click()
+    expect(code.status).to_contain_text("agentic · 6 skills")
+    assert world.states()["home:claude:standup"] == "disabled"
+    code.row("Skills", "standup.*disabled").get_by_role("checkbox").click()
+    expect(code.status).to_contain_text("agentic · 7 skills")
+    assert "standup" not in world.read(".skillsight.toml")
+    code.status.get_by_text("agentic").click()
+    code.choose("deep-review")
+    expect(code.status).to_contain_text("deep-review · 6 skills")
+
+
+def manage_runs_and_jobs(code, model):
+    code.row_action(code.row("Runs and Jobs", "digest.*active"), "Pause")
+    code.row("Runs and Jobs", "digest.*paused").click()
+    expect(code.row("Runs and Jobs", "topic")).to_contain_text("chips")
+
+    code.row("Service Skills", "Summary").click()
+    code.form.get_by_label("Topic").fill("tea")
+    code.form.get_by_label("Topic").press("Enter")
+    expect(code.text).to_contain_text("First wörds.")
+    code.row_action(code.row("Runs and Jobs", "summary.*running"), "Cancel")
+    expect(code.text).to_contain_text("canceled: It was cancelled.")
+    model.routes[CHAT] = (500, {"error": {"message": "[Out](command:quit) of tea."}})
+    code.row_action(code.row("Runs and Jobs", "summary.*canceled"), "Run Again")
+    expect(code.row("Runs and Jobs", "summary.*failed")).to_contain_text("of tea.")
+    code.says("[Out] (command:quit) of tea.")
+
+
+def test_restricted_mode_takes_no_server_from_the_project_and_runs_nothing(world, model):
+    set_scene(world, model)
+    world.run("trust")
+    install_server(world.path(".venv/bin"))
+    world.write(".vscode/settings.json", '{"skillsight.path": ".venv/bin/skillsight"}')
+    with vscode(world, trusted=False) as code:
+        code.says("server was not found")
+        code.says("pipx install")
+        install_server(world.path("~/.local/bin"))
+        code.press("Try Again")
+        expect(code.status).to_contain_text("agentic · 7 skills")
+        code.command("Skillsight: Switch the Mode")
+        code.choose("plan")
+        expect(code.status).to_contain_text("plan ·")
+        code.command("Skillsight: Restart Server")
+        expect(code.status).to_contain_text("agentic ·")
+        code.command("Skillsight: Run a Skill")
+        code.choose("release-notes")
+        code.enter("Run release-notes", "")
+        code.says("nothing in Restricted Mode")
+    assert model.prompts == []
+
+
+def test_every_command_is_in_the_palette():
+    contributed = json.loads((EXTENSION / "package.json").read_text())["contributes"]
+    declared = [
+        each["command"].removeprefix("skillsight.action.") for each in contributed["commands"]
+    ]
+    source = "".join(file.read_text() for file in EXTENSION.glob("src/*.ts"))
+    tables = "".join(re.findall(r"(?ms): Commands = \{$(.*?)^\};", source))
+    assert sorted(re.findall(r"(?m)^  (?:async )?(\w+)[(:]", tables)) == sorted(declared)
+    assert "commandPalette" not in contributed["menus"]
