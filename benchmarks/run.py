@@ -19,20 +19,21 @@ SIZES = (100, 1000, 10_000)
 Figures = dict[str, float]
 """Milliseconds and megabytes, by a name such as `check 1000`."""
 
+BARE_COMPLETION = "completion_p50 bare"
 # A figure, the one that it is held against, and the most that their ratio may be.
 TARGETS = (
-    ("`check`, 1,000 skills, against `agnix .`", "check 1000", "agnix 1000", 1 / 8),
-    ("… against `agnix --target claude-code .`", "check 1000", "agnix-claude 1000", 1),
-    ("`check`, 100 skills, against `agnix .`", "check 100", "agnix 100", 1.5),
-    ("`check`, 10,000 skills, against 1,000", "check 10000", "check 1000", 11),
-    ("Spawn until all complete, 1,000, against the bare server", "ready 1000", "ready bare", 1.5),
-    ("… 10,000", "ready 10000", "ready bare", 4),
-    ("Completion, 10,000, against the bare server", "completion_p50 10000", "completion_p50 bare", 3),
-    ("… against 100 skills", "completion_p50 10000", "completion_p50 100", 2),
-    ("Edit to diagnostics, 10,000, against bare completion", "diagnostics_p50 10000", "completion_p50 bare", 5),
-    ("… against 100 skills", "diagnostics_p50 10000", "diagnostics_p50 100", 2),
-    ("Peak memory, 10,000, against the bare server", "settled_peak_mb 10000", "peak_rss_mb bare", 5),
-)  # fmt: skip
+    ("`check` at 1,000; `agnix .`", "check 1000", "agnix 1000", 1 / 8),
+    ("`check` at 1,000; `agnix --target claude-code .`", "check 1000", "agnix-claude 1000", 1),
+    ("`check` at 100; `agnix .`", "check 100", "agnix 100", 1.5),
+    ("`check` at 10,000; at 1,000", "check 10000", "check 1000", 11),
+    ("Spawn until all complete, at 1,000; bare server", "ready 1000", "ready bare", 1.5),
+    ("Spawn until all complete, at 10,000; bare server", "ready 10000", "ready bare", 4),
+    ("Completion at 10,000; bare server", "completion_p50 10000", BARE_COMPLETION, 3),
+    ("Completion at 10,000; at 100", "completion_p50 10000", "completion_p50 100", 2),
+    ("Edit to diagnostics at 10,000; bare completion", "diagnostics_p50 10000", BARE_COMPLETION, 5),
+    ("Edit to diagnostics at 10,000; at 100", "diagnostics_p50 10000", "diagnostics_p50 100", 2),
+    ("Peak memory at 10,000; bare server", "settled_peak_mb 10000", "peak_rss_mb bare", 5),
+)
 
 
 def run_command(command: list[str], workspace: Path, env: dict[str, str]) -> float:
@@ -79,18 +80,20 @@ def one_round(top: Path) -> Figures:
 
 
 def report(figures: Figures) -> None:
-    print("| Measure | Skillsight | Against | Ratio | At most | Holds |\n|---|---|---|---|---|---|")
+    print(
+        "| Measure; against | Skillsight | Against | Ratio | At most | Holds |\n|---|---|---|---|---|---|"
+    )
     for title, ours, theirs, most in TARGETS:
         unit, ratio = "MB" if "_mb" in ours else "ms", figures[ours] / figures[theirs]
         pair = (f"{each:,.{int(each < 20)}f} {unit}" for each in (figures[ours], figures[theirs]))
-        print(
-            f"| {title} | {' | '.join(pair)} | {ratio:.3g} | {most:g} | {'yes' if ratio <= most else '**no**'} |"
-        )
+        holds = "yes" if ratio <= most else "**no**"
+        print(f"| {title} | {' | '.join(pair)} | {ratio:.3g} | {most:g} | {holds} |")
+    names = ("change", "hover_during_change", "idle_cpu", "idle_wakeups")
+    change, hover, cpu, wakeups = (round(figures[f"{each} 10000"]) for each in names)
     print(
-        f"\nAt 10,000 skills, a changed file is announced after {figures['change 10000']:.0f} ms, and "
-        f"the slowest hover meanwhile takes {figures['hover_during_change 10000']:.0f} ms. In "
-        f"two idle seconds the server takes {figures['idle_cpu 10000']:.0f} ms of CPU, and its "
-        f"threads wake {figures['idle_wakeups 10000']:.0f} times."
+        f"\nAt 10,000 skills, a changed file is announced in {change} ms, and the slowest hover "
+        f"meanwhile takes {hover} ms.\nIn two idle seconds the server takes {cpu} ms of CPU, and "
+        f"its threads wake {wakeups} times."
     )
 
 

@@ -21,10 +21,17 @@ settings.register_profile(
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 
+@pytest.fixture(scope="session")
+def dead_end():
+    """As the proxy for HTTPS it refuses all, so no test reaches a default URL by mistake."""
+    yield from _server()
+
+
 @pytest.fixture
-def world(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> World:
+def world(tmp_path: Path, monkeypatch: pytest.MonkeyPatch, dead_end: Server) -> World:
     """A project and a home of its own, and none of the developer's environment."""
     made = World(tmp_path.resolve())
+    made.env["https_proxy"] = dead_end.url
     monkeypatch.chdir(made.project)
     for name in list(os.environ):
         if not name.startswith("PYTEST"):

@@ -7,6 +7,7 @@
 - A cancelled command runs on. Commands are therefore served like any other request.
 - Its documents break lines at U+2028 and form feeds. The server therefore asks for whole texts,
   and counts lines itself.
+- It keeps a future for every notification that it has handled, about a kilobyte a keystroke.
 - It shows the user every failed request, even one that the client is about to report.
 """
 
@@ -81,6 +82,11 @@ class _Protocol(LanguageServerProtocol):
         result = yield from super().lsp_initialize(params)
         result.capabilities.experimental = self._server.experimental
         return result
+
+    def _execute_handler(self, msg_id: int | str, *arguments: Any, **options: Any) -> None:
+        super()._execute_handler(msg_id, *arguments, **options)
+        if future := self._request_futures.get(msg_id):
+            future.add_done_callback(lambda _: self._request_futures.pop(msg_id, None))
 
     def _get_handler(self, feature_name: str) -> Any:
         if feature_name == lsp.WORKSPACE_EXECUTE_COMMAND:

@@ -25,9 +25,9 @@ class Found(NamedTuple):
 
 class Branch(NamedTuple):
     found: list[Found]
-    targets: set[str]
+    targets: tuple[str, ...]
     """Where its links lead. A change there is a change to the branch."""
-    starts: set[str]
+    starts: tuple[str, ...]
     """Folders in it that have roots of their own."""
     entries: int
 
@@ -60,7 +60,7 @@ def walk_branch(
     while walk.pending and walk.entries <= budget:
         walk.enter(walk.pending.pop())
     found = [Found(at, frozenset(files or ()), fault) for at, files, fault in walk.found]
-    return Branch(found, walk.targets, walk.starts, walk.entries)
+    return Branch(found, tuple(walk.targets), tuple(walk.starts), walk.entries)
 
 
 def broken_root(root: Root) -> Branch | None:
@@ -68,7 +68,7 @@ def broken_root(root: Root) -> Branch | None:
     fault = _stand_in(root.path)
     real, name = real_entry(root.path), os.path.basename(root.path)
     return (
-        Branch([Found(Location(root, root.path, real, ".", name), fault=fault)], set(), set(), 1)
+        Branch([Found(Location(root, root.path, real, ".", name), fault=fault)], (), (), 1)
         if fault
         else None
     )

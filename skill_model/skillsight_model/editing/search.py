@@ -47,7 +47,7 @@ def matching(snapshot: Snapshot, part: str) -> Iterator[Skill]:
         yield from by_key.matching(part.casefold())
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def one_slip_from(word: str) -> frozenset[str]:
     """A letter dropped, added, changed or swapped. These are looked up, not every name tried."""
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]

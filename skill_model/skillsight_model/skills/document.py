@@ -25,9 +25,15 @@ class Document:
 
     def yaml(self, source: str, offset: int) -> Tree | YamlError:
         """Parse a part of this document, or an agent's repair of that part."""
-        if (source, offset) not in self._parses:
-            self._parses[source, offset] = parse_yaml(source, offset)
-        return self._parses[source, offset]
+        if (parsed := self._parses.get((source, offset))) is None:
+            parsed = self._parses[source, offset] = parse_yaml(source, offset)
+        return parsed
+
+    def release(self) -> None:
+        """Let go of the parses, which take more memory than the text. They come back on use."""
+        self._parses = {}
+        for derived in ("front", "body", "lines"):
+            self.__dict__.pop(derived, None)
 
     @cached_property
     def front(self) -> FrontMatter:

@@ -44,6 +44,7 @@ def prepare(snapshot: Snapshot, skill: Skill) -> None:
     for view in snapshot.views(skill):
         if view.setup.listing_characters:
             verdict(snapshot, view, skill)
+    skill.document.release()
 
 
 def _read_traits(skill: Skill) -> Traits:
