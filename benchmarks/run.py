@@ -81,7 +81,7 @@ def one_round(top: Path) -> Figures:
 
 def report(figures: Figures) -> None:
     print(
-        "| Measure; against | Skillsight | Against | Ratio | At most | Holds |\n|---|---|---|---|---|---|"
+        "| Measure; against | Ours | Against | Ratio | At most | Holds |\n|---|---|---|---|---|---|"
     )
     for title, ours, theirs, most in TARGETS:
         unit, ratio = "MB" if "_mb" in ours else "ms", figures[ours] / figures[theirs]

@@ -9,7 +9,7 @@ import pytest
 from skillsight.cli.arguments import parse
 from tests.market.sources import GIT, Repository
 from tests.support.servers import configure
-from tests.support.world import REPOSITORY
+from tests.support.world import REPOSITORY, skill_text
 
 PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md")]
 
@@ -36,9 +36,10 @@ def demo(world, model, tenant, site):
     world.run("trust")
     world.env["SKILLS_API_URL"], site.routes["/api/search"] = site.url, (200, {"skills": []})
     (world.top / "bin/git").symlink_to(GIT)
-    stand_in = Repository(world.top / "tools.git").url
+    tools = Repository(world.top / "tools.git")
+    tools.commit({"skills/pdf/SKILL.md": skill_text("pdf")})
     world.write(
-        "~/.gitconfig", f'[url "{stand_in}"]\ninsteadOf = https://github.com/acme/tools.git'
+        "~/.gitconfig", f'[url "{tools.url}"]\ninsteadOf = https://github.com/acme/tools.git'
     )
     return world
 
