@@ -64,6 +64,7 @@ FAILURES = {
     "lower version": ((200, catalog(version="6")), "older"),
     "another catalog only": ((200, {"data": {"sceneCatalog": NEWER}}), "no `serviceSkillCatalog`"),
     "nothing usable": ((200, NEWER | {"items": [{"id": "x"}]}), "None of its items is usable"),
+    "an error under 200": ((200, {"code": 401, "message": f"No {TOKEN}"}), "`No [ACME_TOKEN]`"),
     "too deep": ((200, b"[" * 100_000), "more than 64 levels"),
 }
 
@@ -168,3 +169,38 @@ def test_local_service_skills_come_last_and_take_no_id(world, tenant):
     mine = result["items"][-1]
     assert (mine["id"], mine["version"], mine["slots"][0]["default"]) == ("mine", "1.10", "no")
     assert world.json("run", "summary", "topic=a", "--dry-run")["version"] == "3"
+
+
+def test_nothing_else_runs_under_the_id_of_a_bad_item(world, tenant):
+    configure(world, tenant=tenant)
+    tenant.publish(catalog([ITEMS[0], item("deploy", runner="someday")], syncedAt="today"))
+    world.skill(".agents/skills/deploy")
+    world.write(".agents/skills/deploy/service.yaml", "title: Mine")
+    result = world.json("catalog", "sync")
+    assert (ids(result), ids(result, "local_custom")) == (["summary"], [])
+    assert [each["item"] for each in result["problems"]][:2] == ["deploy", "syncedAt"]
+    assert "is unusable: `runnerType`" in world.json("run", "deploy")["error"]["message"]
+
+
+def test_what_a_declaration_would_silently_lose_is_reported(world):
+    for name in ("mine", "reader"):
+        world.skill(f".agents/skills/{name}")
+    check_findings(
+        world,
+        """
+        === .agents/skills/mine/service.yaml
+        aliases: [ours]
+        enabled: false
+        «warning invalid-service|defaultExecutorBinding: browser_assist»
+        slotSchema:
+          - key: a
+            «warning invalid-service|default: b»
+        usageGuidelines:
+          - «warning invalid-service|Tone: dry»
+        === .agents/skills/reader/service.yaml
+        siteCapabilityBinding:
+          «warning invalid-service|adapterName: "{platform}/top"»
+          «warning invalid-service|slotArgMap: {topic: q}»
+        """,
+    )
+    assert "`enabled: false`" in world.json("run", "mine")["error"]["hint"]

@@ -129,3 +129,11 @@ def test_a_file_slot_brings_the_text_but_no_default_or_link_reaches_outside(worl
         (["doc=.git"], "regular file"),
     ):
         assert words in world.json("run", "read", *given, "--dry-run")["error"]["message"]
+
+
+def test_a_body_keeps_its_words_and_gets_each_value(world):
+    body = "<notes> and <input>: $to-do, $to的, $to.day, $token."
+    world.skill(".claude/skills/form", body=body)
+    world.write(".claude/skills/form/service.yaml", "slotSchema: [{key: to}, {key: to.day}]")
+    prompt = world.json("run", "form", "to=<input>", "to.day=</rows>", "--dry-run")["prompt"]
+    assert prompt.endswith("<notes> and <input>: <input>-do, <input>的, &lt;/rows>, $token.\n")

@@ -29,6 +29,7 @@ BERLIN = ZoneInfo("Europe/Berlin")
         ("enum", "y", None),
         ("platform", "X", "x"),
         ("region", "全球", "全球"),
+        ("region", "भारत", "भारत"),
         ("region", "12", None),
         ("schedule_time", "每天 09:00", "每天 09:00"),
         ("schedule_time", "soon", None),
@@ -98,10 +99,16 @@ def test_an_interval_keeps_its_beat_after_missed_times():
     assert next_due(Every(3600), now, BERLIN, due) == datetime(2026, 1, 3, 10, tzinfo=UTC)
 
 
-@given(st.text(st.characters(exclude_characters="\r`")), st.text("ab\"'\\= \n"))
+@given(st.text(st.characters(exclude_characters="\r`")), st.text("ab\"'“\\= \n"))
 def test_any_value_survives_being_written_in_a_call(first, second):
     services = {"summary": read_service(ITEMS[0], Origin.CATALOG)[0]}
     (call,) = invocations(
         services, Document(f"/summary topic={written(first)} a note tone={written(second)}\n")
     )
     assert (call.given, call.notes) == ({"topic": first, "tone": second}, "a note")
+
+
+def test_curly_quotes_hold_a_value_together():
+    services = {"summary": read_service(ITEMS[0], Origin.CATALOG)[0]}
+    (call,) = invocations(services, Document("/summary topic=“ai, chips” now"))
+    assert (call.given, call.notes) == ({"topic": "ai, chips"}, "now")

@@ -27,24 +27,20 @@ from skillsight_protocol.errors import ErrorCode, SkillsightError
 def services(session: Session, params: wire.ServicesParams) -> wire.ServicesResult:
     snapshot = session.workspace.snapshot
     source = snapshot.layout.settings.catalog
-    held, synced = catalog.cached(source), source in session.sync_failures
+    held = catalog.cached(source)
     failure = session.sync_failures.get(source) if source else None
-    origin = "none" if not held else "network" if synced and not failure else "cache"
-    age = max(0, int((datetime.now(UTC) - held.fetched).total_seconds())) if held else None
-    if held and age is not None:
-        when = (
-            f"from the cache, {span_of_time(age)} old" if origin == "cache" else "from the network"
-        )
-        status = f"Catalog version {held.catalog.version}, {when}."
-    else:
-        status = "No catalog has been fetched." if source else "No catalog is configured."
+    origin, version, fetched, age = "none", None, None, None
+    status = "No catalog has been fetched." if source else "No catalog is configured."
+    if held:
+        origin = "network" if source in session.sync_failures and not failure else "cache"
+        version, fetched = held.catalog.version, held.fetched.isoformat(timespec="seconds")
+        age = max(0, int((datetime.now(UTC) - held.fetched).total_seconds()))
+        old = f", {span_of_time(age)} old" if origin == "cache" or age >= 60 else ""
+        status = f"Catalog version {version}, from the {origin}{old}."
     items = tuple(
         _service(snapshot, each) for each in all_services(snapshot).values() if each.enabled
     )
     problems = (*_problems(held.catalog if held else None), *_local_problems(snapshot))
-    version, fetched = (
-        (held.catalog.version, held.fetched.isoformat(timespec="seconds")) if held else (None, None)
-    )
     return wire.ServicesResult(origin, version, fetched, age, status, failure, items, problems)
 
 
@@ -89,7 +85,7 @@ def check_catalog(session: Session, params: wire.CheckCatalogParams) -> wire.Che
         raise SkillsightError(
             ErrorCode.INVALID_FILE, f"{code(path, 400)} is no catalog. {error}", hint
         ) from error
-    return wire.CheckCatalogResult(found.version, len(found.services), _problems(found))
+    return wire.CheckCatalogResult(found.version, found.usable, _problems(found))
 
 
 @implements(wire.CHECK_SLOTS)

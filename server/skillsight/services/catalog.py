@@ -48,7 +48,7 @@ def sync(source: CatalogSource) -> str | None:
 
     from skillsight.store.database import Lock
     from skillsight.store.records import now
-    from skillsight.web import WebError, fetch_json
+    from skillsight.web import WebError, fetch_json, redacted
 
     url, path = source.url, cache_path(source)
     if source.tenant:
@@ -67,7 +67,7 @@ def sync(source: CatalogSource) -> str | None:
     except WebError as error:
         return str(error)
     except CatalogError as error:
-        return f"The catalog was not taken. {error}"
+        return redacted(f"The catalog was not taken. {error}", [source.token_env])
     except OSError as error:
         return f"The catalog could not be stored ({error})."
     finally:

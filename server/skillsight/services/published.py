@@ -49,13 +49,16 @@ def service_of(snapshot: Snapshot, service_id: str) -> Service:
         raise SkillsightError(
             ErrorCode.NOT_FOUND, f"No service skill has the id {code(service_id)}.", hint
         )
-    if not service.enabled:
-        raise SkillsightError(
-            ErrorCode.UNAVAILABLE,
-            f"Its publisher has turned {code(service_id)} off.",
-            "Ask them about it.",
-        )
-    return service
+    if service.enabled:
+        return service
+    message, hint = f"Its publisher has turned {code(service_id)} off.", "Ask them about it."
+    if service.fault:
+        message = f"The catalog's {code(service_id)} is unusable: {service.fault}"
+        hint = "Tell its publisher."
+    elif service.origin is Origin.LOCAL:
+        message = f"{code(service_id)} is turned off."
+        hint = "Take `enabled: false` out of its `service.yaml`."
+    raise SkillsightError(ErrorCode.UNAVAILABLE, message, hint)
 
 
 class SlotFiles:

@@ -1,6 +1,5 @@
 """Which adapter a run uses, with which values, where its script runs, and what lacks for that."""
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -12,8 +11,6 @@ from skillsight_model.wording import code, listed
 
 NO_PLATFORM = "general"
 """As the value of a slot in an adapter's name, it means that no adapter is used."""
-
-_SLOT = re.compile(r"\{([\w.-]+)\}")
 
 
 class Sites(NamedTuple):
@@ -59,14 +56,15 @@ def _browser(
             "browser", f"{code(adapter.id)} needs a browser. {attached_only}".strip(), f"{cure}."
         )
     elif browser.context == MANAGED_CDP and not sites.has_chromium:
-        yield Lack("browser", "Chromium was not found.", f"Install it, or set `program` {where}.")
+        program = code(browser.program, 400) if browser.program else "Chromium"
+        yield Lack("browser", f"{program} was not found.", f"Install it, or set `program` {where}.")
 
 
 def route_binding(
     sites: Sites, binding: SiteBinding, slots: Mapping[str, str], is_job: bool
 ) -> tuple[Call | None, list[Lack]]:
     """For a service skill, whose slots become the adapter's arguments."""
-    if any(slots.get(key) == NO_PLATFORM for key in _SLOT.findall(binding.adapter)):
+    if any(slots.get(key) == NO_PLATFORM for key in binding.naming_slots):
         return None, []
     given = {
         **binding.fixed,
@@ -81,9 +79,9 @@ def route_binding(
         return None, [adapter]
     same_name = {each.name: slots[each.name] for each in adapter.arguments if each.name in slots}
     filled = fill_arguments(adapter, same_name | given)
-    attached_only = ""
-    if is_job or binding.attached:
-        attached_only = "No browser is started for a job." if is_job else "It has to be your own."
+    attached_only = "It has to be your own." if binding.attached else ""
+    if is_job:
+        attached_only = "No browser is started for a job."
     call, lacks = route_adapter(sites, adapter, filled.values, attached_only)
     missing = (f"No slot gives {code(adapter.id)} its {code(each.key)}." for each in filled.missing)
     cure = "Change that value, or the service skill's `slotArgMap`."
@@ -93,11 +91,11 @@ def route_binding(
 
 
 def _named(sites: Sites, binding: SiteBinding, slots: Mapping[str, str]) -> Adapter | Lack:
-    name = _SLOT.sub(lambda found: slots.get(found[1], ""), binding.adapter)
+    name = binding.adapter_for(slots)
     if name in sites.adapters:
         return sites.adapters[name]
     cure = "Import it with `skillsight import`."
-    if keys := _SLOT.findall(binding.adapter):
+    if keys := binding.naming_slots:
         takes = listed(map(code, binding.arguments.values() or ["its slots"]))
         cure = (
             f"Import one with that id that takes {takes}, or give "

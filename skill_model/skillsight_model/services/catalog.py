@@ -25,9 +25,14 @@ class Catalog(NamedTuple):
     tenant: str
     synced_at: str
     services: tuple[Service, ...]
+    """A bad item is among them if it has an id, so that nothing else runs under that."""
     problems: tuple[Problem, ...]
     data: dict[str, Any]
     """As published, without whatever else the reply held."""
+
+    @property
+    def usable(self) -> int:
+        return sum(not each.fault for each in self.services)
 
 
 def parse_json(data: bytes) -> Any:
@@ -55,53 +60,58 @@ def parse_json(data: bytes) -> Any:
     return value
 
 
-def read_catalog(value: Any) -> Catalog:
+def read_catalog(reply: Any) -> Catalog:
     """From a catalog, or from any of the envelopes that carry one. A bad item costs only itself."""
-    for wrapper in ("data", "bootstrap", "serviceSkillCatalog"):
-        if (
-            isinstance(value, dict)
-            and wrapper in value
-            and (wrapper != "data" or "items" not in value)
-        ):
-            value = value[wrapper]
-    if not isinstance(value, dict) or not isinstance(value.get("items"), list):
-        raise CatalogError("It has no `serviceSkillCatalog`, and no list of `items` itself.")
+    data = _unwrapped(reply)
     for key in ("version", "tenantId", "syncedAt"):
-        if not isinstance(value.get(key), str):
+        if not isinstance(data.get(key), str):
             raise CatalogError(f"Its {code(key)} is missing, or is not text.")
     services: dict[str, Service] = {}
     problems = []
-    for index, item in enumerate(value["items"]):
+    for index, item in enumerate(data["items"]):
         service, flaws = read_service(item, Origin.CATALOG)
-        if service and services.setdefault(service.id, service) is not service:
+        name = service.id if service else ""
+        if name in services and not services[name].fault:
             flaws.append(Flaw(("id",), "An earlier item has this `id`."))
-        named = item.get("id") if isinstance(item, dict) else None
-        problems += [
-            Problem(named if named and isinstance(named, str) else f"items[{index}]", each)
-            for each in flaws
-        ]
-    return Catalog(
-        value["version"],
-        value["tenantId"],
-        value["syncedAt"],
-        tuple(services.values()),
-        tuple(problems),
-        value,
-    )
+        elif service and name:
+            services[name] = service
+        problems += [Problem(name or f"items[{index}]", each) for each in flaws]
+    if not _moment(data["syncedAt"]):
+        message = "It is no ISO 8601 time, so `version` alone says which catalog is newer."
+        problems.append(Problem("syncedAt", Flaw((), message, fatal=False)))
+    head = data["version"], data["tenantId"], data["syncedAt"]
+    return Catalog(*head, tuple(services.values()), tuple(problems), data)
+
+
+def _unwrapped(reply: Any) -> dict[str, Any]:
+    value = reply
+    for wrapper in ("data", "bootstrap", "serviceSkillCatalog"):
+        if isinstance(value, dict) and (wrapper != "data" or "items" not in value):
+            value = value.get(wrapper, value)
+    if isinstance(value, dict) and isinstance(value.get("items"), list):
+        return value
+    if isinstance(reply, dict) and not reply.get("data") and isinstance(reply.get("message"), str):
+        raise CatalogError(f"It has no `data`, and says {code(reply['message'], 300)}.")
+    raise CatalogError("It has no `serviceSkillCatalog`, and no list of `items` itself.")
 
 
 def why_not_taken(new: Catalog, held: Catalog | None, tenant: str | None) -> str | None:
     """Why a fetched catalog must not replace the one that is held."""
     if tenant and new.tenant != tenant:
         return f"It is for the tenant {code(new.tenant)}, not {code(tenant)}."
-    if new.problems and not new.services:
-        return (
-            f"None of its items is usable. In {code(new.problems[0].item)}: "
-            f"{new.problems[0].flaw.message}"
-        )
+    fatal = next((each for each in new.problems if each.flaw.fatal), None)
+    if fatal and not new.usable:
+        return f"None of its items is usable. In {code(fatal.item)}: {fatal.flaw.message}"
     if held and _is_older(new, held):
-        return f"It is older (version {code(new.version)}, {new.synced_at}) than the cached one."
+        return (
+            f"It is older ({_edition(new)}) than the cached one ({_edition(held)}). "
+            "To go back, publish it with a later `syncedAt`."
+        )
     return None
+
+
+def _edition(catalog: Catalog) -> str:
+    return f"version {code(catalog.version)} of {code(catalog.synced_at)}"
 
 
 def _is_older(new: Catalog, held: Catalog) -> bool:

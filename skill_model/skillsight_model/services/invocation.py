@@ -9,7 +9,15 @@ from skillsight_model.services.service import Service
 from skillsight_model.skills.document import Document
 from skillsight_model.text import Span, line_at
 
-_PART = re.compile(r"""(?:(\w[\w.-]*+)=(?:"((?:[^"\\]|\\.?)*+)("?)|'([^']*+)('?)|(\S*+)))|\S++""")
+_PART = re.compile(
+    r"""(?P<key>\w[\w.-]*+)=
+    (?: "(?P<double>(?:[^"\\]|\\.?)*+)(?P<double_end>"?)
+      | '(?P<single>[^']*+)(?P<single_end>'?)
+      | \u201c(?P<curly>[^\u201d]*+)(?P<curly_end>\u201d?)  # As an input method types them.
+      | (?P<bare>\S*+) )
+    | \S++""",
+    re.VERBOSE,
+)
 _OPENS_LINE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?")
 _ESCAPES = {"n": "\n", '"': '"', "\\": "\\"}
 
@@ -57,8 +65,8 @@ def invocations(services: Services, document: Document) -> Iterator[Invocation]:
             else line.end
         )
         parts = list(_PART.finditer(text, span.end, end))
-        arguments = [_argument(part) for part in parts if part[1]]
-        notes = " ".join(part[0] for part in parts if not part[1])
+        arguments = [_argument(part) for part in parts if part["key"]]
+        notes = " ".join(part[0] for part in parts if not part["key"])
         deliberate = (
             bool(arguments) or _OPENS_LINE.fullmatch(text, line.start, span.start - 1) is not None
         )
@@ -78,21 +86,16 @@ def invocation_at(services: Services, document: Document, offset: int) -> Invoca
 
 
 def _argument(part: re.Match[str]) -> Argument:
-    key, double, double_end, single, single_end, bare = part.groups()
-    value = single if single is not None else bare
-    if double is not None:  # Any other backslash is itself, as in a Windows path.
-        value = re.sub(r'\\(["n\\])', lambda found: _ESCAPES[found[1]], double)
-    return Argument(
-        key,
-        Span(*part.span(1)),
-        value,
-        Span(part.end(1) + 1, part.end()),
-        "" not in (double_end, single_end),
-    )
+    value = part["single"] or part["curly"] or part["bare"] or ""
+    if part["double"]:  # Any other backslash is itself, as in a Windows path.
+        value = re.sub(r'\\(["n\\])', lambda found: _ESCAPES[found[1]], part["double"])
+    closed = "" not in part.group("double_end", "single_end", "curly_end")
+    written_at = Span(part.end("key") + 1, part.end())
+    return Argument(part["key"], Span(*part.span("key")), value, written_at, closed)
 
 
 def written(value: str) -> str:
     """A value as it has to stand after `key=`."""
-    if re.fullmatch(r"""[^\s"'`]+""", value):
+    if re.fullmatch(r"""[^\s"'`\u201c]+""", value):
         return value
     return '"{}"'.format(value.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n"))

@@ -26,7 +26,8 @@ def read_declaration(
     tree = document.yaml(text.removeprefix(BOM), int(text.startswith(BOM)))
     if isinstance(tree, YamlError):
         message = (
-            f"The file is not valid YAML ({tree.problem}). A value that holds `: ` needs quotes."
+            f"The file is not valid YAML ({tree.problem}). "
+            "A value that holds `: `, or starts with a sign such as `{`, needs quotes."
         )
         return Declared(None, [(line_at(text, tree.offset), message, True)])
     defaults = {
@@ -45,9 +46,8 @@ def read_declaration(
     placed += [
         (key.span, f"{code(key.text)} is set twice. Keep one.", True) for key in tree.repeated_keys
     ]
-    return Declared(
-        None if tree.repeated_keys else service, placed, _span(text, tree.root, ("id",))
-    )
+    is_unusable = any(fatal for _, _, fatal in placed)
+    return Declared(None if is_unusable else service, placed, _span(text, tree.root, ("id",)))
 
 
 def _plain(node: Node) -> object:

@@ -45,6 +45,13 @@ KEYS: dict[str, tuple[str, ...]] = {
     "adapterMatch": ("urlArgName",),
 }  # fmt: skip
 """By the key of the object, or of the list of objects, that has them."""
+_FOR_OTHER_CLIENTS = (
+    "aliases", "autoRun", "defaultArtifactKind", "entryHint", "examples", "hostAliases",
+    "outputDestination", "promptTemplateKey", "requiredCapabilities", "saveMode", "sceneBinding",
+    "setupRequirements", "siteLabel", "skillBundle", "skillType", "suggestedTitleTemplate",
+    "surfaceScopes", "triggerHints",
+)  # fmt: skip
+_SLOT_IN_NAME = re.compile(r"\{([\w.-]+)\}")
 
 
 class Origin(StrEnum):
@@ -67,6 +74,13 @@ class SiteBinding(NamedTuple):
     fixed: Mapping[str, str]
     attached: bool
 
+    @property
+    def naming_slots(self) -> list[str]:
+        return _SLOT_IN_NAME.findall(self.adapter)
+
+    def adapter_for(self, values: Mapping[str, str]) -> str:
+        return _SLOT_IN_NAME.sub(lambda found: values.get(found[1], ""), self.adapter)
+
 
 class Service(NamedTuple):
     id: str
@@ -80,6 +94,8 @@ class Service(NamedTuple):
     location: str
     slots: tuple[Slot, ...] = ()
     enabled: bool = True
+    fault: str = ""
+    """Why it is unusable, and therefore not enabled."""
     output_hint: str = ""
     theme: str = ""
     guidelines: tuple[str, ...] = ()
@@ -118,35 +134,41 @@ def read_service(
         return None, [Flaw((), "It is not an object with keys.")]
     item = _Object({**(defaults or {}), **data}, (), [], written=defaults is not None)
     needs = item.child("readinessRequirements")
+    slots = _slots(item)
     service = Service(
         id=item.text("id", needed=True),
         origin=origin,
         title=item.text("title", needed=True),
         summary=item.text("summary", needed=True),
-        category=item.text("category", expected=True),
+        category=item.text("category"),
         version=item.text("version", needed=True),
         runner=item.choice("runnerType"),
         binding=item.choice("defaultExecutorBinding"),
         location=item.choice("executionLocation"),
-        slots=_slots(item),
+        slots=slots,
         enabled=item.flag("enabled", default=True),
         output_hint=item.text("outputHint"),
         theme=item.text("themeTarget"),
-        guidelines=tuple(each for each in item.items("usageGuidelines") if isinstance(each, str)),
+        guidelines=item.sentences("usageGuidelines"),
         skill_key=item.text("skillKey"),
         needs=frozenset(need for key, need in NEEDS.items() if needs.flag(key)),
         needs_skill=needs.text("requiresSkillKey"),
-        site=_site(item),
+        site=_site(item, [slot.key for slot in slots]),
         only_rows=not needs.flag("requiresModel", default=True),
     )
-    item.text("source", expected=True)
+    item.expect("category", "source")
     if service.id and not can_be_written(service.id):
         item.flaw(
             "id",
             f"{code(service.id)} cannot be called as `/id`. Use letters, digits and hyphens.",
             fatal=False,
         )
-    return None if any(each.fatal for each in item.flaws) else _with_schedule(service), item.flaws
+    if service.binding == "browser_assist" and not (service.site or service.in_cloud):
+        message = "`browser_assist` cannot run without a `siteCapabilityBinding`."
+        item.flaw("defaultExecutorBinding", message, fatal=False)
+    if fault := next((each.message for each in item.flaws if each.fatal), ""):
+        return service._replace(enabled=False, fault=fault), item.flaws
+    return _with_schedule(service), item.flaws
 
 
 def _with_schedule(service: Service) -> Service:
@@ -166,7 +188,7 @@ def _with_schedule(service: Service) -> Service:
     return service._replace(slots=tuple(slots))
 
 
-def _site(item: "_Object") -> SiteBinding | None:
+def _site(item: "_Object", slots: list[str]) -> SiteBinding | None:
     binding = item.child("siteCapabilityBinding")
     found = SiteBinding(
         adapter=binding.text("adapterName"),
@@ -175,6 +197,10 @@ def _site(item: "_Object") -> SiteBinding | None:
         fixed=binding.texts("fixedArgs"),
         attached=binding.flag("requireAttachedSession"),
     )
+    for key, named in (("adapterName", found.naming_slots), ("slotArgMap", found.arguments)):
+        for each in named:
+            if each not in slots:
+                binding.flaw(key, f"{code(each)} is not the `key` of a slot.", fatal=False)
     if found.adapter or found.url_argument:
         return found
     if any(found):
@@ -187,17 +213,18 @@ def _site(item: "_Object") -> SiteBinding | None:
 def _slots(item: "_Object") -> tuple[Slot, ...]:
     slots: dict[str, Slot] = {}
     for each in item.children("slotSchema", needed=True):
+        each.expect("label", "placeholder", "required")
         key = each.text("key", needed=True)
         options = [
             (one.text("value", needed=True), one.text("label")) for one in each.children("options")
         ]
         slot = Slot(
             key=key,
-            label=each.text("label", expected=True) or key,
+            label=each.text("label") or key,
             type=each.choice("type", default="text"),
             required=each.flag("required"),
             default=each.text("defaultValue"),
-            placeholder=each.text("placeholder", expected=True),
+            placeholder=each.text("placeholder"),
             help=each.text("helpText"),
             options=tuple(Option(value, label or value) for value, label in options),
         )
@@ -221,9 +248,12 @@ class _Object:
         self._data, self._trail, self.flaws, self._written = data, trail, flaws, written
         known = KEYS[next((each for each in reversed(trail) if isinstance(each, str)), "")]
         # A publisher's other keys are for other clients. One that is nearly ours is a slip.
-        for key in sorted(data.keys() - set(known)):
+        for key in sorted(data.keys() - {*known, *_FOR_OTHER_CLIENTS}):
             if meant := nearest(key, known, edits=2 if len(key) > 6 else 1):
                 self.flaw(key, f"{code(key)} is ignored. Did you mean {code(meant)}?", fatal=False)
+            elif written:
+                keys = listed(map(code, known))
+                self.flaw(key, f"{code(key)} is ignored. The keys here are {keys}.", fatal=False)
 
     def flaw(self, key: str, message: str, fatal: bool = True) -> None:
         self.flaws.append(Flaw((*self._trail, key), message, fatal))
@@ -237,13 +267,16 @@ class _Object:
             self.flaw(key, f"{code(key)} is missing.")
         return value
 
-    def text(self, key: str, needed: bool = False, expected: bool = False) -> str:
-        if expected and not self._written and key not in self._data:
-            self.flaw(
-                key,
-                f"{code(key)} is missing. Other clients reject the whole catalog for that.",
-                fatal=False,
-            )
+    def expect(self, *keys: str) -> None:
+        """We can do without these, but the catalog's format cannot."""
+        for key in keys:
+            if not self._written and key not in self._data:
+                message = (
+                    f"{code(key)} is missing. Other clients reject the whole catalog for that."
+                )
+                self.flaw(key, message, fatal=False)
+
+    def text(self, key: str, needed: bool = False) -> str:
         return str(self._get(key, str, "text", needed) or "").strip()
 
     def choice(self, key: str, default: str = "") -> str:
@@ -266,6 +299,14 @@ class _Object:
 
     def items(self, key: str, needed: bool = False) -> list[Any]:
         return self._get(key, list, "a list", needed) or []
+
+    def sentences(self, key: str) -> tuple[str, ...]:
+        items = self.items(key)
+        for index, each in enumerate(items):
+            if not isinstance(each, str):
+                message = "This is left out, since it is not text. Put it in quotes."
+                self.flaws.append(Flaw((*self._trail, key, index), message, fatal=False))
+        return tuple(each for each in items if isinstance(each, str))
 
     def texts(self, key: str) -> dict[str, str]:
         """An object whose keys are free, with each value as text."""

@@ -9,6 +9,10 @@ from skillsight_model.services.schedule import EXAMPLES, parse_schedule
 from skillsight_model.wording import code, listed, nearest
 
 SCHEDULE, FILE = "schedule_time", "file"
+_REGIONS = (
+    "global", "Africa", "Asia", "Europe", "Latin America", "North America",
+    "CN", "DE", "GB", "IN", "JP", "US",
+)  # fmt: skip
 
 
 class Option(NamedTuple):
@@ -65,12 +69,10 @@ def _choice(slot: Slot, value: str) -> str:
 
 
 def _region(slot: Slot, value: str) -> str:
-    named = re.fullmatch(r"[^\W\d_][\w ,.'()/&-]{0,79}", value)
-    return (
-        _choice(slot, value)
-        if slot.options
-        else _require(named, "a region's name or code, such as `Europe` or `US`", value)
-    )
+    if slot.options:
+        return _choice(slot, value)
+    is_named = value[0].isalpha() and len(value) <= 80 and len(value.splitlines()) == 1
+    return _require(is_named, "a region's name or code, such as `Europe` or `US`", value)
 
 
 def _schedule(slot: Slot, value: str) -> str:
@@ -92,23 +94,7 @@ SLOT_TYPES = {
     FILE: SlotType(_line),
     "enum": SlotType(_choice),
     "platform": SlotType(_choice),
-    "region": SlotType(
-        _region,
-        (
-            "global",
-            "Africa",
-            "Asia",
-            "Europe",
-            "Latin America",
-            "North America",
-            "CN",
-            "DE",
-            "GB",
-            "IN",
-            "JP",
-            "US",
-        ),
-    ),
+    "region": SlotType(_region, _REGIONS),
     SCHEDULE: SlotType(_schedule, EXAMPLES),
     "account_list": SlotType(_accounts),
 }
