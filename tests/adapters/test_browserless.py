@@ -130,6 +130,7 @@ def test_no_other_host_is_reached(world, site, tenant, pipeline):
         ("- fetch: SITE/none", "failed", "answered 404"),
         ("- fetch: SITE/page", "failed", "did not answer in JSON"),
         ("- evaluate: '() => { throw new Error(`Log in`); }'", "failed", "failed: Log in."),
+        ("""- evaluate: "() => { throw 'null reply'; }" """, "failed", "failed: null reply."),
         ("- evaluate: document.title", "failed", "document is not defined"),
         (
             """- evaluate: "fetch('SITE', {['meth' + 'od']: 'PO' + 'ST'})" """,
@@ -191,3 +192,35 @@ async def test_a_remote_client_is_refused_a_window(editor, setup):
     with pytest.raises(Exception, match="on the server's machine") as refused:
         await editor.ask("skillsight.runInWindow", {"target": {"kind": "adapter", "id": "a/b"}})
     assert "existing_session" in refused.value.data["hint"]
+
+
+def test_expressions_mean_what_they_mean_in_opencli(world, site):
+    site.routes["/"] = (200, [{"a": "a-b", "content-type": "t", "process": ["x", "y"], "n": 5}])
+    pipeline = """
+    - fetch: SITE
+    - map:
+        text: ${{ item.none | default(N/A) }}
+        number: ${{ item.none | default(-1) }}
+        replaced: ${{ item.a | replace(a,b) }}
+        joined: ${{ item.process | join(-) }}
+        hyphen: ${{ item.content-type }}
+        minus: ${{ item.n-args.n }}
+    """
+    assert run(world, site, pipeline)["rows"] == [
+        {"text": "N/A", "number": -1, "replaced": "b-b", "joined": "x-y", "hyphen": "t", "minus": 3}
+    ]
+
+
+def test_numbers_within_text_sort_by_size(world, site):
+    site.routes["/"] = (200, [{"v": each} for each in ("10%", "1.5%", "9%", "1.25%")])
+    rows = run(world, site, "- fetch: SITE\n- sort: v")["rows"]
+    assert [each["v"] for each in rows] == ["1.25%", "1.5%", "9%", "10%"]
+
+
+def test_whatever_a_script_gives_becomes_rows(world, site):
+    pipeline = """
+    - evaluate: |
+        () => { let i = 1; console.log(i); return [new Date(0), [1], i++ / 2 + '${{ args.q }}']; }
+    """
+    values = [each["value"] for each in run(world, site, pipeline, "q=x")["rows"]]
+    assert values == ["1970-01-01T00:00:00.000Z", [1], "0.5x"]

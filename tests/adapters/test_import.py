@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from skillsight.store import adapters
 from tests.support.adapters import source
 from tests.support.audit import audited
 
@@ -114,6 +115,8 @@ def test_a_git_url_is_read_at_its_ref(world):
         ("demo/old", git("rev-parse", "v1"))
     ]
     assert "leads out" in result["refused"][0]["reason"]
+    world.run("import", ".", "--ref", "v1", "--all", "--yes", cwd="~/src")
+    assert adapters.current()["demo/old"].project == str(world.path("~/src"))
 
 
 def test_an_adapter_from_a_project_runs_only_once_that_is_trusted(world):
@@ -162,3 +165,18 @@ async def test_starting_importing_and_listing_start_nothing(world, editor, site)
         lambda: any(each.get("run", {}).get("reason") for _, each in editor.notifications)
     )
     assert {"subprocess.Popen", "socket.connect"} <= set(events.read_text().split())
+
+
+def test_an_import_that_only_removes_asks_too(world):
+    first = write(world, "a")
+    write(world, "b", "- tap: {}")
+    world.run("import", world.path("~/src"), "--all", "--yes")
+    first.unlink()
+    assert "removes 1" in world.run("import", world.path("~/src"), "--all").err
+    assert imported(world) == ["demo/a"]
+
+
+def test_a_file_is_named_for_its_place_and_a_site_is_no_id(world):
+    world.write("~/src/demo/bare.yaml", "browser: false\npipeline: [fetch: 'https://example.com']")
+    (refused,) = world.json("import", world.path("~/src"), "--only", "demo", "demo/bare")["refused"]
+    assert ("`demo/*`" in refused["reason"], imported(world)) == (True, ["demo/bare"])

@@ -61,7 +61,10 @@ def test_tracking_says_which_account_could_not_be_read(world, model, site):
     use_builtin(world, site, "github/accounts")
     site.routes["/users/octo"] = (200, {"login": "octo", "followers": 7})
     found, lost = fire(
-        world, "account-performance-tracking", "platform=github", "account_list=@octo, gone"
+        world,
+        "account-performance-tracking",
+        "platform=github",
+        "account_list=@octo, https://github.com/gone/",
     )["rows"]
     assert (found["followers"], found["error"], lost["account"]) == (7, None, "gone")
     assert "404" in lost["error"] and '"followers": 7' in model.prompts[0]
@@ -134,3 +137,22 @@ def test_no_browser_is_started_for_a_job(world, model, tenant):
         "error"
     ]
     assert "No browser is started for a job" in refused["message"]
+
+
+@pytest.mark.parametrize(
+    ("window", "hours"),
+    [
+        ("48h", 48),
+        ("Past 1.5 days", 36),
+        ("last week", 168),
+        ("过去 24 小时", 24),
+        ("since Monday", None),
+    ],
+)
+def test_a_time_window_is_understood_or_refused(world, site, window, hours):
+    use_builtin(world, site, "hackernews/trends")
+    site.routes["/api/v1/search"] = (200, {"hits": []})
+    run = world.json("adapter", "run", "hackernews/trends", "keywords=ai", f"window={window}")
+    starts = [int(query["numericFilters"][0].partition(">")[2]) for _, query in asked(site)]
+    assert [round((time.time() - each) / 3600) for each in starts] == ([hours] if hours else [])
+    assert hours or "is no time window" in run["reason"]

@@ -5,7 +5,6 @@ import re
 import select
 import signal
 import subprocess
-import tempfile
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -76,9 +75,9 @@ def world(world, site):
         "/stocks": (200, {"data": {"items": [{"change": each} for each in (1.25, -10, 1.5)]}}),
         "/quote/A%2FB": page(f"<p id=price></p>{later}"),
     }
-    with tempfile.TemporaryDirectory() as short:  # Chromium makes a socket in it.
-        world.env |= {"PATH": "/usr/bin:/bin", "TMPDIR": short}
-        yield world
+    (scratch := world.top / "a temporary folder whose path is too long for a socket").mkdir()
+    world.env |= {"PATH": "/usr/bin:/bin", "TMPDIR": str(scratch)}
+    return world
 
 
 @pytest.fixture
@@ -98,7 +97,12 @@ def tabs(world, site):
         f"{site.url}/login",
     ]
     with subprocess.Popen(
-        command, env=world.env, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command,
+        cwd=world.top,
+        env=world.env | {"TMPDIR": "."},
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
     ) as own:
         try:
             port = next(
@@ -124,10 +128,10 @@ def started_browsers(world):
     handles = []
     for folder in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
-            if any(
-                f"{world.env['TMPDIR']}/skillsight-".encode() in (folder / each).read_bytes()
-                for each in ("cmdline", "environ")
-            ):
+            traces = (
+                f"{(folder / 'cmdline').read_text(errors='replace')} {(folder / 'cwd').resolve()}"
+            )
+            if f"{world.env['TMPDIR']}/skillsight-" in traces:
                 handles.append(os.pidfd_open(int(folder.name)))
     return handles
 
@@ -162,6 +166,44 @@ def test_a_write_that_the_scan_missed_is_blocked(world, site):
     result = run(world, site, pipeline, "--browser", "managed_cdp")
     assert f"`POST {site.url}/like` was blocked" in result["reason"]
     assert [path for path, _ in asked(site)] == ["/"]
+
+
+def test_a_frame_of_another_site_cannot_write_either(world, site, tenant):
+    frame = f"{tenant.url.replace('127.0.0.1', 'localhost')}/frame"
+    site.routes["/"] = page(f"<iframe src={frame}></iframe>")
+    tenant.routes["/frame"] = page(
+        "<script>onmessage = () => fetch('/like', {method: 'POST'})"
+        ".then(() => 'sent', () => 'blocked').then((how) => top.postMessage(how, '*'))</script>"
+    )
+    pipeline = """
+    - navigate: {url: SITE, settleMs: 0}
+    - evaluate: |
+        new Promise((done) => {
+          onmessage = (said) => done(said.data);
+          frames[0].postMessage(1, '*');
+        })
+    """
+    assert run(world, site, pipeline, "--browser", "managed_cdp")["rows"] == [{"value": "blocked"}]
+
+
+def test_a_page_that_moves_on_has_an_old_library_and_never_finishes_loading(world, site):
+    site.routes |= {
+        "/": page(
+            "<p>Wait<script>onload = () => setTimeout(() => location = '/old', 300)</script>"
+        ),
+        "/old": page("<p>Here<script>Array.prototype.toJSON = () => ''</script><img src=/never>"),
+        "/never": lambda handler: site.released.wait(120),
+    }
+    pipeline = "- navigate: SITE\n- wait: {text: Here}\n- evaluate: '[location.pathname]'"
+    assert run(world, site, pipeline, "--browser", "managed_cdp")["rows"] == [{"value": "/old"}]
+
+
+@pytest.mark.parametrize(("path", "reason"), [("file", "is a download"), ("gone", "answered 404")])
+def test_an_address_that_is_no_page_fails(world, site, path, reason):
+    site.routes["/file"] = page("Text", Content_Disposition="attachment; filename=file.txt")
+    pipeline = f"- navigate: SITE/{path}\n- evaluate: '[]'"
+    assert reason in run(world, site, pipeline, "--browser", "managed_cdp")["reason"]
+    assert list(world.home.rglob("file.txt")) == []
 
 
 @pytest.mark.parametrize("ending", ["success", "failed", "timeout", "canceled", "interrupted"])

@@ -5,90 +5,134 @@ from contextlib import suppress
 
 from websockets.exceptions import WebSocketException
 
-from skillsight.adapters.devtools import DevTools, Message, connected
+from skillsight.adapters.devtools import CommandError, DevTools, Message, connected
 from skillsight.adapters.failure import AdapterError, script_failure
 from skillsight.processes import GRACE_SECONDS
 from skillsight_model.connections import MANAGED_CDP, Browser
 from skillsight_model.wording import code
 
+_GUARDS: dict[str, Message] = {
+    "Network.enable": {},
+    "Network.setBypassServiceWorker": {"bypass": True},  # Its requests are not the tab's.
+    "Fetch.enable": {},
+    "Target.setAutoAttach": {
+        "autoAttach": True,
+        "waitForDebuggerOnStart": True,
+        "flatten": True,
+        "filter": [{"type": "iframe"}, {"type": "worker"}],
+    },
+}
+_MOST_PAGES = 4
+_PAGE_LEFT = ("navigated or closed", "context was destroyed")
+# Gives the page's HTTP status. An image or a tracker that never arrives holds it up for 5 seconds.
+_LOADED = """new Promise((resolve) => {
+  const check = () => {
+    if (document.readyState === 'complete') resolve();
+    if (document.readyState === 'interactive') setTimeout(resolve, 5000);
+  };
+  document.addEventListener('readystatechange', check);
+  check();
+}).then(() => performance.getEntriesByType('navigation')[0]?.responseStatus ?? 0)"""
+
 
 async def evaluate_in_browser(browser: Browser, url: str, expression: str) -> str:
     async with connected(browser) as tools:
-        hidden = browser.context != MANAGED_CDP  # The user's own tab keeps the focus.
-        tab = await tools.call("Target.createTarget", url="about:blank", background=hidden)
+        if is_ours := browser.context == MANAGED_CDP:
+            await tools.call(None, "Browser.setDownloadBehavior", behavior="deny")
+        # In the user's browser, their own tab keeps the focus.
+        target = await tools.call(
+            None, "Target.createTarget", url="about:blank", background=not is_ours
+        )
+        tab = _Tab(tools, target)
         try:
-            tools.session = (await tools.call("Target.attachToTarget", **tab, flatten=True))[
-                "sessionId"
-            ]
-            await _load(tools, url)
-            return await _evaluate(tools, expression)
+            await tab.open(url)
+            return await tab.run(expression)
         finally:
-            tools.on.clear()
             with suppress(TimeoutError, AdapterError, WebSocketException):
                 async with asyncio.timeout(GRACE_SECONDS):
-                    await _close(tools, tab)
+                    await tab.close()
 
 
-async def _close(tools: DevTools, tab: Message) -> None:
-    """Requests stay blocked only while we are attached, so we stay until the tab is gone."""
-    await tools.send("Target.closeTarget", **tab)
-    while tools.session and (await tools.receive()).get("method") != "Target.detachedFromTarget":
-        pass
+class _Tab:
+    def __init__(self, tools: DevTools, target: Message) -> None:
+        self._tools, self._target = tools, target
+        self._session: str | None = None
+        self._blocked = ""
+        """The last request that was."""
+        tools.on |= {
+            "Page.javascriptDialogOpening": self._dismiss,
+            "Fetch.requestPaused": self._judge,
+            "Target.attachedToTarget": self._adopt,
+        }
 
+    async def open(self, url: str) -> None:
+        call = self._tools.call
+        attached = await call(None, "Target.attachToTarget", **self._target, flatten=True)
+        tab = self._session = attached["sessionId"]
+        await call(tab, "Page.enable")
+        await call(tab, "Emulation.setFocusEmulationEnabled", enabled=True)  # Or its timers crawl.
+        reply = await call(tab, "Page.navigate", url=url)
+        if problem := "it is a download" if reply.get("isDownload") else reply.get("errorText"):
+            raise AdapterError(f"The browser could not open {code(url, 200)} ({problem}).")
 
-async def _load(tools: DevTools, url: str) -> None:
-    loaded = set()
+    async def run(self, expression: str) -> str:
+        """A page that sends the browser on takes the script with it, so that starts again."""
+        for _ in range(_MOST_PAGES):
+            try:
+                return await self._run_in_page(expression)
+            except CommandError as error:
+                if not any(each in str(error) for each in _PAGE_LEFT):
+                    raise
+        raise AdapterError("The page kept sending the browser on, before the script could end.")
 
-    async def note(event: Message) -> None:
-        if event["name"] == "load":
-            loaded.add((event["frameId"], event["loaderId"]))
+    async def close(self) -> None:
+        """Requests stay blocked only while we are attached, so we stay until the tab is gone."""
+        self._tools.on.clear()
+        await self._tools.send(None, "Target.closeTarget", **self._target)
+        while self._session:
+            event = await self._tools.receive()
+            if event.get("method") == "Target.detachedFromTarget" and "sessionId" not in event:
+                return
 
-    async def dismiss(event: Message) -> None:
-        await tools.send("Page.handleJavaScriptDialog", accept=False)
+    async def _run_in_page(self, expression: str) -> str:
+        status = int(await self._evaluate(_LOADED))
+        for method, params in _GUARDS.items():
+            await self._tools.call(self._session, method, **params)
+        result = await self._evaluate(expression)
+        if status >= 400 and result in ("[]", "null"):
+            raise AdapterError(f"The page answered {status}, and the script found no rows in it.")
+        return result
 
-    tools.on |= {"Page.lifecycleEvent": note, "Page.javascriptDialogOpening": dismiss}
-    await tools.call("Page.enable")
-    await tools.call("Page.setLifecycleEventsEnabled", enabled=True)
-    await tools.call("Emulation.setFocusEmulationEnabled", enabled=True)  # Or its timers crawl.
-    blank = (await tools.call("Page.getFrameTree"))["frameTree"]["frame"]
-    if problem := (await tools.call("Page.navigate", url=url)).get("errorText"):
-        raise AdapterError(f"The browser could not open {code(url, 200)} ({problem}).")
-    # Any document but the blank one will do: the page may have sent the browser on.
-    while not any(frame == blank["id"] and loader != blank["loaderId"] for frame, loader in loaded):
-        await tools.receive()
+    async def _evaluate(self, expression: str) -> str:
+        options = {"expression": expression, "awaitPromise": True, "returnByValue": True}
+        reply = await self._tools.call(self._session, "Runtime.evaluate", **options)
+        if "exceptionDetails" not in reply:
+            return str(reply["result"]["value"])
+        thrown = reply["exceptionDetails"].get("exception", {})
+        failure = script_failure(str(thrown.get("description") or thrown.get("value")))
+        if self._blocked:
+            note = f"{code(self._blocked, 200)} was blocked: an adapter may only read."
+            raise AdapterError(f"{failure} {note}")
+        raise failure
 
+    async def _dismiss(self, session: str, event: Message) -> None:
+        await self._tools.send(session, "Page.handleJavaScriptDialog", accept=False)
 
-async def _evaluate(tools: DevTools, expression: str) -> str:
-    blocked = []
+    async def _adopt(self, session: str, event: Message) -> None:
+        """Another site's frame has a process of its own, and the tab's guards do not reach it."""
+        for method, params in _GUARDS.items():
+            await self._tools.send(event["sessionId"], method, **params)
+        await self._tools.send(event["sessionId"], "Runtime.runIfWaitingForDebugger")
 
-    async def judge(event: Message) -> None:
-        request = event["request"]
+    async def _judge(self, session: str, event: Message) -> None:
+        request, paused = event["request"], {"requestId": event["requestId"]}
         method = request["method"]
         if method == "OPTIONS":  # A preflight counts as the request that it asks about.
             method = request["headers"].get("Access-Control-Request-Method", method)
         if method in ("GET", "HEAD"):
-            await tools.send("Fetch.continueRequest", requestId=event["requestId"])
+            await self._tools.send(session, "Fetch.continueRequest", **paused)
         else:
-            blocked.append(f"{method} {request['url']}")
-            await tools.send(
-                "Fetch.failRequest", requestId=event["requestId"], errorReason="BlockedByClient"
+            self._blocked = f"{method} {request['url']}"
+            await self._tools.send(
+                session, "Fetch.failRequest", **paused, errorReason="BlockedByClient"
             )
-
-    tools.on["Fetch.requestPaused"] = judge
-    await tools.call("Network.enable")
-    await tools.call(
-        "Network.setBypassServiceWorker", bypass=True
-    )  # Its requests are not the tab's.
-    await tools.call("Fetch.enable")
-    reply = await tools.call(
-        "Runtime.evaluate", expression=expression, awaitPromise=True, returnByValue=True
-    )
-    if "exceptionDetails" not in reply:
-        return str(reply["result"]["value"])
-    thrown = reply["exceptionDetails"].get("exception", {})
-    failure = script_failure(str(thrown.get("description") or thrown.get("value")))
-    if blocked:
-        raise AdapterError(
-            f"{failure} {code(blocked[-1], 200)} was blocked: an adapter may only read."
-        )
-    raise failure

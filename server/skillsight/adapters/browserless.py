@@ -70,7 +70,7 @@ async def _converse(
             each.cancel()
     if "rows" in message:
         return str(message["rows"])
-    if message.get("error", "").startswith(_TOO_BIG):
+    if message.get("error", "").partition("\n")[0] in _TOO_BIG:
         raise AdapterError(
             f"It needed more than {engine.MEMORY_BYTES // limits.MIB} MiB of memory."
         )
@@ -93,7 +93,8 @@ async def _get(client: httpx.AsyncClient, request: dict[str, Any]) -> dict[str, 
         async with client.stream("GET", request["url"], headers=headers) as response:
             body = await web.read_body(response, _REPLY_BYTES)
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
-        return {"error": f"{request['url']} could not be read ({error})."}
+        cause = str(error).rstrip(".") or type(error).__name__
+        return {"error": f"{request['url']} could not be read ({cause})."}
     if len(body) > _REPLY_BYTES:
         return {"error": f"{request['url']} is larger than {_REPLY_BYTES // limits.MIB} MiB."}
     return {"status": response.status_code, "text": body.decode("utf-8-sig", "replace")}

@@ -32,33 +32,38 @@ _FLAGS = (
 )  # fmt: skip
 
 
+class CommandError(AdapterError):
+    """The browser's answer to a command that it could not carry out."""
+
+
 class DevTools:
-    """Whoever waits for a reply also takes the events that come meanwhile."""
+    """Whoever waits for a reply also takes the events that come meanwhile.
+
+    A session is a tab, or a frame in a process of its own. None is the browser itself.
+    """
 
     def __init__(self, socket: ClientConnection) -> None:
         self._socket, self._ids = socket, count(1)
-        self.on: dict[str, Callable[[Message], Awaitable[None]]] = {}
-        self.session: str | None = None
-        """The tab that commands go to, but for those of the `Target` domain."""
+        self.on: dict[str, Callable[[str, Message], Awaitable[None]]] = {}
+        """By the name of an event: what to do with its session and its parameters."""
 
-    async def send(self, method: str, **params: object) -> int:
+    async def send(self, session: str | None, method: str, **params: object) -> int:
         message = {"id": (sent := next(self._ids)), "method": method, "params": params}
-        tab = {} if method.startswith("Target.") else {"sessionId": self.session}
-        await self._socket.send(json.dumps(message | tab))
+        await self._socket.send(json.dumps(message | ({"sessionId": session} if session else {})))
         return sent
 
     async def receive(self) -> Message:
         message: Message = json.loads(await self._socket.recv())
-        if handler := self.on.get(message.get("method", "")):
-            await handler(message["params"])
+        if "sessionId" in message and (handler := self.on.get(message.get("method", ""))):
+            await handler(message["sessionId"], message["params"])
         return message
 
-    async def call(self, method: str, **params: object) -> Any:
-        sent = await self.send(method, **params)
+    async def call(self, session: str | None, method: str, **params: object) -> Any:
+        sent = await self.send(session, method, **params)
         while (message := await self.receive()).get("id") != sent:
             pass
         if "error" in message:
-            raise AdapterError(f"The browser said: {message['error'].get('message')}.")
+            raise CommandError(f"The browser said: {message['error'].get('message')}.")
         return message["result"]
 
 
@@ -102,17 +107,26 @@ async def _started(browser: Browser) -> AsyncIterator[str]:
             f"--user-data-dir={profile}",
             "about:blank",
         ]
-        # What it puts in the temporary folder goes with the profile, even though it is killed.
-        async with child(*command, env=os.environ | {"TMPDIR": profile}, **pipes) as process:
+        # Its temporary files go with the profile, even though it is killed. The path is relative
+        # because one of them is a socket, and a socket's path has to be short.
+        async with child(
+            *command, cwd=profile, env=os.environ | {"TMPDIR": "."}, **pipes
+        ) as process:
             assert process.stderr
-            last = ""
-            while not (found := re.search(r"DevTools listening on (ws://\S+)", last)):
-                if not (line := await process.stderr.readline()):
-                    raise AdapterError(f"Chromium did not start. It said: {code(last, 300)}.")
-                last = line.decode(errors="replace")
+            address = await _announced(process.stderr)
             draining = asyncio.create_task(process.stderr.read())  # A full pipe would stall it.
             try:
-                yield found[1]
+                yield address
             finally:
                 draining.cancel()
                 await asyncio.wait([draining])
+
+
+async def _announced(log: asyncio.StreamReader) -> str:
+    said = []
+    async for line in log:
+        said.append(line.decode(errors="replace"))
+        if found := re.search(r"DevTools listening on (ws://\S+)", said[-1]):
+            return found[1]
+    cause = "".join([each for each in said if ":FATAL:" in each][:1] or said[-2:])
+    raise AdapterError("Chromium did not start." + f" It said: {code(cause, 400)}." * bool(cause))

@@ -17,6 +17,7 @@ const __ask = (request) => new Promise((resolve) => {
   __outbox.push({...request, id: __waiting.push(resolve) - 1});
 });
 const __end = (message) => __outbox.push(message);
+globalThis.console = new Proxy({}, {get: () => () => {}});
 globalThis.setTimeout = (callback, ms = 0) => { __ask({sleep: Number(ms) || 0}).then(callback); };
 globalThis.fetch = async (url, {method = 'GET', headers = {}} = {}) => {
   const texts = Object.entries(headers).map(([name, value]) => [name, String(value)]);

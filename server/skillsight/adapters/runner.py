@@ -7,7 +7,7 @@ from skillsight.adapters.failure import AdapterError
 from skillsight_model import limits
 from skillsight_model.adapters.adapter import entry_url, typed
 from skillsight_model.adapters.routing import Call
-from skillsight_model.adapters.rows import Rows
+from skillsight_model.adapters.rows import Rows, rows_of
 from skillsight_model.wording import code
 
 
@@ -32,5 +32,4 @@ async def fetch_rows(call: Call) -> Rows:
         raise AdapterError(message, timed_out=True) from None
     if len(text) > limits.OUTPUT_BYTES:
         raise AdapterError(f"The rows are larger than {limits.OUTPUT_BYTES // limits.MIB} MiB.")
-    found = Rows(adapter.columns, json.loads(text))
-    return found if found.columns else found._replace(columns=found.fields)
+    return rows_of(json.loads(text), adapter.columns)

@@ -31,6 +31,7 @@ slotSchema:
     type: text
     required: true
     defaultValue: the last 24 hours
+    helpText: For Hacker News and GitHub, a number of hours, days, weeks or months.
   - key: region
     label: Region
     type: region

@@ -26,8 +26,8 @@ def import_(arguments: Namespace, out: Output) -> int:
         if audits := params.all and not (params.confirmed or params.dry_run or out.as_json):
             audit = adapters.import_adapters(session, evolve(params, dry_run=True))
             out.lines([*_audit(audit), *_summary(audit)])
-            if can_ask(out) and audit.imported:
-                if not agrees("Import them?"):
+            if can_ask(out) and (audit.imported or audit.removed):
+                if not agrees("Import them?" if audit.imported else "Remove them?"):
                     return 1
                 params = evolve(params, confirmed=True, digest=audit.digest)
         result = adapters.import_adapters(session, params)

@@ -46,13 +46,6 @@ def import_adapters(session: Session, params: wire.ImportParams) -> wire.ImportR
     if params.digest not in (None, digest):
         message = "The source has changed since it was shown to you. Nothing was imported."
         raise SkillsightError(ErrorCode.CONFLICT, message, "Import it again.")
-    if params.all and taken and not (params.confirmed or params.dry_run):
-        hosts = {host for each in taken.values() for host in each.adapter.hosts}
-        message = (
-            f"This imports {counted(len(taken), 'adapter')} for {counted(len(hosts), 'host')}."
-        )
-        hint = "See them with `--dry-run`, then confirm; on the command line, with `--yes`."
-        raise SkillsightError(ErrorCode.NEEDS_CONFIRMATION, message, hint)
     spared = {name for each in refused for name in (each.id, each.file)}
 
     def merged(before: AdapterSet) -> AdapterSet:
@@ -63,7 +56,11 @@ def import_adapters(session: Session, params: wire.ImportParams) -> wire.ImportR
         } | taken
 
     before = store.current()
-    changes = _changes(*((before, merged(before)) if params.dry_run else store.change(merged)))
+    changes = _changes(before, merged(before))
+    if not params.dry_run:
+        if params.all and not params.confirmed and (taken or changes.removed):
+            raise _question(taken, changes)
+        changes = _changes(*store.change(merged))
     return wire.ImportResult(
         **asdict(changes, recurse=False),
         dry_run=params.dry_run,
@@ -73,6 +70,26 @@ def import_adapters(session: Session, params: wire.ImportParams) -> wire.ImportR
     )
 
 
+def _question(taken: AdapterSet, changes: wire.Changes) -> SkillsightError:
+    hosts = {host for each in taken.values() for host in each.adapter.hosts}
+    message = f"This imports {counted(len(taken), 'adapter')} for {counted(len(hosts), 'host')}"
+    message += f", and removes {len(changes.removed)}." if changes.removed else "."
+    hint = "See them with `--dry-run`, then confirm; on the command line, with `--yes`."
+    return SkillsightError(ErrorCode.NEEDS_CONFIRMATION, message, hint)
+
+
+def _project_of(session: Session, place: str) -> str | None:
+    """The project that a path or a `file:` address lies in."""
+    path, layout = (
+        to_path(place) if place.startswith("file:") else place,
+        session.workspace.snapshot.layout,
+    )
+    tops = (
+        top for top in layout.projects if top != str(layout.machine.home) and os.path.isabs(path)
+    )
+    return next((top for top in tops if is_within(os.path.realpath(path), top)), None)
+
+
 def _read_source(
     session: Session, params: wire.ImportParams
 ) -> tuple[str, list["Imported | Refused"]]:
@@ -80,7 +97,7 @@ def _read_source(
     from skillsight.adapters.sources import compile_source
     from skillsight_model.market.addresses import without_credentials
 
-    commit = project = None
+    commit = None
     if params.git and not params.uri:
         source = without_credentials(params.git)
         with tempfile.TemporaryDirectory() as scratch:
@@ -90,13 +107,11 @@ def _read_source(
             commit = git.checkout(params.git, params.ref, top)
             found = compile_source(top, source)
     elif params.uri and not (params.git or params.ref):
-        path, layout = os.path.realpath(to_path(params.uri)), session.workspace.snapshot.layout
+        path = os.path.realpath(to_path(params.uri))
         if not os.path.exists(path):
             raise SkillsightError(
                 ErrorCode.INVALID_PARAMS, f"{code(path, 400)} does not exist.", "Check the path."
             )
-        tops = (top for top in layout.projects if top != str(layout.machine.home))
-        project = next((top for top in tops if is_within(path, top)), None)
         found = compile_source(Path(path), source := to_uri(path))
     else:
         hint = "Send `uri`, or `git` with an optional `ref`."
@@ -104,6 +119,7 @@ def _read_source(
     if not found:
         hint = "An adapter is a YAML file with `site`, `name` and a `pipeline`."
         raise SkillsightError(ErrorCode.NOT_FOUND, "The source has no adapter.", hint)
+    project = _project_of(session, source)
     return source, [
         each._replace(commit=commit, project=project) if isinstance(each, Imported) else each
         for each in found
@@ -120,10 +136,11 @@ def _choose(
 
     compiled = {each.adapter.id: each for each in found if isinstance(each, Imported)}
     refused = [each for each in found if isinstance(each, Refused) and is_wanted(each.id)]
-    ids = [*compiled, *(each.id for each in refused)]
+    ids = [*compiled, *(each.id for each in found if isinstance(each, Refused))]
     for pattern in only:
         if not any(fnmatchcase(name, pattern) for name in ids):
-            near = nearest(pattern, ids, edits=3)
+            sites = (f"{name.partition('/')[0]}/*" for name in compiled)
+            near = nearest(pattern, [*ids, *sites], edits=3)
             advice = f" Did you mean {code(near)}?" if near else ""
             refused.append(Refused(pattern, f"The source has no adapter with this id.{advice}"))
     return {name: each for name, each in compiled.items() if is_wanted(name)}, refused

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
+from skillsight_model.adapters.rows import cell
 from skillsight_model.services.slots import Filled, Option, Slot, is_web_url
 from skillsight_model.text import Span
 from skillsight_model.wording import code, listed, nearest
@@ -133,6 +134,7 @@ def typed(adapter: Adapter, values: Mapping[str, str]) -> dict[str, Value | None
 def entry_url(adapter: Adapter, values: Mapping[str, str]) -> str:
     if whole := _PLACEHOLDER.fullmatch(adapter.entry):
         return values.get(whole[1], "")
+    parts = typed(adapter, values)
     return _PLACEHOLDER.sub(
-        lambda found: quote(values.get(found[1], ""), safe="", errors="replace"), adapter.entry
+        lambda found: quote(cell(parts.get(found[1])), safe="", errors="replace"), adapter.entry
     )

@@ -78,7 +78,7 @@ def _parse(document: Document) -> Mapping:
     tree = document.yaml(text.removeprefix(BOM), int(text.startswith(BOM)))
     if isinstance(tree, YamlError):
         raise RefusalError(
-            line_at(text, tree.offset), f"The file is not valid YAML ({tree.problem})."
+            line_at(text, tree.offset), f"It cannot be read as one YAML document ({tree.problem})."
         )
     for key in tree.repeated_keys:
         raise RefusalError(key.span, f"{code(key.text)} is set twice. Keep one.")

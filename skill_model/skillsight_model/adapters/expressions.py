@@ -15,6 +15,8 @@ from skillsight_model.wording import code, nearest
 LONGEST = 2000
 PLACE = re.compile(rf"\$\{{\{{(.{{0,{LONGEST}}}?)\}}\}}")
 """Where an expression stands in a text."""
+LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
+"""Text without quotes that stands for a value of another type."""
 
 FILTERS = {
     "default": 1, "json": 0, "urlencode": 0, "urldecode": 0, "join": 1, "upper": 0, "lower": 0,
@@ -30,10 +32,14 @@ METHODS = (
     "toLowerCase", "toUpperCase", "trim",
 )  # fmt: skip
 _CONSTANTS = ("true", "false", "null", "undefined")
-_INTERNALS = ("constructor", "prototype", "__proto__", "globalThis", "process", "eval", "this")
+_INTERNALS = ("constructor", "prototype", "__proto__")
+_GLOBALS = ("globalThis", "process", "eval", "this", "window", "document", "Infinity", "NaN")
+_VARIABLE = r"(?:args|data|item|index)\b"
 
-_GRAMMAR = r"""
-?start: choice | start "|" NAME ["(" values ")"] -> filter
+_GRAMMAR = rf"""
+?start: choice | start "|" NAME ["(" texts ")"] -> filter
+texts: (text ("," text)*)? -> values
+?text: STRING -> string | BARE -> bare
 ?choice: either | either "?" choice ":" choice -> choice
 ?either: both | either OR both -> binary
 ?both: equal | both AND equal -> binary
@@ -55,8 +61,9 @@ PLUS: "+"
 MINUS: "-"
 TIMES: "*" | "/" | "%"
 NOT: "!"
-MEMBER: /\??\.\w+/
-NUMBER: /[0-9]{1,15}(\.[0-9]+)?/
+MEMBER: /\??\.\w+(-(?!{_VARIABLE})[^\W\d]\w*)*/
+BARE: /[^\s'",()][^'",()]*/
+NUMBER: /[0-9]{{1,15}}(\.[0-9]+)?/
 NAME: /[^\W\d]\w*/
 STRING: /'([^'\\]|\\['"\\nt])*'|"([^"\\]|\\['"\\nt])*"/
 %ignore /\s+/
@@ -120,6 +127,13 @@ class _ToJavaScript(Transformer_NonRecursive[Token, Expression]):
         text = re.sub(r"\\(.)", lambda found: escapes.get(found[1], found[1]), token[1:-1])
         return Expression(json.dumps(text))
 
+    def bare(self, token: Token) -> Expression:
+        """A filter's argument is text even without quotes, as in OpenCLI."""
+        text = token.strip()
+        if re.match(_VARIABLE, text):
+            raise ExpressionError(f"a filter takes plain text or a number, not {code(text)}")
+        return Expression(text if LITERAL.fullmatch(text) else json.dumps(text))
+
     def name(self, token: Token) -> Expression:
         if token in _CONSTANTS:
             return Expression(str(token))
@@ -128,7 +142,7 @@ class _ToJavaScript(Transformer_NonRecursive[Token, Expression]):
             return Expression(js, f"{OURS}.part({js})" if token == "args" else "", path=str(token))
         if any(token == each.partition(".")[0] for each in FUNCTIONS):
             return Expression("undefined", path=str(token))
-        if not self._scope.has_row:
+        if not self._scope.has_row or token in _GLOBALS:
             raise ExpressionError(f"{code(token)} is not known in this step")
         if token in ("item", "index"):
             return Expression(str(token), uses_row=True, path=str(token))
@@ -147,6 +161,8 @@ class _ToJavaScript(Transformer_NonRecursive[Token, Expression]):
             raise ExpressionError(f"{code(key)} is not data")
         if whole.path == "args":
             _require(key, self._scope.arguments, "one of its `args`")
+        if whole.path == "Math":
+            _require(f"Math.{key}", FUNCTIONS, "a function of the subset")
         found = _built(f"({whole.js})?.[{json.dumps(key)}]", whole)
         return found._replace(path=whole.path and f"{whole.path}.{key}", method=(whole.js, key))
 

@@ -33,7 +33,7 @@ _HOLE = r"\$\{\{.{0,2000}?\}\}"
 _CODE = re.compile(
     rf"""(?P<hole>{_HOLE})|(?P<blank>\s++|//.*+|/\*(?s:.*?)(?:\*/|\Z))
     |(?P<string>'(?:{_HOLE}|\\(?s:.)|[^'\\\n])*+'?|"(?:{_HOLE}|\\(?s:.)|[^"\\\n])*+"?)
-    |(?:\w|\$(?!\{{\{{))++|(?s:.)""",
+    |(?:\w|\$(?!\{{\{{))++|\+\+|--|(?s:.)""",
     re.VERBOSE,
 )
 _TEMPLATE = re.compile(rf"(?:{_HOLE}|\\.|\$(?!\{{)|[^`\\$])*+(`|\$\{{|\\?\Z)", re.DOTALL)
@@ -66,7 +66,8 @@ def _tokens(source: str) -> Iterator[tuple[str, int, str]]:
             kind, end = "regex", rest.end()
         yield kind, at, source[at:end]
         if kind != "blank":
-            last = found[0] if kind == "code" else "{" if source.endswith("${", at, end) else ")"
+            value_or_opening = "{" if source.endswith("${", at, end) else ")"
+            last = found[0] if kind == "code" else value_or_opening
         at = end
 
 
@@ -94,6 +95,9 @@ def with_expressions(source: str, translate: Callable[[str], Expression]) -> str
                 raise ScriptError(at, f"{code(text)} would be part of a name, so it is not data.")
             expression = translate(text[3:-2])
             text = f"({expression.as_code or expression.js})"
+        elif kind == "string" and not text[1:].endswith(text[0]) and "${{" in source:
+            # Or it stands in a regular expression that was taken for a division.
+            raise ScriptError(at, "A quote is never closed, so it is unclear what is text here.")
         elif kind == "regex" and PLACE.search(text):
             raise ScriptError(at, "An expression inside a regular expression would not be data.")
         elif kind in ("string", "template") and PLACE.search(text):

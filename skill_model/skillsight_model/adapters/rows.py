@@ -24,6 +24,13 @@ class Rows(NamedTuple):
         return [list(shown), *([cell(row.get(key)) for key in shown] for row in self.rows)]
 
 
+def rows_of(result: object, columns: Sequence[str]) -> Rows:
+    """From what a script gave. Anything but a list is one row, and a bare value gets a name."""
+    items = result if isinstance(result, list) else [result] * (result is not None)
+    found = Rows(columns, [each if isinstance(each, dict) else {"value": each} for each in items])
+    return found if columns else found._replace(columns=found.fields)
+
+
 def cell(value: object) -> str:
     if value is None or isinstance(value, str):
         return value or ""

@@ -72,7 +72,8 @@ _HELPERS = r"""{
   sort(key, direction) {
     const isNumber = (value) => /\d/.test(value) && Number.isFinite(Number(value));
     const kind = (value) => value == null ? 2 : isNumber(value) ? 0 : 1;
-    const plain = (value) => isNumber(value) ? Number(value) : String(value).toLowerCase();
+    const plain = (value) => isNumber(value) ? Number(value)
+      : String(value).toLowerCase().replace(/(?<![\d.])\d+/g, (run) => run.padStart(30, '0'));
     const compare = (a, b) => kind(a) - kind(b)
       || direction * ((plain(a) > plain(b)) - (plain(a) < plain(b)));
     return [...this.list()].sort((a, b) => compare(a?.[key], b?.[key]));
@@ -91,17 +92,16 @@ _HELPERS = r"""{
       await this.sleep(100);
     }
   },
-  rows() {
-    const rows = this.data == null || Array.isArray(this.data) ? this.data ?? [] : [this.data];
-    const isRow = (row) => row && typeof row === 'object' && !Array.isArray(row);
-    return JSON.stringify(
-      rows.map((row) => isRow(row) ? row : {value: row}),
-      (key, value) => typeof value === 'string' ? value.toWellFormed() : value ?? null);
+  json() {
+    return JSON.stringify(this.data, function (key, value) {
+      if (Array.isArray(this[key])) return this[key];  // Old libraries give arrays a `toJSON`.
+      return typeof value === 'string' ? value.toWellFormed() : value ?? null;
+    });
   },
 }""".replace("OURS", OURS)
 
 
 def script_of(statements: Iterable[str]) -> str:
-    """A function from the arguments to the rows as JSON text."""
-    lines = [f"const {OURS} = {_HELPERS};", *statements, f"return {OURS}.rows();"]
+    """A function from the arguments to what the last step gave, as JSON text."""
+    lines = [f"const {OURS} = {_HELPERS};", *statements, f"return {OURS}.json();"]
     return "async function () {\n" + "\n".join(lines) + "\n}"

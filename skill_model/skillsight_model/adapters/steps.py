@@ -7,6 +7,7 @@ from collections.abc import Callable
 from skillsight_model.adapters import javascript
 from skillsight_model.adapters.adapter import RefusalError, host_of
 from skillsight_model.adapters.expressions import (
+    LITERAL,
     PLACE,
     Expression,
     ExpressionError,
@@ -20,7 +21,6 @@ from skillsight_model.wording import code, listed
 from skillsight_model.yaml_tree import Mapping, Node, Scalar, member, scalar_text
 
 _ORIGIN = re.compile(r"https?://[\w.:\[\]-]++(?![@$])")
-_LITERAL = re.compile(r"true|false|-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
 _DATA = f"{OURS}.data"
 
 
@@ -31,6 +31,8 @@ class Pipeline:
         self.source, self.arguments, self.in_page = source, arguments, in_page
         self.hosts: list[str] = []
         self.entry = ""
+        self.has_rows = False
+        """Whether an earlier step has brought any, so that `item` can mean one."""
         self.fields: tuple[str, ...] = ()
         """Those of the last `map`."""
 
@@ -58,19 +60,18 @@ class Pipeline:
         found = [self.expression(scalar, each, has_row) for each in pieces[1::2]]
         if len(found) == 1 and not "".join(pieces[::2]).strip():
             return found[0]
-        if scalar.null or (scalar.implicit and _LITERAL.fullmatch(scalar.text)):
+        if scalar.null or (scalar.implicit and LITERAL.fullmatch(scalar.text)):
             return Expression("null" if scalar.null else scalar.text)
         parts = [json.dumps(each) for each in pieces]
         parts[1::2] = [f"{OURS}.text({each.url if is_url else each.js})" for each in found]
         return Expression(" + ".join(parts), uses_row=any(each.uses_row for each in found))
 
-    def templates(self, node: Node | None, what: str) -> Expression:
+    def templates(self, node: Node | None, what: str, has_row: bool) -> Expression:
         """A mapping of templates, as an object."""
         if node is not None and not isinstance(node, Mapping):
             raise RefusalError(node.span, f"{what} takes names with their values.")
         values = {
-            key: self.template(each, has_row=True)
-            for key, each in (node.values if node else {}).items()
+            key: self.template(each, has_row) for key, each in (node.values if node else {}).items()
         }
         js = ", ".join(f"[{json.dumps(key)}]: {each.js}" for key, each in values.items())
         return Expression(f"({{{js}}})", uses_row=any(each.uses_row for each in values.values()))
@@ -123,9 +124,11 @@ def _navigate(pipeline: Pipeline, node: Node) -> str:
     pipeline.template(url)
     pieces = PLACE.split(url.text.strip())
     names = [
-        re.fullmatch(r"\s*args\.(\w+)\s*(?:\|\s*urlencode\s*)?", each) for each in pieces[1::2]
+        re.fullmatch(r"\s*args\.([\w-]+)\s*(?:\|\s*urlencode\s*)?", each) for each in pieces[1::2]
     ]
-    if not all(names) or url.text.startswith("/"):
+    if not all(name and name[1] in pipeline.arguments for name in names) or url.text.startswith(
+        "/"
+    ):
         reason = "`navigate` takes a whole address, with no other expression than `args.name`."
         raise RefusalError(url.span, reason)
     pieces[::2] = [each.replace("{", "%7B") for each in pieces[::2]]
@@ -148,6 +151,7 @@ def _evaluate(pipeline: Pipeline, node: Node) -> str:
         reason = f"Its script is not one JavaScript expression or function ({problem})."
         raise RefusalError(script.span, reason)
     pipeline.hosts += [host_of(each) for each in _ORIGIN.findall(js) if is_web_url(each)]
+    pipeline.has_rows = True
     return f"{_DATA} = await {OURS}.evaluate(({js}\n));"
 
 
@@ -163,10 +167,11 @@ def _fetch(pipeline: Pipeline, node: Node) -> str:
         )
     pipeline.reach(url)
     parts = (
-        pipeline.template(url, has_row=True, is_url=True),
-        pipeline.templates(options.get("params"), "`params`"),
-        pipeline.templates(headers, "`headers`"),
+        pipeline.template(url, pipeline.has_rows, is_url=True),
+        pipeline.templates(options.get("params"), "`params`", pipeline.has_rows),
+        pipeline.templates(headers, "`headers`", pipeline.has_rows),
     )
+    pipeline.has_rows = True
     get = f"{OURS}.get({', '.join(each.js for each in parts)})"
     if any(each.uses_row for each in parts):
         return f"{_DATA} = await {OURS}.getEach((item, index) => {get});"
@@ -183,7 +188,7 @@ def _map(pipeline: Pipeline, node: Node) -> str:
         raise RefusalError(
             node.span, "`select` is not supported in `map`. Make it a step of its own."
         )
-    row = pipeline.templates(node, "`map`")
+    row = pipeline.templates(node, "`map`", has_row=True)
     pipeline.fields = tuple(node.values) if isinstance(node, Mapping) else ()
     return f"{_DATA} = {OURS}.list().map((item, index) => {row.js});"
 

@@ -15,7 +15,9 @@ register(
     """,
 )
 
-_KEY = re.compile(r"""(?m)^\ufeff?["']?(pipeline|site|domain|columns)["']?[ \t]*:""")
+_KEY = re.compile(
+    r"""(?m)^\ufeff?["']?(pipeline|site|domain|columns|browser|strategy)["']?[ \t]*:"""
+)
 
 
 def is_adapter(document: Document) -> bool:

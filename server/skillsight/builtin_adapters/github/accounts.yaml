@@ -5,10 +5,11 @@ args:
   accounts:
     type: str
     required: true
-    description: With commas or line breaks between them
+    description: Names or profile addresses, with commas or line breaks between them
 pipeline:
   - evaluate: |
-      (${{ args.accounts }}.match(/[^\s,;@]+/g) ?? []).map((login) => ({login}))
+      (${{ args.accounts }}.match(/[^\s,;@]+/g) ?? [])
+        .map((each) => ({login: each.replace(/^.*github\.com\/([^/?]+).*/, '$1')}))
   - fetch: https://api.github.com/users/${{ item.login | urlencode }}
   - map:
       account: ${{ item.login }}

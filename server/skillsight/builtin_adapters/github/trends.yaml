@@ -9,15 +9,18 @@ args:
   window:
     type: str
     default: 7 days
-    description: How far back to look, such as "24 hours". Any other wording means 30 days
+    description: How far back to look, in hours, days, weeks or months
   limit:
     type: int
     default: 30
 pipeline:
   - evaluate: |
       () => {
-        const [, count, unit] = ${{ args.window }}.match(/(\d*)\s*(hour|day|week|month)/i) ?? [, 30, 'day'];
-        const hours = {hour: 1, day: 24, week: 168, month: 744}[unit.toLowerCase()] * (count || 1);
+        const units = {h: 1, hour: 1, 小时: 1, d: 24, day: 24, 天: 24, w: 168, week: 168, 周: 168, month: 744, 个月: 744, year: 8784};
+        const [, count, unit] = ${{ args.window }}.trim().toLowerCase()
+          .match(/^(?:the )?(?:last|past|过去|最近)? *(\d+(?:\.\d+)?)? *(\S+?)s?$/) ?? [];
+        const hours = units[unit] * (count ?? 1);
+        if (!hours) throw new Error('"${{ args.window }}" is no time window. Write it like "24 hours" or "2 weeks".');
         const since = new Date(Date.now() - hours * 3600000).toISOString().slice(0, 19);
         const keywords = ${{ args.keywords }}.split(/[,;\n，、]/).map((each) => each.trim());
         return keywords.filter(Boolean).map((keyword) => ({keyword, since}));
