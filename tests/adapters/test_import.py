@@ -177,6 +177,6 @@ def test_an_import_that_only_removes_asks_too(world):
 
 
 def test_a_file_is_named_for_its_place_and_a_site_is_no_id(world):
-    world.write("~/src/demo/bare.yaml", "browser: false\npipeline: [fetch: 'https://example.com']")
+    world.write("~/src/demo/bare.yaml", "browser: false\rpipeline: [fetch: 'https://example.com']")
     (refused,) = world.json("import", world.path("~/src"), "--only", "demo", "demo/bare")["refused"]
     assert ("`demo/*`" in refused["reason"], imported(world)) == (True, ["demo/bare"])

@@ -106,10 +106,10 @@ def test_a_catalog_item_maps_its_slots_to_arguments(world, tenant, site):
     install(world, source("- evaluate: '({q: ${{ args.q }}, n: ${{ args.n }}})'"))
     binding = {"adapterName": "demo/rows", "slotArgMap": {"topic": "q"}, "fixedArgs": {"n": 5}}
     publish(world, tenant, binding, slot("topic"), readinessRequirements={"requiresModel": False})
-    run = world.json("run", "reader", "topic=a|b")
+    run = world.json("run", "reader", "topic=a|b _c_ &lt;")
     assert (run["rows"], run["output"]) == (
-        [{"q": "a|b", "n": 5}],
-        "| q | n |\n| --- | --- |\n| a\\|b | 5 |\n",
+        [{"q": "a|b _c_ &lt;", "n": 5}],
+        "| q | n |\n| --- | --- |\n| a\\|b \\_c_ \\&lt; | 5 |\n",
     )
 
 

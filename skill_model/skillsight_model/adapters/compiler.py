@@ -4,24 +4,16 @@ import re
 from contextlib import suppress
 from typing import NamedTuple
 
-from skillsight_model import limits
 from skillsight_model.adapters.adapter import Adapter, Argument, RefusalError, host_of
 from skillsight_model.adapters.javascript import syntax_error
 from skillsight_model.adapters.runtime import script_of
 from skillsight_model.adapters.steps import REFUSED_STEPS, STEPS, Pipeline, number_of, scalar_of
+from skillsight_model.services.definition import Unreadable, parse_definition
 from skillsight_model.services.slots import is_web_url
 from skillsight_model.skills.document import Document
-from skillsight_model.text import BOM, START, Span, line_at
+from skillsight_model.text import START, Span, line_at
 from skillsight_model.wording import code, listed, nearest
-from skillsight_model.yaml_tree import (
-    Mapping,
-    Node,
-    Scalar,
-    Sequence,
-    YamlError,
-    member,
-    scalar_text,
-)
+from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence, member, scalar_text
 
 _TYPES = {
     **dict.fromkeys(("str", "string"), "string"),
@@ -68,18 +60,8 @@ def compile_adapter(document: Document, folder: str, stem: str) -> Adapter | Ref
 
 
 def _parse(document: Document) -> Mapping:
-    text = document.text
-    if not document.utf8 or "\0" in text:
-        raise RefusalError(START, "The file is not UTF-8 text. Save it as that.")
-    if len(text.encode(errors="replace")) > limits.DEFINITION_BYTES:
-        raise RefusalError(
-            START, f"The file is larger than {limits.DEFINITION_BYTES // limits.MIB} MiB."
-        )
-    tree = document.yaml(text.removeprefix(BOM), int(text.startswith(BOM)))
-    if isinstance(tree, YamlError):
-        raise RefusalError(
-            line_at(text, tree.offset), f"It cannot be read as one YAML document ({tree.problem})."
-        )
+    if isinstance(tree := parse_definition(document), Unreadable):
+        raise RefusalError(*tree)
     for key in tree.repeated_keys:
         raise RefusalError(key.span, f"{code(key.text)} is set twice. Keep one.")
     if not isinstance(tree.root, Mapping):

@@ -7,6 +7,9 @@ from typing import Any, NamedTuple
 
 Row = dict[str, Any]
 
+# Within a word `_` is no markup, nor is an `&` that starts no entity, so addresses stay usable.
+_MARKUP = re.compile(r"[\\`*\[\]<>|~]|(?<![^\W_])_|&(?=#?\w+;)")
+
 
 class Rows(NamedTuple):
     columns: Sequence[str]
@@ -50,7 +53,6 @@ def as_markdown(found: Rows) -> str:
     if not found.rows:
         return "No rows.\n"
     head, *body = (
-        [re.sub(r"[\\`*\[\]<>|~]", r"\\\g<0>", " ".join(each.split())) for each in line]
-        for line in found.cells()
+        [_MARKUP.sub(r"\\\g<0>", " ".join(each.split())) for each in line] for line in found.cells()
     )
     return "".join(f"| {' | '.join(line)} |\n" for line in (head, ["---"] * len(head), *body))

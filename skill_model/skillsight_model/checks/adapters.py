@@ -16,7 +16,7 @@ register(
 )
 
 _KEY = re.compile(
-    r"""(?m)^\ufeff?["']?(pipeline|site|domain|columns|browser|strategy)["']?[ \t]*:"""
+    r"""(?:^\ufeff?|[\r\n])["']?(pipeline|site|domain|columns|browser|strategy)["']?[ \t]*:"""
 )
 
 

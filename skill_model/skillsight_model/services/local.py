@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from skillsight_model.services.definition import Unreadable, parse_definition
 from skillsight_model.services.service import Origin, Service, Trail, read_service
 from skillsight_model.skills.document import Document
-from skillsight_model.text import BOM, START, Span, line_at
+from skillsight_model.text import START, Span, line_at
 from skillsight_model.wording import code
-from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence, YamlError
+from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence
 
 
 class Declared(NamedTuple):
@@ -21,15 +22,8 @@ def read_declaration(
 ) -> Declared:
     """What is left out comes from the skill's name and description."""
     text = document.text
-    if not document.utf8 or "\0" in text:
-        return Declared(None, [(START, "The file is not UTF-8 text. Save it as that.", True)])
-    tree = document.yaml(text.removeprefix(BOM), int(text.startswith(BOM)))
-    if isinstance(tree, YamlError):
-        message = (
-            f"The file is not valid YAML ({tree.problem}). "
-            "A value that holds `: `, or starts with a sign such as `{`, needs quotes."
-        )
-        return Declared(None, [(line_at(text, tree.offset), message, True)])
+    if isinstance(tree := parse_definition(document), Unreadable):
+        return Declared(None, [(*tree, True)])
     defaults = {
         "id": name,
         "title": name,
