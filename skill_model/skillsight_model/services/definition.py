@@ -11,7 +11,7 @@ from skillsight_model.yaml_tree import Tree, YamlError
 # The parser names neither, and neither can be seen.
 _UNSEEN = {
     r"(?<![^\r\n]) *\t": "This line is indented with a tab. Use spaces.",
-    r"(?<![^\r\n])[ -]*(?:[\w-]+:)?\xa0": "This line has a no-break space. Use a plain one.",
+    r"(?<![^\r\n\ufeff])[ -]*(?:[\w-]+:)?\xa0": "This line has a no-break space. Use a plain one.",
 }
 _QUOTES = "A value that holds `: `, or starts with a sign such as `{`, needs quotes."
 
