@@ -6,6 +6,7 @@ import select
 import signal
 import subprocess
 import threading
+import tomllib
 from contextlib import suppress
 from pathlib import Path
 
@@ -152,6 +153,22 @@ def test_rows_from_the_users_own_browser_which_keeps_its_tabs(world, site, tabs)
         == "timeout"
     )
     assert tabs() == [f"{site.url}/login"]
+
+
+def test_closing_the_tab_ends_the_run(world, site, tabs):
+    browser = tomllib.loads(world.read("~/.config/skillsight/config.toml"))["browser"]["url"]
+
+    def close(handler):
+        (ours,) = (
+            each for each in httpx.get(f"{browser}/json").json() if each["url"] == f"{site.url}/"
+        )
+        httpx.get(f"{browser}/json/close/{ours['id']}")
+        site.released.wait(120)
+
+    site.routes["/hold"] = close
+    assert (
+        run(world, site, "- navigate: SITE\n- fetch: SITE/hold")["reason"] == "Its tab was closed."
+    )
 
 
 def test_rows_from_a_browser_that_is_started_for_the_run(world, site):

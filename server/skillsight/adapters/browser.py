@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from websockets.exceptions import WebSocketException
 
-from skillsight.adapters.devtools import CommandError, DevTools, Message, connected
+from skillsight.adapters.devtools import BROWSER, CommandError, DevTools, Message, connected
 from skillsight.adapters.failure import AdapterError, script_failure
 from skillsight.processes import GRACE_SECONDS
 from skillsight_model.connections import MANAGED_CDP, Browser
@@ -38,17 +38,17 @@ _LOADED = """new Promise((resolve) => {
 async def evaluate_in_browser(browser: Browser, url: str, expression: str) -> str:
     async with connected(browser) as tools:
         if is_ours := browser.context == MANAGED_CDP:
-            await tools.call(None, "Browser.setDownloadBehavior", behavior="deny")
+            await tools.call(BROWSER, "Browser.setDownloadBehavior", behavior="deny")
         # In the user's browser, their own tab keeps the focus.
         target = await tools.call(
-            None, "Target.createTarget", url="about:blank", background=not is_ours
+            BROWSER, "Target.createTarget", url="about:blank", background=not is_ours
         )
         tab = _Tab(tools, target)
         try:
             await tab.open(url)
             return await tab.run(expression)
         finally:
-            with suppress(TimeoutError, AdapterError, WebSocketException):
+            with suppress(TimeoutError, WebSocketException):
                 async with asyncio.timeout(GRACE_SECONDS):
                     await tab.close()
 
@@ -56,18 +56,20 @@ async def evaluate_in_browser(browser: Browser, url: str, expression: str) -> st
 class _Tab:
     def __init__(self, tools: DevTools, target: Message) -> None:
         self._tools, self._target = tools, target
-        self._session: str | None = None
+        self._session = ""
+        """Empty unless we are attached."""
         self._blocked = ""
         """The last request that was."""
         tools.on |= {
             "Page.javascriptDialogOpening": self._dismiss,
             "Fetch.requestPaused": self._judge,
             "Target.attachedToTarget": self._adopt,
+            "Target.detachedFromTarget": self._lose,
         }
 
     async def open(self, url: str) -> None:
         call = self._tools.call
-        attached = await call(None, "Target.attachToTarget", **self._target, flatten=True)
+        attached = await call(BROWSER, "Target.attachToTarget", **self._target, flatten=True)
         tab = self._session = attached["sessionId"]
         await call(tab, "Page.enable")
         await call(tab, "Emulation.setFocusEmulationEnabled", enabled=True)  # Or its timers crawl.
@@ -87,12 +89,11 @@ class _Tab:
 
     async def close(self) -> None:
         """Requests stay blocked only while we are attached, so we stay until the tab is gone."""
-        self._tools.on.clear()
-        await self._tools.send(None, "Target.closeTarget", **self._target)
-        while self._session:
-            event = await self._tools.receive()
-            if event.get("method") == "Target.detachedFromTarget" and "sessionId" not in event:
-                return
+        self._tools.on = {"Target.detachedFromTarget": self._lose}
+        await self._tools.send(BROWSER, "Target.closeTarget", **self._target)
+        with suppress(AdapterError):  # That it is gone is no failure now.
+            while self._session:
+                await self._tools.receive()
 
     async def _run_in_page(self, expression: str) -> str:
         status = int(await self._evaluate(_LOADED))
@@ -117,6 +118,11 @@ class _Tab:
 
     async def _dismiss(self, session: str, event: Message) -> None:
         await self._tools.send(session, "Page.handleJavaScriptDialog", accept=False)
+
+    async def _lose(self, session: str, event: Message) -> None:
+        if event["sessionId"] == self._session:
+            self._session = ""
+            raise AdapterError("Its tab was closed.")
 
     async def _adopt(self, session: str, event: Message) -> None:
         """Another site's frame has a process of its own, and the tab's guards do not reach it."""

@@ -25,6 +25,9 @@ from skillsight_model.wording import code
 
 Message = dict[str, Any]
 
+BROWSER = ""
+"""The session of the browser itself."""
+
 _FLAGS = (
     "--disable-background-networking", "--disable-breakpad", "--disable-component-update",
     "--disable-sync", "--no-default-browser-check", "--no-first-run", "--password-store=basic",
@@ -39,7 +42,7 @@ class CommandError(AdapterError):
 class DevTools:
     """Whoever waits for a reply also takes the events that come meanwhile.
 
-    A session is a tab, or a frame in a process of its own. None is the browser itself.
+    A session is a tab, or a frame in a process of its own, or the browser itself.
     """
 
     def __init__(self, socket: ClientConnection) -> None:
@@ -47,18 +50,18 @@ class DevTools:
         self.on: dict[str, Callable[[str, Message], Awaitable[None]]] = {}
         """By the name of an event: what to do with its session and its parameters."""
 
-    async def send(self, session: str | None, method: str, **params: object) -> int:
+    async def send(self, session: str, method: str, **params: object) -> int:
         message = {"id": (sent := next(self._ids)), "method": method, "params": params}
         await self._socket.send(json.dumps(message | ({"sessionId": session} if session else {})))
         return sent
 
     async def receive(self) -> Message:
         message: Message = json.loads(await self._socket.recv())
-        if "sessionId" in message and (handler := self.on.get(message.get("method", ""))):
-            await handler(message["sessionId"], message["params"])
+        if handler := self.on.get(message.get("method", "")):
+            await handler(message.get("sessionId", BROWSER), message["params"])
         return message
 
-    async def call(self, session: str | None, method: str, **params: object) -> Any:
+    async def call(self, session: str, method: str, **params: object) -> Any:
         sent = await self.send(session, method, **params)
         while (message := await self.receive()).get("id") != sent:
             pass
