@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from skillsight.services.published import builtin_services
@@ -111,6 +111,8 @@ def test_any_front_matter_is_judged_by_every_agent_and_its_fixes_settle(world):
     snapshot = Workspace([world.project]).snapshot
 
     @given(FRONT_MATTER, st.sampled_from(["---\n", "---\nname: demo\ndescription: "]))
+    @example("? ---", "---\n")
+    @example("# a\n? b", "---\n")
     def holds(middle, head):
         skill = snapshot.skills[path].with_text(path, text := f"{head}{middle}\n---\nBody.\n")
         assert within(check_skill(snapshot, skill, bool), text)

@@ -16,15 +16,15 @@ def fix_skill(
     snapshot: Snapshot, skill: Skill, exists: Callable[[str], bool], host: str | None = None
 ) -> tuple[Skill, list[Finding]]:
     """The skill after all safe fixes, and the findings that they mended."""
-    mended: list[Finding] = []
+    original, mended = skill, list[Finding]()
     for _ in range(_ROUNDS):
         batch = _safe_batch(check_skill(snapshot, skill, exists, host))
         if not batch:
-            break
+            return skill, mended
         edits = [edit for each in batch if each.remark.fix for edit in each.remark.fix.edits]
         skill = skill.with_text(batch[0].path, apply_edits(batch[0].document.text, edits))
         mended += batch
-    return skill, mended
+    return original, []  # Fixes that never settle do more harm than good.
 
 
 def _safe_batch(findings: Iterable[Finding]) -> list[Finding]:

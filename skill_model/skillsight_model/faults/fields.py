@@ -44,8 +44,8 @@ def missing_name(document: Document, folder: str) -> Cause:
         edit = Edit(Span(at, at), f"name: {value}{newline_of(text)}{indent}")
     # A misspelt `name` has its own fix, and the two would clash.
     safe = field is not None or nearest("name", front.fields, edits=1) is None
-    in_braces = front.span.of(text).lstrip().startswith("{")
-    fix = None if in_braces else Fix(f"Name the skill {folder}", (edit,), safe)
+    has_plain_keys = not front.span.of(text).lstrip().startswith(("{", "?"))
+    fix = Fix(f"Name the skill {folder}", (edit,), safe) if has_plain_keys else None
     return Cause(
         document.span_of("name"), "`name` is missing", f"add {code(f'name: {value}')}", fix
     )
