@@ -111,7 +111,7 @@ def complete_declaration(text: str, offset: int) -> Choices | None:
     span = Span(line.start("typed"), offset)
     if key := line["key"]:
         is_flag = key in ("required", "enabled") or (
-            key.startswith("requires") and key != "requiresSkillKey"
+            key.startswith("require") and key != "requiresSkillKey"
         )
         return Choices(
             span,
