@@ -143,7 +143,8 @@ class _Git:
                 _end(process.pid)
                 raise
         if process.returncode:
-            first = complaint.strip().partition("\n")[0].removeprefix("fatal: ")
+            causes = (x for x in complaint.splitlines() if not x.lower().startswith("warning:"))
+            first = next(causes, "").removeprefix("fatal: ")
             raise _GitError(first.replace("Needed a single revision", "there is no such commit"))
         return output.strip()
 

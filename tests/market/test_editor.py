@@ -4,18 +4,16 @@ import pytest
 from pygls.exceptions import JsonRpcException
 
 from tests.market.sources import serve_artifacts
-from tests.support.editor import Editor
 from tests.support.world import skill_text
 
 INSTALLED = ".agents/skills/pdf/SKILL.md"
 
 
 @pytest.fixture
-async def editor(world):
-    started = await Editor(world).start()
-    await started.ask("skillsight/listing")
-    yield started
-    await started.stop()
+async def editor(editor):
+    await editor.start()
+    await editor.ask("skillsight/listing")
+    return editor
 
 
 async def failure(editor, method, params):

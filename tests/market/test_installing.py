@@ -101,16 +101,18 @@ def test_github_is_locked_by_its_short_name(world, repository):
     assert "ref" not in lock(world)["pdf"]
 
 
-@pytest.mark.parametrize("layout", ["no claude", "linked root"])
+@pytest.mark.parametrize("layout", ["no claude", "linked root", "linked root as a file"])
 def test_no_link_is_made_where_none_is_needed(world, repository, layout):
     if layout == "no claude":
         shutil.rmtree(world.path("~/.claude"))
-    else:
+    elif layout == "linked root":
         world.link(".claude/skills", "../.agents/skills")
+    else:
+        world.write(".claude/skills", "../.agents/skills")
     done = change(world, "install", repository.url)
     assert (done["links"], "claude-code" in done["hosts"]) == ([], layout == "linked root")
     change(world, "uninstall", "pdf")
-    assert world.states() == {}
+    assert not any("pdf" in each for each in contents(world.project))
 
 
 def test_a_copy_stands_in_for_a_link_and_is_cared_for(world, repository, monkeypatch):
@@ -137,7 +139,7 @@ def test_an_update_follows_the_source_even_to_another_folder(world, repository, 
     commit = repository.commit({"moved/pdf/scripts/fill.py": None, "moved/pdf/b.md": "B"})
     (found,) = world.json("outdated")["skills"]
     assert (found["state"], found["modified"], found["latestCommit"]) == ("outdated", False, commit)
-    change(world, "update", "pdf")
+    assert "at `moved/pdf/SKILL.md`" in change(world, "update", "pdf")["notes"][0]
     assert list(contents(world.path(LINK))) == ["SKILL.md", "b.md"]
     assert lock(world)["pdf"]["skillPath"] == "moved/pdf/SKILL.md"
     repository.commit({"moved/pdf/SKILL.md": None})
@@ -187,10 +189,54 @@ def test_line_ends_and_caches_are_no_edit(world, repository, installed):
     assert change(world, "update")["action"] == "update"
 
 
-@pytest.mark.parametrize("forgotten", [(), ("commit", "skillsight")])
-def test_a_restore_gives_the_locked_version(world, repository, installed, forgotten):
-    entry = {key: value for key, value in lock(world)["pdf"].items() if key not in forgotten}
+def test_an_edit_back_to_an_earlier_version_is_an_edit(world, repository, installed):
+    revise(repository)
+    change(world, "update")
+    world.write(f"{FOLDER}/SKILL.md", PDF["SKILL.md"])
+    assert change(world, "install")["action"] == "skip"
+
+
+def test_no_diff_is_made_up_for_what_cannot_be_compared(world, installed):
+    for number in range(1000):
+        world.write(f"{FOLDER}/node_modules/{number}.js")
+    assert change(world, "uninstall", "pdf")["diff"].startswith(f"{FOLDER} is not compared")
+    world.path(FOLDER).rename(world.path("mine"))
+    world.link(FOLDER, "../../mine")
+    assert change(world, "uninstall", "pdf")["diff"] == f"{FOLDER} is now a link, not a folder.\n"
+
+
+def test_without_the_locked_version_the_diff_is_from_the_latest(world, repository):
+    change(world, "install", repository.folder)
+    revise(repository)
+    EDITS["text"](world)
+    skipped = change(world, "uninstall", "pdf")
+    assert "-New.\n+Mine.\n" in skipped["diff"] and "from the latest" in skipped["notes"][0]
+
+
+@pytest.mark.parametrize("source", ["gone", "linked back", "replaced"])
+def test_the_last_copy_of_a_local_skill_is_backed_up(world, repository, source):
+    world.skill("drafts/pdf", body="Mine.")
+    change(world, "install", "./drafts/pdf")
+    shutil.rmtree(world.path("drafts/pdf"))
+    if source == "linked back":
+        world.link("drafts/pdf", f"../{FOLDER}")
+    words = ("install", repository.url, "--force") if source == "replaced" else ("uninstall", "pdf")
+    assert "Mine." in Path(change(world, *words)["backupPath"], "agents/pdf/SKILL.md").read_text()
+
+
+def as_skills_writes_it(world):
+    entry = {k: v for k, v in lock(world)["pdf"].items() if k not in ("commit", "skillsight")}
     world.write("skills-lock.json", json.dumps({"version": 1, "skills": {"pdf": entry}}))
+
+
+@pytest.mark.parametrize("commit", ["locked", "not locked", "rewritten"])
+def test_a_restore_gives_the_locked_version(world, repository, installed, commit):
+    if commit == "not locked":
+        as_skills_writes_it(world)
+    if commit == "rewritten":
+        repository.git("commit", "--amend", "--message", "Reworded")
+        repository.git("reflog", "expire", "--expire=now", "--all")
+        repository.git("gc", "--prune=now")
     before = contents(world.project)
     revise(repository)
     shutil.rmtree(world.path(".agents"))
@@ -205,16 +251,31 @@ def test_a_restore_gives_the_locked_version(world, repository, installed, forgot
     assert contents(world.project) == before
 
 
-def test_a_restore_catches_up_with_a_lock_that_was_pulled(world, repository, installed):
+@pytest.mark.parametrize("verb", ["install", "update"])
+def test_a_lock_that_was_pulled_is_no_edit(world, repository, installed, verb):
     revise(repository)
     world.path("../teammate").mkdir()
     world.run("install", repository.url, "--yes", cwd="../teammate")
     world.write("skills-lock.json", world.read("../teammate/skills-lock.json"))
+    (found,) = world.json("outdated")["skills"]
+    assert (found["state"], found["modified"], found["commit"]) == ("outdated", False, None)
     mine = world.write(f"{FOLDER}/mine.md")
     assert change(world, "install")["action"] == "skip"
     mine.unlink()
-    assert change(world, "install")["action"] == "update"
+    assert change(world, verb)["action"] == "update"
     assert "New." in world.read(f"{LINK}/SKILL.md")
+
+
+def test_only_where_skills_makes_copies_is_an_edited_one_the_locks(world, repository, installed):
+    as_skills_writes_it(world)
+    world.path(LINK).unlink()
+    world.path(FOLDER).rename(world.path(LINK))
+    world.write(f"{LINK}/mine.md")
+    own = world.skill(".codex/skills/pdf", body="Mine.")
+    revise(repository)
+    assert change(world, "update")["action"] == "skip"
+    change(world, "update", "--force")
+    assert "New." in world.read(f"{LINK}/SKILL.md") and "Mine." in own.read_text()
 
 
 def test_two_names_cannot_share_a_folder(world, repository):
@@ -249,6 +310,11 @@ def test_what_the_lock_does_not_own_stays(world, repository):
     assert "claude-code" not in done["hosts"]
     change(world, "uninstall", "pdf", "--force")
     assert contents(world.project) == before | {"skills-lock.json": world.read("skills-lock.json")}
+
+
+def test_an_equal_folder_is_taken_on_and_the_preview_says_so(world, repository):
+    shutil.copytree(repository.folder / "skills/pdf", world.path(FOLDER))
+    assert "From now on the lock owns" in world.run("install", repository.url, "--dry-run").out
 
 
 def test_another_source_takes_force(world, installed):

@@ -101,8 +101,9 @@ def backups(world):
 
 
 @pytest.mark.parametrize("kill", [False, True], ids=["fail", "kill"])
-@pytest.mark.parametrize("case", ["install", "update", "forced", "uninstall"])
+@pytest.mark.parametrize("case", ["install", "forced", "uninstall"])
 def test_a_change_is_all_or_nothing(world, case, kill):
+    """A forced update has every step of a plain one."""
     words = prepare(world, case)
     saved, old = Saved(world), contents(world.project)
     assert world.run(*words).status == 0

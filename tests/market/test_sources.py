@@ -48,6 +48,18 @@ def test_which_skills_a_repository_offers(world, repository):
     assert world.read(".agents/skills/a/SKILL.md").endswith("\nskills/a\n")
 
 
+def test_a_source_says_truly_why_it_gives_nothing(world, repository):
+    repository.commit({"a/SKILL.md": skill_text("a", fields="metadata:\n  internal: true\n")})
+    world.write("~/.gitconfig", f'[url "{repository.url}"]\ninsteadOf = https://github.com/o/r.git')
+    assert refusal(world, "o/r") == "`o/r` has only internal skills, such as `a`."
+    assert refusal(world, "o/r/b") == "`b` in `o/r` has no skill."
+
+
+def test_a_pointer_of_git_lfs_does_not_pass_for_its_file(world, repository):
+    repository.commit(dict([SKILL, ("a.ttf", "version https://git-lfs.github.com/spec/v1\n")]))
+    assert "only pointers: a.ttf." in world.run("install", repository.url, "--dry-run").out
+
+
 def test_links_within_a_repository_become_files_and_nothing_runs(world, repository):
     script = f"#!/bin/sh\necho >{world.top}/mark\n"
     repository.commit({"pdf/SKILL.md": SKILL[1], "shared/setup": script})

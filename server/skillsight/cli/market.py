@@ -12,6 +12,7 @@ from skillsight import progress
 from skillsight.cli.layout import Line, hanging, table
 from skillsight.cli.output import Output, Piece, here
 from skillsight.cli.questions import agrees, can_ask
+from skillsight.market.summary import nothing_locked
 from skillsight.operations import market
 from skillsight.operations.session import Session
 from skillsight_protocol import market as wire
@@ -70,7 +71,7 @@ def outdated(arguments: Namespace, out: Output) -> int:
         out.lines(table([("NAME", "STATE", "COMMIT", "SOURCE"), *map(_row, result.skills)]))
         _warn(failed, out)
     else:
-        out.lines([["The lock has no skills."]])
+        out.lines([[nothing_locked(arguments.scope == "user")]])
     return int(bool(failed))
 
 
@@ -78,7 +79,7 @@ def _row(skill: wire.Installed) -> list[Piece]:
     state = f"{skill.state}, edited" if skill.modified else skill.state
     commits = (skill.commit or "")[:7]
     if skill.state == "outdated" and skill.latest_commit:
-        commits += f" → {skill.latest_commit[:7]}"
+        commits = f"{commits} → {skill.latest_commit[:7]}".lstrip()
     return [skill.name, (state, _STATE_STYLES[skill.state]), commits, skill.source]
 
 
@@ -88,8 +89,11 @@ def _browse(arguments: Namespace, out: Output) -> int:
     if out.as_json:
         out.json(result)
     else:
-        rows = ((each.name, each.kind, each.description) for each in result.skills)
-        out.lines(table([("NAME", "KIND", "DESCRIPTION"), *rows]))
+        rows = [(each.name, each.kind, each.description) for each in result.skills]
+        if rows:
+            out.lines(table([("NAME", "KIND", "DESCRIPTION"), *rows]))
+        else:
+            out.note("It offers no skill.")
         _warn(result.refused, out)
     return 0
 

@@ -16,7 +16,7 @@ from skillsight_model.market.lock import Entry, Lock
 from skillsight_model.market.package import Package
 from skillsight_model.market.refusal import RefusedError
 from skillsight_model.market.sources import Source
-from skillsight_model.wording import code, nearest
+from skillsight_model.wording import code, listed, nearest
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 T = TypeVar("T")
@@ -41,6 +41,14 @@ def refusing(name: str, refusals: Refusals) -> Iterator[None]:
         if error.code is ErrorCode.CANCELED:
             raise
         refusals[name] = error
+
+
+def if_possible(
+    ask: Callable[[Lock, Entry], Package | None], lock: Lock, entry: Entry
+) -> Package | None:
+    with refusing(entry.name, {}):
+        return ask(lock, entry)
+    return None
 
 
 @contextmanager
@@ -75,6 +83,8 @@ class Fetcher:
             for name, reason in shelf.refused.items():
                 refusals[name] = SkillsightError(ErrorCode.INVALID_FILE, reason)
             chosen = [each for each in _with_remote(shelf, refusals) if not each.hidden]
+            if not chosen and not refusals:
+                raise _nothing_offered(source, shelf)
         return first_of_each_name(chosen)
 
     def package(self, offer: Offer) -> Package:
@@ -100,33 +110,23 @@ class Fetcher:
     def locked(self, lock: Lock, entry: Entry) -> Package | None:
         """The very version that an entry describes, if its source can still give it."""
         source, commit = lock.source_of(entry), entry.text("commit")
-        if source.is_git and commit:
-            top, _ = self._checkout(source._replace(ref=commit))
-            package = Repository(source, top, commit).package(top / source.path, entry.name)
-        elif source.is_git and entry.text("skillPath"):  # `skills` records no commit.
-            return self.in_history(source, entry.name, entry.describes)
-        else:
+        if not (source.is_git and entry.text("skillPath")):
             package = self.latest(lock, entry)
-        return package if entry.describes(package) else None
-
-    def locked_if_possible(self, lock: Lock, entry: Entry) -> Package | None:
-        with refusing(entry.name, {}):
-            return self.locked(lock, entry)
-        return None
-
-    def in_history(
-        self, source: Source, name: str, fits: Callable[[Package], bool]
-    ) -> Package | None:
-        """The newest version in a repository that fits."""
+            return package if entry.describes(package) else None
 
         def matching(top: Path, commit: str) -> Package | None:
             with suppress(RefusedError):
-                package = Repository(source, top, commit).package(top / source.path, name)
-                return package if fits(package) else None
+                package = Repository(source, top, commit).package(top / source.path, entry.name)
+                return package if entry.describes(package) else None
             return None
 
-        if newest := matching(*self._checkout(source)):
-            return newest
+        # `skills` records no commit, and a rebase gives the same files another.
+        if commit:
+            with refusing(entry.name, {}):
+                if found := matching(*self._checkout(source._replace(ref=commit))):
+                    return found
+        if found := matching(*self._checkout(source)):
+            return found
         top = Path(mkdtemp(dir=self._scratch))
         with closing(git.history(source.url, source.ref, source.path, top)) as commits:
             return next(filter(None, (matching(top, each) for each in commits)), None)
@@ -171,6 +171,18 @@ def first_of_each_name(offers: Sequence[Offer]) -> list[Offer]:
     for each in offers:
         first.setdefault(each.name, each)
     return list(first.values())
+
+
+def _nothing_offered(source: Source, shelf: Shelf) -> SkillsightError:
+    place = code(source.spelled, 200)
+    if source.path:
+        place = f"{code(source.path, 200)} in {place}"
+    if shelf.skills:
+        names = listed(code(each.name) for each in shelf.skills[:5])
+        message = f"{place} has only internal skills, such as {names}."
+        return SkillsightError(ErrorCode.NOT_FOUND, message, "Name one with `--skill`.")
+    message = f"{place} has no skill."
+    return SkillsightError(ErrorCode.NOT_FOUND, message, "A skill has a `SKILL.md`.")
 
 
 def _named(shelf: Shelf, name: str) -> list[Offer]:

@@ -11,7 +11,8 @@ from skillsight_model.market.hashes import digest, listed_digest
 from skillsight_model.market.refusal import RefusedError
 from skillsight_model.wording import code
 
-_TOO_MUCH = {"(more than a skill may hold)": File(b"", is_link=True)}
+UNREAD: Files = {"/": File(b"")}
+"""Stands for a folder that is past the limits, or has a pipe or the like. It is no package's."""
 
 
 def read_source(folder: Path, top: Path, skipped: frozenset[str]) -> tuple[Files, Files]:
@@ -43,7 +44,7 @@ def read_installed(path: Path) -> Files:
             return {".": _read(path, path.name, Allowance())}
         return dict(_walk(path, "", CACHES, Allowance()))
     except RefusedError:
-        return _TOO_MUCH
+        return UNREAD
 
 
 def fingerprint(files: Files) -> str:

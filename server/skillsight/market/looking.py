@@ -5,7 +5,14 @@ from functools import partial
 from skillsight import progress
 from skillsight.market.describing import entry_label
 from skillsight.market.download import first_answer
-from skillsight.market.fetching import Fetcher, Refusals, fetcher, first_of_each_name, refusing
+from skillsight.market.fetching import (
+    Fetcher,
+    Refusals,
+    fetcher,
+    first_of_each_name,
+    if_possible,
+    refusing,
+)
 from skillsight.market.holdings import holding
 from skillsight.market.scope import Scope
 from skillsight.uris import to_path, to_uri
@@ -104,7 +111,7 @@ def compare_with_sources(layout: Layout, params: wire.OutdatedParams) -> wire.Ou
 
 def _compared(scope: Scope, lock: Lock, entry: Entry, fetch: Fetcher | None) -> wire.Installed:
     def locked() -> Package | None:
-        return fetch.locked_if_possible(lock, entry) if fetch else None
+        return if_possible(fetch.locked, lock, entry) if fetch else None
 
     around, latest = scope.surroundings(entry.name), None
     refusals: Refusals = {}
@@ -117,13 +124,15 @@ def _compared(scope: Scope, lock: Lock, entry: Entry, fetch: Fetcher | None) -> 
         state = "missing"
     elif latest:
         state = "current" if entry.is_current(latest) else "outdated"
+        if not all(latest.is_installed_as(held.folders[each]) for each in held.superseded):
+            state = "outdated"
     return wire.Installed(
         entry.name,
         to_uri(str(around.folder)),
         entry_label(scope, entry),
         state,
         bool(held.edited),
-        entry.text("commit"),
+        None if held.superseded else entry.text("commit"),
         latest.commit if latest else None,
         next(map(reason_of, refusals.values()), None),
     )

@@ -1,17 +1,18 @@
 """Working out what a command would change. Nothing here writes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from skillsight.market.fetching import Fetcher, Refusals, refusing
+from skillsight.market.fetching import Fetcher, Refusals, if_possible, refusing
 from skillsight.market.folders import fingerprint, fingerprint_at
 from skillsight.market.holdings import Holding, holding, local_changes
 from skillsight.market.offers import is_same_name
 from skillsight.market.scope import Scope, Surroundings
 from skillsight_model.market import sources
 from skillsight_model.market.addresses import without_credentials
+from skillsight_model.market.files import lfs_pointers
 from skillsight_model.market.lock import Entry
 from skillsight_model.market.package import Package
 from skillsight_model.market.sources import Source
@@ -27,7 +28,7 @@ class Spot(NamedTuple):
     found: str | None
     """The fingerprint of what is there now."""
     is_link: bool = False
-    edited: bool = False
+    backed_up: bool = False
 
 
 class Step(NamedTuple):
@@ -65,10 +66,8 @@ class Planner:
             with refusing(offer.name, self.refusals):
                 package = self._fetcher.package(offer)
                 self._admit(package)
-                self.steps.append(self._put(package, self.lock.find(package.name)))
-        if not self.steps and not self.refusals:
-            message = f"{code(source.spelled, 200)} has no skill."
-            raise SkillsightError(ErrorCode.NOT_FOUND, message, "A skill has a `SKILL.md`.")
+                step = self._put(package, self.lock.find(package.name))
+                self.steps.append(self._saving_last_copy(step))
 
     def restore(self, names: Sequence[str]) -> None:
         for entry in self._entries(names):
@@ -78,10 +77,7 @@ class Planner:
                     message = "Its source no longer has the version that is locked."
                     hint = f"{code(f'skillsight update {entry.name}', 200)} takes the current one."
                     raise SkillsightError(ErrorCode.CONFLICT, message, hint)
-                step = self._put(package, entry)
-                if step.modified and (earlier := self._earlier_version(entry, package.source)):
-                    step = self._put(package, entry, known=earlier)
-                self.steps.append(step._replace(keeps_entry=True))
+                self.steps.append(self._put(package, entry)._replace(keeps_entry=True))
 
     def update(self, names: Sequence[str]) -> None:
         for entry in self._entries(names):
@@ -94,25 +90,34 @@ class Planner:
     def uninstall(self, names: Sequence[str]) -> None:
         for entry in self._entries(names):
             with refusing(entry.name, self.refusals):
-                around = self._scope.surroundings(entry.name)
-                held = holding(self._scope, entry, around, None, partial(self._original, entry))
-                spots = [Spot(each, fingerprint_at(each), is_link=True) for each in around.links]
-                step = Step(entry.name, "remove", around.folder, entry)
-                step = step._replace(spots=(*spots, *_replacing(held, list(held.folders))))
-                self.steps.append(self._guarded(step, around, held))
+                self.steps.append(self._remove(entry))
 
-    def _original(self, entry: Entry) -> Package | None:
-        return self._fetcher.locked_if_possible(self.lock, entry)
-
-    def _earlier_version(self, entry: Entry, source: Source) -> Package | None:
-        """After a pull the lock may be ahead of a folder that nobody has touched."""
+    def _remove(self, entry: Entry) -> Step:
         around = self._scope.surroundings(entry.name)
-        if source.is_git and (files := around.contents.get(around.folder)):
-            with refusing(entry.name, {}):
-                return self._fetcher.in_history(
-                    source, entry.name, lambda x: x.is_installed_as(files)
-                )
-        return None
+        held = self._holding(entry, around, None)
+        links = [Spot(each, fingerprint_at(each), is_link=True) for each in around.links]
+        spots = (*links, *_replacing(held, list(held.folders)))
+        step = Step(entry.name, "remove", around.folder, entry, spots=spots)
+        return self._saving_last_copy(self._guarded(step, around, held))
+
+    def _saving_last_copy(self, step: Step) -> Step:
+        """A local source may be gone, or be the installed folder itself."""
+        folders = [each.path for each in step.spots if each.found and not each.is_link]
+        if not (folders and step.entry and step.entry.text("sourceType") == sources.LOCAL):
+            return step
+        latest = if_possible(self._fetcher.latest, self.lock, step.entry)
+        if latest and _origin(latest) not in folders:
+            return step
+        return step._replace(
+            spots=tuple(each._replace(backed_up=each.path in folders) for each in step.spots),
+            notes=(*step.notes, "Its source has no other copy of it, so a backup is kept."),
+        )
+
+    def _holding(
+        self, entry: Entry, around: Surroundings, latest: Package | None, updating: bool = False
+    ) -> Holding:
+        locked = partial(if_possible, self._fetcher.locked, self.lock, entry)
+        return holding(self._scope, entry, around, latest, locked, claims_only_copy=updating)
 
     def _intact(self, entry: Entry) -> Package | None:
         """The installed folder, if it is the locked version. It then takes no connection."""
@@ -149,27 +154,18 @@ class Planner:
         if rivals:
             message = f"Its folder, {shown}, is that of {code(rivals[0])} too."
             raise SkillsightError(ErrorCode.CONFLICT, message, "Install only one of them.")
-        origin = Path(package.source.url, package.source.path)
-        if package.source.kind == sources.LOCAL and folder.is_relative_to(origin.resolve()):
+        if package.source.kind == sources.LOCAL and folder.is_relative_to(_origin(package)):
             message = f"It would be installed into itself, at {shown}."
             raise SkillsightError(ErrorCode.CONFLICT, message, "Install it from another project.")
         if entry and not self._force and not self.lock.has_source(entry, package):
             message = f"{shown} is installed from {code(self.lock.source_of(entry).address, 200)}."
             raise SkillsightError(ErrorCode.CONFLICT, message, "`--force` replaces it.")
 
-    def _put(
-        self,
-        package: Package,
-        entry: Entry | None,
-        updating: bool = False,
-        known: Package | None = None,
-    ) -> Step:
-        """`known` is another version of which a folder may be an untouched copy."""
+    def _put(self, package: Package, entry: Entry | None, updating: bool = False) -> Step:
         around = self._scope.surroundings(package.name)
         folder = around.folder
         if entry:
-            locked = partial(self._original, entry)
-            held = holding(self._scope, entry, around, known or package, locked, updating)
+            held = self._holding(entry, around, package, updating)
         else:
             held = self._adopted(around, package)
         is_current = bool(entry and entry.is_current(package))
@@ -191,12 +187,25 @@ class Planner:
             package,
             tuple(spots),
             copies=tuple(each for each in held.folders if each != folder),
+            notes=tuple(self._remarks(package, entry, held)),
             keeps_entry=keeps_entry,
         )
         return self._guarded(step, around, held)
 
+    def _remarks(self, package: Package, entry: Entry | None, held: Holding) -> Iterator[str]:
+        source = package.source
+        if without_credentials(source.url) != source.url:
+            yield "The lock does not keep the credential in its URL."
+        if pointers := lfs_pointers(package.files):
+            yield f"Git LFS is not used, so these are only pointers: {', '.join(pointers)}."
+        if entry is None and held.folders:
+            yield "The same files are already there. From now on the lock owns their folder."
+        before = entry.text("skillPath") if entry and source.is_git else None
+        if before and before != source.skill_path:
+            yield f"Its source has it at {code(source.skill_path, 200)}, not {code(before, 200)}."
+
     def _lacking(self, around: Surroundings, name: str) -> list[Spot]:
-        links = (self._scope.place(each, name) for each in self._scope.roots_to_link())
+        links = self._scope.places_to_link(name)
         spots = [Spot(around.folder, None), *(Spot(each, None, is_link=True) for each in links)]
         return [each for each in spots if each.path not in (*around.links, *around.contents)]
 
@@ -210,23 +219,37 @@ class Planner:
 
     def _guarded(self, step: Step, around: Surroundings, held: Holding) -> Step:
         """The step with all that local changes and others' folders mean for it."""
-        notes = [
+        notes = list(step.notes)
+        notes += [
             f"{self._scope.shown(each)} is not the lock's, and stays as it is."
             for each in around.contents
             if each not in held.folders
         ]
-        if step.package and without_credentials(url := step.package.source.url) != url:
-            notes.append("The lock does not keep the credential in its URL.")
         if not held.edited:
             return step._replace(notes=tuple(notes))
-        if not held.original:
-            is_sure = step.entry and step.entry.own  # Our hash is of the very files that we wrote.
-            doubt = "" if is_sure else " It may be untouched, but the lock does not show that."
-            notes.append(f"Its source did not give the locked version to compare with.{doubt}")
-        text = local_changes(self._scope, held, step.package)
+        if step.entry and not step.entry.own and step.folder not in held.folders:
+            shown = self._scope.shown(held.edited[0])
+            notes.append(f"{shown} is taken for the lock's, since `skills` puts a copy there.")
+        latest = step.package
+        if step.entry and not held.original:
+            latest = latest or if_possible(self._fetcher.latest, self.lock, step.entry)
+            notes.append(_without_original(step.entry, latest))
+        text = local_changes(self._scope, held, latest)
         step = step._replace(modified=True, diff=text, notes=tuple(notes))
         return step if self._force else step._replace(action="skip", spots=())
 
 
+def _without_original(entry: Entry, latest: Package | None) -> str:
+    note = "Its source did not give the locked version, so "
+    note += "the diff is from the latest." if latest else "there is no diff."
+    if not entry.installed_hash:
+        note += " It may be untouched, but the lock does not show that."
+    return note
+
+
+def _origin(local: Package) -> Path:
+    return Path(local.source.url, local.source.path).resolve()
+
+
 def _replacing(held: Holding, paths: Sequence[Path]) -> list[Spot]:
-    return [Spot(x, fingerprint(held.folders[x]), edited=x in held.edited) for x in paths]
+    return [Spot(x, fingerprint(held.folders[x]), backed_up=x in held.edited) for x in paths]

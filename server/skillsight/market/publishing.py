@@ -24,6 +24,7 @@ from skillsight import progress
 from skillsight.market import journal_path, state_path
 from skillsight.market.folders import fingerprint_at, is_there, write_folder
 from skillsight.market.planning import Spot, Step
+from skillsight.market.receipts import drop_receipt, keep_receipt
 from skillsight.market.scope import Scope
 from skillsight.store.database import Lock as WriterLock
 from skillsight_model.market.lock import Entry, Lock
@@ -99,7 +100,8 @@ def publish(scope: Scope, step: Step) -> Outcome:
         copied = _fill_stages(step, moves)
         entry = _entry(scope, lock, step, copied)
         _stage_lock(moves[-1], None if entry == step.entry else lock.text_with(step.entry, entry))
-        backups = [_back_up(each.path, each.path, name) for each in step.spots if each.edited]
+        backups = [_back_up(each.path, each.path, name) for each in step.spots if each.backed_up]
+        _renew_receipts(step, moves, copied)
         moves = [each._replace(new=fingerprint_at(each.stage / "new")) for each in moves]
         _record(_Journal(name, moves, swapping=True))
         _swap(moves)
@@ -136,6 +138,15 @@ def _linked(spot: Spot, move: _Move, folder: Path) -> bool:
     except (OSError, ValueError):
         return False
     return True
+
+
+def _renew_receipts(step: Step, moves: list[_Move], copied: list[Path]) -> None:
+    """If the step is then undone, the old folder has none, which errs on the side of an edit."""
+    for spot, move in zip(step.spots, moves, strict=False):
+        if not step.package:
+            drop_receipt(spot.path)
+        elif not spot.is_link or spot.path in copied:
+            keep_receipt(spot.path, move.stage / "new")
 
 
 def _entry(scope: Scope, lock: Lock, step: Step, copied: list[Path]) -> Entry | None:

@@ -61,16 +61,18 @@ class Scope:
     def place(self, root: Root, name: str) -> Path:
         return Path(os.path.realpath(root.path), folder_name(name))
 
-    def roots_to_link(self) -> list[Root]:
-        """The own root of each agent in use that does not read ours."""
+    def places_to_link(self, name: str, in_use_only: bool = True) -> list[Path]:
+        """In the own root of each agent that does not read ours."""
         reached, roots = {os.path.realpath(self.root.path)}, []
         for view in self.layout.views[str(self.layout.folders[0])]:
-            if view.in_use and reached.isdisjoint(map(os.path.realpath, view.scans)):
+            counts = view.in_use or not in_use_only
+            if counts and reached.isdisjoint(map(os.path.realpath, view.scans)):
                 own = (x for x in self._peers() if x.owner == view.host.id and x.path in view.scans)
-                if root := next(own, None):
+                # Where git makes no links, it checks a linked root out as a file.
+                if (root := next(own, None)) and not os.path.isfile(root.path):
                     roots.append(root)
                     reached.add(os.path.realpath(root.path))
-        return roots
+        return [self.place(each, name) for each in roots]
 
     def surroundings(self, name: str) -> Surroundings:
         found = Surroundings(self.place(self.root, name), {}, [])

@@ -25,7 +25,13 @@ def summary(
         rows = _outcome(layout, change) if done else _preview(layout, change)
         lines += (f"  {label:<9}{_one_line(text)}" for label, text in rows)
     lines += (f"Refused {_one_line(each.name)}: {_one_line(each.reason)}" for each in refused)
-    return "".join(f"{each}\n" for each in lines or ["The lock has no skills."])
+    return "".join(f"{each}\n" for each in lines)
+
+
+def nothing_locked(is_global: bool) -> str:
+    if is_global:
+        return "No skill is in the global lock."
+    return "No skill is locked in this folder. Those in the home take `--global`."
 
 
 def _headline(change: wire.Change, done: bool) -> str:

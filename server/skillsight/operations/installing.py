@@ -17,7 +17,7 @@ from skillsight.market.looking import as_failure, as_refusals
 from skillsight.market.planning import Planner, Step
 from skillsight.market.publishing import Outcome, publish, sole_writer
 from skillsight.market.scope import Scope
-from skillsight.market.summary import summary
+from skillsight.market.summary import nothing_locked, summary
 from skillsight.operations.assistant import announce
 from skillsight.operations.checking import finding_to_wire
 from skillsight.operations.session import Session
@@ -92,13 +92,14 @@ def _preview(snapshot: Snapshot, scope: Scope, planner: Planner) -> wire.ChangeR
             told = with_standing(told, future, skill, ())
         changes.append(told)
     refused = as_refusals(planner.refusals)
+    text = summary(scope.layout, changes, refused, done=False)
     return wire.ChangeResult(
         tuple(changes),
         refused,
         _plan_id(steps),
         any(each.writes for each in steps),
         to_uri(str(scope.lock_path)),
-        summary(scope.layout, changes, refused, done=False),
+        text or f"{nothing_locked(scope.is_global)}\n",
     )
 
 

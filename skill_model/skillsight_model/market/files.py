@@ -14,6 +14,7 @@ MOST_FILES = 1000
 CACHES = frozenset({"__pycache__", ".DS_Store"})
 """Made by using a skill. They are neither installed nor counted as a change."""
 
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _SCRIPT = re.compile(
     r"(?i).*\.(sh|bash|zsh|fish|py|[cm]?[jt]s|rb|pl|php|lua|ps1|bat|cmd|vbs|exe|jar|applescript)"
 )
@@ -78,6 +79,10 @@ def scripts(files: Files) -> list[str]:
         for name, file in files.items()
         if file.executable or file.data.startswith((b"#!", b"\x7fELF")) or _SCRIPT.fullmatch(name)
     ]
+
+
+def lfs_pointers(files: Files) -> list[str]:
+    return [name for name, file in files.items() if file.data.startswith(_LFS_POINTER)]
 
 
 def with_unix_lines(files: Files) -> Files:

@@ -46,6 +46,11 @@ class Entry(NamedTuple):
         return table(self.data, _OWN)
 
     @property
+    def installed_hash(self) -> str | None:
+        """Of the very files that were written. The lock's other hashes are of the source."""
+        return self.own.get("installedHash")
+
+    @property
     def copies(self) -> list[str]:
         """The agents' folders that got a copy in place of a link."""
         return list(strings(self.own.get("copies")))
@@ -60,7 +65,7 @@ class Entry(NamedTuple):
 
     def describes(self, package: Package) -> bool:
         """Whether this is the version that was locked."""
-        if self.own.get("installedHash") not in (None, content_hash(package.files)):
+        if self.installed_hash not in (None, content_hash(package.files)):
             return False
         if locked := self.text("wellKnownDigest"):
             return locked == package.digest
@@ -72,7 +77,7 @@ class Entry(NamedTuple):
 
     def vouches_for(self, found: Files) -> bool:
         """Whether the hash alone shows that a folder is untouched."""
-        locked = self.own.get("installedHash") or self._hash
+        locked = self.installed_hash or self._hash
         if locked is None:  # The global lock has only the digest of what a site sent.
             alone = found.get("SKILL.md") if len(found) == 1 else None
             digests = listed_digest(found), digest(alone.data) if alone else ""
@@ -161,7 +166,7 @@ class Lock(NamedTuple):
             "sourceUrl": url if needs_url else None,
             "ref": source.ref,
             "sourceType": source.kind,
-            "skillPath": f"{source.path}/SKILL.md".lstrip("/") if source.is_git else None,
+            "skillPath": source.skill_path if source.is_git else None,
         }
 
     def _hashes(self, package: Package) -> dict[str, Any]:

@@ -35,6 +35,11 @@ class Source(NamedTuple):
         return self.kind in (GITHUB, GITLAB, GIT)
 
     @property
+    def skill_path(self) -> str:
+        """A lock's `skillPath`."""
+        return f"{self.path}/SKILL.md".lstrip("/")
+
+    @property
     def address(self) -> str:
         """As a lock has it: without a credential, and for GitHub only `owner/repo`."""
         if self.kind == GITHUB:
