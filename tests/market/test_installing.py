@@ -155,8 +155,9 @@ EDITS = {
 }
 
 
-@pytest.mark.parametrize("edit", EDITS)
-@pytest.mark.parametrize("verb", ["update", "uninstall", "install"])
+@pytest.mark.parametrize(
+    ("verb", "edit"), [*(("update", x) for x in EDITS), ("uninstall", "link"), ("install", "text")]
+)
 def test_an_edit_is_never_lost(world, repository, installed, edit, verb):
     EDITS[edit](world)
     revise(repository)

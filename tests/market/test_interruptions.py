@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from skillsight.market import finish_interrupted
 from tests.market.sources import contents
 
 pytestmark = [
@@ -49,7 +50,7 @@ def interrupted(world, words, stops, kill):
     status = 2
     try:
         sys.addaudithook(hook)
-        world.run(*words)
+        world.run(*words, "--format", "json")
         status = int(stopped)
     finally:
         os._exit(status)
@@ -112,7 +113,7 @@ def test_a_change_is_all_or_nothing(world, case, kill):
         saved.put_back()
         if not interrupted(world, words, at_step(step), kill):
             break
-        assert world.run("rule").err == ""  # Any command is a start.
+        finish_interrupted(pytest.fail)  # What each start does. It has nothing to tell.
         found = contents(world.project)
         if ".claude/skills/pdf/SKILL.md" in found:  # The link failed.
             assert not world.json("outdated")["skills"][0]["modified"]

@@ -12,7 +12,7 @@ from skillsight import progress
 from skillsight.cli.layout import Line, hanging, table
 from skillsight.cli.output import Output, Piece, here
 from skillsight.cli.questions import agrees, can_ask
-from skillsight.market.summary import nothing_locked
+from skillsight.market.summary import LABEL_WIDTH, nothing_locked
 from skillsight.operations import market
 from skillsight.operations.session import Session
 from skillsight_protocol import market as wire
@@ -22,7 +22,6 @@ Params = TypeVar("Params", bound=wire.ChangeParams)
 
 _STYLES = {"error": "bold red", "warning": "bold yellow", "scripts": "yellow", "hint": "cyan"}
 _STATE_STYLES = {"outdated": "yellow", "missing": "red", "unknown": "dim", "current": "green"}
-_LABEL_WIDTH = 11
 
 
 def search(arguments: Namespace, out: Output) -> int:
@@ -149,7 +148,7 @@ def _offer_diff(result: wire.ChangeResult, arguments: Namespace, out: Output) ->
 
 def _styled(text: str) -> Iterable[Line]:
     for line in text.splitlines():
-        label, rest = line[:_LABEL_WIDTH], line[_LABEL_WIDTH:]
+        label, rest = line[:LABEL_WIDTH], line[LABEL_WIDTH:]
         if line.startswith(" "):
             yield from hanging([(label, _STYLES.get(label.strip(), "dim"))], rest)
         else:

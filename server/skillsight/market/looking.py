@@ -69,10 +69,8 @@ def search_markets(layout: Layout, params: wire.SearchParams) -> wire.SearchResu
     for market in markets:
         kind = KINDS[market.kind]
         site = market.url or layout.machine.env.get(kind.url_variable) or kind.default_url
-        question, name = (
-            Question(site, params.query.strip(), params.limit),
-            without_credentials(site),
-        )
+        question = Question(site, params.query.strip(), params.limit)
+        name = without_credentials(site)
         with refusing(name, refusals):
             progress.step(f"Searching {name}")
             found = first_answer(kind.urls(question), partial(kind.hits, question))

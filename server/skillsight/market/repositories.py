@@ -1,6 +1,6 @@
 """Skills from a checkout or a local folder, and from the plugins that its marketplace names."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePosixPath
 
@@ -37,7 +37,7 @@ class Repository:
         usual = dict.fromkeys([*self._tree.usual_skills(self._start), *sorted(plugins)])
         others = [each for each in self._tree.other_skills(self._start) if each not in usual]
         offers = [self._offer(each, plugins.get(each)) for each in usual]
-        offers += self._offers(others, hidden=bool(usual))
+        offers += (x._replace(hidden=x.hidden or bool(usual)) for x in map(self._offer, others))
         remote = [
             RemotePlugin(each.name, each.description, partial(self._remote, each, where, fetch))
             for each in marketplace.plugins
@@ -68,10 +68,6 @@ class Repository:
         other = fetch(source)
         folders = other._tree.plugin_skills(other._start, plugin.skills)
         return [other._offer(each, plugin.name, self._source) for each in folders]
-
-    def _offers(self, folders: Iterable[Path], hidden: bool) -> list[Offer]:
-        offers = (self._offer(each) for each in folders)
-        return [each._replace(hidden=hidden or each.hidden) for each in offers]
 
     def _offer(
         self, folder: Path, plugin: str | None = None, marketplace: Source | None = None

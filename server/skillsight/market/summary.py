@@ -11,6 +11,7 @@ from skillsight_model.wording import counted, listed
 from skillsight_model.workspace.layout import Layout
 from skillsight_protocol import market as wire
 
+LABEL_WIDTH = 11
 _NAMED_FILES = 12
 _VERBS = {"install": "Install", "update": "Update", "remove": "Remove"}
 _DONE = {"install": "Installed", "update": "Updated", "remove": "Removed"}
@@ -23,7 +24,7 @@ def summary(
     for change in changes:
         lines.append(_headline(change, done))
         rows = _outcome(layout, change) if done else _preview(layout, change)
-        lines += (f"  {label:<9}{_one_line(text)}" for label, text in rows)
+        lines += (f"  {label}".ljust(LABEL_WIDTH) + _one_line(text) for label, text in rows)
     lines += (f"Refused {_one_line(each.name)}: {_one_line(each.reason)}" for each in refused)
     return "".join(f"{each}\n" for each in lines)
 
