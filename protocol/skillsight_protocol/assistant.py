@@ -56,6 +56,17 @@ class LoadParams:
     """An agent, for a preview of what it would send."""
     caller: Literal["user", "model"] = "user"
     """A model is refused a skill that only a user may call."""
+    confirmed: bool = False
+    """The user approves what a result's `confirm` showed, so it is mounted. A model cannot."""
+
+
+@frozen
+class SkillWorkflow:
+    id: str
+    revision: str | None
+    """The one that runs. Null if none is mounted."""
+    state: Literal["mounted", "changed", "unmounted", "refused"]
+    """Of its file."""
 
 
 @frozen
@@ -76,6 +87,10 @@ class LoadResult:
     """With the arguments filled in. No inline command is run."""
     text: str
     """All of this as a model should get it."""
+    workflows: tuple[SkillWorkflow, ...] = ()
+    """Their files are not among `files`."""
+    confirm: str | None = None
+    """The diffs of those that wait for the user's approval. Not for a model."""
 
 
 @frozen
@@ -103,7 +118,7 @@ LOAD = Operation(
     LoadParams,
     LoadResult,
     RemotePolicy.REMOTE_ROUTED,
-    "One skill, with arguments filled in. Nothing is stored.",
+    "One skill, with arguments filled in. Only workflows that the user approves are stored.",
 )
 READ_FILE = Operation(
     "skillsight/readFile",

@@ -6,27 +6,37 @@ from attrs import Factory, frozen
 
 from skillsight_protocol.operation import Notification, Operation, RemotePolicy
 
-TargetKind = Literal["service", "skill", "adapter"]
+TargetKind = Literal["service", "skill", "adapter", "workflow", "remote"]
 
 
 @frozen
 class Target:
     kind: TargetKind
     id: str
-    """A service skill's or an adapter's id, or a skill's name or key."""
+    """A service skill's, adapter's or workflow's id, or a skill's name or key. A `remote` target
+    is a gateway's slug, which only `skillsight.callRemote` calls."""
 
 
 @frozen
 class RunParams:
     target: Target
     slots: dict[str, str] = Factory(dict)
+    """For a workflow, variables."""
     text: str = ""
-    """A skill's arguments, or notes for a service skill."""
+    """A skill's arguments, notes for a service skill, or a workflow's input."""
     dry_run: bool = False
     confirmed: bool = False
     """The user has agreed to what a `needs-confirmation` error, or a dry run's `confirm`, said."""
     browser: Literal["existing_session", "managed_cdp"] | None = None
     """For an adapter that needs one: the user's own, or one without a window for this run."""
+    revision: str | None = None
+    """Of a workflow; by default the newest. Its start will do."""
+    service: str | None = None
+    """Run a workflow as this service does, at the revision that it is bound to."""
+    schedule: str | None = None
+    """Make a job of a workflow. Without a `revision`, it takes the newest each time."""
+    mount: bool = True
+    """Whether a skill's workflows are mounted first. New content needs confirmation."""
 
 
 @frozen
@@ -36,9 +46,38 @@ class SlotValue:
 
 
 @frozen
+class RunStep:
+    number: int
+    """From 1, in the order of starting. Each attempt has its own."""
+    id: str
+    """`each_item_0` for one that a step runs, and `call/first` for one of a called workflow."""
+    type: str
+    workflow: str
+    revision: str
+    attempt: int
+    status: str
+    """As a run's, or `waiting` for the user."""
+    output: str
+    """Its first 500 characters."""
+    error: str | None
+    started_at: str
+    finished_at: str | None
+
+
+@frozen
+class Question:
+    number: int
+    step: str
+    kind: Literal["input", "approval"]
+    prompt: str
+    text: str
+    """The step's input. For an approval, what is to be approved."""
+
+
+@frozen
 class Run:
     kind: str
-    """`localRun` or `cloudRun`."""
+    """`localRun`, `cloudRun` or `proxied`."""
     run_id: str
     target: Target
     version: str | None
@@ -48,7 +87,8 @@ class Run:
     text: str
     status: str
     """`running`; `pending`, for a cloud run that is still open; then `success`, `failed`,
-    `canceled`, `timeout` or `interrupted`."""
+    `canceled`, `timeout` or `interrupted`. A proxied call may also end as `awaitingApproval`,
+    `denied`, `notRegistered` or `unreachable`."""
     reason: str | None
     """Why it did not succeed."""
     started_at: str
@@ -60,6 +100,14 @@ class Run:
     columns: tuple[str, ...] | None
     rows: tuple[dict[str, Any], ...] | None
     """What its adapter returned. Null in a list or a notification."""
+    revision: str | None
+    """Of its workflow. For a proxied call, the one that the service reported."""
+    service: str | None
+    """The bound service that it ran as."""
+    steps: tuple[RunStep, ...]
+    """Of its workflow. A notification has those that changed, and a list has none."""
+    questions: tuple[Question, ...]
+    """What it waits for. `skillsight.answerRun` answers one."""
 
 
 @frozen
@@ -89,6 +137,8 @@ class Job:
     next_run_at: str | None
     last_run: Run | None
     workspace_uri: str
+    revision: str | None
+    """The one that a workflow's job stays on. Null if it takes the newest."""
 
 
 @frozen
@@ -101,7 +151,8 @@ class CreatedJob(Job):
 @frozen
 class Lack:
     need: str
-    """`model`, `browser`, `adapter`, `skill`, `project`, `account` or `trust`."""
+    """`model`, `browser`, `adapter`, `skill`, `project`, `account`, `trust`, `tool`,
+    `gateway` or `workflow`."""
     reason: str
     cure: str
 
@@ -120,6 +171,7 @@ class DryRun:
     prompt: str
     adapter: str | None
     """The one that would run first. Its rows would follow the prompt."""
+    revision: str | None
     kind: Literal["dryRun"] = "dryRun"
 
 
@@ -196,7 +248,7 @@ RUN = Operation(
     RunParams,
     cast(type[RunResult], RunResult),
     _ROUTED,
-    "Run a skill, a service skill or an adapter. It returns once the run has started.",
+    "Run a skill, a service skill, an adapter or a workflow. It returns once the run has started.",
     needs_trust=True,
 )
 RUN_IN_WINDOW = Operation(
@@ -235,5 +287,5 @@ TRUST = Operation(
 RUN_UPDATED = Notification(
     "skillsight/runUpdated",
     RunUpdated,
-    "A run of this server has started, written output or ended.",
+    "A run of this server has started, written output, taken steps or ended.",
 )

@@ -12,6 +12,7 @@ from skillsight_protocol import (
     runs,
     services,
     skills,
+    workflows,
 )
 from skillsight_protocol.operation import Notification, Operation
 
@@ -48,6 +49,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     adapters.IMPORT,
     adapters.CHANGE_ADAPTERS,
     *market.OPERATIONS,
+    *workflows.OPERATIONS,
 )
 NOTIFICATIONS: tuple[Notification[Any], ...] = (
     assistant.LISTING_CHANGED,

@@ -1,8 +1,10 @@
 """The MCP front door: any agent can list, load and read the skills of every ecosystem."""
 
 import asyncio
+import json
 import logging
 import os
+import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,18 +19,25 @@ from mcp.shared.subscriptions import ToolsListChanged
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from skillsight import __version__
-from skillsight.operations import assistant, modes
+from skillsight.operations import assistant, history, modes, running
+from skillsight.operations.lookup import skill_of
 from skillsight.operations.session import Client, Session, require_known
+from skillsight.store import runs
+from skillsight.store.records import Outcome, Status
 from skillsight.uris import to_path, to_uri
+from skillsight.workflows.catalog import revision_named
+from skillsight.workflows.files import catalog_of, locate, shipped
 from skillsight.workspace.live import LiveWorkspace
 from skillsight.workspace.workspace import Workspace
-from skillsight_protocol.assistant import ListingParams, LoadParams, ReadFileParams
+from skillsight_protocol.assistant import LISTING_CHANGED, ListingParams, LoadParams, ReadFileParams
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.modes import SetModeParams
 from skillsight_protocol.operation import Notification, Params
+from skillsight_protocol.runs import Run, RunParams, Target
 
 # A short listing goes into the tool's description, so that the model knows the skills unasked.
 _LISTING_IN_DESCRIPTION = 8000
+_WAIT_SECONDS = 25
 
 logger = logging.getLogger(__name__)
 
@@ -42,9 +51,55 @@ def _load_skill(session: Session, name: str, arguments: str = "") -> str:
 
 
 def _read_skill_file(session: Session, name: str, path: str) -> str:
-    base = assistant.load(session, LoadParams(name, caller="model")).base_uri
-    uri = to_uri(os.path.join(to_path(base), path))
-    return assistant.read_file(session, ReadFileParams(uri, skill=name)).text
+    loaded = assistant.load(session, LoadParams(name, caller="model"))
+    wanted, snapshot = os.path.join(to_path(loaded.base_uri), path), session.workspace.snapshot
+    text = assistant.read_file(session, ReadFileParams(to_uri(wanted), skill=name)).text
+    workflows = shipped(snapshot, skill_of(snapshot, loaded.key))
+    if os.path.realpath(wanted) in (os.path.realpath(each.source.path) for each in workflows):
+        hint = "Use `start_workflow` with its id."
+        raise SkillsightError(ErrorCode.FORBIDDEN, "A workflow is run, not read.", hint)
+    return text
+
+
+def _start_workflow(session: Session, workflow_id: str, revision: str = "", **given: str) -> str:
+    snapshot = session.workspace.snapshot
+    source = revision_named(snapshot, catalog_of(snapshot), workflow_id).source
+    if place := locate(snapshot, source.path):  # What is kept from a model keeps its workflows too.
+        assistant.load(session, LoadParams(place[0].key, caller="model"))
+    target = Target("workflow", workflow_id)
+    params = RunParams(target, text=given.get("input", ""), revision=revision or None)
+    started = running.run(session, params)
+    assert isinstance(started, Run)
+    return _read_workflow_run(session, started.run_id)
+
+
+def _read_workflow_run(session: Session, run_id: str) -> str:
+    """It returns before a client's patience ends, or as soon as the user is needed."""
+    found, here = runs.find(run_id), str(session.workspace.snapshot.layout.folders[0])
+    if (found.request.kind, found.request.workspace) != ("workflow", here):
+        message = "That is no run of a workflow of this workspace."
+        raise SkillsightError(ErrorCode.NOT_FOUND, message, "Use the id from `start_workflow`.")
+    deadline = time.monotonic() + _WAIT_SECONDS
+    while found.status is Status.RUNNING and not found.questions and time.monotonic() < deadline:
+        time.sleep(0.05)
+        found = runs.find(found.id)
+    run = history.run_to_wire(found)
+    facts = {
+        "runId": run.run_id,
+        "workflowId": run.target.id,
+        "revision": run.revision,
+        "status": run.status,
+        "reason": run.reason,
+        "output": run.output,
+    }
+    if run.questions:
+        asked = " ".join(each.prompt for each in run.questions)
+        answer = f"skillsight workflow answer {run.run_id}"
+        facts["waitsFor"] = f"The user, who alone may answer, with `{answer}`: {asked}"
+    text = json.dumps(facts, ensure_ascii=False)
+    if run.status not in (Status.RUNNING, Status.SUCCESS):
+        raise SkillsightError(ErrorCode.UNAVAILABLE, text)
+    return text
 
 
 class _Tool(NamedTuple):
@@ -52,6 +107,7 @@ class _Tool(NamedTuple):
     description: str
     required: Mapping[str, str] = {}
     optional: Mapping[str, str] = {}
+    acts: bool = False
 
     def declared(self, name: str, more: str) -> types.Tool:
         params = {**self.required, **self.optional}
@@ -61,7 +117,7 @@ class _Tool(NamedTuple):
             "required": list(self.required),
             "additionalProperties": False,
         }
-        hints = types.ToolAnnotations(read_only_hint=True, open_world_hint=False)
+        hints = types.ToolAnnotations(read_only_hint=not self.acts, open_world_hint=self.acts)
         return types.Tool(
             name=name, description=self.description + more, input_schema=schema, annotations=hints
         )
@@ -85,6 +141,19 @@ _TOOLS = {
         "Read a file that comes with a skill.",
         _NAME | {"path": "Relative to the skill's folder, as `load_skill` lists it."},
     ),
+    "start_workflow": _Tool(
+        _start_workflow,
+        "Run a workflow that the user has mounted. If it is still running when this returns, "
+        "follow it with `read_workflow_run`.",
+        {"workflow_id": "As `load_skill` gives it."},
+        {"revision": "By default the newest.", "input": "The text that its first step gets."},
+        acts=True,
+    ),
+    "read_workflow_run": _Tool(
+        _read_workflow_run,
+        "Wait a while for a workflow's run, and give its status and output.",
+        {"run_id": "From `start_workflow`."},
+    ),
 }
 
 
@@ -97,7 +166,8 @@ class _Door(Client):
         self._older_client: ServerSession | None = None
 
     def notify(self, notification: Notification[Params], params: Params) -> None:
-        asyncio.run_coroutine_threadsafe(self._tools_changed(), self._loop)
+        if notification.name == LISTING_CHANGED.name:
+            asyncio.run_coroutine_threadsafe(self._tools_changed(), self._loop)
 
     async def _tools_changed(self) -> None:
         await self.bus.publish(ToolsListChanged())
@@ -134,7 +204,7 @@ class _Door(Client):
                 False,
             )
         except SkillsightError as error:
-            text, failed = f"{error.message} {error.hint}", True
+            text, failed = f"{error.message} {error.hint}".strip(), True
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text)], is_error=failed
         )
@@ -163,3 +233,5 @@ async def serve(folder: Path, mode: str | None) -> None:
             await server.run(incoming, outgoing, options)
     finally:
         live.stop()
+        ended = Outcome(Status.INTERRUPTED, "The MCP client that started it went away.")
+        running.runner_of(door.session).stop(ended)

@@ -32,6 +32,17 @@ class CatalogSource(NamedTuple):
     timeout: float = 15
 
 
+class Gateway(NamedTuple):
+    url: str = ""
+    token_env: str = ""
+    timeout: float = 120
+    """A gateway holds a call open while it waits for an approval."""
+
+
+class Serve(NamedTuple):
+    token_env: str = "SKILLSIGHT_SERVE_TOKEN"
+
+
 class Browser(NamedTuple):
     url: str = ""
     """The debugging address of the user's own browser."""
@@ -90,16 +101,31 @@ def read_agent(table: Mapping[str, Any], complain: Complain) -> Agent | None:
 
 
 def read_catalog_source(table: Mapping[str, Any], complain: Complain) -> CatalogSource | None:
-    if (found := _checked(table, "catalog", CatalogSource._fields, complain)) is None:
-        return None
-    if "url" not in found:
-        complain("catalog", "`[catalog]` is ignored. It needs a `url`.")
-        return None
-    return CatalogSource(**found)
+    found = _with_url(table, "catalog", CatalogSource._fields, complain)
+    return CatalogSource(**found) if found else None
+
+
+def read_gateway(table: Mapping[str, Any], complain: Complain) -> Gateway | None:
+    found = _with_url(table, "gateway", Gateway._fields, complain)
+    return Gateway(**found) if found else None
+
+
+def read_serve(table: Mapping[str, Any], complain: Complain) -> Serve:
+    return Serve(**_checked(table, "serve", Serve._fields, complain) or {})
 
 
 def read_browser(table: Mapping[str, Any], complain: Complain) -> Browser:
     return Browser(**_checked(table, "browser", ("url", "context", "program"), complain) or {})
+
+
+def _with_url(
+    table: Mapping[str, Any], name: str, keys: tuple[str, ...], complain: Complain
+) -> dict[str, Any] | None:
+    found = _checked(table, name, keys, complain)
+    if found is not None and "url" not in found:
+        complain(name, f"`[{name}]` is ignored. It needs a `url`.")
+        return None
+    return found
 
 
 def _checked(

@@ -12,9 +12,13 @@ from skillsight_model.connections import (
     Browser,
     CatalogSource,
     Complain,
+    Gateway,
+    Serve,
     read_agent,
     read_browser,
     read_catalog_source,
+    read_gateway,
+    read_serve,
 )
 from skillsight_model.hosts import ECOSYSTEMS, HOSTS
 from skillsight_model.hosts.host import Complaint
@@ -46,6 +50,8 @@ _CONNECTIONS: dict[str, Callable[[Mapping[str, Any], Complain], Any]] = {
     "agent": read_agent,
     "catalog": read_catalog_source,
     "browser": read_browser,
+    "gateway": read_gateway,
+    "serve": read_serve,
 }
 _USER_KEYS = (*_CONNECTIONS, "markets")
 
@@ -60,6 +66,8 @@ class Settings(NamedTuple):
     agent: Agent | None = None
     catalog: CatalogSource | None = None
     browser: Browser = Browser()
+    gateway: Gateway | None = None
+    serve: Serve = Serve()
     markets: tuple[Market, ...] | None = None
     """None stands for the default market."""
     mode_id: str = DEFAULT_MODE.id

@@ -4,8 +4,11 @@ import os
 import re
 from argparse import Namespace
 
+from attrs import evolve
+
 from skillsight.cli.layout import table
 from skillsight.cli.output import Output, Piece, here, shown
+from skillsight.cli.questions import agrees, can_ask
 from skillsight.operations import assistant, authoring, modes
 from skillsight.operations.session import Session
 from skillsight.operations.skills import settings_problems
@@ -33,10 +36,16 @@ def _here(out: Output) -> Session:
 
 
 def show(arguments: Namespace, out: Output) -> int:
-    params = LoadParams(
-        arguments.name, typed_line(arguments.arguments), arguments.mode, arguments.host
-    )
-    result = assistant.load(_here(out), params)
+    session, given = _here(out), typed_line(arguments.arguments)
+    params = LoadParams(arguments.name, given, arguments.mode, arguments.host)
+    result = assistant.load(session, evolve(params, confirmed=arguments.yes))
+    if (
+        result.confirm
+        and out.is_terminal
+        and can_ask(out)
+        and agrees(f"{result.confirm}\nMount it?")
+    ):
+        result = assistant.load(session, evolve(params, confirmed=True))
     if out.as_json:
         out.json(result)
     else:

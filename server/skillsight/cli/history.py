@@ -17,6 +17,7 @@ _STYLES = {
     "active": "green",
     "running": "cyan",
     "pending": "cyan",
+    "waiting": "yellow",
     "canceled": "dim",
 }
 
@@ -25,12 +26,47 @@ def local_time(moment: str) -> str:
     return datetime.fromisoformat(moment).astimezone().strftime("%Y-%m-%d %H:%M")
 
 
+def edition(run: wire.Run | wire.DryRun) -> str | None:
+    if run.revision:
+        return f"revision {run.revision}"
+    return run.version and f"version {run.version}"
+
+
 def run_summary(run: wire.Run) -> str:
-    what = ", ".join(
-        filter(None, (run.target.id, run.version and f"version {run.version}", run.skill))
-    )
-    where = " in the cloud" if run.kind == "cloudRun" else ""
+    service = run.service and f"service {run.service}"
+    what = ", ".join(filter(None, (run.target.id, edition(run), service, run.skill)))
+    where = {"cloudRun": " in the cloud", "proxied": " through the gateway"}.get(run.kind, "")
     return f"Run {run.run_id}{where} ({what}): {run.status}. {run.reason or ''}".strip()
+
+
+def question_text(question: wire.Question) -> str:
+    shown = question.text.rstrip() if question.kind == "approval" else ""
+    return f"{shown}\n{question.prompt}" if shown else question.prompt
+
+
+def waiting_text(run: wire.Run, question: wire.Question) -> str:
+    options = "--approve or --reject" if question.kind == "approval" else "--text TEXT"
+    return (
+        f"{question_text(question)}\nThe step {question.step} waits for `skillsight workflow "
+        f"answer {run.run_id} --question {question.number}`, with {options}."
+    )
+
+
+def _step_lines(run: wire.Run) -> Iterator[Line]:
+    rows: list[list[Piece]] = [
+        [
+            str(step.number),
+            step.id,
+            f"{step.type}, in {step.revision}" if step.revision != run.revision else step.type,
+            (step.status, _STYLES.get(step.status, "red")),
+            step.error or step.output,
+        ]
+        for step in run.steps
+    ]
+    yield from [[], *table([["#", "STEP", "TYPE", "STATUS", "RESULT"], *rows])] if rows else ()
+    for question in run.questions:
+        yield []
+        yield [(waiting_text(run, question), "yellow")]
 
 
 def _call(asked: wire.Run | wire.Job) -> str:
@@ -65,6 +101,7 @@ def runs(arguments: Namespace, out: Output) -> int:
                     f"{_call(run)}",
                     "dim",
                 ),
+                *_step_lines(run),
             ]
         )
         out.text(f"\n{run.output.rstrip()}\n" if run.output and not arguments.cancelled else "")
@@ -73,9 +110,11 @@ def runs(arguments: Namespace, out: Output) -> int:
             [
                 run.run_id,
                 local_time(run.started_at),
-                run.target.id,
+                f"{run.target.id}@{run.revision}" if run.revision else run.target.id,
                 (run.status, _STYLES.get(run.status, "red")),
-                run.reason or run.output,
+                f"It asks: {run.questions[0].prompt}"
+                if run.questions
+                else run.reason or run.output,
             ]
             for run in result.runs
         ]
@@ -112,6 +151,7 @@ def job_lines(job: wire.Job) -> Iterator[Line]:
     last = job.last_run
     for label, text in (
         ("slots", _call(job)),
+        ("runs", job.target.kind == "workflow" and (job.revision or "the newest revision")),
         ("when", f"{job.schedule} ({job.time_zone}), in {shown(job.workspace_uri)}"),
         (
             "last",

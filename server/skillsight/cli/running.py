@@ -11,7 +11,7 @@ from pathlib import Path
 from attrs import evolve
 
 from skillsight.cli.assistant import typed_line
-from skillsight.cli.history import job_lines, local_time, run_summary
+from skillsight.cli.history import edition, job_lines, local_time, run_summary, waiting_text
 from skillsight.cli.output import Output, here, printable
 from skillsight.cli.questions import agrees, ask, can_ask
 from skillsight.operations import history, running, services
@@ -36,9 +36,14 @@ class Terminal(Client):
         self._out, self._streams, self._ends_line = out, streams and not out.as_json, True
         self.ended: list[wire.Run] = []
 
+    def heard_question(self, run: wire.Run, question: wire.Question) -> None:
+        self._out.note(waiting_text(run, question))
+
     def notify(self, notification: Notification[Params], params: Params) -> None:
         if not isinstance(params, wire.RunUpdated):
             return
+        for question in history.new_questions(params.run):
+            self.heard_question(params.run, question)
         if self._streams and params.appended:
             self._out.text(params.appended)
             self._ends_line = params.appended.endswith("\n")
@@ -75,12 +80,20 @@ def run(arguments: Namespace, out: Output) -> int:
             if not (
                 asks
                 and error.code is ErrorCode.NEEDS_CONFIRMATION
-                and agrees(f"{error.message} Go on?")
+                and agrees(f"{error.message}\nGo on?")
             ):
                 raise
             result = start(session, evolve(params, confirmed=True), arguments)
-        if isinstance(result, wire.Run):
-            return _report(session, result, out)
+        return report(session, result, out)
+
+
+def report(session: Session, result: wire.RunResult | wire.Run, out: Output) -> int:
+    """A run is waited for. Returns the exit status."""
+    if isinstance(result, wire.Run):
+        ended = awaited(session, result)
+        if out.as_json:
+            out.json(ended)
+        return int(ended.status not in (Status.SUCCESS, Status.PENDING))
     if out.as_json:
         out.json(result)
     elif isinstance(result, wire.DryRun):
@@ -97,7 +110,9 @@ def run(arguments: Namespace, out: Output) -> int:
 
 def _params(session: Session, arguments: Namespace, asks: bool) -> wire.RunParams:
     target = running.target_named(session, arguments.name)
-    params = wire.RunParams(target, dry_run=arguments.dry_run, confirmed=arguments.yes)
+    params = wire.RunParams(
+        target, dry_run=arguments.dry_run, confirmed=arguments.yes, mount=not arguments.no_mount
+    )
     if target.kind == "skill":
         return evolve(params, text=typed_line(arguments.arguments))
     given, notes = slots_and_notes(arguments.arguments)
@@ -151,20 +166,13 @@ def awaited(session: Session, started: wire.Run) -> wire.Run:
     return history.run_to_wire(runs.find(started.run_id))
 
 
-def _report(session: Session, started: wire.Run, out: Output) -> int:
-    ended = awaited(session, started)
-    if out.as_json:
-        out.json(ended)
-    return int(ended.status not in (Status.SUCCESS, Status.PENDING))
-
-
 def _print_dry_run(result: wire.DryRun, out: Output) -> None:
     ways = {
         "localRun": "a run on this machine",
         "job": "a job on this machine",
         "cloudRun": "a run in the cloud",
     }
-    facts = (result.binding, result.version and f"version {result.version}", result.skill)
+    facts = (result.binding, edition(result), result.skill)
     out.lines([[("Route: ", "bold"), ", ".join([ways[result.route], *filter(None, facts)])]])
     out.lines([("Missing: ", "yellow"), f"{each.reason} {each.cure}"] for each in result.missing)
     if result.confirm:
@@ -179,7 +187,7 @@ def _print_dry_run(result: wire.DryRun, out: Output) -> None:
 
 def job_now(arguments: Namespace, out: Output) -> int:
     with attending(Terminal(out, streams=True)) as session:
-        return _report(session, running.run_job(session, wire.JobIdParams(arguments.id)), out)
+        return report(session, running.run_job(session, wire.JobIdParams(arguments.id)), out)
 
 
 def tick(arguments: Namespace, out: Output) -> int:

@@ -11,6 +11,7 @@ from skillsight.lsp.calls import run_commands
 from skillsight.lsp.diagnostics import Publisher, to_diagnostic
 from skillsight.lsp.editor import Editor
 from skillsight.lsp.rename import renaming
+from skillsight.lsp.workflow_files import workflow_view
 from skillsight.services.published import all_services
 from skillsight_model.checks.check import ignore_fix
 from skillsight_model.editing.naming import free_name
@@ -52,6 +53,12 @@ async def code_actions(
                 lsp.CodeAction(each.title, "quickfix", command=each)
                 for each in run_commands(view, call, editor.has_plugin)
             )
+    if workflow := await workflow_view(editor, buffer.uri):
+        actions += (
+            lsp.CodeAction(each.command.title, "quickfix", command=each.command)
+            for each in workflow.lenses(editor.has_plugin)
+            if each.command and _shares_a_line(each.range, params.range)
+        )
     actions.sort(key=lambda action: action.title.startswith("Ignore "))
     only = params.context.only
     return [

@@ -7,6 +7,7 @@ from lsprotocol import types as lsp
 
 from skillsight.lsp.editor import Editor, View
 from skillsight.lsp.markdown import escaped, markdown
+from skillsight.lsp.workflow_files import workflow_view
 from skillsight.running.planning import plan_service
 from skillsight.services.published import all_services
 from skillsight.store.records import Request
@@ -82,7 +83,7 @@ def run_commands(view: View, call: Invocation, asks: bool) -> list[lsp.Command]:
             if found.confirm:
                 title, params = (
                     f"{title}: {found.confirm.replace('`', '')}",
-                    evolve(params, confirmed=True),
+                    evolve(params, confirmed=True, mount=False),  # The title shows no diff.
                 )
             if any(each.need == "trust" for each in found.lacks):
                 commands.append(
@@ -94,6 +95,8 @@ def run_commands(view: View, call: Invocation, asks: bool) -> list[lsp.Command]:
 
 
 async def code_lenses(editor: Editor, params: lsp.CodeLensParams) -> list[lsp.CodeLens]:
+    if workflow := await workflow_view(editor, params.text_document.uri):
+        return workflow.lenses(editor.has_plugin)
     if not (view := await editor.view(params.text_document.uri)):
         return []
     calls = (

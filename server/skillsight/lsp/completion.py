@@ -7,6 +7,7 @@ from lsprotocol import types as lsp
 from skillsight.lsp.calls import call_at, service_card
 from skillsight.lsp.editor import Editor, View
 from skillsight.lsp.markdown import markdown, skill_card
+from skillsight.lsp.workflow_files import workflow_view
 from skillsight.services.published import SlotFiles, all_services
 from skillsight_model.editing.completion import Choices, Kind, complete
 from skillsight_model.editing.cursor import describe_key
@@ -36,6 +37,9 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
             buffer.document,
             complete_declaration(buffer.text, buffer.offset(params.position, buffer.document)),
         )
+    elif workflow := await workflow_view(editor, params.text_document.uri):
+        buffer, document = workflow.buffer, workflow.buffer.document
+        found = workflow.choices(params.position)
     elif view := await editor.view(params.text_document.uri):
         buffer, document, found = (
             view.buffer,

@@ -10,6 +10,7 @@ from lsprotocol import types as lsp
 
 from skillsight.lsp.buffers import Buffer, part_of, to_range
 from skillsight.lsp.editor import Editor
+from skillsight.lsp.workflow_files import WorkflowFindings, checked_paths
 from skillsight.services.published import SlotFiles, all_services
 from skillsight.uris import to_uri
 from skillsight_model.checks.check import (
@@ -71,6 +72,7 @@ class Publisher:
         self._working: asyncio.Task[None] | None = None
         self._published: dict[str, dict[str, list[lsp.Diagnostic]]] = {}
         self._link_targets: dict[str, set[str]] = {}
+        self._workflows = WorkflowFindings(editor)
 
     def settled(self, snapshot: Snapshot, paths: set[str]) -> None:
         """Called on the workspace's thread, which has the time to compare snapshots."""
@@ -82,6 +84,7 @@ class Publisher:
             if any(is_within(target, path) for target in targets for path in paths):
                 due.add(real)
         self._loop.call_soon_threadsafe(self._queue, sorted(due), old is not snapshot)
+        self._loop.call_soon_threadsafe(self._queue_workflows, checked_paths(snapshot))
 
     def edited(self, buffer: Buffer) -> None:
         """An edit is always answered, even if the findings are the same."""
@@ -113,6 +116,10 @@ class Publisher:
             self._due[subject] = None
         if not self._working or self._working.done():
             self._working = asyncio.create_task(self._work())
+
+    def _queue_workflows(self, paths: dict[str, str]) -> None:
+        if due := self._workflows.renew(paths):
+            self._queue(due, False)
 
     async def _work(self) -> None:
         """In slices, so that requests are answered while thousands of files are checked."""
@@ -173,6 +180,7 @@ class Publisher:
             findings = self._of_skill(snapshot, skill)
         if data := next((each for each in buffers if each.is_yaml and not each.part), None):
             findings += check_yaml(snapshot, data.path, data.document)
+        findings += self._workflows.of(subject, data)
         if prose:
             findings += check_calls(
                 snapshot,

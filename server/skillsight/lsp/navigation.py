@@ -6,6 +6,7 @@ from itertools import islice
 from lsprotocol import types as lsp
 
 from skillsight.lsp.editor import Editor, View
+from skillsight.lsp.workflow_files import workflow_view
 from skillsight.uris import to_uri
 from skillsight_model.editing.cursor import link_at, mention_at, mentions
 from skillsight_model.editing.outline import Section, sections
@@ -18,6 +19,8 @@ _MOST_SYMBOLS = 200
 
 
 async def definition(editor: Editor, params: lsp.DefinitionParams) -> lsp.Location | None:
+    if workflow := await workflow_view(editor, params.text_document.uri):
+        return workflow.definition(editor, params.position)
     if not (view := await editor.view(params.text_document.uri)):
         return None
     offset = view.offset(params.position)
@@ -48,6 +51,8 @@ def _linked_file(view: View, link: Span) -> str | None:
 async def document_symbols(
     editor: Editor, params: lsp.DocumentSymbolParams
 ) -> list[lsp.DocumentSymbol]:
+    if workflow := await workflow_view(editor, params.text_document.uri):
+        return workflow.symbols()
     view = await editor.view(params.text_document.uri)
     if not view or not view.skill:
         return []

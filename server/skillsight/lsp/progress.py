@@ -91,8 +91,13 @@ class Announcer:
         cancel = partial(self._editor.in_background, self._cancel, run)
         shown = await _begin(self._editor, token, run.target.id, cancel)
         while (update := await self._following[run.run_id].get()).run.status == "running":
-            if shown and (lines := update.appended.strip().splitlines()):
+            lines = update.appended.strip().splitlines() or [each.id for each in update.run.steps]
+            if shown and lines:
                 progress.report(token, lsp.WorkDoneProgressReport(message=lines[-1][-80:]))
+            for question in () if self._editor.has_plugin else history.new_questions(update.run):
+                from skillsight.lsp.workflows import put_question
+
+                self._editor.keep(put_question(self._editor, update.run, question))
         del self._following[run.run_id]
         if shown:
             progress.end(token, lsp.WorkDoneProgressEnd(message=update.run.status))

@@ -41,6 +41,7 @@ from skillsight_protocol.services import ServicesParams, SyncResult
 from skillsight_protocol.skills import WORKSPACE_CHANGED, WorkspaceChanged
 from skillsight_protocol.table import OPERATIONS
 from skillsight_protocol.wire import from_json, to_json
+from skillsight_protocol.workflows import MOUNT
 
 
 class Server:
@@ -145,6 +146,10 @@ class Server:
         async def call(params: object) -> Any:
             typed = from_json(params, operation.params)
             work = partial(HANDLERS[operation.name], self.editor.session, typed)
+            if operation is MOUNT and typed.ask:
+                from skillsight.lsp.workflows import mount_asking
+
+                return to_json(await mount_asking(self.editor, typed))
             result = await attended(self.editor, work)
             if operation is RUN:
                 self._announcer.heard(result)

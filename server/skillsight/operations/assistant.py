@@ -3,6 +3,9 @@
 import os
 from collections.abc import Iterable
 from itertools import islice
+from typing import TYPE_CHECKING
+
+from attrs import evolve
 
 from skillsight.operations.lookup import loadable, mode_of, skill_of, unknown_skill
 from skillsight.operations.session import Session, implements, require_known
@@ -15,12 +18,16 @@ from skillsight_model.machine import is_within
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, sentence
+from skillsight_model.workflows.shipping import candidates
 from skillsight_model.workspace import explain
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import traits
 from skillsight_model.workspace.verdicts import State, verdict
 from skillsight_protocol import assistant as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+if TYPE_CHECKING:
+    from skillsight.workflows.mounting import Offer
 
 _LISTED_FILES = 200
 
@@ -77,8 +84,9 @@ def load(session: Session, params: wire.LoadParams) -> wire.LoadResult:
     if params.caller == "model" and not traits(skill).model_invocable:
         message = f"{code(skill.name)} is for the user to call, not for a model."
         raise SkillsightError(ErrorCode.UNAVAILABLE, message, "Ask the user to call it.")
-    body, files = filled_body(skill, params.arguments), _files(skill)
-    return wire.LoadResult(
+    offer = _offer(session, snapshot, skill, params)
+    body, files = filled_body(skill, params.arguments), _files(skill, offer)
+    result = wire.LoadResult(
         *_origin(skill, skill.name),
         files=files,
         mode=mode.id,
@@ -87,6 +95,30 @@ def load(session: Session, params: wire.LoadParams) -> wire.LoadResult:
         body=body,
         text=payload_text(skill, body, files, mode.id, found.availability),
     )
+    if offer is None:
+        return result
+    return evolve(
+        result,
+        text=result.text + offer.handover(),
+        workflows=tuple(wire.SkillWorkflow(*each) for each in offer.handed() if each.id),
+        confirm=offer.question if offer.changes and params.caller == "user" else None,
+    )
+
+
+def _offer(
+    session: Session, snapshot: Snapshot, skill: Skill, params: wire.LoadParams
+) -> "Offer | None":
+    """Using a skill mounts its workflows, as far as the user has approved them."""
+    if not candidates(skill.file.bundled):
+        return None
+    from skillsight.operations.workflow_mounts import is_approved
+    from skillsight.workflows.mounting import accept, offer_of
+
+    offer = offer_of(snapshot, skill)
+    if params.caller == "user" and offer.changes and is_approved(session, offer, params.confirmed):
+        accept(offer)
+        return offer_of(snapshot, skill)
+    return offer
 
 
 def _preview(snapshot: Snapshot, params: wire.LoadParams) -> wire.LoadResult:
@@ -145,9 +177,10 @@ def _origin(skill: Skill, name: str) -> tuple[str, str, str, str, str]:
     )
 
 
-def _files(skill: Skill) -> tuple[str, ...]:
+def _files(skill: Skill, offer: "Offer | None" = None) -> tuple[str, ...]:
     """The shallowest first, so that a dependency folder does not crowd out the rest."""
-    ordered = sorted(skill.file.bundled, key=lambda name: (name.count("/"), name))
+    workflows = {each.file.name for each in offer.candidates} if offer else set()
+    ordered = sorted(skill.file.bundled - workflows, key=lambda name: (name.count("/"), name))
     inside = (
         name
         for name in ordered

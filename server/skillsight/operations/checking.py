@@ -20,6 +20,7 @@ from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span, line_at
 from skillsight_model.wording import code
+from skillsight_model.workflows.shipping import candidates
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import checking as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -37,6 +38,11 @@ def check(session: Session, params: wire.CheckParams) -> wire.CheckResult:
             from skillsight.services.published import all_services
 
             findings += check_service(snapshot, all_services(snapshot), skill)
+    if shipping := [each for each in skills if candidates(each.file.bundled)]:
+        from skillsight.workflows.checking import Survey
+
+        survey = Survey(snapshot)
+        findings += (found for each in shipping for found in survey.saved_findings(each))
     return wire.CheckResult(tuple(map(finding_to_wire, findings)), len(skills))
 
 

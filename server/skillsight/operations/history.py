@@ -1,15 +1,15 @@
 """Runs and jobs as the store has them."""
 
 import time
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import cast
+from typing import Literal, cast
 
 from platformdirs import user_cache_path
 
 from skillsight.operations.session import Session, implements
 from skillsight.store import jobs, runs
-from skillsight.store.records import JobRecord, Outcome, Request, RunRecord, Status
+from skillsight.store.records import JobRecord, Outcome, Request, RunRecord, Status, StepRecord
 from skillsight.uris import to_uri
 from skillsight.workspace.disk import replace_file
 from skillsight_protocol import runs as wire
@@ -73,7 +73,9 @@ def output_folder() -> Path:
 
 
 def output_text(run: RunRecord) -> str:
-    return run.output + (f"\n\n---\n\n{run.status}: {run.reason}\n" if run.reason else "")
+    notes = [f"{run.status}: {run.reason}"] if run.reason else []
+    notes += [f"{run.request.id}, revision {run.request.revision}"] if run.request.revision else []
+    return run.output + "".join(f"\n\n---\n\n{each}\n" for each in notes)
 
 
 @implements(wire.OPEN_RUN)
@@ -102,11 +104,11 @@ def slot_values(request: Request) -> tuple[wire.SlotValue, ...]:
     return tuple(wire.SlotValue(*each) for each in request.slots.items())
 
 
-def _target(request: Request) -> wire.Target:
+def target_of(request: Request) -> wire.Target:
     return wire.Target(cast(wire.TargetKind, request.kind), request.id)
 
 
-def _written(moment: datetime) -> str:
+def written(moment: datetime) -> str:
     return moment.isoformat(timespec="seconds")
 
 
@@ -115,28 +117,59 @@ def run_to_wire(run: RunRecord) -> wire.Run:
     return wire.Run(
         kind=str(run.kind),
         run_id=run.id,
-        target=_target(request),
+        target=target_of(request),
         version=request.version,
         skill=request.skill,
         slots=slot_values(request),
         text=request.text,
         status=run.status.value,
         reason=run.reason,
-        started_at=_written(run.started),
-        finished_at=_written(run.finished) if run.finished else None,
+        started_at=written(run.started),
+        finished_at=written(run.finished) if run.finished else None,
         job_id=run.job_id,
         workspace_uri=to_uri(request.workspace),
         output=run.output,
         columns=tuple(run.rows.columns) if run.rows else None,
         rows=tuple(run.rows.rows) if run.rows else None,
+        revision=request.revision,
+        service=request.service,
+        steps=tuple(map(_step_to_wire, run.steps)),
+        questions=tuple(map(_question_to_wire, run.questions)),
     )
+
+
+def _step_to_wire(step: StepRecord) -> wire.RunStep:
+    return wire.RunStep(
+        number=step.number,
+        id=step.path,
+        type=step.type,
+        workflow=step.workflow,
+        revision=step.revision,
+        attempt=step.attempt,
+        status=str(step.status),
+        output=step.output,
+        error=step.error,
+        started_at=written(datetime.fromtimestamp(step.started, UTC)),
+        finished_at=written(datetime.fromtimestamp(step.finished, UTC)) if step.finished else None,
+    )
+
+
+def _question_to_wire(step: StepRecord) -> wire.Question:
+    kind: Literal["approval", "input"] = "approval" if step.type == "human_approval" else "input"
+    return wire.Question(step.number, step.path, kind, step.prompt, step.subject)
+
+
+def new_questions(run: wire.Run) -> list[wire.Question]:
+    """Those that a notification is the first to have."""
+    changed = {each.number for each in run.steps}
+    return [each for each in run.questions if each.number in changed]
 
 
 def job_to_wire(job: JobRecord, last: RunRecord | None) -> wire.Job:
     due, failures, paused = job.progress
     return wire.Job(
         job_id=job.id,
-        target=_target(job.request),
+        target=target_of(job.request),
         slots=slot_values(job.request),
         text=job.request.text,
         schedule=job.schedule,
@@ -148,7 +181,8 @@ def job_to_wire(job: JobRecord, last: RunRecord | None) -> wire.Job:
         else "active",
         reason=paused,
         failures=failures,
-        next_run_at=None if paused else _written(due),
+        next_run_at=None if paused else written(due),
         last_run=run_to_wire(last) if last else None,
         workspace_uri=to_uri(job.request.workspace),
+        revision=job.request.revision,
     )

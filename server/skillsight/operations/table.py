@@ -11,6 +11,9 @@ from skillsight.operations import (
     running,
     services,
     skills,
+    workflow_gateway,
+    workflow_mounts,
+    workflows,
 )
 from skillsight.operations.session import HANDLERS
 
@@ -26,4 +29,7 @@ __all__ = [
     "running",
     "services",
     "skills",
+    "workflow_gateway",
+    "workflow_mounts",
+    "workflows",
 ]

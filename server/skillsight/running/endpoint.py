@@ -11,8 +11,11 @@ from skillsight_model.hosts.settings_files import strings, table, tables
 from skillsight_model.wording import code
 
 
-async def ask_endpoint(agent: Agent, prompt: str, write: Callable[[str], None]) -> Outcome:
-    body = {"messages": [{"role": "user", "content": prompt}], "stream": True}
+async def ask_endpoint(
+    agent: Agent, system_prompt: str, prompt: str, write: Callable[[str], None]
+) -> Outcome:
+    system = [{"role": "system", "content": system_prompt}] if system_prompt else []
+    body = {"messages": [*system, {"role": "user", "content": prompt}], "stream": True}
     body |= {"model": agent.model} if agent.model else {}
     url, ending = f"{agent.url.rstrip('/')}/chat/completions", None
     async with web.request("POST", url, agent.api_key_env, body) as response:

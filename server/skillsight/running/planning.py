@@ -1,8 +1,8 @@
 """From a request to work that can be started. Jobs take this same way each time they fire."""
 
 import os
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import NamedTuple
 
 from skillsight.adapters.known import adapter_of, sites_of
@@ -11,11 +11,10 @@ from skillsight.running.command import ask_command
 from skillsight.running.endpoint import ask_endpoint
 from skillsight.running.reading import reading_work
 from skillsight.running.runner import Work
-from skillsight.services.published import SlotFiles, builtin_services, service_of
-from skillsight.store import jobs, runs
-from skillsight.store.records import Request, RunRecord
+from skillsight.services.published import SlotFiles, builtin_services
+from skillsight.store.records import Request
 from skillsight.store.trust import is_trusted
-from skillsight.workspace.workspace import Workspace, user_settings_file
+from skillsight.workspace.workspace import user_settings_file
 from skillsight_model.adapters.adapter import fill_arguments
 from skillsight_model.adapters.routing import route_adapter
 from skillsight_model.connections import Browser
@@ -32,6 +31,8 @@ class Plan(NamedTuple):
     request: Request
     """With the values as they were accepted, the version, and the skill."""
     route: Route
+    work: Callable[[str], Work] | None = None
+    """For a workflow, which no prompt stands for. It takes the run's id."""
 
 
 def facts_of(snapshot: Snapshot) -> Facts:
@@ -118,8 +119,11 @@ def require_ready(found: Route) -> None:
 
 
 def secrets_of(snapshot: Snapshot) -> tuple[str, ...]:
-    agent, catalog = snapshot.layout.settings.agent, snapshot.layout.settings.catalog
-    return tuple(filter(None, (agent and agent.api_key_env, catalog and catalog.token_env)))
+    settings = snapshot.layout.settings
+    names = [
+        each.token_env for each in (settings.catalog, settings.gateway, settings.serve) if each
+    ]
+    return tuple(filter(None, (settings.agent and settings.agent.api_key_env, *names)))
 
 
 def local_work(snapshot: Snapshot, found: Route, run_id: str) -> Work:
@@ -128,40 +132,14 @@ def local_work(snapshot: Snapshot, found: Route, run_id: str) -> Work:
     return agent_work(snapshot, found.prompt)
 
 
-def agent_work(snapshot: Snapshot, prompt: str) -> Work:
+def agent_work(snapshot: Snapshot, prompt: str, system_prompt: str = "") -> Work:
     agent, secrets = snapshot.layout.settings.agent, secrets_of(snapshot)
     assert agent, "Readiness has been checked."
     if agent.command:
+        prompt = f"{system_prompt.rstrip()}\n\n{prompt}" if system_prompt else prompt
         return Work(
             partial(ask_command, agent, prompt, str(snapshot.layout.folders[0]), secrets),
             agent.timeout,
             secrets,
         )
-    return Work(partial(ask_endpoint, agent, prompt), agent.timeout, secrets)
-
-
-def job_work(run: RunRecord) -> Work:
-    """By the service skill, the settings and the trust as they are now, in the job's workspace."""
-    stored = run.request
-    if not os.path.isdir(stored.workspace):
-        raise SkillsightError(
-            ErrorCode.NOT_FOUND,
-            f"The job's folder {code(stored.workspace, 400)} is gone.",
-            "Remove the job.",
-        )
-    snapshot = Workspace([Path(stored.workspace)]).snapshot
-    service = service_of(snapshot, stored.id)
-    known = {slot.key for slot in service.slots}  # A newer version may have dropped a slot.
-    asked = stored._replace(
-        slots={key: value for key, value in stored.slots.items() if key in known}
-    )
-    request, found = plan_service(snapshot, service, asked, jobs.last_result(run.job_id or ""))
-    runs.amend(run.id, request)
-    require_ready(found)
-    if found.way is Way.CLOUD_RUN or (found.confirm and request.skill != stored.skill):
-        raise SkillsightError(
-            ErrorCode.NEEDS_CONFIRMATION,
-            f"{found.confirm} That is not what you agreed to.",
-            "Make the job again.",
-        )
-    return local_work(snapshot, found, run.id)
+    return Work(partial(ask_endpoint, agent, system_prompt, prompt), agent.timeout, secrets)

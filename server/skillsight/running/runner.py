@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 from skillsight import web
 from skillsight.store import runs
-from skillsight.store.records import Outcome, RunRecord, Status
+from skillsight.store.records import Outcome, RunRecord, Status, StepRecord
 from skillsight_model import limits
-from skillsight_model.services.routing import Way
 from skillsight_protocol.errors import SkillsightError
 
 _BEAT_SECONDS = 0.1
@@ -24,6 +23,10 @@ class Work(NamedTuple):
     seconds: float | None = None
     secrets: tuple[str, ...] = ()
     """The variables whose values must appear in nothing that is stored or sent."""
+    may_be_silent: bool = False
+    """Whether it can succeed without output, as an agent cannot."""
+    sync_steps: Callable[[], tuple[StepRecord, ...]] = tuple
+    """Stores the steps that have changed, and returns them."""
 
 
 class _Output:
@@ -76,13 +79,15 @@ class Runner:
         self.wait()
 
     def _see_through(self, claim: runs.Claim, plan: Callable[[], Work]) -> None:
-        run, output = claim.run, _Output(())
+        run, work, output = claim.run, None, _Output(())
         try:
             try:
                 self._on_update(run, "")
                 work = plan()
                 output = _Output(work.secrets)
                 outcome = asyncio.run(self._watch(run, work, output))
+                if outcome.status is Status.SUCCESS and output.empty and not work.may_be_silent:
+                    outcome = Outcome(Status.FAILED, "It ended without an answer.")
             except SkillsightError as error:
                 outcome = Outcome(Status.FAILED, f"{error.message} {error.hint}")
             except (web.WebError, OSError) as error:
@@ -90,14 +95,13 @@ class Runner:
             except Exception as error:
                 logger.exception("A run failed")
                 outcome = Outcome(Status.FAILED, f"Skillsight itself failed: {error!r}")
-            if outcome.status is Status.SUCCESS and output.empty and run.kind != Way.CLOUD_RUN:
-                outcome = Outcome(Status.FAILED, "It ended without an answer.")
             reason = (
                 outcome.reason
                 and web.redacted(outcome.reason, output.secrets).encode(errors="replace").decode()
             )
-            rest = output.take(last=True)
-            self._on_update(runs.finish(run.id, outcome._replace(reason=reason), rest), rest)
+            rest, steps = output.take(last=True), work.sync_steps() if work else ()
+            ended = runs.finish(run.id, outcome._replace(reason=reason), rest)
+            self._on_update(ended._replace(steps=steps), rest)
         finally:
             claim.lock.release(remove=True)
             self._ended.pop(run.id).set()
@@ -114,9 +118,8 @@ class Runner:
                     if runs.append(run.id, text)
                     else self._stopping
                 )
-                if text:
-                    run = run._replace(output=(run.output + text)[: runs.PREVIEW_CHARACTERS])
-                    self._on_update(run, text)
+                if (steps := work.sync_steps()) or text:
+                    self._on_update(runs.preview(run.id)._replace(steps=steps), text)
                 if work.seconds and loop.time() - started > work.seconds:
                     ending = Outcome(
                         Status.TIMEOUT,

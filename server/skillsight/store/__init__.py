@@ -1,1 +1,1 @@
-"""What outlives a process: runs, jobs, trust and imports, in one SQLite file."""
+"""What outlives a process: runs, jobs, trust, imports and workflows, in one SQLite file."""

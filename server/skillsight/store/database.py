@@ -25,6 +25,17 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             id TEXT PRIMARY KEY, request TEXT NOT NULL, schedule TEXT NOT NULL, zone TEXT NOT NULL,
             due REAL NOT NULL, failures INTEGER NOT NULL DEFAULT 0, paused TEXT)""",
         "CREATE TABLE adapter_sets (id INTEGER PRIMARY KEY, adapters TEXT NOT NULL)",
+        """CREATE TABLE revisions (
+            workspace BLOB NOT NULL, id TEXT NOT NULL, turn INTEGER NOT NULL,
+            revision TEXT NOT NULL, text TEXT NOT NULL, calls TEXT NOT NULL, source TEXT NOT NULL,
+            mounted TEXT NOT NULL, PRIMARY KEY (workspace, id, turn))""",
+        """CREATE TABLE services (
+            workspace BLOB NOT NULL, name TEXT NOT NULL, id TEXT NOT NULL, revisions TEXT NOT NULL,
+            bound TEXT NOT NULL, slug TEXT, exposed TEXT, PRIMARY KEY (workspace, name))""",
+        """CREATE TABLE steps (
+            run_id TEXT NOT NULL REFERENCES runs, number INTEGER NOT NULL, status TEXT NOT NULL,
+            facts TEXT NOT NULL, answer TEXT, PRIMARY KEY (run_id, number))""",
+        "CREATE INDEX steps_by_status ON steps (run_id, status)",
     ),
 )
 _PATIENCE_SECONDS = 60

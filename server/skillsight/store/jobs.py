@@ -33,7 +33,8 @@ def add(request: Request, schedule: str, zone: str) -> tuple[JobRecord, bool]:
     """The job, and whether it is new. Asking twice for the same does not make it fire twice."""
     with transaction() as db:
         if row := db.execute(
-            "SELECT * FROM jobs WHERE request = ? AND zone = ?", [request.stored(), zone]
+            "SELECT * FROM jobs WHERE request = ? AND schedule = ? AND zone = ?",
+            [request.stored(), schedule, zone],
         ).fetchone():
             return JobRecord.of(row), False
         job = JobRecord(runs.new_id(), request, schedule, zone, Progress(_next(schedule, zone)))

@@ -20,6 +20,15 @@ class Status(StrEnum):
     CANCELED = "canceled"
     TIMEOUT = "timeout"
     INTERRUPTED = "interrupted"
+    # Only a call through the gateway ends in one of these.
+    AWAITING_APPROVAL = "awaitingApproval"
+    DENIED = "denied"
+    NOT_REGISTERED = "notRegistered"
+    UNREACHABLE = "unreachable"
+
+
+WAITING = "waiting"
+"""The status of a step that has asked the user."""
 
 
 class Outcome(NamedTuple):
@@ -37,9 +46,30 @@ class Request(NamedTuple):
     text: str = ""
     version: str | None = None
     skill: str | None = None
+    revision: str | None = None
+    service: str | None = None
 
     def stored(self) -> str:
         return json.dumps(self._asdict())
+
+
+class StepRecord(NamedTuple):
+    """Stored as JSON too."""
+
+    number: int
+    path: str
+    type: str
+    workflow: str
+    revision: str
+    attempt: int
+    started: float
+    finished: float | None = None
+    status: str = Status.RUNNING
+    output: str = ""
+    error: str | None = None
+    prompt: str = ""
+    subject: str = ""
+    """While it waits for the user, its input."""
 
 
 class RunRecord(NamedTuple):
@@ -55,6 +85,8 @@ class RunRecord(NamedTuple):
     """For a cloud run, the address at which it can be asked after."""
     output: str = ""
     rows: Rows | None = None
+    steps: tuple[StepRecord, ...] = ()
+    questions: tuple[StepRecord, ...] = ()
 
     @classmethod
     def of(cls, row: sqlite3.Row, output: str) -> "RunRecord":

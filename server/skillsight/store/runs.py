@@ -5,6 +5,7 @@ import sqlite3
 from typing import NamedTuple
 from uuid import uuid4
 
+from skillsight.store import steps
 from skillsight.store.database import Lock, store_path, transaction
 from skillsight.store.records import (
     JobRecord,
@@ -84,6 +85,7 @@ def finish(
         )
         if db.execute(statement, [*outcome, finished, run_id, was]).rowcount:
             db.executemany("INSERT INTO output VALUES (?, ?)", [[run_id, text]] if text else [])
+            steps.cut_off(db, run_id, outcome.status)
             _settle_job(db, run_id, outcome)
         return record(db, row_by_id(db, "runs", run_id), whole=False)
 
@@ -126,6 +128,11 @@ def find(start: str) -> RunRecord:
         return record(db, row_by_id(db, "runs", start), whole=True)
 
 
+def preview(run_id: str) -> RunRecord:
+    with transaction(write=False) as db:
+        return record(db, row_by_id(db, "runs", run_id), whole=False)
+
+
 def latest(limit: int) -> list[RunRecord]:
     recover()
     with transaction(write=False) as db:
@@ -144,4 +151,8 @@ def record(db: sqlite3.Connection, row: sqlite3.Row, whole: bool) -> RunRecord:
         if not whole and sum(map(len, parts)) >= PREVIEW_CHARACTERS:
             break
     run = RunRecord.of(row, "".join(parts)[: None if whole else PREVIEW_CHARACTERS])
+    run = run._replace(
+        steps=steps.of_run(db, run.id) if whole else (),
+        questions=steps.of_run(db, run.id, unanswered=True),
+    )
     return run._replace(rows=Rows(**json.loads(row["rows"]))) if whole and row["rows"] else run

@@ -10,7 +10,7 @@ from skillsight_model.skills.skill import Skill
 
 # A body keeps its own markup, which is often code. Only what would pass for ours is defused.
 _OUR_TAG = re.compile(
-    r"<(?=\s*+/?\s*+(?:skill(?:_content|_files)?|[a-z]{1,9}_skills)(?![\w-]))", re.I
+    r"<(?=\s*+/?\s*+(?:skill(?:_content|_files|_workflows)?|[a-z]{1,9}_skills)(?![\w-]))", re.I
 )
 
 

@@ -9,6 +9,17 @@ from skillsight_model.checks import (
     loading,
     references,
     services,
+    workflows,
 )
 
-__all__ = ["body", "check", "clashes", "fields", "listing", "loading", "references", "services"]
+__all__ = [
+    "body",
+    "check",
+    "clashes",
+    "fields",
+    "listing",
+    "loading",
+    "references",
+    "services",
+    "workflows",
+]

@@ -7,6 +7,6 @@ UNTRUSTED_CURE = "If you trust it, run `skillsight trust` there."
 
 class Lack(NamedTuple):
     need: str
-    """`model`, `browser`, `adapter`, `skill`, `project`, `account` or `trust`."""
+    """One word, such as `model`, `browser`, `tool` or `trust`."""
     reason: str
     cure: str

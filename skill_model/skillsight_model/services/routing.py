@@ -65,7 +65,7 @@ def route(
         call, site_lacks = route_binding(facts.sites, service.site, filled.values, way is Way.JOB)
     asks_agent = way is not Way.CLOUD_RUN and not (call and service.only_rows)
     lacks = [
-        *(_model(snapshot, facts) if asks_agent else ()),
+        *(agent_lacks(snapshot, facts) if asks_agent else ()),
         *site_lacks,
         *_service_needs(snapshot, facts, service, has_body=bool(skill or body)),
         *_trust(snapshot, facts, (skill, own), starts_agent=asks_agent),
@@ -73,7 +73,7 @@ def route(
     confirm = ""
     if way is Way.CLOUD_RUN:
         confirm = f"{code(service.id)} runs in the cloud, so its input leaves this machine."
-    elif skill and service.origin is Origin.CATALOG and _is_projects(snapshot, skill):
+    elif skill and service.origin is Origin.CATALOG and is_projects(snapshot, skill):
         confirm = (
             f"The catalog's {code(service.id)} would run this project's skill "
             f"{code(skill.key, 200)}."
@@ -86,7 +86,7 @@ def route(
 def route_skill(snapshot: Snapshot, facts: Facts, skill: Skill, arguments: str) -> Route:
     mode, found = snapshot.layout.settings.mode_id, standing(snapshot, skill)
     payload = payload_text(skill, filled_body(skill, arguments), (), mode, found.availability)
-    lacks = (*_model(snapshot, facts), *_trust(snapshot, facts, (skill,), starts_agent=True))
+    lacks = (*agent_lacks(snapshot, facts), *_trust(snapshot, facts, (skill,), starts_agent=True))
     return Route(Way.LOCAL_RUN, f"Carry out this skill now.\n\n{payload}", lacks, skill)
 
 
@@ -115,7 +115,7 @@ def _instructions(snapshot: Snapshot, facts: Facts, service: Service) -> tuple[S
     return None, next((each.body for each in facts.builtins if each.id == name), "")
 
 
-def _model(snapshot: Snapshot, facts: Facts) -> Iterator[Lack]:
+def agent_lacks(snapshot: Snapshot, facts: Facts) -> Iterator[Lack]:
     if facts.agent_problem:
         yield Lack("model", *facts.agent_problem)
     elif snapshot.layout.settings.agent is None:
@@ -165,7 +165,7 @@ def _service_needs(
             )
 
 
-def _is_projects(snapshot: Snapshot, skill: Skill) -> bool:
+def is_projects(snapshot: Snapshot, skill: Skill) -> bool:
     """A configured root counts too, since a project's settings can name one."""
     root = skill.location.root
     return root.level is Level.PROJECT or (root.level is Level.CONFIG and not root.row)
@@ -177,7 +177,7 @@ def _trust(
     agent = snapshot.layout.settings.agent
     if facts.trusted:
         return
-    if any(skill and _is_projects(snapshot, skill) for skill in skills):
+    if any(skill and is_projects(snapshot, skill) for skill in skills):
         yield Lack(
             "trust", "The skill comes from this project, which is not trusted.", UNTRUSTED_CURE
         )

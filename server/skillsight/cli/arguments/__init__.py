@@ -11,6 +11,7 @@ from skillsight.cli.arguments.declaring import add_mode, command
 from skillsight.cli.arguments.market import add_market_commands
 from skillsight.cli.arguments.running import add_catalog_commands, add_running_commands
 from skillsight.cli.arguments.skills import add_assistant_commands, add_skill_commands
+from skillsight.cli.arguments.workflows import add_workflow_commands
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 
@@ -57,6 +58,7 @@ def _build_parser() -> ArgumentParser:
     add_running_commands(commands)
     add_adapter_commands(commands)
     add_market_commands(commands)
+    add_workflow_commands(commands)
     mcp = command(
         commands, "mcp", "mcp:mcp", "offer the skills to any agent over MCP, on stdin and stdout"
     )

@@ -37,8 +37,9 @@ def add_running_commands(commands: Any) -> None:
     run.add_argument(
         "--yes",
         action="store_true",
-        help="agree to a cloud run, or to a project's skill for a catalog item",
+        help="agree to a cloud run, to a project's skill for a catalog item, or to a mount",
     )
+    run.add_argument("--no-mount", action="store_true", help="leave its workflows as they are")
     add_browser(run)
 
     runs = command(commands, "runs", "history:runs", "list the runs, show one, or cancel one")

@@ -37,6 +37,7 @@ def add_assistant_commands(commands: Any) -> None:
     show.add_argument("name", metavar="NAME", help="a name or a key")
     show.add_argument("arguments", nargs="*", metavar="ARG")
     show.add_argument("--host", metavar="AGENT", help="as one agent would send it")
+    show.add_argument("--yes", action="store_true", help="approve mounting its workflows")
     add_mode(show)
 
     add_mode(

@@ -1,0 +1,66 @@
+"""`workflow serve`."""
+
+import asyncio
+import ipaddress
+import os
+import socket
+import sys
+from argparse import Namespace
+from importlib.util import find_spec
+from urllib.parse import quote
+
+from skillsight.cli.output import Output, here
+from skillsight.operations.workflows import require_addressable
+from skillsight.workflows.files import catalog_of
+from skillsight_model.wording import code
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+
+def serve(arguments: Namespace, out: Output) -> int:
+    if not (find_spec("starlette") and find_spec("uvicorn")):
+        hint = 'Install Skillsight with its extra: `pip install ".[serve]"` in its folder.'
+        raise SkillsightError(ErrorCode.UNAVAILABLE, "The HTTP host is not installed.", hint)
+    from skillsight import workflow_host
+
+    require_addressable(arguments.scope, "a scope")
+    workspace = here().workspace
+    token = _token(workspace.snapshot.layout.settings.serve.token_env)
+    with _listen(arguments.host, arguments.port) as listener:
+        address, port = listener.getsockname()[:2]
+        origin = f"http://{f'[{address}]' if ':' in address else address}:{port}"
+        base = f"{origin}/api/scopes/{quote(arguments.scope)}/services"
+        services = [
+            {"name": name, "revision": each.revision, "url": f"{base}/{quote(name)}"}
+            for name, each in catalog_of(workspace.snapshot).bindings.items()
+        ]
+        if out.as_json:
+            out.data({"url": origin, "scope": arguments.scope, "services": services})
+        else:
+            out.lines([f"{each['url']}  {each['revision']}"] for each in services)
+        sys.stdout.flush()
+        if not ipaddress.ip_address(address).is_loopback:
+            out.note("Other machines can reach this, and the token travels unencrypted. Add TLS.")
+        idle = "" if services else " No service is bound yet."
+        out.note(f"Serving at {origin}.{idle} Stop with Ctrl+C.")
+        asyncio.run(workflow_host.serve(workspace, listener, arguments.scope, token))
+    return 0
+
+
+def _token(variable: str) -> str:
+    token = os.environ.get(variable, "").strip()
+    if not (token and token.isascii() and token.isprintable()):
+        raise SkillsightError(
+            ErrorCode.NOT_READY,
+            f"The variable {code(variable)} is not set to a token, and nothing is served without.",
+            "Set it to a long random text, or name another as `token_env` under `[serve]`.",
+        )
+    return token
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        return socket.create_server((host, port), family=family)
+    except (OSError, OverflowError, TypeError) as error:
+        message = f"Nothing can listen at {code(host)}, port {port}: {error}."
+        raise SkillsightError(ErrorCode.IO_FAILED, message, "Choose another.") from error

@@ -1,0 +1,150 @@
+"""The `workflow` commands that show or change the catalog."""
+
+import os
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from attrs import evolve
+
+from skillsight.cli.history import local_time
+from skillsight.cli.layout import Line, hanging, table
+from skillsight.cli.output import Output, Piece, here, shown
+from skillsight.cli.questions import agrees, can_ask
+from skillsight.operations import workflow_mounts, workflows
+from skillsight.operations.session import Session
+from skillsight.uris import to_uri
+from skillsight_model.workflows.revisions import command
+from skillsight_protocol import workflows as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+T = TypeVar("T")
+
+
+def _report(out: Output, result: T, lines: Callable[[T], Iterator[Line]]) -> int:
+    if out.as_json:
+        out.json(result)
+    else:
+        out.lines(lines(result))
+    return 0
+
+
+def mount(arguments: Namespace, out: Output) -> int:
+    session, name = here(), arguments.skill
+    is_path = name.startswith(".") or (os.sep in name and os.path.exists(name))
+    params = (
+        wire.MountParams(uri=to_uri(os.path.abspath(name))) if is_path else wire.MountParams(name)
+    )
+    params = evolve(params, dry_run=arguments.dry_run, confirmed=arguments.yes)
+    result = _mount_asking(session, params, out)
+    _report(out, result, lambda found: _mount_lines(found, arguments.dry_run))
+    return int(bool(result.refused))
+
+
+def _mount_asking(session: Session, params: wire.MountParams, out: Output) -> wire.MountResult:
+    try:
+        return workflow_mounts.mount(session, params)
+    except SkillsightError as error:
+        if error.code is not ErrorCode.NEEDS_CONFIRMATION or not can_ask(out):
+            raise
+        if not agrees(f"{error.message}\nMount it?"):
+            raise SkillsightError(ErrorCode.CANCELED, "Nothing was mounted.") from None
+    return _mount_asking(session, evolve(params, confirmed=True), out)  # It may have changed.
+
+
+def _mount_lines(result: wire.MountResult, is_dry: bool) -> Iterator[Line]:
+    for each in result.mounted:
+        done = "would be mounted" if is_dry else "mounted"
+        state = f"{done}, in place of {each.previous}" if each.previous else done
+        yield [(f"{each.id}  {each.revision}  ", "bold"), state if each.changed else "unchanged"]
+        for line in each.diff.split("\n")[:-1] if is_dry else ():
+            yield [(line, {"+": "green", "-": "red"}.get(line[:1], ""))]
+        for note in each.warnings:
+            yield from hanging([(f"  line {note.line}  ", "yellow")], note.message)
+        for drift in each.drift:
+            yield from hanging([("  drift  ", "yellow")], drift.message)
+    for refused in result.refused:
+        yield [(f"{shown(refused.uri)}  ", "bold"), ("refused", "red")]
+        for note in refused.problems:
+            yield from hanging([(f"  line {note.line}  ", "red")], note.message)
+
+
+def list_workflows(arguments: Namespace, out: Output) -> int:
+    return _report(out, workflows.workflows(here(), wire.WorkflowsParams()), _list_lines)
+
+
+def _list_lines(result: wire.WorkflowsResult) -> Iterator[Line]:
+    rows: list[list[Piece]] = [
+        [
+            each.id,
+            each.revision,
+            each.skill,
+            ("drift" * bool(each.drift), "yellow"),
+            each.description,
+        ]
+        for each in result.workflows
+    ]
+    yield from table([["ID", "REVISION", "SKILL", "", "DESCRIPTION"], *rows]) if rows else ()
+    yield from _unmounted_lines(result)
+
+
+def _unmounted_lines(result: wire.WorkflowsResult) -> Iterator[Line]:
+    if not result.workflows:
+        yield ["No workflow is mounted in this workspace."]
+    for each in result.unmounted:
+        yield [(f"{each.id} is not mounted: {command('mount', each.skill)}", "dim")]
+
+
+def status(arguments: Namespace, out: Output) -> int:
+    return _report(
+        out, workflows.workflows(here(), wire.WorkflowsParams(arguments.id)), _status_lines
+    )
+
+
+def _status_lines(result: wire.WorkflowsResult) -> Iterator[Line]:
+    for index, each in enumerate(result.workflows):
+        newest, *older = (
+            f"{e.revision}, mounted {local_time(e.mounted_at)}" for e in each.revisions
+        )
+        yield from [[]] * bool(index)
+        yield [(each.id, "bold"), f"  from {each.skill}"]
+        for label, text in (
+            ("file", f"{each.file_revision}, {shown(each.uri)}" if each.uri else "none"),
+            ("newest", newest),
+            *(("older", text) for text in older),
+            *(("service", _service_text(service)) for service in each.services),
+            *(("drift", drift.message) for drift in each.drift),
+        ):
+            yield from hanging([(f"  {label:<9}", "yellow" if label == "drift" else "dim")], text)
+    yield from _unmounted_lines(result)
+
+
+def _service_text(service: wire.WorkflowService) -> str:
+    text = f"{service.name} runs {service.workflow} at {service.revision}"
+    if service.exposed_at is None:
+        return f"{text}; not exposed"
+    return f"{text}; exposed as {service.slug} since {local_time(service.exposed_at)}"
+
+
+def _service_lines(service: wire.WorkflowService) -> Iterator[Line]:
+    yield [f"The service {_service_text(service)}."]
+
+
+def unmount(arguments: Namespace, out: Output) -> int:
+    return _report(out, workflows.unmount(here(), wire.UnmountParams(arguments.id)), _list_lines)
+
+
+def bind(arguments: Namespace, out: Output) -> int:
+    params = wire.BindParams(arguments.id, arguments.revision, arguments.service)
+    return _report(out, workflows.bind(here(), params), _service_lines)
+
+
+def unbind(arguments: Namespace, out: Output) -> int:
+    return _report(
+        out, workflows.unbind(here(), wire.UnbindParams(arguments.service)), _status_lines
+    )
+
+
+def expose(arguments: Namespace, out: Output) -> int:
+    params = wire.ExposeParams(arguments.service, arguments.slug)
+    return _report(out, workflows.expose(here(), params), _service_lines)

@@ -1,0 +1,150 @@
+"""The catalog of workflows and its services, and answers to the runs that ask."""
+
+import re
+from collections.abc import Iterable
+
+from skillsight.operations.history import run_to_wire, written
+from skillsight.operations.session import Session, implements
+from skillsight.store import runs, steps
+from skillsight.store import workflows as store
+from skillsight.store.records import now
+from skillsight.uris import to_uri
+from skillsight.workflows.catalog import binding_named, revision_named
+from skillsight.workflows.files import all_shipped, catalog_of, file_of, home_of
+from skillsight_model.wording import code, listed
+from skillsight_model.workflows.mounting import Shipped
+from skillsight_model.workflows.reading import read_workflow
+from skillsight_model.workflows.revisions import Binding, Catalog, Revision, command
+from skillsight_protocol import workflows as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+from skillsight_protocol.runs import Run
+
+_IN_AN_ADDRESS = re.compile(r"\w[\w.-]{0,199}")
+
+
+@implements(wire.WORKFLOWS)
+def workflows(session: Session, params: wire.WorkflowsParams) -> wire.WorkflowsResult:
+    snapshot = session.workspace.snapshot
+    catalog, known = catalog_of(snapshot), all_shipped(snapshot)
+    names = sorted(catalog.history) if params.id is None else [params.id]
+    newest = [revision_named(snapshot, catalog, name) for name in names]
+    unmounted = [
+        wire.Unmounted(each.workflow.id, each.source.skill_key, to_uri(each.source.path))
+        for each in sorted(known, key=lambda each: each.source.path)
+        if params.id is None and each.workflow.id and each.workflow.id not in catalog.history
+    ]
+    return wire.WorkflowsResult(
+        tuple(_workflow(catalog, each, file_of(snapshot, each, known)) for each in newest),
+        tuple(unmounted),
+    )
+
+
+def _workflow(catalog: Catalog, newest: Revision, file: Shipped | None) -> wire.Workflow:
+    file_revision = file.revision if file else None
+    return wire.Workflow(
+        id=newest.id,
+        description=read_workflow(newest.text).workflow.description,
+        revision=newest.revision,
+        revisions=tuple(
+            wire.WorkflowRevision(each.revision, written(each.mounted_at))
+            for each in catalog.revisions(newest.id)
+        ),
+        skill=newest.source.skill_key,
+        uri=to_uri(file.source.path) if file else None,
+        file_revision=file_revision,
+        services=tuple(map(service_to_wire, catalog.services(newest.id))),
+        drift=tuple(wire.Drift(*each) for each in catalog.drift(newest.id, file_revision)),
+    )
+
+
+def service_to_wire(binding: Binding) -> wire.WorkflowService:
+    return wire.WorkflowService(
+        binding.name,
+        binding.id,
+        binding.revision,
+        written(binding.bound_at),
+        binding.slug,
+        written(binding.exposed_at) if binding.exposed_at else None,
+    )
+
+
+@implements(wire.UNMOUNT)
+def unmount(session: Session, params: wire.UnmountParams) -> wire.WorkflowsResult:
+    snapshot = session.workspace.snapshot
+    with store.editing(home_of(snapshot)) as editing:
+        revision_named(snapshot, editing.catalog, params.id)
+        bindings = editing.catalog.bindings.values()
+        if user := next((each.name for each in bindings if params.id in each.revisions), None):
+            message = f"The service {code(user)} uses {code(params.id)}."
+            hint = f"First run {command('unbind', user)}."
+            raise SkillsightError(ErrorCode.CONFLICT, message, hint)
+        editing.remove(params.id)
+    return workflows(session, wire.WorkflowsParams())
+
+
+def require_addressable(word: str, kind: str) -> None:
+    if not _IN_AN_ADDRESS.fullmatch(word):
+        message = f"{code(word)} cannot be {kind}, which is a part of an address."
+        hint = "Choose one of letters, digits, `_`, `-` and `.`."
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, message, hint)
+
+
+@implements(wire.BIND)
+def bind(session: Session, params: wire.BindParams) -> wire.WorkflowService:
+    snapshot, name = session.workspace.snapshot, params.service or params.id
+    with store.editing(home_of(snapshot)) as editing:
+        catalog = editing.catalog
+        used = catalog.with_callees(revision_named(snapshot, catalog, params.id, params.revision))
+        require_addressable(name, "a service's name")
+        if missing := [code(e) for each in used.values() for e in each.calls if e not in used]:
+            message = f"It calls {listed(missing)}, of which no revision goes with it."
+            raise SkillsightError(ErrorCode.NOT_READY, message, "Mount that first.")
+        binding = Binding(
+            name, params.id, {key: each.revision for key, each in used.items()}, now()
+        )
+        if before := catalog.bindings.get(name):
+            binding = binding._replace(slug=before.slug, exposed_at=before.exposed_at)
+        editing.bind(binding)
+    return service_to_wire(binding)
+
+
+@implements(wire.UNBIND)
+def unbind(session: Session, params: wire.UnbindParams) -> wire.WorkflowsResult:
+    with store.editing(home_of(session.workspace.snapshot)) as editing:
+        editing.unbind(binding_named(editing.catalog, params.service).name)
+    return workflows(session, wire.WorkflowsParams())
+
+
+@implements(wire.EXPOSE)
+def expose(session: Session, params: wire.ExposeParams) -> wire.WorkflowService:
+    with store.editing(home_of(session.workspace.snapshot)) as editing:
+        binding, slug = binding_named(editing.catalog, params.service), params.slug
+        if slug is not None:
+            require_addressable(slug, "a slug")
+            _require_free(slug, (e for e in editing.catalog.bindings.values() if e is not binding))
+        if slug != binding.slug:
+            binding = binding._replace(slug=slug, exposed_at=now() if slug else None)
+            editing.bind(binding)
+    return service_to_wire(binding)
+
+
+def _require_free(slug: str, others: Iterable[Binding]) -> None:
+    if holder := next((each.name for each in others if each.slug == slug), None):
+        message = f"The slug {code(slug)} leads to the service {code(holder)}."
+        hint = f"Choose another, or run {command('expose', holder, '--revoke')}."
+        raise SkillsightError(ErrorCode.CONFLICT, message, hint)
+
+
+@implements(wire.ANSWER)
+def answer(session: Session, params: wire.AnswerParams) -> Run:
+    run = runs.find(params.run_id)
+    meant = [each.number for each in run.questions if params.question in (None, each.number)]
+    if len(meant) > 1:
+        message = f"The questions {listed(map(str, meant))} all wait."
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, message, "Name one by its number.")
+    if not (
+        meant and steps.give_answer(run.id, meant[0], steps.Answer(params.approved, params.text))
+    ):
+        hint = f"See `skillsight runs {run.id}`."
+        raise SkillsightError(ErrorCode.CONFLICT, "The run does not wait for this answer.", hint)
+    return run_to_wire(runs.find(run.id))

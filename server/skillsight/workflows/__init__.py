@@ -1,0 +1,1 @@
+"""Workflows: their files, the engine, and the gateway."""

@@ -1,0 +1,162 @@
+"""A NyxID-style gateway: its list of services, and calls through it. Nothing is tried twice."""
+
+import asyncio
+import json
+import os
+from itertools import count
+from typing import NamedTuple
+
+from skillsight import __version__, web
+from skillsight.store.records import Status
+from skillsight.workspace.workspace import user_settings_file
+from skillsight_model import limits
+from skillsight_model.connections import Gateway
+from skillsight_model.hosts.settings_files import Table, table, tables
+from skillsight_model.services.readiness import Lack
+from skillsight_model.wording import code
+from skillsight_model.workflows.proxying import ProxyRequest
+from skillsight_model.workspace.snapshot import Snapshot
+
+_PAGE, _MOST_PAGES = 100, 200
+_APPROVAL_REQUIRED, _NOT_FOUND = 7000, 1003
+_NO_TARGET = "SCOPE_SERVICE_INVOKE_TARGET_NOT_FOUND"
+_BY_HTTP_STATUS = {
+    401: (Status.DENIED, "The call was denied"),
+    403: (Status.DENIED, "The call was denied"),
+    502: (Status.UNREACHABLE, "The gateway could not reach the service"),
+    503: (Status.UNREACHABLE, "The gateway could not reach the service"),
+    504: (Status.TIMEOUT, "The service did not answer the gateway in time"),
+}
+
+
+class Reply(NamedTuple):
+    status: Status
+    reason: str | None = None
+    output: str = ""
+    http_status: int | None = None
+    request_id: str | None = None
+    approve_url: str | None = None
+    revision: str | None = None
+    """The one that a workflow service says it ran."""
+
+
+def lack_of(snapshot: Snapshot) -> Lack | None:
+    settings = snapshot.layout.settings.gateway
+    if settings is None:
+        file = code(str(user_settings_file()), 400)
+        cure = f"Set `url` and `token_env` under `[gateway]` in {file}."
+        return Lack("gateway", "No gateway is configured.", cure)
+    token = os.environ.get(settings.token_env, "").strip()
+    if settings.token_env and not (token and token.isascii() and token.isprintable()):
+        reason = f"The variable {code(settings.token_env)} is not set to a token."
+        return Lack("gateway", reason, "Set it to your token for the gateway.")
+    return None
+
+
+async def send(gateway: Gateway, request: ProxyRequest) -> Reply:
+    """Follows no redirect, which could take the token elsewhere."""
+    import httpx  # Not before it is needed: the language server imports this module.
+
+    server = code(httpx.URL(gateway.url).netloc.decode())
+    headers = httpx.Headers({"User-Agent": f"skillsight/{__version__}"})
+    headers.update({} if request.body is None else {"Content-Type": "application/json"})
+    headers.update(request.headers)
+    if gateway.token_env:
+        headers["Authorization"] = f"Bearer {os.environ.get(gateway.token_env, '').strip()}"
+    url = f"{gateway.url.rstrip('/')}/api/v1/proxy/{request.path}"
+    content = None if request.body is None else request.body.encode(errors="replace")
+    try:
+        async with (
+            asyncio.timeout(gateway.timeout),
+            httpx.AsyncClient(timeout=None) as client,
+            client.stream(request.method, url, headers=headers, content=content) as response,
+        ):
+            body = await web.read_body(response, limits.OUTPUT_BYTES)
+    except TimeoutError:
+        reason = (
+            f"{server} gave no answer in {gateway.timeout:g} seconds. The call may still go on."
+        )
+        return Reply(Status.TIMEOUT, reason)
+    except httpx.ConnectError as error:
+        return Reply(Status.UNREACHABLE, f"{server} could not be reached ({error}).")
+    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        reason = (
+            f"The call to {server} broke off ({type(error).__name__}). It may have taken effect."
+        )
+        return Reply(Status.FAILED, reason)
+    text = web.redacted(body.decode(errors="replace"), [gateway.token_env])
+    if len(body) > limits.OUTPUT_BYTES:
+        reply = Reply(Status.FAILED, f"The reply is over {limits.OUTPUT_BYTES // limits.MIB} MiB.")
+    elif not response.is_success:
+        reply = _refusal(response.status_code, response.reason_phrase, _object(text))
+    elif request.path.partition("?")[0].endswith(":stream"):
+        reply = _streamed(text)
+    else:
+        reply = Reply(Status.SUCCESS, output=text)
+    return reply._replace(http_status=response.status_code)
+
+
+def _object(text: str) -> Table:
+    try:
+        return table(json.loads(text))
+    except (ValueError, RecursionError):
+        return {}
+
+
+def _text(holder: Table, key: str) -> str | None:
+    return value if isinstance(value := holder.get(key), str) else None
+
+
+def _refusal(http_status: int, phrase: str, said: Table) -> Reply:
+    request_id, approve_url = _text(said, "request_id"), _text(said, "approve_url")
+    if said.get("error_code") == _APPROVAL_REQUIRED or said.get("error") == "approval_required":
+        status, what = Status.AWAITING_APPROVAL, "The call was not made, as it awaits approval"
+    elif said.get("error_code") == _NOT_FOUND or said.get("code") == _NO_TARGET:
+        status, what = Status.NOT_REGISTERED, "No such service is registered"
+    else:
+        status, what = _BY_HTTP_STATUS.get(http_status, (Status.FAILED, "The call failed"))
+    message = _text(said, "message") or phrase
+    parts = [f"{what}: {http_status}, {code(message, 300)}."]
+    parts += [f"The request is {code(request_id)}."] if request_id else []
+    parts += [f"See {code(approve_url, 400)}."] if approve_url else []
+    parts += ["Call again once it is approved."] if status is Status.AWAITING_APPROVAL else []
+    return Reply(status, " ".join(parts), request_id=request_id, approve_url=approve_url)
+
+
+def _streamed(text: str) -> Reply:
+    """A workflow service's events. The status line comes too early to tell how its run went."""
+    lines = (each for each in text.split("\n") if each.startswith("data:"))
+    frames = {key: value for each in lines for key, value in _object(each[5:]).items()}
+    revision = _text(table(frames, "runStarted"), "revisionId")
+    if "runError" in frames:
+        said = code(_text(table(frames, "runError"), "message") or "no reason", 600)
+        return Reply(Status.FAILED, f"The service's run failed: {said}.", revision=revision)
+    if "runFinished" not in frames:
+        return Reply(
+            Status.FAILED, "The reply ended before the service's run did.", revision=revision
+        )
+    output = _text(table(frames, "runFinished", "result"), "output") or ""
+    return Reply(Status.SUCCESS, output=output, revision=revision)
+
+
+async def services(gateway: Gateway) -> list[Table]:
+    """All pages. A gateway may give fewer on a page than were asked for."""
+    found: dict[str, Table] = {}
+    counted: set[str] = set()
+    for page in count(1):
+        reply = await send(gateway, ProxyRequest("GET", f"services?page={page}&per_page={_PAGE}"))
+        listed = _object(reply.output)
+        if not isinstance(listed.get("services"), list) or page > _MOST_PAGES:
+            raise web.WebError(reply.reason or "The gateway's list of services cannot be read.")
+        before = len(counted)
+        counted.update(map(_identity, tables(listed["services"])))
+        for each in (*tables(listed["services"]), *tables(listed.get("custom_services"))):
+            found[_identity(each)] = each
+        total = listed.get("total")
+        if len(counted) == before or (isinstance(total, int) and len(counted) >= total):
+            break
+    return list(found.values())
+
+
+def _identity(service: Table) -> str:
+    return f"{service.get('id')} {service.get('slug')}"

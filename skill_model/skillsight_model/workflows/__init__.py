@@ -1,0 +1,1 @@
+"""Workflows: their definitions, the two small languages in them, and their revisions."""

@@ -1,0 +1,98 @@
+"""What mounting a skill's workflows would change, and what is refused."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from skillsight_model.skills.document import Document
+from skillsight_model.wording import code
+from skillsight_model.workflows.definition import Flaw, Problem, Workflow
+from skillsight_model.workflows.reading import Reading
+from skillsight_model.workflows.revisions import (
+    Catalog,
+    Revision,
+    Source,
+    command,
+    revision_of,
+)
+
+
+class Shipped(NamedTuple):
+    """A workflow file in a skill."""
+
+    name: str
+    """In the skill's folder."""
+    source: Source
+    document: Document
+    reading: Reading
+
+    @property
+    def workflow(self) -> Workflow:
+        return self.reading.workflow
+
+    @property
+    def revision(self) -> str:
+        return revision_of(self.document.text)
+
+    def line_of(self, flaw: Flaw) -> int:
+        return self.document.lines.position(flaw.span.start)[0] + 1
+
+
+class Candidate(NamedTuple):
+    file: Shipped
+    flaws: tuple[Flaw, ...]
+    newest: Revision | None
+    """What runs under its id until now."""
+
+    @property
+    def refusals(self) -> list[Flaw]:
+        return [each for each in self.flaws if each.fatal]
+
+    @property
+    def is_mounted(self) -> bool:
+        """Whether some revision of it is, from this skill or a copy of it."""
+        return self.newest is not None and self.newest.source.skill == self.file.source.skill
+
+    @property
+    def changes(self) -> bool:
+        is_replay = self.newest and self.is_mounted and self.newest.revision == self.file.revision
+        return not (self.refusals or is_replay)
+
+
+def assess(
+    catalog: Catalog, files: Sequence[Shipped], others: Iterable[Shipped]
+) -> list[Candidate]:
+    """`files` are all of one skill, and `others` those of every skill that may claim their ids."""
+    counts = Counter(each.workflow.id for each in files)
+    claims: dict[str, list[Source]] = {}
+    for other in others:
+        claims.setdefault(other.workflow.id, []).append(other.source)
+    found = []
+    for file in files:
+        name = file.workflow.name
+        newest, flaws = catalog.newest(name.text), list(file.reading.flaws)
+        if name and counts[name.text] > 1:
+            message = f"Another file of this skill has the name {code(name.text)}. Rename one."
+            flaws.append(Flaw(Problem.ID_TAKEN, name.span, message))
+        elif name:
+            flaws += _clashes(file, newest, claims.get(name.text, []))
+        found.append(Candidate(file, tuple(flaws), newest))
+    return found
+
+
+def _clashes(file: Shipped, newest: Revision | None, claims: list[Source]) -> Iterator[Flaw]:
+    """The skill that mounted an id keeps it for as long as it ships it."""
+    name, holder = file.workflow.name, newest.source.skill if newest else None
+    rivals = [each for each in claims if each.skill != file.source.skill]
+    if any(each.skill == holder for each in rivals):
+        message = (
+            f"The skill {code(str(holder))} has mounted {code(name.text)}, and two skills cannot "
+            f"share an id. Change `name`, or free it: {command('unmount', name.text)}."
+        )
+        yield Flaw(Problem.ID_TAKEN, name.span, message)
+    elif rivals and holder != file.source.skill:
+        message = (
+            f"The skill {code(rivals[0].skill)} also ships {code(name.text)}, and only the first "
+            "to be mounted gets the id. Change one `name`."
+        )
+        yield Flaw(Problem.ID_CLAIMED, name.span, message)

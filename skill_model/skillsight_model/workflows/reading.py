@@ -1,0 +1,300 @@
+"""From a workflow's text to its definition. Whatever can be read is, along with every flaw."""
+
+import json
+import re
+from collections.abc import Collection
+from functools import lru_cache
+from typing import NamedTuple
+
+from skillsight_model import limits
+from skillsight_model.text import BOM, START, Span, line_at
+from skillsight_model.wording import code, listed, nearest
+from skillsight_model.workflows.definition import (
+    ABSENT,
+    Capability,
+    Flaw,
+    OnError,
+    Problem,
+    Retry,
+    Role,
+    Step,
+    Word,
+    Workflow,
+)
+from skillsight_model.workflows.validation import validate
+from skillsight_model.workflows.values import JSON_NUMBER, whole_number
+from skillsight_model.workflows.vocabulary import (
+    AGENT_KEYS,
+    CASE_KEYS,
+    CHOICES,
+    KEYS,
+    LIFTED,
+    TARGET_KEYS,
+)
+from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence, YamlError, parse_yaml
+
+TOO_LARGE = f"The file is larger than {limits.DEFINITION_BYTES // limits.MIB} MiB. Split it."
+
+_LONGEST_NAME = 200
+_PATH = re.compile(r"(?!.*/\.\.?(?:/|$))(?:/(?:[^\s/?#{}\\]|\{\w+\})*+)++")
+_UNSUPPORTED_KEYS = ("children", "compensation")
+Fields = dict[str, Node]
+
+
+class Reading(NamedTuple):
+    workflow: Workflow
+    flaws: tuple[Flaw, ...]
+
+    @property
+    def refusals(self) -> list[Flaw]:
+        return [each for each in self.flaws if each.fatal]
+
+
+def unread(message: str, span: Span = START) -> Reading:
+    return Reading(Workflow(ABSENT, "", [], []), (Flaw(Problem.INVALID, span, message),))
+
+
+@lru_cache(maxsize=1024)
+def read_workflow(text: str) -> Reading:
+    if len(text.encode(errors="replace")) > limits.DEFINITION_BYTES:
+        return unread(TOO_LARGE)
+    tree = parse_yaml(text.removeprefix(BOM), int(text.startswith(BOM)))
+    if isinstance(tree, YamlError):
+        what = f"has {tree.problem}" if tree.over_limit else f"is not valid YAML ({tree.problem})"
+        return unread(f"The file {what}.", line_at(text, tree.offset))
+    if not isinstance(tree.root, Mapping):
+        return unread("The file needs the keys `name` and `steps`.", line_at(text, 0))
+    if _swells(tree.root):
+        return unread("Its aliases make the file too large or too deep. Write them out.")
+    reader = _Reader()
+    for key in tree.repeated_keys:
+        reader.flag(key.span, f"{code(key.text)} is set twice. Keep one.")
+    workflow = reader.workflow(tree.root)
+    flaws = dict.fromkeys([*reader.flaws, *validate(workflow)])
+    return Reading(workflow, tuple(sorted(flaws, key=lambda each: each.span)))
+
+
+def _swells(root: Node) -> bool:
+    level, characters = [root], 0
+    for _ in range(limits.NESTING_LEVELS + 1):
+        characters += sum(len(each.text) for each in level if isinstance(each, Scalar))
+        level = [child for each in level for child in _children(each)]
+    return bool(level) or characters > 2 * limits.DEFINITION_BYTES
+
+
+def _children(node: Node) -> list[Node]:
+    if isinstance(node, Mapping):
+        return [each for pair in node.pairs for each in pair]
+    return node.items if isinstance(node, Sequence) else []
+
+
+def _is_empty(node: Node | None) -> bool:
+    return node is None or (node.null if isinstance(node, Scalar) else not _children(node))
+
+
+def _as_json(node: Node) -> str:
+    if isinstance(node, Mapping):
+        pairs = (
+            f"{json.dumps(key, ensure_ascii=False)}:{_as_json(value)}"
+            for key, value in node.values.items()
+        )
+        return f"{{{','.join(pairs)}}}"
+    if isinstance(node, Sequence):
+        return f"[{','.join(map(_as_json, node.items))}]"
+    if node.implicit and (node.text in ("true", "false") or JSON_NUMBER.fullmatch(node.text)):
+        return node.text
+    return json.dumps(None if node.null else node.text, ensure_ascii=False)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.flaws: list[Flaw] = []
+
+    def flag(self, span: Span, message: str, problem: Problem = Problem.INVALID) -> None:
+        self.flaws.append(Flaw(problem, span, message))
+
+    def workflow(self, root: Mapping) -> Workflow:
+        top, head = self._fields(root, ""), root.pairs[0][0].span if root.pairs else root.span
+        self._fields(top.get("configuration"), "configuration")
+        name = self._required(top, "name", head, "The workflow")
+        if len(name.text) > _LONGEST_NAME or not name.text.isprintable():
+            self.flag(name.span, f"`name` takes one line of up to {_LONGEST_NAME} characters.")
+        if _is_empty(top.get("steps")):
+            self.flag(head, "The workflow needs `steps`, with at least one step.")
+        roles = [self._role(each) for each in self._maps(top, "roles")]
+        steps = [self._step(each) for each in self._maps(top, "steps")]
+        return Workflow(name, self._word(top, "description").text, roles, steps)
+
+    def _role(self, node: Mapping) -> Role:
+        fields = self._fields(node, "roles", AGENT_KEYS)
+        self._note_ignored(node, AGENT_KEYS)
+        name = self._word(fields, "name")
+        if not (found := self._word(fields, "id") or name):
+            self.flag(node.span, "The role needs an `id`.")
+        return Role(found, self._word(fields, "system_prompt").text)
+
+    def _step(self, node: Mapping) -> Step:
+        fields = self._fields(node, "steps", (*LIFTED, *_UNSUPPORTED_KEYS, "allowed_tools"))
+        self._note_ignored(node, ("allowed_tools",))
+        for key, value in node.pairs:
+            if isinstance(key, Scalar) and key.text in _UNSUPPORTED_KEYS and not _is_empty(value):
+                message = f"Skillsight does not run {code(key.text)}. Write it as plain steps."
+                self.flag(key.span, message, Problem.UNSUPPORTED)
+        name = self._required(fields, "id", node.span, "The step")
+        written = {key: fields[key] for key in LIFTED if key in fields}
+        written |= self._fields(fields.get("parameters"), "parameters")
+        timeout = self._number(fields, "timeout_ms", 0)
+        return Step(
+            name,
+            self._word(fields, "type") or Word("llm_call", name.span),
+            self._word(fields, "target_role") or self._word(fields, "role"),
+            {key: self._parameter(value) for key, value in written.items()},
+            self._capability(fields.get("capability")),
+            self._word(fields, "next"),
+            self._branches(fields),
+            self._retry(fields.get("retry")),
+            self._on_error(fields.get("on_error")),
+            min(max(timeout, 100), 600_000) if timeout else None,
+        )
+
+    def _note_ignored(self, node: Mapping, keys: Collection[str]) -> None:
+        if ignored := [
+            key for key, _ in node.pairs if isinstance(key, Scalar) and key.text in keys
+        ]:
+            message = (
+                f"Skillsight ignores {listed(code(key.text) for key in ignored)}. The agent in "
+                "your settings answers, with its own model and tools."
+            )
+            self.flag(ignored[0].span, message, Problem.DOUBTFUL)
+
+    def _parameter(self, node: Node) -> Word:
+        if isinstance(node, Scalar):
+            return Word("" if node.null else node.text, node.span)
+        return Word(_as_json(node), node.span)
+
+    def _branches(self, step: Fields) -> dict[str, Word]:
+        if isinstance(step.get("branches"), Sequence):
+            cases = [
+                (self._one_of(each, CASE_KEYS).text, each) for each in self._maps(step, "branches")
+            ]
+            return {key: self._one_of(each, TARGET_KEYS) for key, each in cases}
+        fields = self._fields(step.get("branches"), "branches")
+        return {
+            key: self._one_of(node, TARGET_KEYS)
+            if isinstance(node, Mapping)
+            else self._required(fields, key, node.span, "`branches`")
+            for key, node in fields.items()
+        }
+
+    def _one_of(self, node: Mapping, keys: tuple[str, ...]) -> Word:
+        key = next((each for each in keys if each in node.values), keys[0])
+        return self._required(node.values, key, node.span, "The branch")
+
+    def _retry(self, node: Node | None) -> Retry:
+        fields = self._fields(node, "retry")
+        if not isinstance(node, Mapping):
+            return Retry()
+        return Retry(
+            min(max(self._number(fields, "max_attempts", 3), 1), 10),
+            self._number(fields, "delay_ms", 1000),
+            self._choice(fields, "backoff") == "exponential",
+        )
+
+    def _on_error(self, node: Node | None) -> OnError:
+        fields = self._fields(node, "on_error")
+        strategy = self._choice(fields, "strategy") or "fail"
+        fallback = self._word(fields, "fallback_step") or self._word(fields, "fallback")
+        if strategy == "fallback" and not fallback:
+            self.flag(fields["strategy"].span, "This strategy needs a `fallback_step`.")
+        output = self._parameter(fields["default_output"]) if "default_output" in fields else ABSENT
+        return OnError(strategy, fallback, output.text)
+
+    def _capability(self, node: Node | None) -> Capability | None:
+        kinds = self._fields(node, "capability")
+        if node is None or not kinds:
+            return None
+        (kind, inner), *others = kinds.items()
+        if others:
+            self.flag(node.span, "Keep either `nyxid_request` or `nyxid_operation`.")
+        fields, span = self._fields(inner, kind), inner.span
+        service = self._required(fields, "user_service_id", span, "The capability").text
+        if kind == "nyxid_operation":
+            endpoint = self._required(fields, "endpoint_id", span, "The capability")
+            return Capability(service, endpoint=endpoint)
+        self._required(fields, "method", span, "The capability")
+        path = self._required(fields, "path_template", span, "The capability")
+        if path and not _PATH.fullmatch(path.text):
+            self.flag(path.span, "`path_template` takes a plain path, such as `/items/{id}`.")
+        if (mode := self._word(fields, "response_mode")) and mode.text != "text":
+            self.flag(mode.span, "Skillsight takes only `text` replies.", Problem.UNSUPPORTED)
+        return Capability(
+            service,
+            self._choice(fields, "method").upper(),
+            path.text,
+            self._names(fields, "query_parameters"),
+            self._names(fields, "header_parameters"),
+            self._choice(fields, "body_mode") == "json",
+            self._choice(fields, "body_required") == "true",
+        )
+
+    def _fields(self, node: Node | None, under: str, also: tuple[str, ...] = ()) -> Fields:
+        """The entries of a map that are known to stand under this key."""
+        if node is None or _is_empty(node):
+            return {}
+        if not isinstance(node, Mapping):
+            self.flag(node.span, f"{code(under)} takes a map of keys and values.")
+            return {}
+        known = (*KEYS[under], *also) if under in KEYS else node.values
+        for key, _ in node.pairs:
+            if not isinstance(key, Scalar):
+                self.flag(key.span, "A key takes one word. Put a text that has `{` in quotes.")
+            elif key.text not in known:
+                is_shown = len(self.flaws) <= limits.FINDINGS_PER_FILE
+                near = is_shown and nearest(key.text[:80], known, edits=2)
+                advice = "Move it under `parameters`." if under == "steps" else "Remove it."
+                advice = f"Did you mean {code(near)}?" if near else advice
+                self.flag(key.span, f"{code(key.text)} is not a key here. {advice}")
+        return {key: value for key, value in node.values.items() if key in known}
+
+    def _items(self, fields: Fields, key: str) -> list[Node]:
+        node = fields.get(key)
+        if node and not _is_empty(node) and not isinstance(node, Sequence):
+            self.flag(node.span, f"{code(key)} takes a list. Start each item with `- `.")
+        return node.items if isinstance(node, Sequence) else []
+
+    def _maps(self, fields: Fields, key: str) -> list[Mapping]:
+        items = self._items(fields, key)
+        for item in items:
+            if not isinstance(item, Mapping):
+                self.flag(item.span, f"An item of {code(key)} takes keys and values.")
+        return [each for each in items if isinstance(each, Mapping)]
+
+    def _names(self, fields: Fields, key: str) -> tuple[str, ...]:
+        return tuple(self._word({key: each}, key).text for each in self._items(fields, key))
+
+    def _word(self, fields: Fields, key: str) -> Word:
+        node = fields.get(key)
+        if isinstance(node, Scalar):
+            return Word("" if node.null else node.text.strip(), node.span)
+        if node:
+            self.flag(node.span, f"{code(key)} takes one value, not a list or a map.")
+        return ABSENT
+
+    def _required(self, fields: Fields, key: str, span: Span, who: str) -> Word:
+        word = self._word(fields, key)
+        if not word and not isinstance(fields.get(key), Mapping | Sequence):
+            self.flag(span, f"{who} needs a value for {code(key)}.")
+        return word or Word("", span)
+
+    def _number(self, fields: Fields, key: str, default: int) -> int:
+        word = self._word(fields, key)
+        number = whole_number(word.text)
+        if word and number is None:
+            self.flag(word.span, f"{code(key)} takes a whole number.")
+        return default if number is None else number
+
+    def _choice(self, fields: Fields, key: str) -> str:
+        word = self._word(fields, key)
+        if word and word.text.lower() not in CHOICES[key]:
+            self.flag(word.span, f"{code(key)} takes {listed(map(code, CHOICES[key]), 'or')}.")
+        return word.text.lower()

@@ -1,0 +1,130 @@
+"""A workspace's catalog of workflows, and how files and services have drifted from it."""
+
+import hashlib
+import shlex
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from difflib import unified_diff
+from typing import NamedTuple
+
+from skillsight_model.text import BOM, LINE_BREAK
+from skillsight_model.wording import code
+
+
+def command(*words: str) -> str:
+    """A `workflow` command, as a message quotes it."""
+    return code(shlex.join(["skillsight", "workflow", *words]), 600)
+
+
+def canonical(text: str) -> str:
+    """Without what an editor or git may add on the way."""
+    return LINE_BREAK.sub("\n", text.removeprefix(BOM)).rstrip() + "\n"
+
+
+def revision_of(text: str) -> str:
+    return hashlib.sha256(canonical(text).encode(errors="replace")).hexdigest()[:12]
+
+
+class Source(NamedTuple):
+    """Where a revision was mounted from."""
+
+    skill: str
+    skill_key: str
+    path: str
+    project: str
+    """The project that has to be trusted. Empty for one of the user's own skills."""
+
+
+class Revision(NamedTuple):
+    id: str
+    revision: str
+    text: str
+    calls: tuple[str, ...]
+    """The ids of the workflows that it calls."""
+    source: Source
+    mounted_at: datetime
+    turn: int = 0
+    """Rises with each mount. The workflows of one mount share it."""
+
+
+class Binding(NamedTuple):
+    """A service."""
+
+    name: str
+    id: str
+    revisions: Mapping[str, str]
+    """By id: of the workflow, and of all that it calls."""
+    bound_at: datetime
+    slug: str | None = None
+    exposed_at: datetime | None = None
+
+    @property
+    def revision(self) -> str:
+        return self.revisions[self.id]
+
+
+class Drift(NamedTuple):
+    service: str | None
+    """None where it is the file that differs."""
+    message: str
+
+
+class Catalog(NamedTuple):
+    history: Mapping[str, tuple[Revision, ...]]
+    """By id, in the order of mounting. Content that comes back is in it again."""
+    bindings: Mapping[str, Binding]
+
+    def newest(self, workflow_id: str, before: int | None = None) -> Revision | None:
+        mounted = reversed(self.history.get(workflow_id, ()))
+        return next((each for each in mounted if before is None or each.turn < before), None)
+
+    def revisions(self, workflow_id: str) -> list[Revision]:
+        """The newest first, and each as it was last mounted."""
+        latest = {each.revision: each for each in self.history.get(workflow_id, ())}
+        return sorted(latest.values(), key=lambda each: each.turn, reverse=True)
+
+    def matching(self, workflow_id: str, start: str) -> list[Revision]:
+        return [each for each in self.revisions(workflow_id) if each.revision.startswith(start)]
+
+    def with_callees(self, first: Revision) -> dict[str, Revision]:
+        """An older revision calls those that were the newest for as long as it was."""
+        later = (each.turn for each in self.history[first.id] if each.turn > first.turn)
+        superseded = next(later, None)
+        found, pending = {first.id: first}, list(first.calls)
+        while pending:
+            name = pending.pop()
+            if name not in found and (callee := self.newest(name, superseded)):
+                found[name] = callee
+                pending += callee.calls
+        return found
+
+    def services(self, workflow_id: str) -> list[Binding]:
+        return [each for each in self.bindings.values() if each.id == workflow_id]
+
+    def drift(self, workflow_id: str, file_revision: str | None) -> Iterator[Drift]:
+        """`file_revision` is None if no file has that id any more."""
+        if not (newest := self.newest(workflow_id)):
+            return
+        if file_revision is None:
+            yield Drift(None, f"Its file is gone or unreadable. Runs use {newest.revision}.")
+        elif file_revision != newest.revision:
+            message = (
+                f"The file ({file_revision}) differs from the newest revision, "
+                f"{newest.revision}, which runs use. Mount it to use the change."
+            )
+            yield Drift(None, message)
+        for name, binding in self.bindings.items():
+            if (active := binding.revisions.get(workflow_id, newest.revision)) != newest.revision:
+                again = command("bind", binding.id, "--service", name)
+                message = (
+                    f"The service {code(name)} is on revision {active} of {code(workflow_id)}, "
+                    f"and the newest is {newest.revision}. To move it: {again}."
+                )
+                yield Drift(name, message)
+
+
+def difference(old: Revision | None, text: str, path: str) -> str:
+    before = old.text.split("\n")[:-1] if old else []
+    label = f"{old.id}@{old.revision}" if old else "/dev/null"
+    lines = unified_diff(before, canonical(text).split("\n")[:-1], label, path, lineterm="")
+    return "".join(f"{line}\n" for line in lines)

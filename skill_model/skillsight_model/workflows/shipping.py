@@ -1,0 +1,48 @@
+"""Which of a skill's files are workflows. Structure decides, never the skill's name."""
+
+import re
+from collections.abc import Iterable
+
+from skillsight_model.skills.skill import Skill
+from skillsight_model.text import BOM
+from skillsight_model.workspace.snapshot import Snapshot
+
+_FOLDERS = ("workflows/", "assets/")
+_TOP_KEY = re.compile(r"""^["']?(\w+)["']?[ \t]*:""", re.MULTILINE)
+_STEP_ID = re.compile(r"""\bid["']?[ \t]*:""")
+
+
+def is_yaml(name: str) -> bool:
+    return name.lower().endswith((".yaml", ".yml"))
+
+
+def may_be_workflow(path: str) -> bool:
+    """By its path alone, wherever its skill may begin."""
+    plain = path.lower().replace("\\", "/")
+    return is_yaml(path) and any(f"/{each}" in plain for each in _FOLDERS)
+
+
+def candidates(bundled: Iterable[str]) -> list[str]:
+    """The YAML under `workflows/` or, if there is none, under `assets/`."""
+    if not (names := sorted(filter(is_yaml, bundled))):
+        return []
+    found = ([each for each in names if each.lower().startswith(top)] for top in _FOLDERS)
+    return next(filter(None, found), [])
+
+
+def shippers(snapshot: Snapshot) -> list[Skill]:
+    """The skills that may ship workflows."""
+    skills = snapshot.skills.values()
+    return snapshot.once("shippers", lambda: [e for e in skills if candidates(e.file.bundled)])
+
+
+def is_workflow(name: str, text: str) -> bool:
+    """By its lines alone, so that a broken workflow is reported and not overlooked.
+
+    Skills also ship files for GitHub Actions, which have `jobs`, and for Azure Pipelines, whose
+    steps have no `id`.
+    """
+    keys = {each.lower() for each in _TOP_KEY.findall(text.removeprefix(BOM).replace("\r", "\n"))}
+    if name.lower().startswith("assets/"):
+        return {"name", "steps"} <= keys and bool(_STEP_ID.search(text))
+    return "steps" in keys or not keys or ("name" in keys and "jobs" not in keys)

@@ -1,0 +1,212 @@
+"""What is wrong with a workflow that could be read: its steps, and the ways between them."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from itertools import islice
+
+from skillsight_model import limits
+from skillsight_model.wording import code, listed, nearest
+from skillsight_model.workflows import bounds, expressions
+from skillsight_model.workflows.definition import Flaw, Problem, Step, Word, Workflow
+from skillsight_model.workflows.transforms import OPS
+from skillsight_model.workflows.values import whole_number
+from skillsight_model.workflows.vocabulary import (
+    CHOICES,
+    DEFAULT_BRANCH,
+    OTHER_OPS,
+    OTHER_TYPES,
+    PROXY_TOOL,
+    STEP_TYPES,
+)
+
+Flaws = Iterator[Flaw]
+
+_IMPLICIT_ROLE = "assistant"
+_NUMBERS = (
+    *("n", "max", "max_iterations", "max_concurrent_workers", "parallel_count", "count"),
+    *("duration_ms", "timeout", "timeout_seconds", "timeout_ms", "llm_timeout_ms"),
+)
+_GUARD_NEEDS = {"regex": "pattern", "max_length": "max", "contains": "keyword"}
+
+
+def validate(workflow: Workflow) -> list[Flaw]:
+    for step in workflow.steps:
+        if any(depth > bounds.DEPTH for _, depth in step.with_parts()):
+            return [_invalid(step.id, f"Steps run steps more than {bounds.DEPTH} levels deep.")]
+    errors = list(islice(_errors(workflow), limits.FINDINGS_PER_FILE + 1))
+    # A broken way makes good steps look unreachable.
+    unreachable = () if errors else _unreachable(workflow)
+    return [*errors, *unreachable, *islice(_doubts(workflow), limits.FINDINGS_PER_FILE + 1)]
+
+
+def _invalid(word: Word, message: str) -> Flaw:
+    return Flaw(Problem.INVALID, word.span, message)
+
+
+def _advice(word: str, known: Iterable[str], otherwise: str) -> str:
+    near = nearest(word[:80], islice(known, 500), edits=2)
+    return f"Did you mean {code(near)}?" if near else otherwise
+
+
+def _errors(workflow: Workflow) -> Flaws:
+    yield from _repeated((each.id for each in workflow.steps), "step")
+    yield from _repeated((each.id for each in workflow.roles), "role")
+    for step in workflow.steps:
+        for text, span in step.targets:
+            if text not in workflow.step:
+                advice = _advice(text, workflow.step, "Add it, or name another.")
+                yield Flaw(Problem.MISSING_STEP, span, f"No step has the id {code(text)}. {advice}")
+        yield from _branches(step)
+    for step in workflow.all_steps():
+        for text, span in (step.role, *step.workers):
+            if text not in ("", _IMPLICIT_ROLE) and text not in workflow.role:
+                advice = _advice(text, workflow.role, "Add it under `roles`.")
+                yield Flaw(Problem.MISSING_ROLE, span, f"No role has the id {code(text)}. {advice}")
+        if step.type in STEP_TYPES:
+            yield from _parameters(step)
+        else:
+            yield _unknown(step.written_type, "step type", STEP_TYPES, OTHER_TYPES)
+
+
+def _repeated(ids: Iterable[Word], kind: str) -> Flaws:
+    seen = set()
+    for each in filter(None, ids):
+        if each.text in seen:
+            yield _invalid(each, f"Another {kind} has the id {code(each.text)}. Rename one.")
+        seen.add(each.text)
+
+
+def _unknown(word: Word, kind: str, known: Collection[str], elsewhere: Collection[str]) -> Flaw:
+    choices = f"Use {listed(map(code, known), 'or')}."
+    if word.text.strip().lower() in elsewhere:
+        message = f"Skillsight does not support the {kind} {code(word.text)}. {choices}"
+        return Flaw(Problem.UNSUPPORTED, word.span, message)
+    return _invalid(word, f"{code(word.text)} is no {kind}. {_advice(word.text, known, choices)}")
+
+
+def _branches(step: Step) -> Flaws:
+    wanted = {"switch": [DEFAULT_BRANCH], "conditional": ["true", "false"]}.get(step.type, [])
+    if missing := [code(each) for each in wanted if each not in step.branches]:
+        message = f"A {code(step.type)} step needs {listed(missing)} under `branches`."
+        yield _invalid(step.written_type, message)
+
+
+def _parameters(step: Step) -> Flaws:
+    for name in STEP_TYPES[step.type].parameters:
+        word = step.word(name)
+        if name in _NUMBERS and word and "${" not in word.text and whole_number(word.text) is None:
+            yield _invalid(word, f"{code(name)} takes a whole number.")
+        if name in CHOICES and word and step.choice(name) not in CHOICES[name]:
+            yield _unknown(word, f"value of {code(name)}", CHOICES[name], ())
+    match step.type:
+        case "transform":
+            yield from _transform(step)
+        case "guard":
+            yield from _guard(step)
+        case "while" if not step.word("condition") and step.choice("max_iterations", "0") == "0":
+            message = "A `while` step needs a `condition`, or `max_iterations` above 0."
+            yield _invalid(step.written_type, message)
+        case "tool_call" | "workflow_call":
+            name = step.type.removesuffix("_call")
+            yield from _needs(step, name)
+            if "${" in step.word(name).text:
+                message = f"Write the {name}'s name out, so that it is known before a run starts."
+                yield Flaw(Problem.UNSUPPORTED, step.word(name).span, message)
+
+
+def _needs(step: Step, parameter: str) -> Flaws:
+    if not step.word(parameter):
+        yield _invalid(step.written_type, f"This step needs the parameter {code(parameter)}.")
+
+
+def _transform(step: Step) -> Flaws:
+    op, template = step.choice("op", "identity"), step.word("template")
+    if op not in OPS:
+        yield _unknown(step.word("op"), "op", OPS, OTHER_OPS)
+    elif op == "template":
+        from skillsight_model.workflows.templates import checked_template
+
+        yield from _needs(step, "template")
+        try:
+            checked_template(template.text)
+        except bounds.StepError as error:
+            yield _invalid(template, str(error))
+
+
+def _guard(step: Step) -> Flaws:
+    if needed := _GUARD_NEEDS.get(step.choice("check")):
+        yield from _needs(step, needed)
+    if step.choice("on_fail") == "branch":
+        yield from _needs(step, "branch_target")
+    if needed == "pattern" and "${" not in (pattern := step.word("pattern")).text:
+        try:
+            re.compile(pattern.text)
+        except (re.error, RecursionError, OverflowError) as error:
+            yield _invalid(pattern, f"This is no regular expression of Python's ({error}).")
+
+
+def _outcomes(step: Step) -> list[str]:
+    """The branch keys that a step can end with. The empty one stands for none."""
+    if step.type == "switch":
+        keys = list(step.branches)
+    elif step.type == "conditional":
+        keys = ["true", "false"]
+    elif step.type == "human_approval":
+        keys = ["true"] if step.choice("on_reject", "fail") == "fail" else ["true", "false"]
+    else:
+        keys = [""]
+    return [*keys, ""] if step.on_error.strategy == "skip" else keys
+
+
+def _unreachable(workflow: Workflow) -> Flaws:
+    reached, pending = set(), workflow.steps[:1]
+    while pending:
+        if (step := pending.pop()).id.text not in reached:
+            reached.add(step.id.text)
+            pending += filter(None, (workflow.after(step, key) for key in _outcomes(step)))
+            if step.on_error.strategy == "fallback" and step.on_error.fallback:
+                pending.append(workflow.step[step.on_error.fallback.text])
+            if step.type == "guard" and step.choice("on_fail") == "branch":
+                pending.append(workflow.step[step.word("branch_target").text])
+    for text, span in (each.id for each in workflow.steps if each.id.text not in reached):
+        message = (
+            f"No way leads to {code(text)}, so it never runs. Name it in a step, or remove it."
+        )
+        yield Flaw(Problem.UNREACHABLE, span, message)
+
+
+def _doubts(workflow: Workflow) -> Flaws:
+    for step in workflow.steps:
+        for word in (each for key, each in step.parameters.items() if not key.endswith("template")):
+            for message in _expression_doubts(workflow, word.text):
+                yield Flaw(Problem.DOUBTFUL, word.span, message)
+        if step.type == "human_approval" and "false" in _outcomes(step):
+            goes_on = workflow.after(step, "false")
+            if goes_on and goes_on is workflow.after(step, "true"):
+                message = "The run goes on alike if this is rejected. Add a `false` branch."
+                yield Flaw(Problem.DOUBTFUL, step.word("on_reject").span, message)
+    for step in workflow.all_steps():
+        known = STEP_TYPES[step.type].parameters if step.type in STEP_TYPES else ()
+        for key in (each for each in step.parameters if each not in known and len(each) < 40):
+            if (near := nearest(key, known, edits=1 if len(key) < 6 else 2)) and not (
+                step.word(near) or key.startswith("min_")
+            ):
+                message = f"The parameter {code(key)} has no effect. Did you mean {code(near)}?"
+                yield Flaw(Problem.DOUBTFUL, step.word(key).span, message)
+        if step.type == "tool_call" and step.choice("tool") == PROXY_TOOL and not step.capability:
+            message = "With no `capability`, its arguments can send any request to the gateway."
+            yield Flaw(Problem.DOUBTFUL, step.word("tool").span, message)
+
+
+def _expression_doubts(workflow: Workflow, text: str) -> Iterator[str]:
+    for source in (each for _, each in expressions.pieces(text) if each is not None):
+        if not (parsed := expressions.parse(source)):
+            yield f"{code(f'${{{source}}}')} is no expression, and gives empty text."
+            continue
+        for term in parsed.flattened():
+            named = re.fullmatch(r"steps\.([^.]+)\.(?:output|success|error|json\..+)", term.text)
+            if term.arguments is not None and (wrong := expressions.mistake(term)):
+                yield f"{code(term.text)} gives an error message as its value: {wrong}."
+            elif named and named[1] not in workflow.step:
+                advice = _advice(named[1], workflow.step, "Name another.")
+                yield f"No step has the id {code(named[1])}, so this gives empty text. {advice}"
