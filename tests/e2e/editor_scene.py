@@ -5,7 +5,9 @@ import shutil
 import sys
 from pathlib import Path
 
+from tests.market.sources import serve_artifacts
 from tests.support.servers import CHAT, configure, words
+from tests.support.world import skill_text
 
 # Taken now, since the `world` fixture empties PATH.
 PATH = f"{os.environ['PATH']}:/usr/sbin"
@@ -13,6 +15,7 @@ PATH = f"{os.environ['PATH']}:/usr/sbin"
 BROKEN = ".claude/skills/rollback/SKILL.md"
 WINNER, SHADOWED = ".claude/skills/review/SKILL.md", ".agents/skills/review/SKILL.md"
 AT_HOME = "~/.claude/skills/standup/SKILL.md"
+INSTALLED, SETTINGS = ".agents/skills/pdf/SKILL.md", "~/.config/skillsight/config.toml"
 
 FILES = f"""
 === {BROKEN}
@@ -58,14 +61,51 @@ slotSchema:
 === todo.md
 """
 
+ADAPTERS = """
+=== ~/adapters/top.yaml
+site: forum
+name: top
+description: The best posts
+browser: false
+args:
+  limit: {type: int, required: true}
+columns: [title]
+pipeline:
+  - fetch: SITE/posts
+  - limit: ${{ args.limit }}
+=== ~/adapters/page.yaml
+site: forum
+name: page
+pipeline:
+  - navigate: SITE/posts
+  - evaluate: "[{title: document.title}]"
+=== ~/adapters/like.yaml
+site: forum
+name: like
+pipeline:
+  - navigate: SITE/posts
+  - click: button
+"""
+
 
 def set_scene(world, model, tenant=None):
-    """The model says its first words, and the rest once `model.released` is set."""
+    """The model says its first words, and the rest once `model.released` is set.
+
+    Its server is also the market, and the site that the adapters read.
+    """
     world.unpack(FILES)
     configure(world, model, tenant)
+    world.write(SETTINGS, f'{world.read(SETTINGS)}[[markets]]\nurl = "{model.url}"\n')
+    publish_skill(model, "First edition.")
+    world.unpack(ADAPTERS.replace("SITE", model.url))
+    model.routes["/posts"] = 200, [{"title": "Green tea"}, {"title": "Black tea"}]
     model.routes[CHAT] = lambda handler: handler.events(
         words("# Release notes\n\nFirst wörds. "), model.released, words("Last words."), "[DONE]"
     )
+
+
+def publish_skill(market, body):
+    serve_artifacts(market, {"pdf": skill_text("pdf", body=body)})
 
 
 def install_server(folder):

@@ -67,6 +67,14 @@ class Neovim:
         self.lua("local done = question.done; question = nil; done(...)", *given)
         return labels
 
+    def agree_to(self, text):
+        """Once a review shows the text. It returns all that is in sight."""
+        seen = self.until(
+            "vim.wo.winbar:find('gy') and screen():find(..., 1, true) and screen()", text
+        )
+        self.command("normal gy")
+        return seen
+
     def completions(self, line):
         return self.get("vim.fn.getcompletion(..., 'cmdline')", line)
 

@@ -6,7 +6,18 @@ import re
 import pytest
 
 from skillsight_protocol import PROTOCOL_VERSION
-from tests.e2e.editor_scene import AT_HOME, BROKEN, SHADOWED, WINNER, install_server, set_scene
+from tests.e2e.editor_scene import (
+    AT_HOME,
+    BROKEN,
+    INSTALLED,
+    SETTINGS,
+    SHADOWED,
+    WINNER,
+    install_server,
+    program,
+    publish_skill,
+    set_scene,
+)
 from tests.e2e.neovim import PLUGIN, neovim, neovim_over_ssh
 from tests.support.world import REPOSITORY
 
@@ -96,7 +107,7 @@ def test_a_skill_in_the_remote_home_opens_read_only(scene, tmp_path_factory, map
 
 def test_a_remote_file_that_is_no_skills_is_refused(remote, world):
     remote.edit("todo.md")
-    remote.command(f"edit skillsight://{world.path('~/.config/skillsight/config.toml')}")
+    remote.command(f"edit skillsight://{world.path(SETTINGS)}")
     remote.says("is not a skill's file")
     assert remote.get("screen()") == ""
 
@@ -172,6 +183,68 @@ def test_the_other_subcommands_and_their_completion(local):
     assert local.completions("Skillsight run summary tone=") == ["tone=dry", "tone=warm"]
 
 
+def test_adapters_are_audited_chosen_and_run(nvim, world):
+    world.path("~/adapters").rename(world.path("adapters"))
+    nvim.command("Skillsight import adapters")
+    assert "forum/like · like.yaml · line 5" in nvim.agree_to("forum/top · The best posts")
+    nvim.answer("Import", "forum/top")
+    nvim.says("Adapters: 1 added")
+    assert nvim.completions("Skillsight adapter forum") == ["forum/top"]
+    nvim.command("Skillsight adapter forum/top limit=few")
+    nvim.answer("`few`", "1")
+    nvim.answer("Trust it", "Trust this project")
+    assert "Black tea" not in nvim.shows("Green tea")
+
+
+def test_an_adapter_that_changes_after_its_audit_is_not_imported(local, world):
+    local.command("Skillsight import ~/adapters forum/top")
+    local.shows("forum/top")
+    world.write("~/adapters/top.yaml", world.read("~/adapters/top.yaml").replace("posts", "mail"))
+    local.agree_to("forum/top")
+    local.answer("Import", "forum/top")
+    local.says("has changed since the audit")
+    assert local.completions("Skillsight adapter forum") == []
+
+
+def test_a_browser_is_offered_and_does_not_start_unasked(local, world):
+    (world.top / "bin/chromium").symlink_to(program("chromium"))
+    world.run("import", world.path("~/adapters"), "--only", "forum/page")
+    local.command("Skillsight adapter forum/page")
+    assert "Start Chromium for this run" in local.answer("needs a browser", "Cancel")
+    assert world.json("runs")["runs"] == []
+
+
+def test_a_skill_is_found_installed_updated_and_removed(nvim, world, model):
+    nvim.command("Skillsight search pdf")
+    nvim.answer("Skills found", "About pdf.")
+    nvim.answer("Install", "in this project")
+    nvim.shows("Install pdf from")
+    assert not world.path(INSTALLED).exists()
+    nvim.agree_to("Install pdf from")
+    nvim.shows("Installed pdf")
+
+    world.write(INSTALLED, world.read(INSTALLED) + "My own line.\n")
+    publish_skill(model, "Second edition.")
+    nvim.command("Skillsight update")
+    nvim.answer("Installed skills", "pdf · outdated · changed locally")
+    assert "+My own line." in nvim.agree_to("Skipped pdf")
+    nvim.agree_to("kept in a backup")
+    nvim.shows("Updated pdf")
+    assert world.read(INSTALLED).endswith("Second edition.\n")
+
+    nvim.command("Skillsight uninstall")
+    nvim.answer("Installed skills", "pdf")
+    nvim.agree_to("Remove pdf")
+    nvim.shows("Removed pdf")
+    assert not world.path(INSTALLED).exists()
+
+    nvim.command(f"Skillsight install {model.url}")
+    nvim.answer("Skills", "pdf")
+    nvim.answer("Install", "at home")
+    nvim.agree_to("~/.agents/skills/pdf")
+    nvim.shows("Installed pdf")
+
+
 def test_a_file_that_two_servers_report_on_shows_each_diagnostic_once(local, world):
     world.write("vendor/.git/HEAD")
     world.write("vendor/SKILL.md", world.read(BROKEN))
@@ -214,4 +287,4 @@ def test_the_plug_in_uses_only_names_that_the_protocol_has():
     assert set(re.findall(r"'(needs-\w+)'", source)) <= set(schema["errorCodes"])
     assert f"PROTOCOL_VERSION = {schema['protocolVersion']}," in source
     fields = {key for each in schema["$defs"].values() for key in each["properties"]}
-    assert set(re.findall(r"(?<!skillsight.)\b[a-z]+[A-Z]\w*", source)) - fields <= LSP_NAMES
+    assert set(re.findall(r"(?<!skillsight.)(?<!\\)\b[a-z]+[A-Z]\w*", source)) - fields <= LSP_NAMES

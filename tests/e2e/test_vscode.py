@@ -5,7 +5,15 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.e2e.editor_scene import BROKEN, SHADOWED, WINNER, install_server, set_scene
+from tests.e2e.editor_scene import (
+    BROKEN,
+    INSTALLED,
+    SHADOWED,
+    WINNER,
+    install_server,
+    publish_skill,
+    set_scene,
+)
 from tests.e2e.vscode import EXTENSION, vscode
 from tests.support.servers import CHAT
 
@@ -18,6 +26,8 @@ def test_from_a_parse_error_to_a_finished_run(world, model):
         fix_the_parse_error(code, world)
         hover_on_the_shadowed_skill(code, world)
         complete_a_call_and_run_it(code, world, model)
+        import_an_adapter_and_run_it(code)
+        install_and_update_a_skill(code, world, model)
     assert "Write the notes of <b>1.4</b> for engineers." in model.prompts[0]
 
 
@@ -61,12 +71,47 @@ def complete_a_call_and_run_it(code, world, model):
     expect(code.text).to_contain_text("First wörds. Last words.")
 
 
+def import_an_adapter_and_run_it(code):
+    code.command("Skillsight: Import Site Adapters")
+    code.enter("Import Site Adapters", "~/adapters")
+    code.agree_to("forum/like · like.yaml · line 5", "Choose Adapters")
+    code.choose("forum/page")  # That takes its tick away.
+    code.page.get_by_role("button", name="OK", exact=True).click()
+    code.says("Adapters: 1 added")
+    code.command("Skillsight: Run a Site Adapter")
+    code.choose("forum/top")
+    code.form.get_by_label("limit").fill("1")
+    code.form.get_by_role("button", name="Run").click()
+    expect(code.text).to_contain_text("Green tea")
+    expect(code.text).not_to_contain_text("Black tea")
+
+
+def install_and_update_a_skill(code, world, market):
+    code.command("Skillsight: Search the Market")
+    code.enter("Search the Market", "pdf")
+    code.choose("About pdf.")
+    code.choose("This project")
+    code.agree_to("Install pdf from", "Install")
+    expect(code.text).to_contain_text("Installed pdf")
+    world.write(INSTALLED, world.read(INSTALLED) + "My own line.\n")
+    publish_skill(market, "Second edition.")
+    code.command("Skillsight: Update Installed Skills")
+    code.choose("changed locally")
+    code.agree_to("+My own line.", "Update Anyway")
+    code.agree_to("kept in a backup", "Update")
+    expect(code.text).to_contain_text("Updated pdf")
+    assert world.read(INSTALLED).endswith("Second edition.\n")
+
+
 def test_the_side_bar_and_the_status_bar(world, model, tenant):
     set_scene(world, model, tenant)
     world.run("catalog", "sync")
     world.run("run", "digest", "topic=chips")
     tenant.routes.clear()
     install_server(world.top / "bin")
+    # With a path map, the home is out of the editor's reach.
+    arguments = ["serve", "--path-map", f"{world.project}={world.project}"]
+    world.write(".vscode/settings.json", json.dumps({"skillsight.arguments": arguments}))
     with vscode(world) as code:
         code.show_side_bar()
         expect(code.view("Service Skills")).to_contain_text(
@@ -82,15 +127,18 @@ def switch_skills_and_modes(code, world):
     code.row_action(code.row("Skills", "review.*shadowed"), "Compare with the Winner")
     expect(code.page.locator(".monaco-diff-editor")).to_contain_text("tests, migrations")
 
-    code.row("Skills", "standup").get_by_role("checkbox").click()
-    expect(code.status).to_contain_text("agentic · 6 skills")
+    code.tick(code.row("Skills", "standup"), False, "agentic · 6 skills")
     assert world.states()["home:claude:standup"] == "disabled"
-    code.row("Skills", "standup.*disabled").get_by_role("checkbox").click()
-    expect(code.status).to_contain_text("agentic · 7 skills")
+    expect(code.row("Skills", "standup")).to_contain_text("disabled")
+    code.tick(code.row("Skills", "standup"), True, "agentic · 7 skills")
     assert "standup" not in world.read(".skillsight.toml")
     code.status.get_by_text("agentic").click()
     code.choose("deep-review")
     expect(code.status).to_contain_text("deep-review · 6 skills")
+
+    code.row("Skills", "standup").click()
+    served = code.page.locator('.monaco-editor[data-uri^="skillsight:"]')
+    expect(served).to_contain_text("Yesterday")
 
 
 def manage_runs_and_jobs(code, model):

@@ -26,6 +26,7 @@ SETTINGS = {
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "chat.disableAIFeatures": True,
     "git.enabled": False,
+    "remote.autoForwardPorts": False,
     "files.autoSave": "off",
     "editor.minimap.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
@@ -35,7 +36,7 @@ expect.set_options(timeout=PATIENCE_MILLISECONDS)
 
 
 def until_it_works(step):
-    """VS Code drops a menu or a hover whenever another extension reports on the file."""
+    """VS Code drops a menu, a hover or a click whenever it redraws what is under it."""
     for _ in range(PATIENCE_MILLISECONDS // GLANCE_MILLISECONDS):
         with suppress(AssertionError):
             return step()
@@ -48,7 +49,7 @@ class VSCode:
         self.status = page.locator(".statusbar")
         self.hover = page.locator(".monaco-hover:visible")
         self.text = page.locator(".editor-instance .view-lines").last
-        self.form = page.frame_locator("iframe.webview").frame_locator("#active-frame")
+        self.form = page.locator("iframe.webview").last.content_frame.frame_locator("#active-frame")
         self._picker = page.locator(".quick-input-widget")
 
     def command(self, title):
@@ -97,6 +98,10 @@ class VSCode:
             self.keys.press("ArrowDown")
         self.keys.press("Enter")
 
+    def agree_to(self, text, button):
+        expect(self.form.locator("pre")).to_contain_text(text)
+        self.form.get_by_role("button", name=button).click()
+
     def press(self, button):
         """In a dialog or a notification."""
         places = self.page.locator(".monaco-dialog-box, .notifications-toasts")
@@ -115,16 +120,27 @@ class VSCode:
         row.hover()
         row.get_by_role("button", name=title).click()
 
+    def tick(self, row, checked, status):
+        """Until the status bar shows that it has had its effect."""
+        box = row.get_by_role("checkbox")
+
+        def click():
+            if box.is_checked() != checked:
+                box.click()
+            expect(self.status).to_contain_text(status, timeout=GLANCE_MILLISECONDS)
+
+        until_it_works(click)
+
     def show_side_bar(self):
         self.page.locator(".activitybar").get_by_role("tab", name="Skillsight").click()
 
 
 @contextmanager
-def code_server(world, trusted, settings):
+def code_server(world, trusted):
     """It yields the address of a server that has the .vsix installed."""
     data = world.top / "vscode"
     (data / "User").mkdir(parents=True)
-    (data / "User/settings.json").write_text(json.dumps(SETTINGS | settings))
+    (data / "User/settings.json").write_text(json.dumps(SETTINGS))
     (data / "config.yaml").write_text("auth: none\nbind-addr: 127.0.0.1:0\n")
     # The launcher takes the first `node` that it finds, and needs a few of the system's programs.
     env = world.env | {"PATH": f"{TOOLS}:{world.env['PATH']}:/bin", "EXTENSIONS_GALLERY": "{}"}
@@ -146,8 +162,8 @@ def code_server(world, trusted, settings):
 
 
 @contextmanager
-def vscode(world, trusted=True, settings=None):
-    with code_server(world, trusted, settings or {}) as url, sync_playwright() as playwright:
+def vscode(world, trusted=True):
+    with code_server(world, trusted) as url, sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=program("chromium"),
             args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],

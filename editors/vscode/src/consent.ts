@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { confirm, refusal } from "./dialogs";
+import { review } from "./form/panel";
 import type { Server } from "./server";
 
 const TRUST_MEANS =
@@ -24,10 +25,17 @@ export async function withConsent<Result>(
         throw error;
       }
       const { message } = error as Error;
-      await (code === "needs-trust" ? trust(server, message) : confirm("Go on?", message, "Go On"));
+      await (code === "needs-trust" ? trust(server, message) : agree(message));
       asked.add(code);
     }
   }
+}
+
+/** A message of several lines holds a diff or a preview. */
+function agree(message: string): Promise<void> {
+  return message.includes("\n")
+    ? review("Review", message, "Approve")
+    : confirm("Go on?", message, "Go On");
 }
 
 export async function trust(server: Server, reason = ""): Promise<void> {

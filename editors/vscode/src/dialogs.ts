@@ -68,6 +68,17 @@ export async function pick<Value>(
   return answered(await vscode.window.showQuickPick(choices, options)).value;
 }
 
+/** All are ticked at first. One alone is not asked about. */
+export async function pickSeveral<Value>(
+  title: string,
+  choices: Choice<Value>[],
+): Promise<Value[]> {
+  const ticked = choices.map((choice) => ({ ...choice, picked: true }));
+  const options = { title, canPickMany: true, ignoreFocusOut: true } as const;
+  const chosen = ticked.length > 1 ? await vscode.window.showQuickPick(ticked, options) : ticked;
+  return answered(chosen?.length ? chosen : undefined).map((choice) => choice.value);
+}
+
 export async function input(options: vscode.InputBoxOptions): Promise<string> {
   return answered(await vscode.window.showInputBox({ ignoreFocusOut: true, ...options }));
 }

@@ -14,8 +14,7 @@ export function provideDocuments(server: Server): vscode.Disposable {
   return vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(FILES, {
       async provideTextDocumentContent(uri) {
-        // VS Code drops the slashes of an empty authority. A query holds a `file:` URI.
-        const wanted = uri.query || uri.toString().replace(/^skillsight:\/+/, "skillsight:///");
+        const wanted = uri.query || uri.toString(); // A query is the `file:` URI from `reachable`.
         try {
           return (await server.ask("skillsight/readFile", { uri: wanted })).text;
         } catch (error) {

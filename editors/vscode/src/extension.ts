@@ -1,9 +1,12 @@
 /** Putting the extension together. It reads no skill itself: every fact comes from the server. */
 
 import * as vscode from "vscode";
+import { adapterCommands } from "./adapters";
 import { trust } from "./consent";
 import { attempt, tell, warn } from "./dialogs";
 import { provideDocuments } from "./documents";
+import { historyCommands } from "./history";
+import { marketCommands } from "./market";
 import { provideOutput } from "./output";
 import { runAsGiven, runCommands } from "./running";
 import { Server } from "./server";
@@ -18,6 +21,9 @@ import { counted } from "./wording";
 const COMMANDS: Commands = {
   ...skillCommands,
   ...runCommands,
+  ...historyCommands,
+  ...adapterCommands,
+  ...marketCommands,
   async sync(server) {
     const { status, failure } = await vscode.window.withProgress(
       { location: { viewId: "skillsight.services" } },

@@ -1,21 +1,23 @@
-/** Starting runs, and the commands on runs and jobs. */
+/** Starting runs, and the forms for that. */
 
-import * as vscode from "vscode";
+import { adapterChoice } from "./adapters";
 import { withConsent } from "./consent";
-import { confirm, input, pick, tell } from "./dialogs";
-import { openForm } from "./form/panel";
+import { confirm, input, pick, refusal, tell } from "./dialogs";
+import type { Form } from "./form/messages";
+import { showForm } from "./form/panel";
 import { showOutput } from "./output";
-import type { Job, Run, RunParams, Service, Skill } from "./protocol";
+import type { Adapter, RunParams, Service, Skill } from "./protocol";
 import type { Result, Server } from "./server";
-import type { Commands, Row } from "./sidebar/tree";
+import type { Commands } from "./sidebar/tree";
 import { SOURCES } from "./sidebar/services";
-import { isOpen } from "./sidebar/runs";
 import { pickSkill } from "./skills";
-import { dotted, jobState, moment, runState, slotsLine } from "./wording";
+import { dotted, moment } from "./wording";
+
+type RunForm = Form & { target: { kind: "service" | "adapter"; id: string } };
 
 export const runCommands: Commands = {
   async run(server, row) {
-    openServiceForm(server, row?.service ?? (await pickService(server)));
+    await runFromForm(server, serviceForm(row?.service ?? (await pickService(server))));
   },
   async runSkill(server, row) {
     const invocable = (skill: Skill) => skill.userInvocable && skill.state !== "dropped";
@@ -27,85 +29,93 @@ export const runCommands: Commands = {
     });
     await present(await start(server, { target: { kind: "skill", id: skill.key }, text }));
   },
-  async showOutput(server, row) {
-    await showOutput(await pickRun(server, row, "Show a Run's Output"));
-  },
-  async cancelRun(server, row) {
-    const { runId } = await pickRun(server, row, "Cancel a Run", isOpen);
-    await server.ask("skillsight.cancelRun", { runId });
-  },
-  async runAgain(server, row) {
-    const { target, slots, text, jobId, workspaceUri } = await pickRun(server, row, "Run Again");
-    if (jobId) {
-      await runJob(server, jobId);
-    } else {
-      await confirmIfElsewhere(workspaceUri);
-      const values = Object.fromEntries(slots.map(({ key, value }) => [key, value]));
-      await runAsGiven(server, { target, slots: values, text });
-    }
-  },
-  async runJob(server, row) {
-    await runJob(server, (await pickJob(server, row, "Run a Job Now")).jobId);
-  },
-  async pauseJob(server, row) {
-    const { jobId } = await pickJob(server, row, "Pause a Job", (job) => job.state !== "paused");
-    await server.ask("skillsight.changeJob", { jobId, action: "pause" });
-  },
-  async resumeJob(server, row) {
-    const { jobId } = await pickJob(server, row, "Resume a Job", (job) => job.state === "paused");
-    await server.ask("skillsight.changeJob", { jobId, action: "resume" });
-  },
-  async removeJob(server, row) {
-    const { jobId, target, slots } = await pickJob(server, row, "Remove a Job");
-    await confirm(`Remove the job ${target.id}?`, slotsLine(slots), "Remove");
-    await server.ask("skillsight.changeJob", { jobId, action: "remove" });
+  async runAdapter(server) {
+    const { adapters } = await server.ask("skillsight/adapters", {});
+    const adapter = await pick("Run a Site Adapter", adapters.map(adapterChoice));
+    await runFromForm(server, adapterForm(adapter));
   },
 };
 
 /** Run at once, or open the form if a slot is missing or does not fit. */
 export async function runAsGiven(server: Server, params: RunParams): Promise<void> {
   const { kind, id } = params.target;
-  if (kind === "service") {
-    const { problems } = await server.ask("skillsight/checkSlots", { id, slots: params.slots });
-    const { items } = await server.ask("skillsight/services", {});
-    const service = items.find((each) => each.id === id);
-    if (service && problems.length > 0) {
-      openServiceForm(server, service, params);
-      return;
+  if (kind === "service" || kind === "adapter") {
+    const { slots } = params;
+    const { problems } = await server.ask("skillsight/checkSlots", { kind, id, slots });
+    const form = problems.length > 0 && (await formOf(server, kind, id));
+    if (form) {
+      const text = form.text && { ...form.text, value: params.text ?? "" };
+      return runFromForm(server, { ...form, given: slots, text });
     }
   }
   await present(await start(server, params));
 }
 
-function openServiceForm(server: Server, service: Service, given?: RunParams): void {
+async function formOf(server: Server, kind: string, id: string): Promise<RunForm | undefined> {
+  const forms =
+    kind === "service"
+      ? (await server.ask("skillsight/services", {})).items.map(serviceForm)
+      : (await server.ask("skillsight/adapters", {})).adapters.map(adapterForm);
+  return forms.find((form) => form.target.id === id);
+}
+
+function serviceForm(service: Service): RunForm {
   const { id, title, summary, slots, outputHint } = service;
   const place = service.executionLocation === "cloud_required" && "Runs in the cloud";
-  openForm(
-    {
-      title,
-      summary,
-      slots,
-      facts: dotted(SOURCES[service.source]?.label, place, outputHint && `Delivers: ${outputHint}`),
-      takesNotes: true,
-      verb: service.runnerType === "instant" ? "Run" : "Schedule",
-      given: { slots: given?.slots ?? {}, notes: given?.text ?? "" },
-    },
-    {
-      check: async (slots) => (await server.ask("skillsight/checkSlots", { id, slots })).problems,
-      async submit({ slots, notes }) {
-        const result = await start(server, { target: { kind: "service", id }, slots, text: notes });
-        return () => present(result);
-      },
-    },
-  );
+  return {
+    target: { kind: "service", id },
+    title,
+    summary,
+    facts: dotted(SOURCES[service.source]?.label, place, outputHint && `Delivers: ${outputHint}`),
+    slots,
+    text: { label: "Notes", help: "Anything else that the agent should know.", value: "" },
+    verbs: [service.runnerType === "instant" ? "Run" : "Schedule"],
+  };
+}
+
+function adapterForm(adapter: Adapter): RunForm {
+  const { id, description, slots } = adapter;
+  const facts = adapterChoice(adapter).detail;
+  return {
+    target: { kind: "adapter", id },
+    title: id,
+    summary: description,
+    facts,
+    slots,
+    verbs: ["Run"],
+  };
+}
+
+async function runFromForm(server: Server, { target, ...form }: RunForm): Promise<void> {
+  const result = await showForm(form, {
+    check: async (slots) =>
+      (await server.ask("skillsight/checkSlots", { ...target, slots })).problems,
+    submit: (answers) => start(server, { target, ...answers }),
+  });
+  await present(result);
 }
 
 async function start(server: Server, params: RunParams): Promise<Result<"skillsight.run">> {
-  const result = await withConsent(server, (confirmed) =>
-    server.ask("skillsight.run", { ...params, confirmed }),
-  );
-  server.refresh();
-  return result;
+  try {
+    return await withConsent(server, (confirmed) =>
+      server.ask("skillsight.run", { ...params, confirmed }),
+    );
+  } catch (error) {
+    const withChromium = { ...params, browser: "managed_cdp" } as const;
+    const lacks = refusal(error)?.code === "not-ready" && !params.browser;
+    if (!lacks || !(await isReady(server, withChromium))) {
+      throw error;
+    }
+    const detail = `${(error as Error).message} Chromium would have no window and none of your logins.`;
+    await confirm("Start Chromium for this run?", detail, "Start Chromium");
+    return start(server, withChromium);
+  }
+}
+
+/** Or would be, with the user's trust. */
+async function isReady(server: Server, params: RunParams): Promise<boolean> {
+  const result = await server.ask("skillsight.run", { ...params, dryRun: true });
+  return result.kind === "dryRun" && result.missing.every((lack) => lack.need === "trust");
 }
 
 async function present(result: Result<"skillsight.run">): Promise<void> {
@@ -118,18 +128,6 @@ async function present(result: Result<"skillsight.run">): Promise<void> {
   }
 }
 
-/** The history holds every workspace's runs, and a new run always starts in this one. */
-async function confirmIfElsewhere(workspaceUri: string): Promise<void> {
-  const uri = vscode.Uri.parse(workspaceUri);
-  if (!vscode.workspace.getWorkspaceFolder(uri)) {
-    await confirm("Run it in this workspace?", `It ran in ${uri.path}.`, "Run Here");
-  }
-}
-
-async function runJob(server: Server, jobId: string): Promise<void> {
-  await showOutput(await withConsent(server, () => server.ask("skillsight.runJob", { jobId })));
-}
-
 async function pickService(server: Server): Promise<Service> {
   const { items } = await server.ask("skillsight/services", {});
   const choices = items.map((value) => {
@@ -137,38 +135,4 @@ async function pickService(server: Server): Promise<Service> {
     return { value, label: value.title, description, detail: value.summary };
   });
   return pick("Run a Service Skill", choices);
-}
-
-async function pickRun(
-  server: Server,
-  row: Row | undefined,
-  title: string,
-  fits: (run: Run) => boolean = () => true,
-): Promise<Run> {
-  if (row?.run) {
-    return row.run;
-  }
-  const { runs } = await server.ask("skillsight/runs", {});
-  const choices = runs.filter(fits).map((value) => {
-    const detail = value.reason ?? slotsLine(value.slots);
-    return { value, label: value.target.id, description: runState(value), detail };
-  });
-  return pick(title, choices, "There is no such run.");
-}
-
-async function pickJob(
-  server: Server,
-  row: Row | undefined,
-  title: string,
-  fits: (job: Job) => boolean = () => true,
-): Promise<Job> {
-  if (row?.job) {
-    return row.job;
-  }
-  const { jobs } = await server.ask("skillsight/jobs", {});
-  const choices = jobs.filter(fits).map((value) => {
-    const detail = slotsLine(value.slots);
-    return { value, label: value.target.id, description: jobState(value), detail };
-  });
-  return pick(title, choices, "There is no such job.");
 }

@@ -56,6 +56,16 @@ export class Server {
       : this.client.sendRequest(method, sent);
   }
 
+  /** For a request that may take long, and that the user may cancel. */
+  askAtLength<Name extends Operation>(
+    title: string,
+    name: Name,
+    params: Params<Name>,
+  ): Thenable<Result<Name>> {
+    const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+    return vscode.window.withProgress(options, (_, token) => this.ask(name, params, token));
+  }
+
   /** To be called before the first start. It lasts through restarts. */
   on<Name extends keyof Notifications>(
     name: Name,
@@ -127,7 +137,10 @@ export class Server {
         executeCommand: (command, [params]) => {
           const name = command as Operation;
           const intercept = this.interceptors[name] as ((_: unknown) => Promise<void>) | undefined;
-          return attempt(() => intercept?.(params) ?? this.ask(name, params as Params<Operation>));
+          // Not awaited, or the editor would show the action as busy while a form is open.
+          void attempt(
+            () => intercept?.(params) ?? this.ask(name, params as Params<Operation>),
+          ).then(() => this.refresh());
         },
       },
     };

@@ -24,11 +24,12 @@ export const skillCommands: Commands = {
     await openFile((await server.ask("skillsight.new", { name, scope: scope() })).uri);
   },
   async why(server, row) {
-    const { key } = await pickSkill(server, row, "Explain Which Agents Load a Skill");
-    const { name, copies, problems } = await server.ask("skillsight/why", { name: key });
+    const { key, name } = await pickSkill(server, row, "Explain Which Agents Load a Skill");
+    const { copies, problems } = await server.ask("skillsight/why", { name: key });
     const parts = [`# ${escaped(name)}`, ...problems.map(escaped), ...copies.flatMap(describeCopy)];
     const page = report(`Why ${name}.md`, parts.join("\n\n"));
-    await vscode.commands.executeCommand("markdown.showPreview", page);
+    // Unless it is locked, a preview moves on to the next Markdown file that is opened.
+    await vscode.commands.executeCommand("markdown.showPreview", page, [], { locked: true });
   },
   async compare(server, row) {
     const shadowed = (skill: Skill) => skill.shadowedBy !== null;

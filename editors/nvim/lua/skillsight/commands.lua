@@ -1,6 +1,9 @@
 -- `:Skillsight`: its subcommands, and their completion.
 
+local adapters = require('skillsight.adapters')
 local dialogs = require('skillsight.dialogs')
+local history = require('skillsight.history')
+local market = require('skillsight.market')
 local running = require('skillsight.running')
 local servers = require('skillsight.server')
 local skills = require('skillsight.skills')
@@ -23,20 +26,30 @@ local function each_of(request, list, field)
   end
 end
 
-local skill_names = each_of('skillsight/skills', 'skills', 'name')
-local service_ids = each_of('skillsight/services', 'items', 'id')
-
-local function run_words(server, earlier, typed)
-  local words = vim.list_extend(service_ids(server, earlier), skill_names(server, earlier))
-  for _, service in ipairs(earlier[1] and listed(server, 'skillsight/services', 'items') or {}) do
-    for _, slot in ipairs(service.id == earlier[1] and service.slots or {}) do
-      table.insert(words, slot.key .. '=')
-      for _, option in ipairs(typed:find('=') and slot.suggestions or {}) do
-        table.insert(words, slot.key .. '=' .. option.value)
+--- A completer for an item's id, and then for its slots and their values.
+local function with_slots(request, list)
+  return function(server, earlier, typed)
+    local words = each_of(request, list, 'id')(server, earlier)
+    for _, item in ipairs(earlier[1] and listed(server, request, list) or {}) do
+      for _, slot in ipairs(item.id == earlier[1] and item.slots or {}) do
+        table.insert(words, slot.key .. '=')
+        for _, option in ipairs(typed:find('=') and slot.suggestions or {}) do
+          table.insert(words, slot.key .. '=' .. option.value)
+        end
       end
     end
+    return words
   end
-  return words
+end
+
+local skill_names = each_of('skillsight/skills', 'skills', 'name')
+
+local function run_words(...)
+  return vim.list_extend(with_slots('skillsight/services', 'items')(...), skill_names(...))
+end
+
+local function paths(_, earlier, typed)
+  return #earlier == 0 and vim.fn.getcompletion(typed, 'file') or {}
 end
 
 --- Each has what it does, and may have what completes its arguments.
@@ -47,8 +60,14 @@ local SUBCOMMANDS = {
   sync = { skills.sync },
   reload = { skills.reload },
   run = { running.run_named, run_words },
-  runs = { running.runs, each_of('skillsight/runs', 'runs', 'runId') },
-  jobs = { running.jobs },
+  runs = { history.runs, each_of('skillsight/runs', 'runs', 'runId') },
+  jobs = { history.jobs },
+  import = { adapters.import, paths },
+  adapter = { adapters.run, with_slots('skillsight/adapters', 'adapters') },
+  search = { market.search },
+  install = { market.install },
+  update = { market.update },
+  uninstall = { market.uninstall },
 }
 
 local NAMES = vim.fn.sort(vim.tbl_keys(SUBCOMMANDS))

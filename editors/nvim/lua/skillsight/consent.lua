@@ -4,7 +4,15 @@ local dialogs = require('skillsight.dialogs')
 
 local M = {}
 
---- In a task: ask the server, and again once the user has given the trust or confirmation it lacked.
+--- Or would be, with the user's trust.
+local function is_ready(server, params)
+  local dry_run = server:ask('skillsight.run', vim.tbl_extend('force', params, { dryRun = true }))
+  return vim.iter(dry_run.missing):all(function(lack)
+    return lack.need == 'trust'
+  end)
+end
+
+--- In a task: ask the server, and again once the user has agreed to what that needs.
 function M.ask(server, name, params)
   local result, failure = server:try(name, params)
   local code = failure and vim.tbl_get(failure, 'data', 'code')
@@ -14,8 +22,19 @@ function M.ask(server, name, params)
     server:ask('skillsight.trust')
     return M.ask(server, name, params)
   elseif code == 'needs-confirmation' and not params.confirmed then
-    dialogs.confirm(failure.message, 'Go on')
+    if failure.message:find('\n') then -- It holds a diff or a preview.
+      dialogs.review('approval', failure.message, 'Approve')
+    else
+      dialogs.confirm(failure.message, 'Go on')
+    end
     return M.ask(server, name, vim.tbl_extend('force', params, { confirmed = true }))
+  elseif code == 'not-ready' and name == 'skillsight.run' and not params.browser then
+    local with_chromium = vim.tbl_extend('force', params, { browser = 'managed_cdp' })
+    if is_ready(server, with_chromium) then
+      local offer = ' Chromium would have no window and none of your logins.'
+      dialogs.confirm(failure.message .. offer, 'Start Chromium for this run')
+      return M.ask(server, name, with_chromium)
+    end
   end
   return failure and error(failure) or result
 end

@@ -1,4 +1,4 @@
--- Starting runs, and the subcommands for runs and jobs.
+-- Starting runs.
 
 local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
@@ -7,29 +7,30 @@ local slots = require('skillsight.slots')
 
 local M = {}
 
-local function service_of(server, id)
-  return vim.iter(server:ask('skillsight/services').items):find(function(service)
-    return service.id == id
-  end)
-end
+--- The kinds of target that have slots, each with the request that lists them and its field.
+local WITH_SLOTS = {
+  service = { 'skillsight/services', 'items' },
+  adapter = { 'skillsight/adapters', 'adapters' },
+}
 
-local function slots_line(values)
-  return vim
-    .iter(values)
-    :map(function(slot)
-      return slot.key .. '=' .. slot.value
-    end)
-    :join(', ')
+local function slots_of(server, target)
+  local request, field = unpack(WITH_SLOTS[target.kind] or {})
+  for _, item in ipairs(request and server:ask(request)[field] or {}) do
+    if item.id == target.id then
+      return item.slots
+    end
+  end
 end
 
 --- Run as `params` say, after asking for the slots that are missing or do not fit.
 --- @param every boolean? whether to ask for the other slots too
 function M.run(server, params, every)
-  local service = params.target.kind == 'service' and service_of(server, params.target.id)
-  if service then
+  local target, wanted = params.target, slots_of(server, params.target)
+  if wanted then
     params = vim.deepcopy(params) -- A code lens keeps its arguments for the next time.
-    slots.fill(service.slots, params.slots, function(values)
-      return server:ask('skillsight/checkSlots', { id = service.id, slots = values }).problems
+    slots.fill(wanted, params.slots, function(values)
+      local asked = { kind = target.kind, id = target.id, slots = values }
+      return server:ask('skillsight/checkSlots', asked).problems
     end, every)
   end
   local result = consent.ask(server, 'skillsight.run', params)
@@ -41,8 +42,9 @@ function M.run(server, params, every)
   end
 end
 
---- Words of the form `key=value`, and the others as one text.
-function M.parse(words)
+--- Words of the form `key=value` are slots, and the others are notes. Without any slot, all are
+--- asked for.
+function M.run_with(server, target, words)
   local values, others = vim.empty_dict(), {}
   for _, word in ipairs(words) do
     local key, value = word:match('^([^%s=/:]+)=(.*)')
@@ -52,108 +54,22 @@ function M.parse(words)
       table.insert(others, word)
     end
   end
-  return values, table.concat(others, ' ')
+  local params = { target = target, slots = values, text = table.concat(others, ' ') }
+  M.run(server, params, next(values) == nil)
+end
+
+local function describe_service(service)
+  return dialogs.line(service.id, service.title, service.summary)
 end
 
 function M.run_named(server, name, ...)
-  name = name
-    or dialogs.pick('Service skills', server:ask('skillsight/services').items, function(each)
-      return dialogs.line(each.id, each.title, each.summary)
-    end).id
-  if service_of(server, name) then
-    local values, notes = M.parse({ ... })
-    local params = { target = { kind = 'service', id = name }, slots = values, text = notes }
-    M.run(server, params, next(values) == nil)
+  local services = server:ask('skillsight/services').items
+  local id = name or dialogs.pick('Service skills', services, describe_service).id
+  if slots_of(server, { kind = 'service', id = id }) then
+    M.run_with(server, { kind = 'service', id = id }, { ... })
   else
-    M.run(server, { target = { kind = 'skill', id = name }, text = table.concat({ ... }, ' ') })
+    M.run(server, { target = { kind = 'skill', id = id }, text = table.concat({ ... }, ' ') })
   end
-end
-
-local function run_job(server, job_id)
-  output.show(server, consent.ask(server, 'skillsight.runJob', { jobId = job_id }).runId)
-end
-
-local function run_again(server, run)
-  if run.jobId then
-    return run_job(server, run.jobId)
-  end
-  -- The history holds every workspace's runs, and a new run always starts in this one.
-  if
-    vim.uri_decode(run.workspaceUri) ~= vim.uri_decode(vim.uri_from_fname(server.client.root_dir))
-  then
-    dialogs.confirm(('It ran in %s.'):format(vim.uri_decode(run.workspaceUri)), 'Run it here')
-  end
-  local values = vim.empty_dict()
-  for _, slot in ipairs(run.slots) do
-    values[slot.key] = slot.value
-  end
-  M.run(server, { target = run.target, slots = values, text = run.text })
-end
-
-function M.runs(server, run_id)
-  if run_id then
-    return output.show(server, run_id)
-  end
-  local run = dialogs.pick('Runs', server:ask('skillsight/runs').runs, function(each)
-    return dialogs.line(
-      each.target.id,
-      each.status,
-      each.startedAt,
-      slots_line(each.slots),
-      each.reason
-    )
-  end)
-  local open = run.status == 'running' or run.status == 'pending'
-  dialogs.choose(run.target.id, {
-    {
-      'Show output',
-      function()
-        output.show(server, run.runId)
-      end,
-    },
-    open and {
-      'Cancel',
-      function()
-        server:ask('skillsight.cancelRun', { runId = run.runId })
-      end,
-    } or {
-      'Run again',
-      function()
-        run_again(server, run)
-      end,
-    },
-  })
-end
-
-function M.jobs(server)
-  local job = dialogs.pick('Jobs', server:ask('skillsight/jobs').jobs, function(each)
-    local last = each.lastRun
-      and dialogs.line('last run: ' .. each.lastRun.status, each.lastRun.reason)
-    return dialogs.line(each.target.id, each.state, each.schedule, slots_line(each.slots), last)
-  end)
-  local function change(action, done)
-    return function()
-      server:ask('skillsight.changeJob', { jobId = job.jobId, action = action })
-      vim.notify(('The job %s is %s.'):format(job.target.id, done))
-    end
-  end
-  dialogs.choose(job.target.id, {
-    {
-      'Run now',
-      function()
-        run_job(server, job.jobId)
-      end,
-    },
-    job.state == 'paused' and { 'Resume', change('resume', 'active') }
-      or { 'Pause', change('pause', 'paused') },
-    { 'Remove', change('remove', 'removed') },
-    job.lastRun and {
-      'Show last result',
-      function()
-        output.show(server, job.lastRun.runId)
-      end,
-    } or nil,
-  })
 end
 
 return M

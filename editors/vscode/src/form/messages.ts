@@ -2,21 +2,30 @@
 
 import type { Slot, SlotProblem } from "../protocol";
 
-export interface Answers {
-  slots: Record<string, string>;
-  notes: string;
+/** A field that takes any text, and that the server does not judge. */
+export interface FreeText {
+  label: string;
+  help: string;
+  value: string;
 }
 
 export interface Form {
   title: string;
-  summary: string;
+  summary?: string;
   /** One line on where it comes from and how it runs. */
-  facts: string;
-  slots: Slot[];
-  takesNotes: boolean;
-  /** The submit button's label. */
-  verb: string;
-  given: Answers;
+  facts?: string;
+  /** What the user should read before agreeing. */
+  preview?: string;
+  slots?: Slot[];
+  given?: Record<string, string>;
+  text?: FreeText;
+  /** The buttons' labels. Enter presses the first. */
+  verbs: string[];
+}
+
+export interface Answers {
+  slots: Record<string, string>;
+  text: string;
 }
 
 export type ToPage =
@@ -29,4 +38,5 @@ export type ToPage =
 export type FromPage =
   | { kind: "ready" }
   | { kind: "browse"; key: string }
-  | { kind: "check" | "submit"; answers: Answers };
+  | { kind: "check"; answers: Answers }
+  | { kind: "submit"; answers: Answers; verb: string };

@@ -12,14 +12,12 @@ interface Field {
   problem: HTMLElement;
 }
 
-const NOTES: Slot = {
+const FREE_TEXT = {
   key: "",
-  label: "Notes",
   type: "textarea",
   required: false,
   default: "",
   placeholder: "",
-  help: "Anything else that the agent should know.",
   options: [],
   suggestions: [],
 };
@@ -28,7 +26,7 @@ const extension = acquireVsCodeApi();
 const fields = new Map<string, Field>();
 /** A slot is not called missing before the user has been there. */
 const visited = new Set<string>();
-const submit = element("button", { type: "submit" });
+const buttons = element("fieldset", {});
 const refused = element("p", { className: "refused", role: "alert" });
 
 function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -83,10 +81,11 @@ function fieldFor(slot: Slot, value: string): HTMLElement {
   control.setAttribute("aria-describedby", problem.id);
   control.addEventListener("input", () => {
     visited.add(slot.key);
-    send("check");
+    check();
   });
   fields.set(slot.key, { control, problem });
-  const optional = slot.required ? "" : element("span", { className: "quiet" }, " (optional)");
+  const optional =
+    slot.required || !slot.key ? "" : element("span", { className: "quiet" }, " (optional)");
   return element(
     "div",
     { className: "field" },
@@ -97,39 +96,57 @@ function fieldFor(slot: Slot, value: string): HTMLElement {
   );
 }
 
-function send(kind: "check" | "submit"): void {
+function answers(): Answers {
   const values = [...fields].map(([key, { control }]) => [key, control.value] as const);
-  const answers: Answers = {
-    slots: Object.fromEntries(values.filter(([key, value]) => key !== NOTES.key && value)),
-    notes: fields.get(NOTES.key)?.control.value ?? "",
+  return {
+    slots: Object.fromEntries(values.filter(([key, value]) => key !== FREE_TEXT.key && value)),
+    text: fields.get(FREE_TEXT.key)?.control.value ?? "",
   };
-  extension.postMessage({ kind, answers });
 }
 
-function showForm({ title, summary, facts, slots, takesNotes, verb, given }: Form): void {
-  const values = new Map(Object.entries(given.slots));
+function check(): void {
+  extension.postMessage({ kind: "check", answers: answers() });
+}
+
+/** The lines of a diff get their colours, from its first hunk on. */
+function previewOf(text: string): HTMLElement {
+  let inDiff = false;
+  const lines = text.split("\n").map((line) => {
+    inDiff = line.startsWith("@@") || (inDiff && /^[-+ \\]/.test(line));
+    const className = inDiff ? { "+": "added", "-": "removed" }[line.charAt(0)] : undefined;
+    return element("span", { className: className ?? "" }, `${line}\n`);
+  });
+  return element("pre", {}, ...lines);
+}
+
+function showForm({ title, summary, facts, preview, slots, given, text, verbs }: Form): void {
+  const values = new Map(Object.entries(given ?? {}));
   const form = element(
     "form",
     { noValidate: true },
     element("h1", {}, title),
-    element("p", {}, summary),
-    element("p", { className: "quiet" }, facts),
-    ...slots.map((slot) => fieldFor(slot, values.get(slot.key) ?? slot.default)),
-    takesNotes ? fieldFor(NOTES, given.notes) : "",
+    element("p", {}, summary ?? ""),
+    element("p", { className: "quiet" }, facts ?? ""),
+    preview ? previewOf(preview.trim()) : "",
+    ...(slots ?? []).map((slot) => fieldFor(slot, values.get(slot.key) ?? slot.default)),
+    text ? fieldFor({ ...FREE_TEXT, ...text }, text.value) : "",
     refused,
-    submit,
+    buttons,
   );
-  submit.textContent = verb;
+  buttons.append(
+    ...verbs.map((verb, at) => element("button", { className: at ? "secondary" : "" }, verb)),
+  );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    submit.disabled = true;
+    const verb = event.submitter?.textContent ?? "";
+    extension.postMessage({ kind: "submit", answers: answers(), verb });
+    buttons.disabled = true;
     refused.replaceChildren();
-    send("submit");
   });
   document.body.append(form);
   const controls = [...fields.values()].map((field) => field.control);
   (controls.find((control) => control.required && !control.value) ?? controls[0])?.focus();
-  send("check");
+  check();
 }
 
 function showProblems(problems: SlotProblem[], submitted: boolean): void {
@@ -143,7 +160,7 @@ function showProblems(problems: SlotProblem[], submitted: boolean): void {
     control.ariaInvalid = String(found !== undefined);
   }
   if (submitted) {
-    submit.disabled = false;
+    buttons.disabled = false;
     document.querySelector<Control>("[aria-invalid=true]")?.focus();
   }
 }
@@ -158,11 +175,11 @@ window.addEventListener("message", ({ data }: MessageEvent<ToPage>) => {
       break;
     case "file":
       Object.assign(fields.get(data.key)?.control ?? {}, { value: data.path });
-      send("check");
+      check();
       break;
     case "refused":
       refused.replaceChildren(...withCode(data.message));
-      submit.disabled = false;
+      buttons.disabled = false;
   }
 });
 extension.postMessage({ kind: "ready" });

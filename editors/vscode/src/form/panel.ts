@@ -2,19 +2,20 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { attempt, explain, isDismissal } from "../dialogs";
+import { explain, isDismissal } from "../dialogs";
 import type { SlotProblem } from "../protocol";
 import type { Answers, Form, FromPage, ToPage } from "./messages";
 
 const EXTENSION = vscode.Uri.file(path.dirname(__dirname));
 
-export interface Judge {
-  check(slots: Answers["slots"]): Promise<SlotProblem[]>;
-  /** If it throws, the form stays open and shows why. It returns what to do once that has closed. */
-  submit(answers: Answers): Promise<() => unknown>;
+export interface Judge<Result> {
+  check?(slots: Answers["slots"]): Promise<SlotProblem[]>;
+  /** If it throws, the form stays open and shows why. */
+  submit(answers: Answers, verb: string): Promise<Result>;
 }
 
-export function openForm(form: Form, judge: Judge): void {
+/** It gives what submitting gave, once the form has closed. Closing the tab dismisses it. */
+export function showForm<Result>(form: Form, judge: Judge<Result>): Promise<Result> {
   const panel = vscode.window.createWebviewPanel(
     "skillsight.form",
     form.title,
@@ -22,9 +23,35 @@ export function openForm(form: Form, judge: Judge): void {
     { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [EXTENSION] },
   );
   const { webview } = panel;
-  let checks = 0;
+  return new Promise((resolve, reject) => {
+    const answer = answerer(form, judge, (result) => {
+      resolve(result);
+      panel.dispose();
+    });
+    webview.onDidReceiveMessage(async (message: FromPage) => {
+      const reply = await answer(message).catch((error: unknown): ToPage => {
+        return { kind: "refused", message: isDismissal(error) ? "" : explain(error) };
+      });
+      if (reply) {
+        await webview.postMessage(reply);
+      }
+    });
+    panel.onDidDispose(() => reject(new vscode.CancellationError()));
+    webview.html = page(webview);
+  });
+}
 
-  async function answer(message: FromPage): Promise<ToPage | undefined> {
+/** Show what is too long for a dialog. It returns only if the user agrees. */
+export async function review(title: string, preview: string, verb: string): Promise<void> {
+  const form = { title, preview, verbs: [verb, "Cancel"] };
+  if ((await showForm(form, { submit: (_, pressed) => Promise.resolve(pressed) })) !== verb) {
+    throw new vscode.CancellationError();
+  }
+}
+
+function answerer<Result>(form: Form, judge: Judge<Result>, done: (result: Result) => void) {
+  let checks = 0;
+  return async (message: FromPage): Promise<ToPage | undefined> => {
     if (message.kind === "ready") {
       return { kind: "form", form };
     }
@@ -33,28 +60,16 @@ export function openForm(form: Form, judge: Judge): void {
       return file && { kind: "file", key: message.key, path: slotPath(file) };
     }
     const turn = ++checks;
-    const problems = await judge.check(message.answers.slots);
+    const problems = (await judge.check?.(message.answers.slots)) ?? [];
     if (message.kind === "check") {
       return turn === checks ? { kind: "problems", problems, submitted: false } : undefined;
     }
     if (problems.length > 0) {
       return { kind: "problems", problems, submitted: true };
     }
-    const next = await judge.submit(message.answers);
-    panel.dispose();
-    void attempt(next);
+    done(await judge.submit(message.answers, message.verb));
     return undefined;
-  }
-
-  webview.onDidReceiveMessage(async (message: FromPage) => {
-    const reply = await answer(message).catch((error: unknown): ToPage => {
-      return { kind: "refused", message: isDismissal(error) ? "" : explain(error) };
-    });
-    if (reply) {
-      await webview.postMessage(reply);
-    }
-  });
-  webview.html = page(webview);
+  };
 }
 
 /** The server counts a relative path from the first folder, wherever it has that. */

@@ -33,6 +33,7 @@ export async function services(server: Server): Promise<Content> {
   }));
   return {
     rows: [...groups, ...group({ label: "Problems in the catalog", icon: "report" }, faults)],
+    ages: origin === "cache",
     message: origin === "cache" || failure ? `${status} ${failure ?? ""}`.trim() : undefined,
   };
 }

@@ -6,6 +6,8 @@ import { explain } from "../dialogs";
 import type { Job, Run, Service, Skill } from "../protocol";
 import type { Server } from "../server";
 
+const MINUTE = 60_000;
+
 /** A row holds what it shows, and a command that is started from it acts on that. */
 export interface Row extends Omit<vscode.TreeItem, "resourceUri"> {
   children?: Row[];
@@ -29,6 +31,8 @@ export interface Content {
   description?: string;
   /** Above its rows. */
   message?: string;
+  /** Whether it states an age, which grows without any news from the server. */
+  ages?: boolean;
 }
 
 /** The server's own commands have the ids `skillsight.*`. */
@@ -43,7 +47,9 @@ export function createView(
 ): vscode.TreeView<Row> {
   const changed = new vscode.EventEmitter<void>();
   let shown: Row[] = [];
+  let ticked = false;
   let loads = 0;
+  let ageing: NodeJS.Timeout | undefined;
   const view = vscode.window.createTreeView<Row>(id, {
     manageCheckboxStateManually: true,
     treeDataProvider: {
@@ -56,14 +62,18 @@ export function createView(
   // VS Code loses a click on a view that it is redrawing, so that happens only for new rows.
   async function update(): Promise<void> {
     const turn = ++loads;
-    const { rows, description, message } = await load(server).catch((error: unknown): Content => ({
-      rows: [],
-      message: server.running ? explain(error) : "",
-    }));
+    const { rows, description, message, ages } = await load(server).catch(
+      (error: unknown): Content => ({
+        rows: [],
+        message: server.running ? explain(error) : "",
+      }),
+    );
     if (turn === loads) {
+      clearTimeout(ageing);
+      ageing = ages ? setTimeout(() => void updateIfVisible(), MINUTE) : undefined;
       Object.assign(view, { description, message: message?.replaceAll("`", "") });
-      if (!isDeepStrictEqual(rows, shown)) {
-        shown = rows;
+      if (ticked || !isDeepStrictEqual(rows, shown)) {
+        [shown, ticked] = [rows, false];
         changed.fire();
       }
     }
@@ -72,6 +82,7 @@ export function createView(
   const updateIfVisible = () => view.visible && update();
   server.onChanged(updateIfVisible);
   view.onDidChangeVisibility(updateIfVisible);
+  view.onDidChangeCheckboxState(() => (ticked = true)); // If the server refuses, the box goes back.
   return view;
 }
 
