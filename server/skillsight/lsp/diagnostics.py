@@ -178,6 +178,8 @@ class Publisher:
             for buffer in buffers[1:]:
                 skill = buffer.applied_to(skill) if buffer.part != buffers[0].part else skill
             findings = self._of_skill(snapshot, skill)
+            if not buffers:
+                skill.document.release()
         if data := next((each for each in buffers if each.is_yaml and not each.part), None):
             findings += check_yaml(snapshot, data.path, data.document)
         findings += self._workflows.of(subject, data)

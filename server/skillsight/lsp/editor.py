@@ -1,6 +1,7 @@
 """The server's state: one editor's workspace and open documents."""
 
 import asyncio
+import logging
 import os
 from collections.abc import Callable, Coroutine, Iterator, Mapping
 from contextlib import suppress
@@ -143,3 +144,14 @@ class Editor(Client):
         """From any thread. Once the client has gone, there is nobody to tell."""
         with suppress(RuntimeError):
             self._loop.call_soon_threadsafe(function, *arguments)
+
+
+class Notices(logging.Handler):
+    """Shows log records to the user."""
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor = editor
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._editor.warn(record.getMessage())

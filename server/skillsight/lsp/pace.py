@@ -13,7 +13,10 @@ class Pace:
 
     def heard(self) -> None:
         """The client has sent something, and more is likely to follow."""
-        self._heard = time.monotonic()
+        now = time.monotonic()
+        if now >= self._heard + _QUIET_SECONDS:
+            self._paused_since = now
+        self._heard = now
 
     def pause(self) -> float:
         """How long to wait before asking again; 0 to go on. Work gets a turn now and then."""

@@ -12,7 +12,7 @@ from lsprotocol import types as lsp
 from skillsight.lsp import actions, calls, completion, hover, navigation, rename
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher
-from skillsight.lsp.editor import Editor
+from skillsight.lsp.editor import Editor, Notices
 from skillsight.lsp.path_map import PathMap
 from skillsight.lsp.progress import Announcer, attended
 from skillsight.lsp.transport import Call, Transport, refusal
@@ -21,7 +21,7 @@ from skillsight.operations.running import carry_out_job, runner_of
 from skillsight.operations.services import catalog_sync
 from skillsight.operations.table import HANDLERS
 from skillsight.running.scheduler import Scheduler
-from skillsight.store.database import store_path
+from skillsight.store.database import notices, store_path
 from skillsight.store.records import Outcome, Status
 from skillsight.uris import is_file, to_path, to_uri
 from skillsight.workspace.disk import real_entry
@@ -84,6 +84,7 @@ class Server:
 
     def initialized(self, params: lsp.InitializedParams) -> None:
         editor = self.editor
+        notices.addHandler(Notices(editor))
         for doubt in editor.doubts():
             editor.warn(doubt)
         self._scheduler = Scheduler(partial(carry_out_job, editor.session), editor.warn)
@@ -166,7 +167,9 @@ class Server:
 
     def _settled(self, snapshot: Snapshot, paths: set[str]) -> None:
         editor, source = self.editor, snapshot.layout.settings.catalog
-        editor.soon(self._scanned)
+        if not editor.scanned.is_set():
+            self.transport.pace.heard()  # Requests have been waiting for this snapshot.
+            editor.soon(self._scanned)
         if relinked := rename.follow_renames(editor):
             snapshot = editor.session.workspace.refresh(relinked)
         if source != self._catalog:

@@ -1,12 +1,14 @@
 """The store's file, its schema, and locks that end with the process that holds them."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
 
+from skillsight.store.records import now
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 # Step n takes the schema from version n to n + 1. A step is never changed once it is released.
@@ -39,6 +41,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
     ),
 )
 _PATIENCE_SECONDS = 60
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+notices = logging.getLogger("skillsight.notices")
+"""What the user has to hear, whoever asked. It goes to stderr, or to the editor."""
 
 
 def store_path() -> Path:
@@ -52,18 +58,72 @@ def transaction(write: bool = True) -> Iterator[sqlite3.Connection]:
     if write:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     try:
-        name = path if write or path.exists() else ":memory:"
-        with closing(sqlite3.connect(name, _PATIENCE_SECONDS, isolation_level=None)) as db:
-            db.row_factory = sqlite3.Row
-            _migrate(db, path)
-            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        try:
+            db = _begin(path, write)
+        except sqlite3.DatabaseError as error:
+            if not _set_aside(path, error):
+                raise
+            db = _begin(path, write)
+        with closing(db):
             yield db
             db.execute("COMMIT")
     except sqlite3.DatabaseError as error:
-        hint = "Check the free space and the permissions. If the file is damaged, move it aside."
+        hint = (
+            "Try again." if _set_aside(path, error) else "Check the free space and the permissions."
+        )
         raise SkillsightError(
             ErrorCode.IO_FAILED, f"The store `{path}` failed: {error}.", hint
         ) from error
+
+
+def _begin(path: Path, write: bool) -> sqlite3.Connection:
+    name = path if write or path.exists() else ":memory:"
+    with ExitStack() as stack:
+        db = stack.enter_context(
+            closing(sqlite3.connect(name, _PATIENCE_SECONDS, isolation_level=None))
+        )
+        db.row_factory = sqlite3.Row
+        _migrate(db, path)
+        db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        db.execute(
+            "SELECT 1 FROM sqlite_master"
+        )  # Or damage would show only in the caller's hands.
+        stack.pop_all()
+    return db
+
+
+def _set_aside(path: Path, error: sqlite3.Error) -> bool:
+    """Keep a damaged store under another name. Returns whether the error was one of damage."""
+    if _code(error) not in _DAMAGE:
+        return False
+    (lock := Lock(path.with_suffix(".lock"))).acquire()
+    try:
+        if path.exists() and not _is_sound(path):  # Another process may have been quicker.
+            kept = path.with_stem(f"store-damaged-{now():%Y%m%d-%H%M%S-%f}")
+            with suppress(FileNotFoundError):
+                Path(f"{path}-journal").rename(f"{kept}-journal")
+            path.rename(kept)
+            notices.warning(
+                "Skillsight's store was damaged, and is kept as `%s`. The new one has no runs, "
+                "jobs, trust, imported adapters or mounted workflows yet.",
+                kept,
+            )
+    finally:
+        lock.release()
+    return True
+
+
+def _is_sound(path: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(path, _PATIENCE_SECONDS)) as db:
+            return db.execute("PRAGMA integrity_check(1)").fetchall() == [("ok",)]
+    except sqlite3.DatabaseError as error:
+        return _code(error) not in _DAMAGE
+
+
+def _code(error: sqlite3.Error) -> int:
+    """Without the detail in its upper bits. An error of Python's own has none."""
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
@@ -92,15 +152,17 @@ class Lock:
 
     def acquire(self, patience: float = _PATIENCE_SECONDS) -> bool:
         self._path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        db = sqlite3.connect(self._path, patience, isolation_level=None, check_same_thread=False)
         try:
-            db.execute("PRAGMA journal_mode = OFF")
-            db.execute("BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError:
-            db.close()
-            return False
-        self._db = db
-        return True
+            self._db = sqlite3.connect(
+                self._path, patience, isolation_level=None, check_same_thread=False
+            )
+            self._db.execute("PRAGMA journal_mode = OFF")
+            self._db.execute("BEGIN EXCLUSIVE")
+        except sqlite3.DatabaseError as error:
+            self.release()
+            if _code(error) != sqlite3.SQLITE_BUSY:
+                raise OSError(f"The lock `{self._path}` cannot be taken: {error}") from error
+        return self._db is not None
 
     def release(self, remove: bool = False) -> None:
         if self._db:
