@@ -82,8 +82,8 @@ def _read_workflow_run(session: Session, run_id: str) -> str:
     deadline = time.monotonic() + _WAIT_SECONDS
     while found.status is Status.RUNNING and not found.questions and time.monotonic() < deadline:
         time.sleep(0.05)
-        found = runs.find(found.id)
-    run = history.run_to_wire(found)
+        found = runs.preview(found.id)
+    run = history.run_to_wire(runs.find(found.id))
     facts = {
         "runId": run.run_id,
         "workflowId": run.target.id,

@@ -46,6 +46,40 @@ def test_workflows_are_found_by_structure(world):
     assert mounted(world, "workflow-runner")["error"]["code"] == "not-found"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name: plan\ninstructions: plan.md\n",
+        "name: plan\nsteps:\n- {id: read, action: Read the brief., type: manual}\n",
+    ],
+)
+def test_another_tools_file_is_left_to_it(world, text):
+    ship(world, text, "plan")
+    shown = world.json("show", "demo")
+    assert (shown["files"], shown["workflows"]) == (["workflows/plan.yaml"], [])
+    assert world.findings() == world.json("workflow", "list")["unmounted"] == []
+    assert [each["id"] for each in mounted(world)["refused"]] == ["plan"]
+
+
+def test_a_dry_run_shows_the_drift_that_would_follow(world):
+    mount(world, saying("one"))
+    world.run("workflow", "bind", "flow")
+    ship(world, saying("two"))
+    (would,) = mounted(world, "demo", "--dry-run", "--yes")["mounted"]
+    assert ([each["service"] for each in would["drift"]], output(world)) == (["flow"], "one")
+
+
+def test_the_diff_of_a_long_file_has_every_change(world):
+    def numbered(marked):
+        return saying("x") + "".join(f"# {n}{'!' * (n in marked)}\n" for n in range(60_000))
+
+    mount(world, numbered(()))
+    for marked, changed in (([7], 1), (range(0, 60_000, 2), 59_999)):
+        ship(world, numbered(marked))
+        diff = mounted(world, "demo", "--dry-run")["mounted"][0]["diff"]
+        assert (diff.count("\n-# "), diff.count("!\n")) == (changed, len(marked))
+
+
 def test_new_content_needs_approval_with_its_diff_and_a_replay_does_not(world):
     ship(world, saying("one"))
     error = mounted(world)["error"]
@@ -153,6 +187,10 @@ def test_two_files_of_one_skill_cannot_either_and_the_rest_mounts(world):
         ("{type: assign}", "needs a value for `id`"),
         ("{id: b, id: c}", "set twice"),
         ("{id: b: c}", "not valid YAML"),
+        (
+            "{id: b, type: loop, parameters: {step: guard, sub_param_on_fail: branch}}",
+            "cannot branch",
+        ),
     ],
 )
 def test_a_refusal_has_its_line_and_reason(world, step, reason):
@@ -160,7 +198,21 @@ def test_a_refusal_has_its_line_and_reason(world, step, reason):
     result = mounted(world, "demo", "--yes")
     (refused,) = result["refused"]
     assert (result["mounted"], refused["line"]) == ([], 4)
-    assert reason in refused["reason"]
+    assert refused["reason"] == refused["problems"][0]["message"]
+    assert reason in " ".join(each["message"] for each in refused["problems"])
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"```yaml\n{saying('x')}```\n", "Markdown fence"),
+        (saying("x").replace("- ", "\t- "), "not tabs"),
+        (saying("x").replace("name: ", "name:\xa0"), "no-break space"),
+    ],
+)
+def test_a_pasted_file_is_told_its_cause(world, text, cause):
+    ship(world, text)
+    assert cause in mounted(world)["refused"][0]["reason"]
 
 
 def test_check_reports_on_workflows(world):

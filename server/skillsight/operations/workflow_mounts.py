@@ -4,6 +4,7 @@ import os
 
 from skillsight.operations.lookup import skill_of
 from skillsight.operations.session import Session, implements
+from skillsight.store.records import now
 from skillsight.uris import to_path, to_uri
 from skillsight.workflows.files import catalog_of, locate
 from skillsight.workflows.mounting import Offer, accept, offer_of
@@ -34,7 +35,7 @@ def is_approved(session: Session, offer: Offer, confirmed: bool) -> bool:
 def mount(session: Session, params: wire.MountParams) -> wire.MountResult:
     from skillsight.running.workflows import means_of
 
-    offer = offer_of(*_chosen(session, params))
+    offer = offer_of(*_chosen(session, params), is_explicit=True)
     if not offer.candidates:
         raise SkillsightError(
             ErrorCode.NOT_FOUND,
@@ -49,8 +50,10 @@ def mount(session: Session, params: wire.MountParams) -> wire.MountResult:
     if not params.dry_run:
         accept(offer)
     catalog = catalog_of(offer.snapshot)
+    if params.dry_run:
+        catalog = catalog.after(each.file.as_revision(now()) for each in offer.changes)
     good = [each for each in offer.candidates if not each.refusals]
-    means = means_of(offer.snapshot, {*catalog.history, *(each.file.workflow.id for each in good)})
+    means = means_of(offer.snapshot, catalog.history)
     return wire.MountResult(
         offer.skill.key,
         tuple(_mounted(offer, each, catalog, means) for each in good),

@@ -49,6 +49,12 @@ def shipped(
     snapshot: Snapshot, skill: Skill, typed: Mapping[str, Document] | None = None
 ) -> list[Shipped]:
     """`typed` has unsaved texts, by their names in the skill."""
+    return [each for each in with_foreign(snapshot, skill, typed) if not each.is_foreign]
+
+
+def with_foreign(
+    snapshot: Snapshot, skill: Skill, typed: Mapping[str, Document] | None = None
+) -> list[Shipped]:
     found, typed = [], typed or {}
     for name in candidates({*skill.file.bundled, *typed}):
         source = source_of(snapshot, skill, name)

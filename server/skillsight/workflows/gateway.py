@@ -88,7 +88,7 @@ async def send(gateway: Gateway, request: ProxyRequest) -> Reply:
     if len(body) > limits.OUTPUT_BYTES:
         reply = Reply(Status.FAILED, f"The reply is over {limits.OUTPUT_BYTES // limits.MIB} MiB.")
     elif not response.is_success:
-        reply = _refusal(response.status_code, response.reason_phrase, _object(text))
+        reply = _refusal(response.status_code, text.strip() or response.reason_phrase)
     elif request.path.partition("?")[0].endswith(":stream"):
         reply = _streamed(text)
     else:
@@ -107,7 +107,8 @@ def _text(holder: Table, key: str) -> str | None:
     return value if isinstance(value := holder.get(key), str) else None
 
 
-def _refusal(http_status: int, phrase: str, said: Table) -> Reply:
+def _refusal(http_status: int, body: str) -> Reply:
+    said = _object(body)
     request_id, approve_url = _text(said, "request_id"), _text(said, "approve_url")
     if said.get("error_code") == _APPROVAL_REQUIRED or said.get("error") == "approval_required":
         status, what = Status.AWAITING_APPROVAL, "The call was not made, as it awaits approval"
@@ -115,7 +116,7 @@ def _refusal(http_status: int, phrase: str, said: Table) -> Reply:
         status, what = Status.NOT_REGISTERED, "No such service is registered"
     else:
         status, what = _BY_HTTP_STATUS.get(http_status, (Status.FAILED, "The call failed"))
-    message = _text(said, "message") or phrase
+    message = _text(said, "message") or body
     parts = [f"{what}: {http_status}, {code(message, 300)}."]
     parts += [f"The request is {code(request_id)}."] if request_id else []
     parts += [f"See {code(approve_url, 400)}."] if approve_url else []

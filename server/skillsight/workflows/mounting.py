@@ -4,12 +4,19 @@ from typing import NamedTuple
 
 from skillsight.store import workflows as store
 from skillsight.store.records import now
-from skillsight.workflows.files import all_shipped, assessed, catalog_of, home_of, shipped
+from skillsight.workflows.files import (
+    all_shipped,
+    assessed,
+    catalog_of,
+    home_of,
+    shipped,
+    with_foreign,
+)
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code
 from skillsight_model.workflows.handover import Handed, handed, handover_text
 from skillsight_model.workflows.mounting import Candidate
-from skillsight_model.workflows.revisions import Revision, canonical, difference
+from skillsight_model.workflows.revisions import difference
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
@@ -50,8 +57,8 @@ class Offer(NamedTuple):
         return f"{news}, in place of {old.revision}{holder}."
 
 
-def offer_of(snapshot: Snapshot, skill: Skill) -> Offer:
-    files = shipped(snapshot, skill)
+def offer_of(snapshot: Snapshot, skill: Skill, is_explicit: bool = False) -> Offer:
+    files = with_foreign(snapshot, skill) if is_explicit else shipped(snapshot, skill)
     found = assessed(snapshot, catalog_of(snapshot), files, all_shipped(snapshot)) if files else []
     return Offer(snapshot, skill, found)
 
@@ -69,5 +76,4 @@ def accept(offer: Offer) -> None:
             if newest != candidate.newest:
                 message = f"{code(file.workflow.id)} was mounted by someone else meanwhile."
                 raise SkillsightError(ErrorCode.CONFLICT, message, "Mount it again.")
-            text, calls = canonical(file.document.text), file.workflow.callees
-            editing.add(Revision(file.workflow.id, file.revision, text, calls, file.source, now()))
+            editing.add(file.as_revision(now()))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
 from skillsight_model.skills.document import Document
@@ -12,9 +13,11 @@ from skillsight_model.workflows.revisions import (
     Catalog,
     Revision,
     Source,
+    canonical,
     command,
     revision_of,
 )
+from skillsight_model.workflows.shipping import has_our_steps
 
 
 class Shipped(NamedTuple):
@@ -33,6 +36,15 @@ class Shipped(NamedTuple):
     @property
     def revision(self) -> str:
         return revision_of(self.document.text)
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether it was written for some other tool. Only an explicit mount then speaks of it."""
+        return self.reading.has_strange_keys and not has_our_steps(self.document.text)
+
+    def as_revision(self, moment: datetime) -> Revision:
+        workflow, text = self.workflow, canonical(self.document.text)
+        return Revision(workflow.id, self.revision, text, workflow.callees, self.source, moment)
 
     def line_of(self, flaw: Flaw) -> int:
         return self.document.lines.position(flaw.span.start)[0] + 1

@@ -1,6 +1,5 @@
 """From a workflow's text to its definition. Whatever can be read is, along with every flaw."""
 
-import json
 import re
 from collections.abc import Collection
 from functools import lru_cache
@@ -21,8 +20,9 @@ from skillsight_model.workflows.definition import (
     Word,
     Workflow,
 )
+from skillsight_model.workflows.nodes import as_json, children, swells
 from skillsight_model.workflows.validation import validate
-from skillsight_model.workflows.values import JSON_NUMBER, whole_number
+from skillsight_model.workflows.values import whole_number
 from skillsight_model.workflows.vocabulary import (
     AGENT_KEYS,
     CASE_KEYS,
@@ -38,12 +38,19 @@ TOO_LARGE = f"The file is larger than {limits.DEFINITION_BYTES // limits.MIB} Mi
 _LONGEST_NAME = 200
 _PATH = re.compile(r"(?!.*/\.\.?(?:/|$))(?:/(?:[^\s/?#{}\\]|\{\w+\})*+)++")
 _UNSUPPORTED_KEYS = ("children", "compensation")
+_CURES = {
+    "```": "Remove the Markdown fence around it.",
+    "\t": "Indent with spaces, not tabs.",
+    "\xa0": "Replace the no-break space on this line, or the one above, with a plain one.",
+}
 Fields = dict[str, Node]
 
 
 class Reading(NamedTuple):
     workflow: Workflow
     flaws: tuple[Flaw, ...]
+    has_strange_keys: bool = False
+    """Whether a key is unknown, and not just misspelt."""
 
     @property
     def refusals(self) -> list[Flaw]:
@@ -60,55 +67,39 @@ def read_workflow(text: str) -> Reading:
         return unread(TOO_LARGE)
     tree = parse_yaml(text.removeprefix(BOM), int(text.startswith(BOM)))
     if isinstance(tree, YamlError):
-        what = f"has {tree.problem}" if tree.over_limit else f"is not valid YAML ({tree.problem})"
-        return unread(f"The file {what}.", line_at(text, tree.offset))
+        return unread(_unparsed(text, tree), line_at(text, tree.offset))
     if not isinstance(tree.root, Mapping):
         return unread("The file needs the keys `name` and `steps`.", line_at(text, 0))
-    if _swells(tree.root):
+    if swells(tree.root):
         return unread("Its aliases make the file too large or too deep. Write them out.")
     reader = _Reader()
     for key in tree.repeated_keys:
         reader.flag(key.span, f"{code(key.text)} is set twice. Keep one.")
     workflow = reader.workflow(tree.root)
     flaws = dict.fromkeys([*reader.flaws, *validate(workflow)])
-    return Reading(workflow, tuple(sorted(flaws, key=lambda each: each.span)))
+    return Reading(
+        workflow, tuple(sorted(flaws, key=lambda each: each.span)), reader.has_strange_keys
+    )
 
 
-def _swells(root: Node) -> bool:
-    level, characters = [root], 0
-    for _ in range(limits.NESTING_LEVELS + 1):
-        characters += sum(len(each.text) for each in level if isinstance(each, Scalar))
-        level = [child for each in level for child in _children(each)]
-    return bool(level) or characters > 2 * limits.DEFINITION_BYTES
-
-
-def _children(node: Node) -> list[Node]:
-    if isinstance(node, Mapping):
-        return [each for pair in node.pairs for each in pair]
-    return node.items if isinstance(node, Sequence) else []
+def _unparsed(text: str, error: YamlError) -> str:
+    if error.over_limit:
+        return f"The file has {error.problem}."
+    line = line_at(text, error.offset)
+    around = text[line_at(text, max(0, line.start - 2)).start : line.end]
+    cures = (cure for sign, cure in _CURES.items() if sign in around)
+    cure = next(cures, "Check the indentation, and quote a value that has `: ` or `{` in it.")
+    return f"The file is not valid YAML ({error.problem}). {cure}"
 
 
 def _is_empty(node: Node | None) -> bool:
-    return node is None or (node.null if isinstance(node, Scalar) else not _children(node))
-
-
-def _as_json(node: Node) -> str:
-    if isinstance(node, Mapping):
-        pairs = (
-            f"{json.dumps(key, ensure_ascii=False)}:{_as_json(value)}"
-            for key, value in node.values.items()
-        )
-        return f"{{{','.join(pairs)}}}"
-    if isinstance(node, Sequence):
-        return f"[{','.join(map(_as_json, node.items))}]"
-    if node.implicit and (node.text in ("true", "false") or JSON_NUMBER.fullmatch(node.text)):
-        return node.text
-    return json.dumps(None if node.null else node.text, ensure_ascii=False)
+    return node is None or (node.null if isinstance(node, Scalar) else not children(node))
 
 
 class _Reader:
     def __init__(self) -> None:
         self.flaws: list[Flaw] = []
+        self.has_strange_keys = False
 
     def flag(self, span: Span, message: str, problem: Problem = Problem.INVALID) -> None:
         self.flaws.append(Flaw(problem, span, message))
@@ -170,7 +161,7 @@ class _Reader:
     def _parameter(self, node: Node) -> Word:
         if isinstance(node, Scalar):
             return Word("" if node.null else node.text, node.span)
-        return Word(_as_json(node), node.span)
+        return Word(as_json(node), node.span)
 
     def _branches(self, step: Fields) -> dict[str, Word]:
         if isinstance(step.get("branches"), Sequence):
@@ -251,6 +242,7 @@ class _Reader:
             elif key.text not in known:
                 is_shown = len(self.flaws) <= limits.FINDINGS_PER_FILE
                 near = is_shown and nearest(key.text[:80], known, edits=2)
+                self.has_strange_keys |= not near
                 advice = "Move it under `parameters`." if under == "steps" else "Remove it."
                 advice = f"Did you mean {code(near)}?" if near else advice
                 self.flag(key.span, f"{code(key.text)} is not a key here. {advice}")

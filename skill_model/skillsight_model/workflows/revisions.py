@@ -2,13 +2,18 @@
 
 import hashlib
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from difflib import unified_diff
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from skillsight_model.text import BOM, LINE_BREAK
 from skillsight_model.wording import code
+
+_MATCHED_LINES = 3000
+"""difflib's time can grow with the square of this."""
 
 
 def command(*words: str) -> str:
@@ -98,6 +103,11 @@ class Catalog(NamedTuple):
                 pending += callee.calls
         return found
 
+    def after(self, mounted: Iterable[Revision]) -> "Catalog":
+        """As it would be with these as the newest."""
+        longer = {each.id: (*self.history.get(each.id, ()), each) for each in mounted}
+        return self._replace(history={**self.history, **longer})
+
     def services(self, workflow_id: str) -> list[Binding]:
         return [each for each in self.bindings.values() if each.id == workflow_id]
 
@@ -126,5 +136,18 @@ class Catalog(NamedTuple):
 def difference(old: Revision | None, text: str, path: str) -> str:
     before = old.text.split("\n")[:-1] if old else []
     label = f"{old.id}@{old.revision}" if old else "/dev/null"
-    lines = unified_diff(before, canonical(text).split("\n")[:-1], label, path, lineterm="")
+    after = canonical(text).split("\n")[:-1]
+    lines: Iterable[str] = unified_diff(before, after, label, path, lineterm="")
+    if min(len(before), len(after)) > _MATCHED_LINES:
+        lines = [f"--- {label}", f"+++ {path}", *_one_hunk(before, after)]
     return "".join(f"{line}\n" for line in lines)
+
+
+def _one_hunk(before: list[str], after: list[str]) -> list[str]:
+    """From the first change to the last."""
+    same = len(list(takewhile(bool, map(eq, before, after))))
+    before, after = before[same:], after[same:]
+    tail = len(list(takewhile(bool, map(eq, reversed(before), reversed(after)))))
+    before, after = before[: len(before) - tail], after[: len(after) - tail]
+    head = f"@@ -{same + bool(before)},{len(before)} +{same + bool(after)},{len(after)} @@"
+    return [head, *(f"-{line}" for line in before), *(f"+{line}" for line in after)]

@@ -5,11 +5,14 @@ from collections.abc import Iterable
 
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import BOM
+from skillsight_model.workflows.vocabulary import ALIASES, OTHER_TYPES, STEP_TYPES
 from skillsight_model.workspace.snapshot import Snapshot
 
 _FOLDERS = ("workflows/", "assets/")
 _TOP_KEY = re.compile(r"""^["']?(\w+)["']?[ \t]*:""", re.MULTILINE)
 _STEP_ID = re.compile(r"""\bid["']?[ \t]*:""")
+
+_STEP_TYPE = re.compile(r"""\btype["']?[ \t]*+:[ \t]*+["']?(\w+)""")
 
 
 def is_yaml(name: str) -> bool:
@@ -37,12 +40,16 @@ def shippers(snapshot: Snapshot) -> list[Skill]:
 
 
 def is_workflow(name: str, text: str) -> bool:
-    """By its lines alone, so that a broken workflow is reported and not overlooked.
-
-    Skills also ship files for GitHub Actions, which have `jobs`, and for Azure Pipelines, whose
-    steps have no `id`.
-    """
+    """By its lines alone, so that a broken workflow is reported and not overlooked."""
     keys = {each.lower() for each in _TOP_KEY.findall(text.removeprefix(BOM).replace("\r", "\n"))}
     if name.lower().startswith("assets/"):
         return {"name", "steps"} <= keys and bool(_STEP_ID.search(text))
+    # A file for GitHub Actions has `jobs`.
     return "steps" in keys or not keys or ("name" in keys and "jobs" not in keys)
+
+
+def has_our_steps(text: str) -> bool:
+    """Other tools have files with a `name` and `steps` too, but not with these words in them."""
+    types = {*STEP_TYPES, *ALIASES, *OTHER_TYPES}
+    is_typed = any(each.lower() in types for each in _STEP_TYPE.findall(text))
+    return bool(_STEP_ID.search(text)) and (is_typed or "target_role" in text)

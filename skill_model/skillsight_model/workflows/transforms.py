@@ -78,7 +78,7 @@ def _json_extract(text: str, parameters: Parameters) -> str:
     try:
         value = _follow(load(text), parameters("path"))
     except StepError as error:
-        return f"[json_extract: {error}]"  # Published workflows branch on this.
+        return f"[json_extract: {error}]"  # As in Aevatar, the step succeeds.
     if not isinstance(value, list):
         return dump(selected(value), "  ")
     if path := parameters("sort_by"):

@@ -57,6 +57,9 @@ def _errors(workflow: Workflow) -> Flaws:
                 advice = _advice(text, workflow.step, "Add it, or name another.")
                 yield Flaw(Problem.MISSING_STEP, span, f"No step has the id {code(text)}. {advice}")
         yield from _branches(step)
+        for part in (each for each, depth in step.with_parts() if depth and each.type == "guard"):
+            if part.choice("on_fail") == "branch":
+                yield _invalid(part.word("on_fail"), "A step that another runs cannot branch.")
     for step in workflow.all_steps():
         for text, span in (step.role, *step.workers):
             if text not in ("", _IMPLICIT_ROLE) and text not in workflow.role:

@@ -1,0 +1,37 @@
+"""A YAML node as a whole, with its aliases written out."""
+
+import json
+
+from skillsight_model import limits
+from skillsight_model.workflows.values import JSON_NUMBER
+from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence
+
+
+def children(node: Node) -> list[Node]:
+    if isinstance(node, Mapping):
+        return [each for pair in node.pairs for each in pair]
+    return node.items if isinstance(node, Sequence) else []
+
+
+def swells(root: Node) -> bool:
+    """Whether aliases make it deeper, or much longer, than a file may be."""
+    level, characters = [root], 0
+    for _ in range(limits.NESTING_LEVELS + 1):
+        characters += sum(len(each.text) for each in level if isinstance(each, Scalar))
+        level = [child for each in level for child in children(each)]
+    return bool(level) or characters > 2 * limits.DEFINITION_BYTES
+
+
+def as_json(node: Node) -> str:
+    """A plain scalar is a string, unless JSON would read it as something else."""
+    if isinstance(node, Mapping):
+        pairs = (
+            f"{json.dumps(key, ensure_ascii=False)}:{as_json(value)}"
+            for key, value in node.values.items()
+        )
+        return f"{{{','.join(pairs)}}}"
+    if isinstance(node, Sequence):
+        return f"[{','.join(map(as_json, node.items))}]"
+    if node.implicit and (node.text in ("true", "false") or JSON_NUMBER.fullmatch(node.text)):
+        return node.text
+    return json.dumps(None if node.null else node.text, ensure_ascii=False)
