@@ -57,6 +57,12 @@ def line_at(text: str, offset: int) -> Span:
     return Span(start, found.start() if found else len(text))
 
 
+def on_one_line(text: str) -> str:
+    """With single spaces. The same object if nothing changes, so that it is not held twice."""
+    line = " ".join(text.split())
+    return text if line == text else line
+
+
 def newline_of(text: str) -> str:
     """The line break that new lines should have in this text."""
     found = LINE_BREAK.search(text)

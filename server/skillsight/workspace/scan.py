@@ -46,8 +46,10 @@ class RootScan:
             branch = broken if name == _ROOT_ITSELF else None
             if name in entries and budget >= 0:
                 branch = walk_branch(self.root, real, entries[name], budget, ignores)
+            before = old[name]
+            branch = before if branch == before else branch  # Its skills share the old one's parts.
             self._add(name, branch)
-            yield old[name], branch.found if branch else []
+            yield before.found if before else [], branch.found if branch else []
         self.cut_short = self._entries > limits.ROOT_ENTRIES
 
     def targets(self) -> Iterator[str]:
@@ -73,11 +75,11 @@ class RootScan:
                     names.add(name)
         return names
 
-    def _remove(self, name: str) -> list[Found]:
+    def _remove(self, name: str) -> Branch | None:
         branch = self.branches.pop(name, None)
         self._linking.discard(name)
         self._entries -= branch.entries if branch else 0
-        return branch.found if branch else []
+        return branch
 
     def _add(self, name: str, branch: Branch | None) -> None:
         if branch:

@@ -64,5 +64,5 @@ def referring(snapshot: Snapshot, names: Collection[str]) -> set[str]:
     return {
         real
         for real, skill in snapshot.skills.items()
-        if any(each.word.lower() in words for each in skill.document.references)
+        if not words.isdisjoint(skill.document.referred)
     }

@@ -23,7 +23,7 @@ from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Level, Location, Root
 from skillsight_model.skills.skill import SkillFile
-from skillsight_model.text import BOM
+from skillsight_model.text import BOM, on_one_line
 from skillsight_model.yaml_tree import Mapping, Node, Scalar, Tree, YamlError, member, scalar_text
 
 _OPENING = re.compile(r"[^\S\n]*+---[^\S\n]*+\n")
@@ -105,7 +105,7 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
 
 
 def _one_line(node: Node | None) -> str:
-    return " ".join((scalar_text(node) or "").split())
+    return on_one_line(scalar_text(node) or "")
 
 
 def _front_matter(document: Document) -> tuple[Node | None, list[Fault]]:

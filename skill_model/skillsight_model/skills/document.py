@@ -32,7 +32,7 @@ class Document:
     def release(self) -> None:
         """Let go of the parses, which take more memory than the text. They come back on use."""
         self._parses = {}
-        for derived in ("front", "body", "lines"):
+        for derived in ("front", "body", "lines", "references"):
             self.__dict__.pop(derived, None)
 
     @cached_property
@@ -46,6 +46,11 @@ class Document:
     @cached_property
     def references(self) -> list[Reference]:
         return find_references(self.text)
+
+    @cached_property
+    def referred(self) -> tuple[str, ...]:
+        """The references' words in lower case, which are little enough to keep."""
+        return tuple({each.word.lower() for each in find_references(self.text)})
 
     @cached_property
     def lines(self) -> Lines:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from skillsight_model import limits
-from skillsight_model.text import Span, line_at
+from skillsight_model.text import Span, line_at, on_one_line
 from skillsight_model.yaml_tree import (
     Mapping,
     Node,
@@ -126,4 +126,4 @@ def meant_text(text: str, field: Field | None) -> str | None:
     if field is None:
         return None
     value = field.span.of(text) if field.error else scalar_text(field.node)
-    return " ".join(value.split()) or None if value else None
+    return on_one_line(value or "") or None

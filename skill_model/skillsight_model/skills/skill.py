@@ -10,7 +10,7 @@ from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.front_matter import is_surely_named, meant_text
 from skillsight_model.skills.roots import Level, Location, RootKind
 from skillsight_model.skills.sidecar import Sidecar, read_sidecar
-from skillsight_model.text import Span
+from skillsight_model.text import Span, on_one_line
 
 SERVICE_FILE = "service.yaml"
 
@@ -107,7 +107,7 @@ class Skill:
 
 def stem(name: str) -> str:
     """A name without the prefix that a plugin or a command's folder gives it."""
-    return " ".join(name.rpartition(":")[2].split())
+    return on_one_line(name.rpartition(":")[2])
 
 
 def assemble(file: SkillFile, locations: Iterable[Location]) -> Skill:

@@ -16,7 +16,7 @@ class Snapshot:
         self,
         layout: Layout,
         skills: Mapping[str, Skill] | None = None,
-        by_stem: Mapping[str, frozenset[str]] | None = None,
+        by_stem: Mapping[str, tuple[str, ...]] | None = None,
         cut_short: frozenset[str] = frozenset(),
     ) -> None:
         self.layout = layout
@@ -45,7 +45,10 @@ class Snapshot:
                 now[real] = skill
                 for name in () if skill.loose else skill.stems():
                     sharing(name).add(real)
-        by_stem = {**self._by_stem, **{name: frozenset(reals) for name, reals in touched.items()}}
+        by_stem = {
+            **self._by_stem,
+            **{name: tuple(sorted(reals)) for name, reals in touched.items()},
+        }
         for name in (name for name, reals in touched.items() if not reals):
             del by_stem[name]
         return Snapshot(self.layout, now, by_stem, cut_short)
@@ -65,12 +68,12 @@ class Snapshot:
 
     def called(self, name: str) -> list[Skill]:
         """The skills in roots that someone may know by a name. A superset: callers compare."""
-        return [self.skills[real] for real in sorted(self._by_stem.get(stem(name), ()))]
+        return [self.skills[real] for real in self._by_stem.get(stem(name), ())]
 
     def has_other(self, name: str, skill: Skill) -> bool:
         """Whether `called` has any skill but this one."""
         reals = self._by_stem.get(stem(name), ())
-        return len(reals) > (skill.file.real in reals)
+        return reals not in ((), (skill.file.real,))
 
     def namesakes(self, skills: Iterable[Skill]) -> set[str]:
         """The real paths of all skills whose standing may depend on one of these."""
