@@ -178,6 +178,12 @@ def test_rows_from_a_browser_that_is_started_for_the_run(world, site):
     assert "Not logged in?" in logged_out["reason"] and "existing_session" in logged_out["reason"]
 
 
+def test_a_browser_that_does_not_start_is_not_put_down_to_a_login(world, site):
+    world.write("~/.config/skillsight/config.toml", '[browser]\nprogram = "/bin/false"')
+    failed = run(world, site, FORUM, "q=private", "--browser", "managed_cdp")
+    assert failed["reason"] == "Chromium did not start."
+
+
 def test_a_write_that_the_scan_missed_is_blocked(world, site):
     pipeline = """- navigate: SITE\n- evaluate: "fetch('/like', {['meth' + 'od']: 'PO' + 'ST'})" """
     result = run(world, site, pipeline, "--browser", "managed_cdp")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from websockets.exceptions import WebSocketException
 
 from skillsight.adapters.devtools import BROWSER, CommandError, DevTools, Message, connected
-from skillsight.adapters.failure import AdapterError, script_failure
+from skillsight.adapters.failure import AdapterError, SiteError, script_failure
 from skillsight.processes import GRACE_SECONDS
 from skillsight_model.connections import MANAGED_CDP, Browser
 from skillsight_model.wording import code
@@ -85,7 +85,7 @@ class _Tab:
             except CommandError as error:
                 if not any(each in str(error) for each in _PAGE_LEFT):
                     raise
-        raise AdapterError("The page kept sending the browser on, before the script could end.")
+        raise SiteError("The page kept sending the browser on, before the script could end.")
 
     async def close(self) -> None:
         """Requests stay blocked only while we are attached, so we stay until the tab is gone."""
@@ -101,7 +101,7 @@ class _Tab:
             await self._tools.call(self._session, method, **params)
         result = await self._evaluate(expression)
         if status >= 400 and result in ("[]", "null"):
-            raise AdapterError(f"The page answered {status}, and the script found no rows in it.")
+            raise SiteError(f"The page answered {status}, and the script found no rows in it.")
         return result
 
     async def _evaluate(self, expression: str) -> str:

@@ -9,7 +9,11 @@ class AdapterError(Exception):
         self.timed_out = timed_out
 
 
-def script_failure(said: str) -> AdapterError:
+class SiteError(AdapterError):
+    """The browser did its part, but the site did not give what the script expects."""
+
+
+def script_failure(said: str) -> SiteError:
     """From the text of a JavaScript exception, without its stack."""
     message = said.partition("\n")[0].removeprefix("Error: ")[:500].rstrip(".")
-    return AdapterError(f"The script failed: {message}.")
+    return SiteError(f"The script failed: {message}.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from skillsight.adapters.failure import AdapterError
+from skillsight.adapters.failure import AdapterError, SiteError
 from skillsight.adapters.runner import fetch_rows
 from skillsight.running.runner import Work
 from skillsight.store import runs
@@ -24,9 +24,8 @@ def reading_work(call: Call, run_id: str, prompt: str, ask: Callable[[str], Work
         except AdapterError as error:
             if error.timed_out:
                 return Outcome(Status.TIMEOUT, str(error))
-            logged_out = (
-                call.adapter.needs_login and call.browser and call.browser.context == MANAGED_CDP
-            )
+            is_fresh = call.browser and call.browser.context == MANAGED_CDP
+            logged_out = isinstance(error, SiteError) and call.adapter.needs_login and is_fresh
             return Outcome(Status.FAILED, f"{error}{_NO_LOGIN if logged_out else ''}")
         runs.keep_rows(run_id, found)
         if prompt:
