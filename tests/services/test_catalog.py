@@ -49,6 +49,12 @@ def test_a_static_file_is_enough(world, tenant):
     assert tenant.requests == [("/skills.json", None, None)]
 
 
+def test_a_socks_proxy_for_other_hosts_is_no_obstacle(world, tenant):
+    configure(world, tenant=tenant)
+    world.env["https_proxy"] = world.env["https_proxy"].replace("http:", "socks5:")
+    assert world.json("catalog", "sync")["origin"] == "network"
+
+
 NEWER = catalog([item("other")], syncedAt="2026-05-01T00:00:00Z")
 FAILURES = {
     "401": (
