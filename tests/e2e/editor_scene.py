@@ -15,6 +15,7 @@ PATH = f"{os.environ['PATH']}:/usr/sbin"
 BROKEN = ".claude/skills/rollback/SKILL.md"
 WINNER, SHADOWED = ".claude/skills/review/SKILL.md", ".agents/skills/review/SKILL.md"
 AT_HOME = "~/.claude/skills/standup/SKILL.md"
+WORKFLOW = ".claude/skills/rollback/workflows/greet.yaml"
 INSTALLED, SETTINGS = ".agents/skills/pdf/SKILL.md", "~/.config/skillsight/config.toml"
 
 FILES = f"""
@@ -56,6 +57,12 @@ slotSchema:
   - {{key: version, label: Version, type: text, required: true, placeholder: 1.4.0}}
   - {{key: audience, label: Audience, type: enum, required: true, options: [customers, engineers]}}
   - {{key: milestone, label: Milestone, type: url, helpText: The page that lists its issues.}}
+=== {WORKFLOW}
+name: greet
+steps:
+  - {{id: name, type: human_input, prompt: "Who gets ${{input}}?"}}
+  - {{id: sure, type: human_approval, prompt: "Send it?"}}
+  - {{id: send, type: assign, parameters: {{value: "Sent to ${{input}}."}}}}
 === ~/.config/opencode/opencode.json
 {{}}
 === todo.md

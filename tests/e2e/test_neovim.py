@@ -13,6 +13,7 @@ from tests.e2e.editor_scene import (
     SETTINGS,
     SHADOWED,
     WINNER,
+    WORKFLOW,
     install_server,
     program,
     publish_skill,
@@ -21,6 +22,15 @@ from tests.e2e.editor_scene import (
 from tests.e2e.neovim import PLUGIN, neovim, neovim_over_ssh
 from tests.support.world import REPOSITORY
 
+USE_LENS = """
+local client, document = vim.lsp.get_clients()[1], vim.lsp.util.make_text_document_params()
+local reply = client:request_sync('textDocument/codeLens', { textDocument = document }, 60000)
+for _, lens in ipairs(reply.result) do
+  if vim.startswith(lens.command.title, ...) then
+    client:exec_cmd(lens.command)
+  end
+end
+"""
 LSP_NAMES = {"executeCommand", "protocolVersion", "publishDiagnostics", "textDocument"}
 
 
@@ -245,6 +255,45 @@ def test_a_skill_is_found_installed_updated_and_removed(nvim, world, model):
     nvim.shows("Installed pdf")
 
 
+def test_a_workflow_is_mounted_run_and_answered(nvim, world):
+    world.run("trust")
+    nvim.command("Skillsight mount")
+    nvim.answer("Workflows to mount", "greet · not mounted")
+    nvim.agree_to("+name: greet")
+    nvim.says("Mounted greet as")
+    nvim.command("Skillsight workflow greet green tea")
+    nvim.says("greet asks: Who gets green tea?")
+    nvim.command("Skillsight answer")
+    nvim.answer("Who gets green tea?", "Zoë")
+    nvim.says("greet asks: Send it?")
+    nvim.command("Skillsight answer")
+    nvim.answer("Send it? · Zoë", "Approve")
+    nvim.shows("Sent to Zoë.")
+
+
+def test_the_lenses_of_a_workflow_mount_a_change_and_run_it(local, world):
+    def use_lens(title):
+        local.edit(WORKFLOW)
+        local.lua(USE_LENS, title)
+
+    world.run("trust")
+    world.run("workflow", "mount", "rollback", "--yes")
+    world.write(WORKFLOW, world.read(WORKFLOW).replace("Send it?", "Really?"))
+    use_lens("Mount")
+    assert '-  - {id: sure, type: human_approval, prompt: "Send it?"}' in local.agree_to("Really?")
+    local.says("Mounted greet as")
+    use_lens("Run")
+    local.answer("Input", "tea")
+    local.says("Who gets tea?")
+    local.command("Skillsight answer")
+    local.answer("Who gets", "Bo")
+    local.says("Really?")
+    local.command("Skillsight answer")
+    local.answer("Really?", "Reject")
+    local.answer("The reason", "Too soon.")
+    local.shows("The user rejected it. Too soon.")
+
+
 def test_a_file_that_two_servers_report_on_shows_each_diagnostic_once(local, world):
     world.write("vendor/.git/HEAD")
     world.write("vendor/SKILL.md", world.read(BROKEN))
@@ -282,7 +331,8 @@ def test_a_missing_server_is_reported_with_how_to_install_it(world):
 def test_the_plug_in_uses_only_names_that_the_protocol_has():
     schema = json.loads((REPOSITORY / "docs/protocol.schema.json").read_text())
     source = "".join(file.read_text() for file in PLUGIN.rglob("*.lua"))
-    sent = set(re.findall(r"(?<!require\()'(skillsight[./]\w+)'", source)) - {"skillsight.server"}
+    modules = {f"skillsight.{file.stem}" for file in PLUGIN.glob("lua/skillsight/*.lua")}
+    sent = set(re.findall(r"'(skillsight[./]\w+)'", source)) - modules
     assert sent and sent <= {*schema["operations"], *schema["notifications"]}
     assert set(re.findall(r"'(needs-\w+)'", source)) <= set(schema["errorCodes"])
     assert f"PROTOCOL_VERSION = {schema['protocolVersion']}," in source

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 from playwright.sync_api import expect
 
@@ -10,12 +11,20 @@ from tests.e2e.editor_scene import (
     INSTALLED,
     SHADOWED,
     WINNER,
+    WORKFLOW,
     install_server,
     publish_skill,
     set_scene,
 )
 from tests.e2e.vscode import EXTENSION, vscode
 from tests.support.servers import CHAT
+
+NEWER_SERVER = f"""#!{sys.executable}
+import skillsight_protocol
+skillsight_protocol.PROTOCOL_VERSION = 99
+from skillsight.cli.main import run
+run()
+"""
 
 
 def test_from_a_parse_error_to_a_finished_run(world, model):
@@ -28,6 +37,7 @@ def test_from_a_parse_error_to_a_finished_run(world, model):
         complete_a_call_and_run_it(code, world, model)
         import_an_adapter_and_run_it(code)
         install_and_update_a_skill(code, world, model)
+        mount_a_workflow_and_answer_its_run(code, world)
     assert "Write the notes of <b>1.4</b> for engineers." in model.prompts[0]
 
 
@@ -103,6 +113,25 @@ def install_and_update_a_skill(code, world, market):
     assert world.read(INSTALLED).endswith("Second edition.\n")
 
 
+def mount_a_workflow_and_answer_its_run(code, world):
+    code.open(world.path(WORKFLOW))
+    code.page.locator(".codelens-decoration a", has_text="Mount").click()
+    code.agree_to("+name: greet", "Mount")
+    code.says("Mounted greet as")
+    code.command("Skillsight: Run a Workflow")
+    code.choose("greet")
+    code.enter("Run greet", "tea")
+    code.says("greet asks: Who gets tea?")
+    code.press("Answer…")
+    code.form.get_by_label("Answer").fill("Zoë")
+    code.form.get_by_role("button", name="Send").click()
+    code.show_side_bar()
+    code.says("greet asks: Send it?")
+    code.row_action(code.row("Runs and Jobs", "greet.*waiting for you"), "Answer")
+    code.agree_to("Zoë", "Approve")
+    expect(code.text).to_contain_text("Sent to Zoë.")
+
+
 def test_the_side_bar_and_the_status_bar(world, model, tenant):
     set_scene(world, model, tenant)
     world.run("catalog", "sync")
@@ -166,8 +195,9 @@ def test_restricted_mode_takes_no_server_from_the_project_and_runs_nothing(world
     with vscode(world, trusted=False) as code:
         code.says("server was not found")
         code.says("pipx install")
-        install_server(world.path("~/.local/bin"))
+        world.write("~/.local/bin/skillsight", NEWER_SERVER).chmod(0o755)
         code.press("Try Again")
+        code.says("and the server version 99. Update the extension.")
         expect(code.status).to_contain_text("agentic · 7 skills")
         code.command("Skillsight: Switch the Mode")
         code.choose("plan")

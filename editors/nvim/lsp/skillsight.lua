@@ -1,12 +1,21 @@
 -- The configuration behind `vim.lsp.enable('skillsight')`.
 
-local server = require('skillsight.server')
+local servers = require('skillsight.server')
+
+--- For a command in the server's code actions and lenses that needs a word with the user first.
+local function intercept(work)
+  return function(command, context)
+    require('skillsight.task').start(function()
+      work(servers.of(context.client_id), servers.without_nulls(command.arguments[1]))
+    end)
+  end
+end
 
 --- @type vim.lsp.Config
 return {
   cmd = { 'skillsight', 'serve' },
   filetypes = { 'markdown', 'yaml' },
-  init_options = { plugin = true, protocolVersion = server.PROTOCOL_VERSION },
+  init_options = { plugin = true, protocolVersion = servers.PROTOCOL_VERSION },
 
   -- A skill at home is in no repository, and is best judged together with the open project.
   root_dir = function(buffer, use)
@@ -15,11 +24,13 @@ return {
   end,
 
   commands = {
-    ['skillsight.run'] = function(command, context)
-      require('skillsight.task').start(function()
-        require('skillsight.running').run(server.of(context.client_id), command.arguments[1])
-      end)
-    end,
+    ['skillsight.run'] = intercept(function(server, params)
+      local is_workflow = params.target.kind == 'workflow'
+      require(is_workflow and 'skillsight.workflows' or 'skillsight.running').run(server, params)
+    end),
+    ['skillsight.mountWorkflows'] = intercept(function(server, params)
+      require('skillsight.workflows').mount(server, params)
+    end),
   },
 
   handlers = require('skillsight.news'),

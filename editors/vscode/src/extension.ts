@@ -17,6 +17,7 @@ import { commandId, createView, type Commands, type Row } from "./sidebar/tree";
 import { skillCommands, switchSkill } from "./skills";
 import { createStatusItem } from "./status";
 import { counted } from "./wording";
+import { announceQuestions, mount, runWorkflow, workflowCommands } from "./workflows";
 
 const COMMANDS: Commands = {
   ...skillCommands,
@@ -24,6 +25,7 @@ const COMMANDS: Commands = {
   ...historyCommands,
   ...adapterCommands,
   ...marketCommands,
+  ...workflowCommands,
   async sync(server) {
     const { status, failure } = await vscode.window.withProgress(
       { location: { viewId: "skillsight.services" } },
@@ -51,7 +53,10 @@ export function activate(context: vscode.ExtensionContext): void {
   /** Whatever the user does may change what the views show. */
   const act = (action: () => unknown) => attempt(action).then(() => server.refresh());
 
-  server.interceptors["skillsight.run"] = (params) => runAsGiven(server, params);
+  server.interceptors["skillsight.run"] = (params) =>
+    (params.target.kind === "workflow" ? runWorkflow : runAsGiven)(server, params);
+  server.interceptors["skillsight.mountWorkflows"] = (params) => mount(server, params);
+  announceQuestions(server);
   refreshOnNews(server);
   const skillsView = createView("skillsight.skills", server, skills);
   context.subscriptions.push(

@@ -20,13 +20,17 @@ export const historyCommands: Commands = {
     await server.ask("skillsight.cancelRun", { runId });
   },
   async runAgain(server, row) {
-    const { target, slots, text, jobId, workspaceUri } = await pickRun(server, row, "Run Again");
+    const { target, slots, text, jobId, revision, workspaceUri } = await pickRun(
+      server,
+      row,
+      "Run Again",
+    );
     if (jobId) {
       await runJob(server, jobId);
     } else {
       await confirmIfElsewhere(workspaceUri);
       const values = Object.fromEntries(slots.map(({ key, value }) => [key, value]));
-      await runAsGiven(server, { target, slots: values, text });
+      await runAsGiven(server, { target, slots: values, text, revision });
     }
   },
   async runJob(server, row) {

@@ -24,7 +24,11 @@ export function slotsLine(slots: SlotValue[]): string {
 }
 
 export function runState(run: Run): string {
-  return dotted(run.status, moment(run.startedAt));
+  return dotted(
+    run.questions.length > 0 ? "waiting for you" : run.status,
+    moment(run.startedAt),
+    run.revision,
+  );
 }
 
 export function jobState(job: Job): string {

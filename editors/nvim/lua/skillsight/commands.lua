@@ -8,6 +8,7 @@ local running = require('skillsight.running')
 local servers = require('skillsight.server')
 local skills = require('skillsight.skills')
 local task = require('skillsight.task')
+local workflows = require('skillsight.workflows')
 
 local M = {}
 
@@ -64,6 +65,9 @@ local SUBCOMMANDS = {
   jobs = { history.jobs },
   import = { adapters.import, paths },
   adapter = { adapters.run, with_slots('skillsight/adapters', 'adapters') },
+  mount = { workflows.mount_named, skill_names },
+  workflow = { workflows.run_named, each_of('skillsight/workflows', 'workflows', 'id') },
+  answer = { workflows.answer },
   search = { market.search },
   install = { market.install },
   update = { market.update },

@@ -13,14 +13,14 @@ local function is_ready(server, params)
 end
 
 --- In a task: ask the server, and again once the user has agreed to what that needs.
-function M.ask(server, name, params)
+function M.ask(server, name, params, is_trusted)
   local result, failure = server:try(name, params)
   local code = failure and vim.tbl_get(failure, 'data', 'code')
-  if code == 'needs-trust' then
+  if code == 'needs-trust' and not is_trusted then
     local question = ' Trust it, so that its skills can run and your agent can start in it?'
     dialogs.confirm(failure.message .. question, 'Trust this project')
     server:ask('skillsight.trust')
-    return M.ask(server, name, params)
+    return M.ask(server, name, params, true)
   elseif code == 'needs-confirmation' and not params.confirmed then
     if failure.message:find('\n') then -- It holds a diff or a preview.
       dialogs.review('approval', failure.message, 'Approve')

@@ -34,7 +34,10 @@ local function run_again(server, run)
   for _, slot in ipairs(run.slots) do
     values[slot.key] = slot.value
   end
-  running.run(server, { target = run.target, slots = values, text = run.text })
+  running.run(
+    server,
+    { target = run.target, slots = values, text = run.text, revision = run.revision }
+  )
 end
 
 function M.runs(server, run_id)
@@ -44,7 +47,8 @@ function M.runs(server, run_id)
   local run = dialogs.pick('Runs', server:ask('skillsight/runs').runs, function(each)
     return dialogs.line(
       each.target.id,
-      each.status,
+      #each.questions > 0 and 'waiting for you' or each.status,
+      each.revision,
       each.startedAt,
       slots_line(each.slots),
       each.reason

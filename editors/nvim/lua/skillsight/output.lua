@@ -5,7 +5,7 @@ local buffers = require('skillsight.buffers')
 local M = {}
 
 --- The runs of this editor's servers, by id. While one is running, `pieces` holds its output.
---- @type table<string, { pieces: string[]?, buffer: integer? }>
+--- @type table<string, { pieces: string[]?, buffer: integer?, asked: table<integer, true> }>
 local followed = {}
 
 local function outcome(run)
@@ -13,17 +13,24 @@ local function outcome(run)
 end
 
 local function announce(run)
-  local message = ('%s: %s. %s'):format(run.target.id, run.status, run.reason or '')
+  local name = run.target.id .. (run.revision and ' at ' .. run.revision or '')
+  local message = ('%s: %s. %s'):format(name, run.status, run.reason or '')
   local well = run.status == 'success' or run.status == 'canceled'
   vim.notify(vim.trim(message), well and vim.log.levels.INFO or vim.log.levels.WARN)
 end
 
 function M.updated(update)
   local run, running = update.run, update.run.status == 'running'
-  local known = followed[run.runId] or {}
+  local known = followed[run.runId] or { asked = {} }
   followed[run.runId] = known
   if known.buffer and vim.api.nvim_buf_is_loaded(known.buffer) then
     buffers.append(known.buffer, update.appended .. (running and '' or outcome(run)))
+  end
+  for _, question in ipairs(run.questions) do
+    if not known.asked[question.number] then
+      known.asked[question.number] = true
+      vim.notify(('%s asks: %s Use `:Skillsight answer`.'):format(run.target.id, question.prompt))
+    end
   end
   if running then
     known.pieces = known.pieces or {}

@@ -13,6 +13,7 @@ const ICONS: Record<string, vscode.ThemeIcon> = {
   success: icon("pass", "testing.iconPassed"),
   canceled: icon("circle-slash"),
   interrupted: WARNING,
+  awaitingApproval: icon("cloud"),
   active: icon("calendar"),
   paused: icon("debug-pause"),
 };
@@ -35,6 +36,7 @@ export async function runs(server: Server): Promise<Content> {
 }
 
 function runRow(run: Run): Row {
+  const waits = run.questions.length > 0;
   const children = [...given(run), ...detail("Reason", run.reason)];
   return clicking("showOutput", {
     run,
@@ -43,9 +45,9 @@ function runRow(run: Run): Row {
     label: run.target.id,
     description: dotted(runState(run), run.reason),
     tooltip: card(run.target.id, runState(run), run.reason, slotsLine(run.slots), run.output),
-    iconPath: ICONS[run.status] ?? ERROR,
+    iconPath: waits ? icon("question") : (ICONS[run.status] ?? ERROR),
     collapsibleState: children.length > 0 ? Collapsed : undefined,
-    contextValue: isOpen(run) ? "run open" : "run ended",
+    contextValue: `run ${isOpen(run) ? "open" : "ended"}${waits ? " waiting" : ""}`,
   });
 }
 
