@@ -23,6 +23,12 @@ def blocks(language):
     ]
 
 
+def blocks_with(language, key):
+    found = [each for each in blocks(language) if key in each.values[0]]
+    assert found
+    return found
+
+
 def commands(block):
     """Two spaces start a comment, if `#` does not."""
     lines = re.findall(r"(?m)^(?:\$ )?skillsight ((?:(?!  | # ).)*)", block)
@@ -44,10 +50,21 @@ def demo(world, model, tenant, site):
     return world
 
 
-@pytest.mark.parametrize("block", [each for each in blocks("sh") if commands(*each.values)])
-def test_commands_run(demo, block):
-    for words in commands(block):
-        if words[0] not in ("serve", "mcp"):  # They wait for a client.
+@pytest.fixture
+def router(demo):
+    (block,) = blocks_with("yaml", "name: ticket_router")
+    demo.write(".codex/skills/triage/workflows/router.yaml", *block.values)
+
+
+def script(page):
+    """A page's blocks are one session, as a reader would type them."""
+    return commands("".join(each.values[0] for each in blocks("sh") if each.id == page))
+
+
+@pytest.mark.parametrize("page", sorted(each.name for each in PAGES if script(each.name)))
+def test_commands_run(demo, router, page):
+    for words in script(page):
+        if not {"serve", "mcp"} & set(words[:2]):  # They wait for a client.
             ran = demo.run(*words, *["--yes"] * hasattr(parse(words), "yes"))
             assert (words, ran.status) == (words, 0), ran.err
 
@@ -69,12 +86,6 @@ def test_settings_are_valid(world, block):
     assert world.findings() == []
 
 
-def blocks_with(language, key):
-    found = [each for each in blocks(language) if key in each.values[0]]
-    assert found
-    return found
-
-
 @pytest.mark.parametrize("block", blocks_with("yaml", "pipeline:"))
 def test_adapters_import(world, block):
     assert world.run("import", world.write("a.yaml", block), "--dry-run").status == 0
@@ -87,6 +98,12 @@ def test_service_skills_are_valid(world, block):
     world.skill(".agents/skills/demo")
     world.write(".agents/skills/demo/service.yaml", block)
     assert world.findings() == []
+
+
+def test_the_workflow_gives_what_its_page_says(demo, router):
+    demo.run("workflow", "mount", "triage", "--yes")
+    ran = demo.json("workflow", "run", "ticket_router", "--input", '{"kind": "Bug"}')
+    assert ran["output"] == "queue=engineering"
 
 
 @pytest.mark.parametrize("block", blocks_with("json", "tenantId"))
