@@ -60,5 +60,6 @@ def test_check_imports_no_heavy_library(world):
         "lsprotocol",
         "rich",
         "sqlite3",
+        "tomllib",
         "yaml",
     }

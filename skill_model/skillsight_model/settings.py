@@ -1,7 +1,6 @@
 """Skillsight's own settings: the user's `config.toml`, then the project's `.skillsight.toml`."""
 
 import re
-import tomllib
 from collections.abc import Callable, Collection, Iterable, Mapping
 from pathlib import PurePath
 from types import MappingProxyType
@@ -140,6 +139,8 @@ class _SettingsFile:
         return {}
 
     def _table(self) -> dict[str, object]:
+        import tomllib  # Only those who have settings pay for it.
+
         try:
             found = tomllib.loads(self._text.removeprefix(BOM))
         except (ValueError, RecursionError) as error:

@@ -19,7 +19,6 @@ from skillsight.lsp.transport import Call, Transport, refusal
 from skillsight.operations.assistant import announce
 from skillsight.operations.running import carry_out_job, runner_of
 from skillsight.operations.services import catalog_sync
-from skillsight.operations.table import HANDLERS
 from skillsight.running.scheduler import Scheduler
 from skillsight.store.database import notices, store_path
 from skillsight.store.records import Outcome, Status
@@ -145,6 +144,8 @@ class Server:
 
     def operation(self, operation: Operation[Any, Any]) -> Call:
         async def call(params: object) -> Any:
+            from skillsight.operations.table import HANDLERS  # Editing need not wait for these.
+
             typed = from_json(params, operation.params)
             work = partial(HANDLERS[operation.name], self.editor.session, typed)
             if operation is MOUNT and typed.ask:

@@ -2,7 +2,6 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import PurePath
@@ -22,10 +21,16 @@ def _jsonc(text: str) -> object:
     return json5.loads(text) if text.strip() else {}
 
 
+def _toml(text: str) -> object:
+    import tomllib
+
+    return tomllib.loads(text)
+
+
 _PARSERS: dict[str, Callable[[str], object]] = {
     "JSON": json.loads,
     "JSONC": _jsonc,
-    "TOML": tomllib.loads,
+    "TOML": _toml,
 }
 
 

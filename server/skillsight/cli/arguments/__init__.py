@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from skillsight import __version__
 from skillsight.cli.arguments.adapters import add_adapter_commands
@@ -31,7 +31,7 @@ def wants_json(argv: Sequence[str]) -> bool:
 
 def parse(argv: Sequence[str]) -> Namespace:
     """Options may stand between a command's words, as in `run x --yes key=value`."""
-    parser = _build_parser()
+    parser = _build_parser(argv[0] if argv else None)
     arguments, rest = parser.parse_known_args(argv)
     words = getattr(arguments, "arguments", getattr(arguments, "paths", None))
     if rest and (words is None or any(each.startswith("-") for each in rest)):
@@ -41,7 +41,8 @@ def parse(argv: Sequence[str]) -> Namespace:
     return arguments
 
 
-def _build_parser() -> ArgumentParser:
+def _build_parser(wanted: str | None) -> ArgumentParser:
+    """Declaring commands takes time, so it stops at the group that has the wanted one."""
     parser = _Parser(
         prog="skillsight",
         description="Which of your skills does each agent really load, which copy wins, and why?",
@@ -52,13 +53,22 @@ def _build_parser() -> ArgumentParser:
     parser.add_argument("--version", action="version", version=f"skillsight {__version__}")
     parser.set_defaults(format="text")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    add_skill_commands(commands)
-    add_assistant_commands(commands)
-    add_catalog_commands(commands)
-    add_running_commands(commands)
-    add_adapter_commands(commands)
-    add_market_commands(commands)
-    add_workflow_commands(commands)
+    for add_group in (
+        add_skill_commands,
+        _add_server_commands,
+        add_assistant_commands,
+        add_catalog_commands,
+        add_running_commands,
+        add_adapter_commands,
+        add_market_commands,
+        add_workflow_commands,
+    ):
+        if wanted not in commands.choices:
+            add_group(commands)
+    return parser
+
+
+def _add_server_commands(commands: Any) -> None:
     mcp = command(
         commands, "mcp", "mcp:mcp", "offer the skills to any agent over MCP, on stdin and stdout"
     )
@@ -77,4 +87,3 @@ def _build_parser() -> ArgumentParser:
         metavar="CLIENT=SERVER",
         help="the editor knows the folder SERVER as CLIENT; may be repeated",
     )
-    return parser
