@@ -111,3 +111,16 @@ def test_a_skill_cannot_steer_the_terminal(world, arguments):
     assert "\x1b[1m" in shown
     assert "[red]b[/red]" in shown
     assert not any(code in shown for code in ("\x1b]", "\x07", "\x9b"))
+
+
+def test_a_mistyped_command_gets_the_nearest(world):
+    ran = world.run("chek")
+    assert (ran.status, ran.err) == (
+        2,
+        "skillsight: `chek` is not a command. Did you mean `check`?\n",
+    )
+
+
+def test_the_bare_program_shows_all_its_commands(world):
+    shown = subprocess.check_output(SKILLSIGHT, env=world.env, text=True).split()
+    assert {"check", "serve", "run", "install", "workflow"} <= set(shown)

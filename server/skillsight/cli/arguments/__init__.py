@@ -12,6 +12,7 @@ from skillsight.cli.arguments.market import add_market_commands
 from skillsight.cli.arguments.running import add_catalog_commands, add_running_commands
 from skillsight.cli.arguments.skills import add_assistant_commands, add_skill_commands
 from skillsight.cli.arguments.workflows import add_workflow_commands
+from skillsight_model.wording import code, nearest
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 
@@ -31,7 +32,8 @@ def wants_json(argv: Sequence[str]) -> bool:
 
 def parse(argv: Sequence[str]) -> Namespace:
     """Options may stand between a command's words, as in `run x --yes key=value`."""
-    parser = _build_parser(argv[0] if argv else None)
+    argv = argv or ["--help"]
+    parser = _build_parser(argv[0])
     arguments, rest = parser.parse_known_args(argv)
     words = getattr(arguments, "arguments", getattr(arguments, "paths", None))
     if rest and (words is None or any(each.startswith("-") for each in rest)):
@@ -41,7 +43,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     return arguments
 
 
-def _build_parser(wanted: str | None) -> ArgumentParser:
+def _build_parser(wanted: str) -> ArgumentParser:
     """Declaring commands takes time, so it stops at the group that has the wanted one."""
     parser = _Parser(
         prog="skillsight",
@@ -65,6 +67,10 @@ def _build_parser(wanted: str | None) -> ArgumentParser:
     ):
         if wanted not in commands.choices:
             add_group(commands)
+    is_unknown = wanted not in commands.choices and not wanted.startswith("-")
+    if is_unknown and (near := nearest(wanted, commands.choices, edits=2)):
+        message = f"{code(wanted)} is not a command."
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, message, f"Did you mean {code(near)}?")
     return parser
 
 
