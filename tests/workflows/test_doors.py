@@ -57,7 +57,7 @@ async def test_diagnostics_follow_the_buffer_the_file_and_the_catalog(world, edi
     for words in (["mount", "demo", "--yes"], ["bind", "flow"]):
         world.spawn("workflow", *words)
     editor.open(FILE, FLOW.replace("    type: assign\n    role", "    role"), "yaml")
-    await editor.shows(FILE, "workflow-drift", "workflow-not-ready")
+    await editor.shows(FILE, "workflow-drift", "workflow-not-ready", "doubtful-step")
     editor.close(FILE)
     await editor.shows(FILE)
     ship(world, f"{FLOW}# Changed.\n")

@@ -202,6 +202,57 @@ def test_a_refusal_has_its_line_and_reason(world, step, reason):
     assert reason in " ".join(each["message"] for each in refused["problems"])
 
 
+def warnings_of(world, step):
+    ship(world, definition(f"- {{id: a, type: transform}}\n- {{id: b, {step}}}"))
+    (result,) = mounted(world, "demo", "--dry-run")["mounted"]
+    return [(e["line"], e["message"]) for e in result["warnings"] if e["code"] == "doubtful-step"]
+
+
+def giving(value):
+    return f"type: assign, parameters: {{value: '{value}'}}"
+
+
+@pytest.mark.parametrize(
+    ("step", "warning"),
+    [
+        ("type: llm_call, prompt: Sum up.", "`llm_call` takes `prompt_prefix`"),
+        ("type: transform, template: Hi", "It needs `op: template`."),
+        ("type: guard, parameters: {pattern: x}", "It needs `check: regex`."),
+        ("type: guard, parameters: {branch_target: a}", "It needs `on_fail: branch`."),
+        ("type: foreach, sub_step_type: transform, op: trim", "Did you mean `sub_param_op`?"),
+        ("type: guard, on_error: {fallback_step: a}", "It needs `strategy: fallback`."),
+        ("type: guard, on_error: {default_output: x}", "It needs `strategy: skip`."),
+        ("type: guard, branches: {false: a}", "takes no branch"),
+        ("type: conditional, branches: {true: a, false: a}", "always `false`"),
+        ("type: human_approval, on_reject: abort", "goes on alike"),
+        ("type: while, parameters: {condition: iteration < 3}", "no operators"),
+        ("type: while, parameters: {condition: '${iteration} < 3'}", "compares nothing"),
+        ("type: while, parameters: {condition: '${not(a)}'}", "A `while` sees only"),
+        (giving("${a == 1}"), "no operators"),
+        (giving("${input.user}"), "`steps.ID.json.FIELD`"),
+        (giving("${steps.a.result}"), "`steps.ID.output`"),
+        (giving("${steps.a.json.user.name}"), "Only a top-level field"),
+        (giving("${steps.z.branch_key}"), "No step has the id `z`"),
+    ],
+)
+def test_what_a_run_would_pass_over_is_a_warning(world, step, warning):
+    ((line, message),) = warnings_of(world, step)
+    assert (line, warning in message) == (4, True), message
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        giving('${given} ${given.too} ${steps.a.json.first name} ${concat("a b", -1.5, TRUE)}'),
+        "type: while, parameters: {condition: 'lt(iteration, 3)', sub_param_prompt_prefix: Go.}",
+        "type: map_reduce, parameters: {min_concurrent_workers: 1, map_param_prompt_prefix: Go.}",
+        "type: switch, parameters: {branch.x: a}, branches: {_default: a}",
+    ],
+)
+def test_a_sound_step_has_no_warning(world, step):
+    assert warnings_of(world, step) == []
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [

@@ -174,8 +174,7 @@ async def _map_reduce(call: Call) -> Done:
 
 
 async def _while(call: Call) -> Done:
-    most, condition = call.whole("max_iterations", 10), call.step.word("condition").text or "true"
-    condition = condition if "${" in condition else f"${{{condition}}}"
+    most, condition = call.whole("max_iterations", 10), call.step.loop_condition
     text, done = call.input, 0
 
     def seen() -> dict[str, str]:

@@ -153,6 +153,12 @@ class Step(NamedTuple):
             yield from part.with_parts(depth + 1)
 
     @property
+    def loop_condition(self) -> str:
+        """A `while` step may leave out the `${}` around it."""
+        text = self.word("condition").text or "true"
+        return text if "${" in text else f"${{{text}}}"
+
+    @property
     def workers(self) -> list[Word]:
         """The roles that a `parallel` step names, in a list or between commas."""
         text, span = self.word("workers") if self.type == "parallel" else ABSENT

@@ -20,6 +20,15 @@ class Term(NamedTuple):
     arguments: list["Term"] | None = None
     """Set for a call."""
 
+    @property
+    def is_quoted(self) -> bool:
+        return len(self.text) > 1 and self.text[0] == self.text[-1] and self.text[0] in "'\""
+
+    @property
+    def is_variable(self) -> bool:
+        is_constant = NUMBER.fullmatch(self.text) or self.text.lower() in ("true", "false")
+        return self.arguments is None and not (self.is_quoted or is_constant)
+
     def flattened(self) -> Iterator["Term"]:
         yield self
         for argument in self.arguments or ():
@@ -133,19 +142,20 @@ class _Evaluator:
         self._variables, self._work = variables, 0
 
     def value(self, term: Term) -> str:
-        found = self._atom(term.text) if term.arguments is None else self._call(term)
+        found = self._atom(term) if term.arguments is None else self._call(term)
         self._work += len(found)
         if self._work > _WORK_CHARACTERS:
             raise bounds.StepError("The expressions of one parameter handle too much text.")
         return found
 
-    def _atom(self, text: str) -> str:
-        if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+    def _atom(self, term: Term) -> str:
+        text = term.text
+        if term.is_quoted:
             return text[1:-1]
         for name in (text, text.removeprefix("variables.")):
             if name in self._variables:
                 return self._variables[name]
-        return text.lower() if NUMBER.fullmatch(text) or text.lower() in ("true", "false") else ""
+        return "" if term.is_variable else text.lower()
 
     def _call(self, call: Term) -> str:
         """A mistake is a value too."""

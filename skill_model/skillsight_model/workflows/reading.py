@@ -198,6 +198,10 @@ class _Reader:
         if strategy == "fallback" and not fallback:
             self.flag(fields["strategy"].span, "This strategy needs a `fallback_step`.")
         output = self._parameter(fields["default_output"]) if "default_output" in fields else ABSENT
+        for word, needed in ((fallback, "fallback"), (output, "skip")):
+            if word and strategy != needed:
+                message = f"This has no effect. It needs `strategy: {needed}`."
+                self.flag(word.span, message, Problem.DOUBTFUL)
         return OnError(strategy, fallback, output.text)
 
     def _capability(self, node: Node | None) -> Capability | None:

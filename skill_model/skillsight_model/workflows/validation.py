@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from skillsight_model import limits
 from skillsight_model.wording import code, listed, nearest
@@ -20,6 +20,7 @@ from skillsight_model.workflows.vocabulary import (
 )
 
 Flaws = Iterator[Flaw]
+Doubts = Iterator[tuple[Word, str]]
 
 _IMPLICIT_ROLE = "assistant"
 _NUMBERS = (
@@ -27,6 +28,29 @@ _NUMBERS = (
     *("duration_ms", "timeout", "timeout_seconds", "timeout_ms", "llm_timeout_ms"),
 )
 _GUARD_NEEDS = {"regex": "pattern", "max_length": "max", "contains": "keyword"}
+_BRANCHING = ("switch", "conditional", "human_approval")
+_READ_ONLY_WITH: dict[str, tuple[str, tuple[str, ...]]] = {
+    **{parameter: ("check", (check,)) for check, parameter in _GUARD_NEEDS.items()},
+    **dict.fromkeys(("field", "sort_by", "order"), ("op", ("json_extract",))),
+    "template": ("op", ("template",)),
+    "path": ("op", ("json_extract", "json_parse")),
+    "n": ("op", ("take", "take_last", "json_extract")),
+    "separator": ("op", ("split", "join")),
+    "branch_target": ("on_fail", ("branch",)),
+}
+"""The parameters that count only if another has one of these values."""
+_OF_PART = "_(?:param_.+|step_type|target_role)|min_concurrent_workers"
+_FURTHER_KEYS = {
+    **dict.fromkeys(("switch", "conditional"), r"branch\..+"),
+    **dict.fromkeys(("foreach", "while"), f"sub{_OF_PART}"),
+    "parallel": f"(?:sub|vote){_OF_PART}",
+    "map_reduce": f"(?:map|reduce){_OF_PART}",
+}
+"""Beside a type's own parameters. Published workflows have some that are harmless to ignore."""
+_LOOP_VARIABLES = ("input", "output", "iteration", "max_iterations")
+_STEP_FACT = re.compile(r"steps\.(.+?)\.(output|success|error|branch_key|json\..+)")
+_COMPARES = re.compile(r"[=!]=|(?:^|\s)[<>]")
+_USE_FUNCTIONS = "There are functions and no operators, as in `${lt(iteration, 3)}`."
 
 
 def validate(workflow: Workflow) -> list[Flaw]:
@@ -180,36 +204,80 @@ def _unreachable(workflow: Workflow) -> Flaws:
 
 def _doubts(workflow: Workflow) -> Flaws:
     for step in workflow.steps:
-        for word in (each for key, each in step.parameters.items() if not key.endswith("template")):
-            for message in _expression_doubts(workflow, word.text):
+        for word, message in chain(_expression_doubts(workflow, step), _way_doubts(workflow, step)):
+            yield Flaw(Problem.DOUBTFUL, word.span, message)
+    for step in (each for each in workflow.all_steps() if each.type in STEP_TYPES):
+        for key, word in step.parameters.items():
+            if advice := _if_unused(step, key):
+                message = f"The parameter {code(key)} has no effect. {advice}"
                 yield Flaw(Problem.DOUBTFUL, word.span, message)
-        if step.type == "human_approval" and "false" in _outcomes(step):
-            goes_on = workflow.after(step, "false")
-            if goes_on and goes_on is workflow.after(step, "true"):
-                message = "The run goes on alike if this is rejected. Add a `false` branch."
-                yield Flaw(Problem.DOUBTFUL, step.word("on_reject").span, message)
-    for step in workflow.all_steps():
-        known = STEP_TYPES[step.type].parameters if step.type in STEP_TYPES else ()
-        for key in (each for each in step.parameters if each not in known and len(each) < 40):
-            if (near := nearest(key, known, edits=1 if len(key) < 6 else 2)) and not (
-                step.word(near) or key.startswith("min_")
-            ):
-                message = f"The parameter {code(key)} has no effect. Did you mean {code(near)}?"
-                yield Flaw(Problem.DOUBTFUL, step.word(key).span, message)
         if step.type == "tool_call" and step.choice("tool") == PROXY_TOOL and not step.capability:
             message = "With no `capability`, its arguments can send any request to the gateway."
             yield Flaw(Problem.DOUBTFUL, step.word("tool").span, message)
 
 
-def _expression_doubts(workflow: Workflow, text: str) -> Iterator[str]:
-    for source in (each for _, each in expressions.pieces(text) if each is not None):
-        if not (parsed := expressions.parse(source)):
-            yield f"{code(f'${{{source}}}')} is no expression, and gives empty text."
-            continue
-        for term in parsed.flattened():
-            named = re.fullmatch(r"steps\.([^.]+)\.(?:output|success|error|json\..+)", term.text)
-            if term.arguments is not None and (wrong := expressions.mistake(term)):
-                yield f"{code(term.text)} gives an error message as its value: {wrong}."
-            elif named and named[1] not in workflow.step:
-                advice = _advice(named[1], workflow.step, "Name another.")
-                yield f"No step has the id {code(named[1])}, so this gives empty text. {advice}"
+def _way_doubts(workflow: Workflow, step: Step) -> Doubts:
+    if step.branches and step.type in STEP_TYPES and step.type not in _BRANCHING:
+        message = f"This step takes no branch. Only {listed(map(code, _BRANCHING))} do."
+        yield next(iter(step.branches.values())), message
+    if step.type == "conditional" and not step.word("condition"):
+        yield step.written_type, "With no `condition`, the branch is always `false`."
+    may_reject = step.type == "human_approval" and "false" in _outcomes(step)
+    if may_reject and workflow.after(step, "false") is workflow.after(step, "true"):
+        message = "The run goes on alike if this is rejected. Use `fail`, or add a `false` branch."
+        yield step.word("on_reject"), message
+
+
+def _if_unused(step: Step, key: str) -> str | None:
+    """What to do about a parameter that the step never reads."""
+    known = STEP_TYPES[step.type].parameters
+    if key in known:
+        choice, values = _READ_ONLY_WITH.get(key, ("", ()))
+        needed = listed((code(f"{choice}: {each}") for each in values), "or") if values else ""
+        return f"It needs {needed}." if values and step.choice(choice) not in values else None
+    if re.fullmatch(_FURTHER_KEYS.get(step.type, "(?!)"), key):
+        return None
+    for kind, part in step.parts.items():
+        if part.type in STEP_TYPES and key in STEP_TYPES[part.type].parameters:
+            prefix = "sub" if kind in ("item", "iter") else kind
+            return f"Did you mean {code(f'{prefix}_param_{key}')}?"
+    if near := nearest(key[:80], known, edits=1 if len(key) < 6 else 2):
+        return f"Did you mean {code(near)}?"
+    return f"{code(step.type)} takes {listed(map(code, known))}."
+
+
+def _expression_doubts(workflow: Workflow, step: Step) -> Doubts:
+    for key, word in step.parameters.items():
+        in_loop = step.type == "while" and (key == "condition" or key.startswith("sub_param_"))
+        text = step.loop_condition if in_loop and key == "condition" else word.text
+        pieces = [] if key.endswith("template") else list(expressions.pieces(text))
+        if key == "condition" and pieces[1:] and any(_COMPARES.search(e) for e, _ in pieces):
+            yield word, f"This is read as text, and compares nothing. {_USE_FUNCTIONS}"
+        for source in (each for _, each in pieces if each is not None):
+            if not (parsed := expressions.parse(source)):
+                yield word, f"{code(f'${{{source}}}')} is no expression, and gives empty text."
+            for term in parsed.flattened() if parsed else ():
+                if term.arguments is not None and (wrong := expressions.mistake(term)):
+                    yield word, f"{code(term.text)} gives an error message as its value: {wrong}."
+                elif term.is_variable and (why := _why_empty(workflow, term.text, in_loop)):
+                    yield word, f"{code(term.text)} gives empty text. {why}"
+
+
+def _why_empty(workflow: Workflow, name: str, in_loop: bool) -> str | None:
+    """Any plain name may be given when the run starts, so only the other forms can be judged."""
+    name = name.removeprefix("variables.")
+    head, dot, _ = name.partition(".")
+    if name not in workflow.step and head != "steps" and not re.fullmatch(r"[\w.-]+", name):
+        return f"It is read as one variable's name. {_USE_FUNCTIONS}"
+    if in_loop:
+        seen = f"A `while` sees only {listed(map(code, _LOOP_VARIABLES))}."
+        return None if name in (*_LOOP_VARIABLES, "index") else seen
+    if fact := _STEP_FACT.fullmatch(name):
+        if fact[1] not in workflow.step:
+            advice = _advice(fact[1], workflow.step, "Name another.")
+            return f"No step has the id {code(fact[1])}. {advice}"
+        is_nested = re.match(r"json\.\w+[.\[]", fact[2])
+        return "Only a top-level field can be read. Use a `template`." if is_nested else None
+    if dot and name not in workflow.step and (head in ("steps", "input") or head in workflow.step):
+        return "A step's result is `steps.ID.output`, and a field of it `steps.ID.json.FIELD`."
+    return None
