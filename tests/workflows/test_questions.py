@@ -54,6 +54,32 @@ def test_options_answer_in_advance(world):
     assert run(world, ASKING, "it", "--answer", "name=Ada", "--yes")["output"] == "sent to Ada"
 
 
+@pytest.mark.parametrize(
+    ("caller", "option"), [("call", "--answer call/name=TEXT"), ("a b", "--answer 'a b/name=TEXT'")]
+)
+def test_the_option_that_a_run_names_answers_it(world, caller, option):
+    ship(world, definition("- {id: name, type: human_input}", "child"), "child")
+    steps = f"- {{id: {caller}, type: workflow_call, workflow: child}}"
+    assert f"`{option}`" in run(world, steps)["reason"]
+    assert run(world, steps, "", "--answer", f"{caller}/name=a=b")["output"] == "a=b"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--schedule", "every 2h", "--yes"], "A job keeps no answers"),
+        (["--schedule", "every 2h", "--answer", "name=Ada"], "A job keeps no answers"),
+        (["--answer", "Ada"], "is not STEP=TEXT"),
+        (["--answer", "name=Ada", "--answer", "name=Bo"], "answered twice"),
+        (["input=it"], "would be lost"),
+    ],
+)
+def test_what_a_run_would_drop_is_refused(world, options, cause):
+    mount(world, definition(ASKING))
+    assert cause in world.json("workflow", "run", "flow", *options)["error"]["message"]
+    assert world.json("runs")["runs"] == world.json("jobs")["jobs"] == []
+
+
 def test_without_a_terminal_a_run_does_not_wait(world):
     ran = run(world, ASKING, "it", "--answer", "name=Ada")
     assert (ran["status"], trail(ran)) == ("failed", [("name", "success"), ("sure", "canceled")])

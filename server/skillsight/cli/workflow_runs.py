@@ -1,6 +1,7 @@
 """The `workflow` commands that run or call something, and the questions that a run asks."""
 
 import os
+import shlex
 import sys
 import threading
 from argparse import Namespace
@@ -31,7 +32,7 @@ class _Attendant(Terminal):
     def __init__(self, out: Output, arguments: Namespace) -> None:
         super().__init__(out, streams=True)
         self._approves, self._waits = arguments.yes, arguments.wait
-        self._answers = _pairs(arguments.answer)
+        self._answers = _answers(arguments.answer)
         # What is typed comes this way too, since the run may end or be answered elsewhere first.
         self._events = SimpleQueue[runs.Run | bytes]()
         self._is_reading = False
@@ -88,7 +89,8 @@ class _Attendant(Terminal):
                 self._is_reading = True
                 threading.Thread(target=self._read_lines, daemon=True).start()
         elif not self._waits:
-            option = "--yes" if question.kind == "approval" else f"--answer {question.step}=TEXT"
+            answer = shlex.join(["--answer", f"{question.step}=TEXT"])
+            option = "--yes" if question.kind == "approval" else answer
             reason = (
                 f"The step {code(question.step)} asks the user, and there is no terminal. Give "
                 f"{code(option, 200)}, or `--wait` for an answer from elsewhere."
@@ -121,7 +123,18 @@ def _give(session: Session, params: wire.AnswerParams) -> None:
             raise
 
 
-def _pairs(words: list[str]) -> dict[str, str]:
+def _answers(words: list[str]) -> dict[str, str]:
+    """A step's id is not a variable's name: it may have spaces, or its caller's id and a `/`."""
+    if stray := [each for each in words if "=" not in each]:
+        message = f"{code(stray[0])} is not STEP=TEXT."
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, message, "Name the step that asks.")
+    answers = dict(each.split("=", 1) for each in words)
+    if len(answers) < len(words):
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, "A step is answered twice.", "Keep one.")
+    return answers
+
+
+def _variables(words: list[str]) -> dict[str, str]:
     given, stray = slots_and_notes(words)
     if stray:
         message = f"{code(stray)} is not NAME=VALUE."
@@ -135,9 +148,14 @@ def _input(arguments: Namespace) -> str:
 
 
 def run(arguments: Namespace, out: Output) -> int:
+    if arguments.schedule is not None and (arguments.yes or arguments.answer):
+        message = "A job keeps no answers, and waits at each question."
+        raise SkillsightError(
+            ErrorCode.INVALID_PARAMS, message, "Leave out `--yes` and `--answer`."
+        )
     params = runs.RunParams(
         runs.Target("workflow", arguments.id),
-        _pairs(arguments.arguments),
+        _variables(arguments.arguments),
         _input(arguments),
         arguments.dry_run,
         revision=arguments.revision,

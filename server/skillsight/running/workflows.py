@@ -63,6 +63,9 @@ def plan_workflow(
 ) -> Plan:
     if len(request.text) > bounds.VALUE_CHARACTERS:
         raise SkillsightError(ErrorCode.INVALID_PARAMS, "The input is over 4 MiB.", "Send less.")
+    if "input" in request.slots:
+        message = "Each step sets the variable `input`, so this value would be lost."
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, message, "Give it as `--input`, or `text`.")
     catalog = catalog_of(snapshot)
     revisions = resolve(snapshot, catalog, request.id, request.revision, request.service)
     first = revisions[request.id]
