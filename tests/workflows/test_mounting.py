@@ -360,6 +360,16 @@ def test_an_older_revision_calls_what_went_with_it(world):
     assert (output(world, "--revision", old), output(world)) == ("old child", "new child")
 
 
+def test_a_callee_that_came_too_late_is_not_said_to_be_unmounted(world):
+    old = mount(world, CALLER)
+    mount(world, f"{CALLER}# Changed.\n")
+    mount(world, saying("x", "child"), "child")
+    for action in ("run", "bind"):
+        error = world.json("workflow", action, "flow", "--revision", old)["error"]
+        assert "`child`, which was mounted only after this revision" in error["message"]
+    assert output(world, "--revision", mount(world, CALLER)) == "x"
+
+
 def test_a_job_belongs_to_the_workspace_that_made_it(world):
     elsewhere = World(world.top / "elsewhere")
     elsewhere.env = world.env

@@ -105,9 +105,9 @@ def test_a_service_stays_on_what_it_calls_too(world):
         *_, last = frames(host.post(f"/flow/{STREAM}", json={"prompt": ""}).iter_lines())
     assert last["runFinished"]["result"]["output"] == "old"
     assert world.json("workflow", "run", "flow")["output"] == "new"
-    assert (
-        world.json("workflow", "status", "child")["workflows"][0]["drift"][0]["service"] == "flow"
-    )
+    for name in ("child", "flow"):
+        (drift,) = world.json("workflow", "status", name)["workflows"][0]["drift"]
+        assert (drift["service"], "of `child`" in drift["message"]) == ("flow", True)
 
 
 def test_the_host_refuses_before_it_runs_anything(world):

@@ -13,6 +13,7 @@ from skillsight.workflows.catalog import binding_named, revision_named
 from skillsight.workflows.files import all_shipped, catalog_of, file_of, home_of
 from skillsight_model.wording import code, listed
 from skillsight_model.workflows.mounting import Shipped
+from skillsight_model.workflows.needs import late_callees
 from skillsight_model.workflows.reading import read_workflow
 from skillsight_model.workflows.revisions import Binding, Catalog, Revision, command
 from skillsight_protocol import workflows as wire
@@ -96,8 +97,10 @@ def bind(session: Session, params: wire.BindParams) -> wire.WorkflowService:
         catalog = editing.catalog
         used = catalog.with_callees(revision_named(snapshot, catalog, params.id, params.revision))
         require_addressable(name, "a service's name")
+        if late := [e for each in used.values() for e in late_callees(catalog, each, used)]:
+            raise SkillsightError(ErrorCode.NOT_READY, late[0].reason, late[0].cure)
         if missing := [code(e) for each in used.values() for e in each.calls if e not in used]:
-            message = f"It calls {listed(missing)}, of which no revision goes with it."
+            message = f"It calls {listed(missing)}, which is not mounted."
             raise SkillsightError(ErrorCode.NOT_READY, message, "Mount that first.")
         binding = Binding(
             name, params.id, {key: each.revision for key, each in used.items()}, now()

@@ -31,10 +31,10 @@ from skillsight_model.wording import code, listed
 from skillsight_model.workflows import bounds
 from skillsight_model.workflows.bounds import StepError
 from skillsight_model.workflows.definition import Capability
-from skillsight_model.workflows.needs import Means, needs_agent, unmet
+from skillsight_model.workflows.needs import Means, late_callees, needs_agent, unmet
 from skillsight_model.workflows.proxying import tool_request
 from skillsight_model.workflows.reading import read_workflow
-from skillsight_model.workflows.revisions import Revision
+from skillsight_model.workflows.revisions import Catalog, Revision
 from skillsight_model.workflows.values import OBJECT, as_text, load
 from skillsight_model.workflows.vocabulary import PROXY_TOOL
 from skillsight_model.workspace.snapshot import Snapshot
@@ -70,16 +70,16 @@ def plan_workflow(
     revisions = resolve(snapshot, catalog, request.id, request.revision, request.service)
     first = revisions[request.id]
     reach = _Reach(snapshot, sites_of(browser), _UNATTENDED if is_job or request.service else "")
-    lacks = tuple(dict.fromkeys(_lacks(reach, revisions)))
+    lacks = tuple(dict.fromkeys(_lacks(reach, catalog, revisions)))
     request = request._replace(revision=first.revision, skill=first.source.skill_key)
     found = Route(Way.JOB if is_job else Way.LOCAL_RUN, "", lacks)
     return Plan(request, found, partial(_work, reach, revisions, request))
 
 
-def _lacks(reach: "_Reach", revisions: Mapping[str, Revision]) -> Iterator[Lack]:
+def _lacks(reach: "_Reach", catalog: Catalog, revisions: Mapping[str, Revision]) -> Iterator[Lack]:
     snapshot = reach.snapshot
     means, agent = (
-        means_of(snapshot, revisions, reach.sites, reach.why_attached),
+        means_of(snapshot, catalog.history, reach.sites, reach.why_attached),
         snapshot.layout.settings.agent,
     )
     for each in revisions.values():
@@ -87,6 +87,7 @@ def _lacks(reach: "_Reach", revisions: Mapping[str, Revision]) -> Iterator[Lack]
         if reading.refusals:  # It was mounted by another version of Skillsight.
             yield Lack("workflow", reading.refusals[0].message, f"Mount {code(each.id)} again.")
         yield from unmet(reading.workflow, means)
+        yield from late_callees(catalog, each, revisions)
         starts_agent = agent and agent.command and needs_agent(reading.workflow)
         if project and not is_trusted(project):
             reason = f"The workflow came from {code(project, 400)}, which is not trusted."

@@ -7,7 +7,7 @@ from skillsight_model.services.readiness import Lack
 from skillsight_model.text import Span
 from skillsight_model.wording import code
 from skillsight_model.workflows.definition import Flaw, Problem, Step, Workflow
-from skillsight_model.workflows.revisions import command
+from skillsight_model.workflows.revisions import Catalog, Revision, command
 from skillsight_model.workflows.vocabulary import PROXY_TOOL
 
 
@@ -59,6 +59,13 @@ def _tool(step: Step, means: Means) -> Lack | None:
         return means.gateway
     cure = f"Use `{PROXY_TOOL}`, or a site adapter from `skillsight adapter list`."
     return means.adapters.get(name, Lack("tool", f"The tool {code(name)} is not available.", cure))
+
+
+def late_callees(catalog: Catalog, caller: Revision, used: Container[str]) -> Iterator[Lack]:
+    """Those that are mounted, but only since after the older revision that is to run."""
+    for name in (each for each in caller.calls if each in catalog.history and each not in used):
+        reason = f"It calls {code(name)}, which was mounted only after this revision was replaced."
+        yield Lack("workflow", reason, "Use a newer revision, or mount this one's text again.")
 
 
 def unmet_flaws(workflow: Workflow, means: Means) -> Iterator[Flaw]:

@@ -124,11 +124,14 @@ class Catalog(NamedTuple):
             )
             yield Drift(None, message)
         for name, binding in self.bindings.items():
-            if (active := binding.revisions.get(workflow_id, newest.revision)) != newest.revision:
+            # A workflow's own service has drifted too if one that it calls has moved on.
+            ids = [each for each in binding.revisions if workflow_id in (each, binding.id)]
+            latest = (self.history[each][-1] for each in ids)
+            if moved := next((e for e in latest if e.revision != binding.revisions[e.id]), None):
                 again = command("bind", binding.id, "--service", name)
                 message = (
-                    f"The service {code(name)} is on revision {active} of {code(workflow_id)}, "
-                    f"and the newest is {newest.revision}. To move it: {again}."
+                    f"The service {code(name)} is on revision {binding.revisions[moved.id]} of "
+                    f"{code(moved.id)}, and the newest is {moved.revision}. To move it: {again}."
                 )
                 yield Drift(name, message)
 
