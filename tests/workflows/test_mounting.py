@@ -395,6 +395,18 @@ def test_a_workflow_that_a_service_uses_cannot_be_unmounted(world):
     assert world.json("workflow", "bind", "flow")["error"]["code"] == "not-ready"
 
 
+def test_nor_can_one_that_a_job_of_this_workspace_starts(world):
+    elsewhere = World(world.top / "elsewhere")
+    elsewhere.env = world.env
+    for each in (world, elsewhere):
+        mount(each, saying("x"))
+    job = world.json("workflow", "run", "flow", "--schedule", "every 2h", cwd=".claude")["jobId"]
+    assert f"jobs remove {job}" in world.json("workflow", "unmount", "flow")["error"]["hint"]
+    assert elsewhere.json("workflow", "unmount", "flow")["workflows"] == []
+    world.run("jobs", "remove", job)
+    assert world.json("workflow", "unmount", "flow")["workflows"] == []
+
+
 def test_no_operation_takes_a_definition():
     schema = protocol_schema()
 

@@ -1,16 +1,18 @@
 """The catalog of workflows and its services, and answers to the runs that ask."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from skillsight.operations.history import run_to_wire, written
 from skillsight.operations.session import Session, implements
-from skillsight.store import runs, steps
+from skillsight.store import jobs, runs, steps
 from skillsight.store import workflows as store
 from skillsight.store.records import now
 from skillsight.uris import to_uri
 from skillsight.workflows.catalog import binding_named, revision_named
 from skillsight.workflows.files import all_shipped, catalog_of, file_of, home_of
+from skillsight.workspace.workspace import Workspace
 from skillsight_model.wording import code, listed
 from skillsight_model.workflows.mounting import Shipped
 from skillsight_model.workflows.needs import late_callees
@@ -72,8 +74,13 @@ def service_to_wire(binding: Binding) -> wire.WorkflowService:
 @implements(wire.UNMOUNT)
 def unmount(session: Session, params: wire.UnmountParams) -> wire.WorkflowsResult:
     snapshot = session.workspace.snapshot
+    job_id = next(_jobs_of(home_of(snapshot), params.id), None)
     with store.editing(home_of(snapshot)) as editing:
         revision_named(snapshot, editing.catalog, params.id)
+        if job_id:
+            message = f"The job {job_id} runs {code(params.id)}."
+            hint = f"First run `skillsight jobs remove {job_id}`."
+            raise SkillsightError(ErrorCode.CONFLICT, message, hint)
         bindings = editing.catalog.bindings.values()
         if user := next((each.name for each in bindings if params.id in each.revisions), None):
             message = f"The service {code(user)} uses {code(params.id)}."
@@ -81,6 +88,15 @@ def unmount(session: Session, params: wire.UnmountParams) -> wire.WorkflowsResul
             raise SkillsightError(ErrorCode.CONFLICT, message, hint)
         editing.remove(params.id)
     return workflows(session, wire.WorkflowsParams())
+
+
+def _jobs_of(home: str, workflow_id: str) -> Iterator[str]:
+    """Left behind, one would fail, or run whichever skill mounts that id next."""
+    for job, _ in jobs.every_job():
+        folder = Path(job.request.workspace)
+        is_meant = (job.request.kind, job.request.id) == ("workflow", workflow_id)
+        if is_meant and folder.is_dir() and home_of(Workspace([folder]).snapshot) == home:
+            yield job.id
 
 
 def require_addressable(word: str, kind: str) -> None:
