@@ -35,6 +35,8 @@ from skillsight_protocol.workflows import AnswerParams
 _ENDPOINT = "chat"
 _MOST_RUNS = 16
 _NOT_FOUND = "SCOPE_SERVICE_INVOKE_TARGET_NOT_FOUND"
+_NOTHING_THERE = "NOT_FOUND"
+"""For a run or a path. A caller takes the code above to mean that there is no such service."""
 _UNAVAILABLE = "SCOPE_SERVICE_INVOKE_TARGET_UNAVAILABLE"
 _INVALID, _INVALID_STREAM = "INVALID_SCOPE_SERVICE_INVOKE_REQUEST", "INVALID_SERVICE_STREAM_REQUEST"
 _INVOKE_KEYS = dict.fromkeys(
@@ -187,7 +189,7 @@ class _Host:
             facts = run.id, run.request.service, run.request.workspace
             if facts == (wanted, request.path_params["service"], folder):
                 return history.run_to_wire(run)
-        raise _RefusedError(404, _NOT_FOUND, "The service has no such run.")
+        raise _RefusedError(404, _NOTHING_THERE, "The service has no such run.")
 
     async def _run(self, request: Request) -> Response:
         return _described(await self._own_run(request))
@@ -217,7 +219,7 @@ class _Host:
 
 
 async def _no_such_endpoint(request: Request) -> Response:
-    raise _RefusedError(404, _NOT_FOUND, "No endpoint has this method and path.")
+    raise _RefusedError(404, _NOTHING_THERE, "No endpoint has this method and path.")
 
 
 def _json(content: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:

@@ -128,9 +128,11 @@ def test_the_host_refuses_before_it_runs_anything(world):
                 assert refusal(path, headers={"Authorization": token})[0] == 401
         other = str(host.base_url).replace("default", "other")
         assert refusal(f"{other}desk/{STREAM}") == (403, "SCOPE_ACCESS_DENIED")
-        for path in (f"/flow/{STREAM}", "/desk/invoke/other:stream", f"/desk/runs/{own}:stop"):
+        for path in (f"/flow/{STREAM}", "/desk/invoke/other:stream"):
             assert refusal(path) == (404, "TARGET_NOT_FOUND")
-        assert refusal(f"/desk/runs/{own}", method="GET") == (404, "TARGET_NOT_FOUND")
+        assert refusal(f"/desk/runs/{own}:stop") == (404, "NOT_FOUND")
+        for path in (f"/desk/runs/{own}", f"/desk/{STREAM}"):
+            assert refusal(path, method="GET") == (404, "NOT_FOUND")
         pinned = {"prompt": "x", "revisionId": old}
         assert refusal(f"/desk/{STREAM}", pinned) == (409, "TARGET_UNAVAILABLE")
         for body in ({"prompt": 1}, ["x"], {"prompt": "x", "workflowYamls": [saying("inline")]}):
@@ -202,7 +204,8 @@ def test_the_gateways_services_are_listed_page_by_page(world, gateway):
         ((403, {"error_code": 1002}), "denied"),
         ((401, {"error_code": 2001}), "denied"),
         ((404, {"error_code": 1003}), "notRegistered"),
-        ((404, {"message": "No such page."}), "failed"),
+        ((404, {"code": "SCOPE_SERVICE_INVOKE_TARGET_NOT_FOUND"}), "notRegistered"),
+        ((404, {"code": "NOT_FOUND", "message": "No such page."}), "failed"),
         ((502, b"<html>"), "unreachable"),
         ((504, {}), "timeout"),
         ((200, b'data: {"runError": {"message": "Broke."}}\n\n'), "failed"),
