@@ -56,6 +56,7 @@ CASES = {
     ),
     "assign of $ is the input": (one("assign", "value: $input"), "as given", "as given"),
     "assign of a map": (one("assign", "value: {a: [1, '2', no]}"), "", '{"a":[1,"2","no"]}'),
+    "YAML's booleans": (one("assign", "value: [False, TRUE, 'True']"), "", '[false,true,"True"]'),
     "an empty output": (one("assign", "value: ''"), "x", ""),
     "fields of JSON": (
         "- {id: a, type: transform}\n"

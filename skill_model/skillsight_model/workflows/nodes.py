@@ -6,6 +6,8 @@ from skillsight_model import limits
 from skillsight_model.workflows.values import JSON_NUMBER
 from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence
 
+_BOOLEANS = ("true", "True", "TRUE", "false", "False", "FALSE")
+
 
 def children(node: Node) -> list[Node]:
     if isinstance(node, Mapping):
@@ -23,7 +25,7 @@ def swells(root: Node) -> bool:
 
 
 def as_json(node: Node) -> str:
-    """A plain scalar is a string, unless JSON would read it as something else."""
+    """A plain scalar is a string, unless it is null, a boolean of YAML 1.2 or a number of JSON."""
     if isinstance(node, Mapping):
         pairs = (
             f"{json.dumps(key, ensure_ascii=False)}:{as_json(value)}"
@@ -32,6 +34,8 @@ def as_json(node: Node) -> str:
         return f"{{{','.join(pairs)}}}"
     if isinstance(node, Sequence):
         return f"[{','.join(map(as_json, node.items))}]"
-    if node.implicit and (node.text in ("true", "false") or JSON_NUMBER.fullmatch(node.text)):
+    if node.implicit and node.text in _BOOLEANS:
+        return node.text.lower()
+    if node.implicit and JSON_NUMBER.fullmatch(node.text):
         return node.text
     return json.dumps(None if node.null else node.text, ensure_ascii=False)
