@@ -46,8 +46,8 @@ register(
     Problem.DOUBTFUL,
     """A step runs, but probably not as meant.
 
-    An expression cannot have a value, a parameter is nearly a known one, a role asks for what only
-    your settings can choose, or a gateway call has no `capability` to limit it.
+    An expression cannot have a value, a parameter, branch or fallback would never be used, a role
+    asks for what only your settings can choose, or a gateway call has no `capability` to limit it.
     """,
 )
 register(
