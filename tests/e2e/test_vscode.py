@@ -38,6 +38,7 @@ def test_from_a_parse_error_to_a_finished_run(world, model):
         import_an_adapter_and_run_it(code)
         install_and_update_a_skill(code, world, model)
         mount_a_workflow_and_answer_its_run(code, world)
+        explain_the_shadowed_skill(code)
     assert "Write the notes of <b>1.4</b> for engineers." in model.prompts[0]
 
 
@@ -130,6 +131,12 @@ def mount_a_workflow_and_answer_its_run(code, world):
     code.row_action(code.row("Runs and Jobs", "greet.*waiting for you"), "Answer")
     code.agree_to("Zoë", "Approve")
     expect(code.text).to_contain_text("Sent to Zoë.")
+
+
+def explain_the_shadowed_skill(code):
+    code.command("Skillsight: Explain Which Agents Load a Skill")
+    code.choose("project:agents:review")
+    expect(code.form.locator("body")).to_contain_text("project:agents:review · shadowed")
 
 
 def test_the_side_bar_and_the_status_bar(world, model, tenant):

@@ -29,7 +29,7 @@ export const skillCommands: Commands = {
     const parts = [`# ${escaped(name)}`, ...problems.map(escaped), ...copies.flatMap(describeCopy)];
     const page = report(`Why ${name}.md`, parts.join("\n\n"));
     // Unless it is locked, a preview moves on to the next Markdown file that is opened.
-    await vscode.commands.executeCommand("markdown.showPreview", page, [], { locked: true });
+    await vscode.commands.executeCommand("markdown.showPreview", page, [page], { locked: true });
   },
   async compare(server, row) {
     const shadowed = (skill: Skill) => skill.shadowedBy !== null;
