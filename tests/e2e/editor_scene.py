@@ -35,7 +35,7 @@ Check tests, migrations and naming.
 === {SHADOWED}
 ---
 name: review
-description: Reviews a change for style.
+description: Reviews $(pwd) for style.
 ---
 Check naming.
 === {AT_HOME}

@@ -135,7 +135,7 @@ def mount_a_workflow_and_answer_its_run(code, world):
 
 def explain_the_shadowed_skill(code):
     code.command("Skillsight: Explain Which Agents Load a Skill")
-    code.choose("project:agents:review")
+    code.choose("Reviews $(pwd) for style.")
     expect(code.form.locator("body")).to_contain_text("project:agents:review · shadowed")
 
 

@@ -51,6 +51,13 @@ function withoutLinks(message: string): string {
   return message.replaceAll("](", "] (");
 }
 
+/** A picker turns `$(name)` into an icon, and skills quote shell commands. */
+function withoutIcons<Value>(choice: Choice<Value>): Choice<Value> {
+  const plain = (text = "") => text.replace(/\$\([A-Za-z0-9~-]+\)/g, "\\$&");
+  const { label, description, detail } = choice;
+  return { ...choice, label: plain(label), description: plain(description), detail: plain(detail) };
+}
+
 export async function confirm(question: string, detail: string, button: string): Promise<void> {
   answered(await vscode.window.showWarningMessage(question, { modal: true, detail }, button));
 }
@@ -65,7 +72,7 @@ export async function pick<Value>(
     throw new vscode.CancellationError();
   }
   const options = { title, matchOnDescription: true, matchOnDetail: true };
-  return answered(await vscode.window.showQuickPick(choices, options)).value;
+  return answered(await vscode.window.showQuickPick(choices.map(withoutIcons), options)).value;
 }
 
 /** All are ticked at first. One alone is not asked about. */
@@ -73,7 +80,7 @@ export async function pickSeveral<Value>(
   title: string,
   choices: Choice<Value>[],
 ): Promise<Value[]> {
-  const ticked = choices.map((choice) => ({ ...choice, picked: true }));
+  const ticked = choices.map((choice) => ({ ...withoutIcons(choice), picked: true }));
   const options = { title, canPickMany: true, ignoreFocusOut: true } as const;
   const chosen = ticked.length > 1 ? await vscode.window.showQuickPick(ticked, options) : ticked;
   return answered(chosen?.length ? chosen : undefined).map((choice) => choice.value);
