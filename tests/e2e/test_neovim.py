@@ -307,11 +307,18 @@ def test_a_file_that_two_servers_report_on_shows_each_diagnostic_once(local, wor
     assert codes.count("invalid-yaml") == 1
 
 
-def test_health_help_and_a_version_mismatch(local, tmp_path):
+def test_a_version_mismatch_is_told_once(local):
     local.lua("require('skillsight.server').PROTOCOL_VERSION = 99")
+    local.lua("vim.lsp.config('skillsight', { init_options = { protocolVersion = 99 } })")
     local.edit("todo.md")
-    local.says("The plug-in speaks version 99")
-    local.lua("require('skillsight.server').PROTOCOL_VERSION = ...", PROTOCOL_VERSION)
+    local.command("checkhealth skillsight")
+    local.shows(f"and the server version {PROTOCOL_VERSION}. Update the server.")
+    local.says("Upgrade the older of the two.")
+    assert len(local.get("messages")) == 1
+
+
+def test_health_and_help(local):
+    local.edit("todo.md")
     local.command("checkhealth skillsight")
     assert not re.search("ERROR|WARNING", local.shows("12 skills, in the mode agentic"))
 

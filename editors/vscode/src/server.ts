@@ -118,7 +118,6 @@ export class Server {
     await client.start().catch(() => {
       throw new Error(`\`${program.command}\` did not start as Skillsight's server. See the log.`);
     });
-    compareVersions(client);
   }
 
   private options(): LanguageClientOptions {
@@ -156,18 +155,5 @@ export class Server {
     } else if (choice) {
       this.log.show();
     }
-  }
-}
-
-function compareVersions(client: LanguageClient): void {
-  const experimental = client.initializeResult?.capabilities.experimental as
-    { skillsight?: { protocolVersion?: number } } | undefined;
-  const theirs = experimental?.skillsight?.protocolVersion ?? 0;
-  if (theirs !== PROTOCOL_VERSION) {
-    const older = theirs < PROTOCOL_VERSION ? "server" : "extension";
-    void warn(
-      `The extension speaks version ${PROTOCOL_VERSION} of Skillsight's protocol, and the server ` +
-        `version ${theirs}. Update the ${older}.`,
-    );
   }
 }

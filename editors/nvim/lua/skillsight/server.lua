@@ -84,17 +84,6 @@ function M.running()
   return client and not client:is_stopped() and M.of(client.id) or nil
 end
 
-local greeted = {}
-
-local function greet(server)
-  local mismatch = not greeted[server.client.id] and server:mismatch()
-  greeted[server.client.id] = true
-  if mismatch then
-    vim.notify(mismatch, vim.log.levels.WARN)
-  end
-  return server
-end
-
 --- Why the configured command cannot be started, if it cannot.
 function M.missing()
   local command = vim.lsp.config.skillsight.cmd
@@ -120,7 +109,7 @@ local function start()
   if not (client and client.initialized) then
     task.fail("Skillsight's server did not start. See `:checkhealth skillsight`.")
   end
-  return greet(M.of(id))
+  return M.of(id)
 end
 
 --- In a task. It starts a server if none is up, as after a dropped connection.
@@ -131,7 +120,6 @@ end
 
 --- Two projects' servers may both report on one file. The attached one has the word.
 function M.attached(client, buffer)
-  greet(M.of(client.id))
   for _, other in ipairs(vim.lsp.get_clients({ name = 'skillsight' })) do
     if not other.attached_buffers[buffer] and other ~= client then
       vim.diagnostic.reset(vim.lsp.diagnostic.get_namespace(other.id), buffer)
