@@ -335,6 +335,15 @@ def test_a_missing_server_is_reported_with_how_to_install_it(world):
         nvim.shows("`skillsight` was not found.")
 
 
+def test_a_server_that_does_not_start_is_reported_with_the_log_that_says_why(world):
+    with neovim(world, ["/bin/sh", "-c", "echo No route >&2; exit 255"]) as nvim:
+        log = world.path("~/.local/state/nvim/lsp.log")
+        nvim.command("Skillsight skills")
+        nvim.says(f"did not start. See {log}.")
+        nvim.command("checkhealth skillsight")
+        nvim.shows(f"see {log}.")
+
+
 def test_the_plug_in_uses_only_names_that_the_protocol_has():
     schema = json.loads((REPOSITORY / "docs/protocol.schema.json").read_text())
     source = "".join(file.read_text() for file in PLUGIN.rglob("*.lua"))

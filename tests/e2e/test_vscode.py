@@ -1,7 +1,9 @@
 """The packaged extension in real VS Code. Starting that is slow, so each test is a whole visit."""
 
 import json
+import os
 import re
+import signal
 import sys
 
 from playwright.sync_api import expect
@@ -20,7 +22,8 @@ from tests.e2e.vscode import EXTENSION, vscode
 from tests.support.servers import CHAT
 
 NEWER_SERVER = f"""#!{sys.executable}
-import skillsight_protocol
+import os, pathlib, skillsight_protocol
+pathlib.Path.home().joinpath("pid").write_text(str(os.getpid()))
 skillsight_protocol.PROTOCOL_VERSION = 99
 from skillsight.cli.main import run
 run()
@@ -216,7 +219,22 @@ def test_restricted_mode_takes_no_server_from_the_project_and_runs_nothing(world
         code.choose("release-notes")
         code.enter("Run release-notes", "")
         code.says("nothing in Restricted Mode")
+        crash_and_fail_to_start(code, world)
     assert model.prompts == []
+
+
+def crash_and_fail_to_start(code, world):
+    code.command("Notifications: Clear All Notifications")
+    world.write("~/.local/bin/skillsight", f"#!{sys.executable}\nimport lost")
+    server = int(world.read("~/pid"))
+    code.command("Notifications: Show Notifications")  # In a burst, some would get no toast.
+    centre = code.page.locator(".notifications-center")
+    told = centre.locator(".notification-list-item-message")
+    os.kill(server, signal.SIGKILL)
+    expect(told).to_have_text([re.compile("did not start as .* No module named 'lost'$")])
+    world.write("~/.local/bin/skillsight", NEWER_SERVER)
+    centre.get_by_role("button", name="Try Again").click()
+    expect(code.status).to_contain_text("agentic · 7 skills")
 
 
 def test_every_command_is_in_the_palette():

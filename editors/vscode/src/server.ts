@@ -1,5 +1,7 @@
 /** The connection: starting the server, asking it, and hearing from it. */
 
+import { createInterface } from "node:readline";
+import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import {
   CloseAction,
@@ -22,6 +24,13 @@ export type Interceptors = { [Name in Operation]?: (params: Params<Name>) => Pro
 
 const SETTLE_MILLISECONDS = 150;
 const LANGUAGES = ["markdown", "skill", "prompt", "instructions", "chatagent", "yaml"];
+
+class Client extends LanguageClient {
+  /** The library forces its own exceptions on the user, and they name no cause. */
+  override error(message: string, data?: unknown, show?: boolean | "force"): void {
+    super.error(message, data, show === "force" && data ? false : show);
+  }
+}
 
 export class Server {
   readonly log = vscode.window.createOutputChannel("Skillsight", { log: true });
@@ -102,7 +111,14 @@ export class Server {
   private async start(): Promise<void> {
     const program = locate();
     this.log.info(`Starting ${program.command}`);
-    const client = new LanguageClient("skillsight", "Skillsight", program, this.options());
+    let lastWords = "";
+    const record = (input: Readable) =>
+      createInterface({ input }).on("line", (line) => {
+        this.log.error(line);
+        lastWords = line.trim() || lastWords;
+      });
+    const options = { ...this.options(), stdioOptions: { stdout: record, stderr: record } };
+    const client = new Client("skillsight", "Skillsight", program, options);
     const crashes = client.createDefaultErrorHandler();
     client.clientOptions.errorHandler = {
       error: (...details) => crashes.error(...details),
@@ -113,11 +129,18 @@ export class Server {
     for (const [name, emitter] of this.listeners) {
       client.onNotification(name, (params: unknown) => emitter.fire(params));
     }
-    client.onDidChangeState(() => this.refresh());
-    this.client = client;
-    await client.start().catch(() => {
-      throw new Error(`\`${program.command}\` did not start as Skillsight's server. See the log.`);
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Starting) {
+        lastWords = "";
+      } else if (newState === State.StartFailed) {
+        const problem = `\`${program.command}\` did not start as Skillsight's server.`;
+        void this.offerHelp(`${problem} ${lastWords || "See the log."}`);
+      }
+      this.refresh();
     });
+    this.client = client;
+    // A failure is told above, as is that of the library's own restart after a crash.
+    await client.start().catch(() => undefined);
   }
 
   private options(): LanguageClientOptions {

@@ -54,9 +54,8 @@ function M.check()
   check_setup()
   local clients = vim.lsp.get_clients({ name = 'skillsight' })
   if #clients == 0 then
-    health.info(
-      'No server is running. If one failed to start, `:checkhealth vim.lsp` names the log.'
-    )
+    local log = vim.lsp.log.get_filename()
+    health.info(('No server is running. If one failed to start, see %s.'):format(log))
   end
   for _, client in ipairs(clients) do
     check_server(servers.of(client.id))

@@ -107,7 +107,7 @@ local function start()
     return not client or client.initialized or client:is_stopped()
   end)
   if not (client and client.initialized) then
-    task.fail("Skillsight's server did not start. See `:checkhealth skillsight`.")
+    task.fail(("Skillsight's server did not start. See %s."):format(vim.lsp.log.get_filename()))
   end
   return M.of(id)
 end
