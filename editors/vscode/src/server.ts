@@ -5,8 +5,10 @@ import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import {
   CloseAction,
+  ErrorCodes,
   ExecuteCommandRequest,
   LanguageClient,
+  ResponseError,
   State,
   type LanguageClientOptions,
 } from "vscode-languageclient/node";
@@ -60,9 +62,14 @@ export class Server {
       ? [name, params]
       : [ExecuteCommandRequest.method, { command: name, arguments: [params] }];
     // Given an undefined token, the library would send it as a second parameter.
-    return token
-      ? this.client.sendRequest(method, sent, token)
-      : this.client.sendRequest(method, sent);
+    const answer = token
+      ? this.client.sendRequest<Result<Name>>(method, sent, token)
+      : this.client.sendRequest<Result<Name>>(method, sent);
+    return answer.catch((error: unknown) => {
+      const lost =
+        error instanceof ResponseError && error.code === ErrorCodes.PendingResponseRejected;
+      throw lost ? new Error("Skillsight's server stopped before it answered.") : error;
+    });
   }
 
   /** For a request that may take long, and that the user may cancel. */
