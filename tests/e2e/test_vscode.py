@@ -158,6 +158,7 @@ def test_the_side_bar_and_the_status_bar(world, model, tenant):
         )
         switch_skills_and_modes(code, world)
         manage_runs_and_jobs(code, model)
+        open_an_empty_window(code)
 
 
 def switch_skills_and_modes(code, world):
@@ -195,6 +196,13 @@ def manage_runs_and_jobs(code, model):
     code.row_action(code.row("Runs and Jobs", "summary.*canceled"), "Run Again")
     expect(code.row("Runs and Jobs", "summary.*failed")).to_contain_text("of tea.")
     code.says("[Out] (command:quit) of tea.")
+
+
+def open_an_empty_window(code):
+    code.page.goto(code.page.url.partition("?")[0] + "?ew=true")
+    code.show_side_bar()
+    expect(code.view("Skills")).to_contain_text("standup")
+    expect(code.view("Skills")).not_to_contain_text("release-notes")
 
 
 def test_restricted_mode_takes_no_server_from_the_project_and_runs_nothing(world, model):

@@ -12,6 +12,7 @@ const INSTALL =
 export interface Program {
   command: string;
   args: string[];
+  options: { cwd?: string };
 }
 
 /** By the setting, else in the project's environment, else on PATH. It throws what to do. */
@@ -21,7 +22,9 @@ export function locate(): Program {
   const candidates = named ? spellings(named) : [...inEnvironments(), ...onPath("skillsight")];
   const command = candidates.flatMap(withExtension).find(isProgram);
   if (command) {
-    return { command, args: settings.get<string[]>("arguments", []) };
+    // Without a folder, the server takes the one that it starts in for the project.
+    const cwd = vscode.workspace.workspaceFolders?.length ? undefined : homedir();
+    return { command, args: settings.get<string[]>("arguments", []), options: { cwd } };
   }
   const where = vscode.env.remoteName ? "on the remote machine" : "on this machine";
   throw new Error(
