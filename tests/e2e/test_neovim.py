@@ -125,6 +125,7 @@ def test_a_remote_file_that_is_no_skills_is_refused(remote, world):
 def test_history_and_jobs_outlast_a_dropped_connection(remote, world):
     world.run("trust")
     world.run("catalog", "sync")
+    remote.edit(SHADOWED)
     remote.command("Skillsight run digest topic=chips")
     remote.says("digest is scheduled")
     remote.command("Skillsight run release-notes version=2 audience=customers")
@@ -140,6 +141,10 @@ def test_history_and_jobs_outlast_a_dropped_connection(remote, world):
     remote.answer("Runs", "release-notes · interrupted")
     remote.answer("release-notes", "Show output")
     assert "First wörds." in remote.shows("lost its connection")
+    remote.command(f"only | buffer {SHADOWED}")
+    remote.until("#vim.lsp.get_clients({ bufnr = 0 }) == 1")
+    remote.type("2G$K")
+    remote.shows("**review** · shadowed")
 
 
 def test_slots_are_asked_for_until_they_fit_and_a_run_can_be_cancelled(local, world, model):

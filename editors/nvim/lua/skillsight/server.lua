@@ -92,16 +92,38 @@ function M.missing()
   end
 end
 
+local function find_root(config, buffer, use)
+  if type(config.root_dir) == 'function' then
+    return config.root_dir(buffer, use)
+  end
+  use(config.root_dir)
+end
+
+--- After a dropped connection, all the project's buffers are without a server.
+local function attach_buffers(client)
+  local config = vim.lsp.config.skillsight
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    local options = vim.api.nvim_buf_is_loaded(buffer) and vim.bo[buffer]
+    if
+      options
+      and options.buftype == ''
+      and vim.list_contains(config.filetypes, options.filetype)
+    then
+      find_root(config, buffer, function(root)
+        if root == client.root_dir then
+          vim.lsp.buf_attach_client(buffer, client.id)
+        end
+      end)
+    end
+  end
+end
+
 local function start()
   local config, buffer = vim.deepcopy(vim.lsp.config.skillsight), vim.api.nvim_get_current_buf()
-  if type(config.root_dir) == 'function' then
-    config.root_dir = task.await(function(resume)
-      config.root_dir(buffer, resume)
-    end)
-  end
-  local fits = vim.bo[buffer].buftype == ''
-    and vim.list_contains(config.filetypes, vim.bo[buffer].filetype)
-  local id = vim.lsp.start(config, { bufnr = buffer, attach = fits })
+  config.root_dir = task.await(function(resume)
+    find_root(config, buffer, resume)
+  end)
+  local id = vim.lsp.start(config, { bufnr = buffer, attach = false })
   local client = id and vim.lsp.get_client_by_id(id)
   vim.wait(START_MILLISECONDS, function()
     return not client or client.initialized or client:is_stopped()
@@ -109,6 +131,7 @@ local function start()
   if not (client and client.initialized) then
     task.fail(("Skillsight's server did not start. See %s."):format(vim.lsp.log.get_filename()))
   end
+  attach_buffers(client)
   return M.of(id)
 end
 
