@@ -109,6 +109,8 @@ def test_a_skill_in_the_remote_home_opens_read_only(scene, tmp_path_factory, map
         assert nvim.get("{ vim.bo.modifiable, vim.fn.line('.') }") == [False, 2]
         nvim.type("$K")
         nvim.shows("**standup** · active")
+        scene.write(AT_HOME, scene.read(AT_HOME) + "And thanks.\n")
+        nvim.shows("blockers.\nAnd thanks.")
 
         nvim.command("Skillsight skills")
         nvim.answer("Skills", "write-skill")

@@ -9,6 +9,7 @@ import sys
 from playwright.sync_api import expect
 
 from tests.e2e.editor_scene import (
+    AT_HOME,
     BROKEN,
     INSTALLED,
     SHADOWED,
@@ -179,6 +180,8 @@ def switch_skills_and_modes(code, world):
     code.row("Skills", "standup").click()
     served = code.page.locator('.monaco-editor[data-uri^="skillsight:"]')
     expect(served).to_contain_text("Yesterday")
+    world.write(AT_HOME, world.read(AT_HOME) + "And thanks.\n")
+    expect(served).to_contain_text("And thanks.")
 
 
 def manage_runs_and_jobs(code, model):

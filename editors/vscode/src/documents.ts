@@ -11,8 +11,14 @@ const reports = new Map<string, string>();
 const reportChanged = new vscode.EventEmitter<vscode.Uri>();
 
 export function provideDocuments(server: Server): vscode.Disposable {
+  const fileChanged = new vscode.EventEmitter<vscode.Uri>();
+  server.on("skillsight/workspaceChanged", () => {
+    const served = vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === FILES);
+    served.forEach(({ uri }) => fileChanged.fire(uri));
+  });
   return vscode.Disposable.from(
     vscode.workspace.registerTextDocumentContentProvider(FILES, {
+      onDidChange: fileChanged.event,
       async provideTextDocumentContent(uri) {
         const wanted = uri.query || uri.toString(); // A query is the `file:` URI from `reachable`.
         try {

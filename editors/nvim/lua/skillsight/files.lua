@@ -9,8 +9,13 @@ local M = {}
 -- A jump sets the cursor as soon as the buffer is read, so reading has to block.
 local READ_MILLISECONDS = 10000
 
-local function show(buffer, text, server)
+local function fill(buffer, text)
+  vim.b[buffer].skillsight_served = text
   buffers.fill(buffer, (text:gsub('\r?\n$', '')))
+end
+
+local function show(buffer, text, server)
+  fill(buffer, text)
   vim.bo[buffer].filetype = vim.filetype.match({ buf = buffer }) or ''
   if vim.list_contains(server.client.config.filetypes or {}, vim.bo[buffer].filetype) then
     vim.lsp.buf_attach_client(buffer, server.client.id)
@@ -44,6 +49,17 @@ function M.read_if_remote(buffer)
   local path = vim.api.nvim_buf_get_name(buffer)
   if vim.fn.isdirectory(vim.fs.dirname(path)) == 0 then
     fetch(buffer)
+  end
+end
+
+--- In a task. Neovim cannot see for itself that a file on the server's side has changed.
+function M.refresh(server)
+  for _, buffer in ipairs(vim.api.nvim_list_bufs()) do
+    local shown = vim.api.nvim_buf_is_loaded(buffer) and vim.b[buffer].skillsight_served
+    local file = shown and server:try('skillsight/readFile', { uri = vim.uri_from_bufnr(buffer) })
+    if file and file.text ~= shown and vim.api.nvim_buf_is_loaded(buffer) then
+      fill(buffer, file.text)
+    end
   end
 end
 

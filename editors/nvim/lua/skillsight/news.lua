@@ -23,6 +23,12 @@ return {
     emit('SkillsightListingChanged', change)
   end),
 
+  ['skillsight/workspaceChanged'] = function(_, _, context)
+    require('skillsight.task').start(function()
+      require('skillsight.files').refresh(servers.of(context.client_id))
+    end)
+  end,
+
   ['skillsight/runUpdated'] = hearing(function(update)
     require('skillsight.output').updated(update)
     emit('SkillsightRunUpdated', update)
