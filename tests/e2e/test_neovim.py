@@ -171,6 +171,16 @@ def test_slots_are_asked_for_until_they_fit_and_a_run_can_be_cancelled(local, wo
     assert ["of 2 | 'β' for customers" in each for each in model.prompts] == [True, True]
 
 
+@pytest.mark.parametrize("typed", ['"1 or 2"', "'1 or 2'", r"1\ or\ 2"])
+def test_a_slots_value_may_hold_spaces(local, world, typed):
+    world.run("trust")
+    local.command(f"Skillsight run release-notes version={typed} be brief audience=customers")
+    local.shows("First wörds.")
+    (run,) = world.json("runs")["runs"]
+    assert [each["value"] for each in run["slots"]] == ["1 or 2", "customers"]
+    assert run["text"] == "be brief"
+
+
 def test_nothing_runs_if_trust_is_declined(local, world):
     local.command("Skillsight run review the last commit")
     local.answer("Trust it", "Cancel")

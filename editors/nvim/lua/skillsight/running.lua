@@ -42,14 +42,27 @@ function M.run(server, params, every)
   end
 end
 
+--- Neovim splits a command at spaces even between quotes. This takes the rest from `words`.
+local function unquoted(value, words)
+  local quote = value:match('^["\']')
+  for count = 0, quote and #words or -1 do
+    local whole = table.concat({ value, unpack(words, 1, count) }, ' ')
+    if #whole > 1 and vim.endswith(whole, quote) then
+      return whole:sub(2, -2), vim.list_slice(words, count + 1)
+    end
+  end
+  return value, words
+end
+
 --- Words of the form `key=value` are slots, and the others are notes. Without any slot, all are
 --- asked for.
 function M.run_with(server, target, words)
   local values, others = vim.empty_dict(), {}
-  for _, word in ipairs(words) do
+  while #words > 0 do
+    local word = table.remove(words, 1)
     local key, value = word:match('^([^%s=/:]+)=(.*)')
     if key then
-      values[key] = value
+      values[key], words = unquoted(value, words)
     else
       table.insert(others, word)
     end
