@@ -69,7 +69,9 @@ def test_from_a_parse_error_to_a_finished_run(nvim, world, model):
 
     nvim.edit(SHADOWED)
     nvim.type("2G$K")
-    assert f"Shadowed by `{WINNER}`" in nvim.shows("**review** · shadowed")
+    hover = nvim.shows("**review** · shadowed")
+    assert f"Shadowed by `{WINNER}`" in hover
+    assert "**Cursor** (by its documentation): contested. Cursor also finds" in hover
 
     nvim.edit("todo.md")
     nvim.type("i/release-notes audience=<C-x><C-o>")
