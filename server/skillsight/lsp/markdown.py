@@ -37,5 +37,4 @@ def skill_card(snapshot: Snapshot, skill: Skill) -> str:
 def _verdict(verdict: Verdict) -> str:
     host = verdict.host
     ground = "" if host.evidence == "observed" else f" (by its {host.evidence})"
-    reason = verdict.reason.replace(host.label + ground, host.label, 1)
-    return f"- **{host.label}**{ground}: {verdict.state}. {reason}"
+    return f"- **{host.label}**{ground}: {verdict.state}. {verdict.reason}"

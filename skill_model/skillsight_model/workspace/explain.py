@@ -119,7 +119,7 @@ def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
             return Explanation(f"It is turned off in {setting}.", "Remove that setting.")
         return Explanation(sentence(reading.off))
     if found.state is not State.ACTIVE:
-        return explain_clash(layout, found)
+        return explain_clash(layout, found, cites=False)
 
     reasons = [
         f"{sentence(each.cause.what)} {host.label} {each.effect.phrase()}."
@@ -137,13 +137,15 @@ def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
     return Explanation(" ".join(reasons) or "Loaded and offered to the model.", cure)
 
 
-def explain_clash(layout: Layout, found: Verdict) -> Explanation:
+def explain_clash(layout: Layout, found: Verdict, cites: bool = True) -> Explanation:
+    """`cites` says what the claim rests on, which a verdict shows apart from its reason."""
     host = found.host
+    agent = host.cited if cites else host.label
     other = paths_of(layout, found.rivals) if found.rivals else "its built-in skill of this name"
     if found.state is State.CONTESTED:
-        reason = f"{host.cited} also finds {other}. It {host.clash.rule}."
+        reason = f"{agent} also finds {other}. It {host.clash.rule}."
     else:
-        reason = f"{host.cited} loads {other} instead."
+        reason = f"{agent} loads {other} instead."
         reason += f" It {host.clash.rule}." if found.rivals else ""
     if not found.rivals:
         return Explanation(reason, "Rename this skill.")
