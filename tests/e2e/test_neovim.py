@@ -135,6 +135,7 @@ def test_history_and_jobs_outlast_a_dropped_connection(remote, world):
     remote.command("Skillsight run release-notes version=2 audience=customers")
     remote.shows("First wörds.")
     remote.lua("vim.uv.kill(vim.api.nvim_get_proc_children(vim.fn.getpid())[1], 'sigkill')")
+    remote.shows("The server stopped before this run ended.")
     remote.until("#vim.lsp.get_clients() == 0")
 
     remote.command("Skillsight jobs")

@@ -34,4 +34,8 @@ return {
   },
 
   handlers = require('skillsight.news'),
+
+  on_exit = vim.schedule_wrap(function(_, _, client_id)
+    require('skillsight.output').lost(client_id)
+  end),
 }

@@ -5,7 +5,7 @@ local buffers = require('skillsight.buffers')
 local M = {}
 
 --- The runs of this editor's servers, by id. While one is running, `pieces` holds its output.
---- @type table<string, { pieces: string[]?, buffer: integer?, asked: table<integer, true> }>
+--- @type table<string, { pieces: string[]?, buffer: integer?, client: integer?, asked: table<integer, true> }>
 local followed = {}
 
 local function outcome(run)
@@ -41,6 +41,18 @@ function M.updated(update)
   end
 end
 
+--- A server that has gone sends no last update for its runs.
+function M.lost(client_id)
+  for _, known in pairs(followed) do
+    if known.client == client_id and known.pieces then
+      known.pieces = nil
+      if vim.api.nvim_buf_is_loaded(known.buffer) then
+        buffers.append(known.buffer, '\n\n---\n\nThe server stopped before this run ended.')
+      end
+    end
+  end
+end
+
 --- In a task.
 function M.show(server, run_id)
   local run = server:ask('skillsight/runs', { runId = run_id }).runs[1]
@@ -52,7 +64,7 @@ function M.show(server, run_id)
   local text = live and table.concat(live) or run.output .. outcome(run)
   local buffer = buffers.report(run.target.id .. '/' .. run.runId:sub(1, 8), text, 'markdown')
   if live then
-    known.buffer = buffer
+    known.buffer, known.client = buffer, server.client.id
     vim.api.nvim_win_set_cursor(0, { vim.api.nvim_buf_line_count(buffer), 0 })
   end
 end
