@@ -146,3 +146,9 @@ def test_overrides_are_written_among_interleaved_tables(world):
 def test_settings_that_do_not_parse_are_never_passed_over(world, command):
     world.write(".skillsight.toml", "b =")
     assert "not valid TOML" in world.run(*command).err
+
+
+def test_taking_back_an_override_that_is_not_there_names_the_file(world):
+    error = world.json("mode", "--reset", "write-skill")["error"]
+    assert error["message"] == "`.skillsight.toml` has no override for `write-skill` in this mode."
+    assert not world.path(".skillsight.toml").exists()

@@ -31,7 +31,7 @@ const COMMANDS: Commands = {
       { location: { viewId: "skillsight.services" } },
       () => server.ask("skillsight.catalogSync", {}),
     );
-    void (failure ? warn(`${failure} ${status}`) : tell(status));
+    void (failure ? warn(`${status} ${failure}`) : tell(status));
   },
   async reload(server) {
     const { skills } = await server.ask("skillsight.reload", {});

@@ -19,10 +19,10 @@ def sync(arguments: Namespace, out: Output) -> int:
     if out.as_json:
         out.json(result)
     else:
-        if result.failure:
-            out.note(f"warning: {result.failure}")
         _print_problems(result.problems, out)
         out.lines([[(result.status, "bold")], *([line] for line in services.changes(result))])
+        if result.failure:
+            out.note(f"warning: {result.failure}")
     return int(result.origin == "none")
 
 

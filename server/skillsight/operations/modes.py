@@ -93,6 +93,10 @@ def _write(session: Session, scope: str, changes: Sequence[tuple[tuple[str, ...]
         text = before.removeprefix(BOM).replace("\r\n", "\n")
         for keys, value in changes:
             text = _with_value(text, keys, value)
+    except KeyError as error:
+        message = f"{shown} has no override for {code(error.args[0])} in this mode."
+        hint = "`skillsight mode` shows the overrides."
+        raise SkillsightError(ErrorCode.NOT_FOUND, message, hint) from error
     except ValueError as error:
         message = f"{shown} cannot be changed ({error}), and was left as it is."
         raise SkillsightError(ErrorCode.CONFLICT, message, "Correct it first.") from error
@@ -113,11 +117,7 @@ def _with_value(text: str, keys: tuple[str, ...], value: object) -> str:
             raise ValueError(f"`{key}` is no table")
     if value is None:
         if above or table.pop(last, None) is None:
-            raise SkillsightError(
-                ErrorCode.NOT_FOUND,
-                f"That file has no override for {code(last)} in this mode.",
-                "`skillsight mode` shows the overrides.",
-            )
+            raise KeyError(last)
     elif above or value != {} or last not in table:
         # In one assignment: among interleaved tables, tomlkit loses later changes to a new one.
         first, *below = (*above, last)

@@ -53,7 +53,7 @@ def catalog_sync(session: Session, params: wire.ServicesParams) -> wire.SyncResu
         session.sync_failures[source] = catalog.sync(source)
     after, found = _offered(catalog.cached(source)), services(session, params)
     faults = [each.message for each in layout.complaints() if each.path == file]
-    unset = " ".join([f"Set `url` under `[catalog]` in {code(file, 400)}.", *faults])
+    unset = " ".join([f"To sync one, set `url` under `[catalog]` in {code(file, 400)}.", *faults])
     result = wire.SyncResult(
         **asdict(found if source else evolve(found, failure=unset), recurse=False),
         added=tuple(each for each in after if each not in before),

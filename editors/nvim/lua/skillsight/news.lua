@@ -36,7 +36,7 @@ return {
 
   ['skillsight/catalogSynced'] = hearing(function(synced)
     if synced.failure then
-      vim.notify(synced.failure .. ' ' .. synced.status, vim.log.levels.WARN)
+      vim.notify(synced.status .. ' ' .. synced.failure, vim.log.levels.WARN)
     end
   end),
 
