@@ -34,6 +34,8 @@ def description_cut(subject: Subject) -> Iterator[Remark]:
         return
     tail = text[field.span.end : line_at(text, field.span.end).end].rstrip()
     written = text[field.span.start : field.span.end + len(tail)].lstrip()
+    if "#" not in written and not written.startswith(("&", "!")):
+        return  # The usual case, told far sooner than by the pattern.
     span = Span(field.span.end + len(tail) - len(written), field.span.end + len(tail))
     lost = re.search(r"^[&!]\S*|(?:^|(?<=\s))#.*", written)
     if not lost or (

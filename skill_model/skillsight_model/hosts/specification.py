@@ -53,19 +53,20 @@ def description(file: SkillFile) -> str | None:
 def _field_breaches(file: SkillFile, location: Location) -> Iterator[Fault]:
     document = file.document
     found = document.front.fields
+    texts = {key: file.field_text(key) for key in _LIMITS}
     for key in ("name", "description"):
         node = found[key].node if key in found else None
         if node and not is_text(node) and not (isinstance(node, Scalar) and node.null):
             yield fields.wrong_type(document, key, node)
-        elif file.field_text(key) is None and not _lost_in_error(document, key):
+        elif texts[key] is None and not _lost_in_error(document, key):
             yield fields.missing(document, key, location.folder_name)
     for key, limit in _LIMITS.items():
-        if (length := len(file.field_text(key) or "")) > limit:
+        if (length := len(texts[key] or "")) > limit:
             yield fields.too_long(document, key, length, limit)
     metadata = found["metadata"].node if "metadata" in found else None
     if metadata and not isinstance(metadata, Mapping) and metadata.span.start < metadata.span.end:
         yield fields.wrong_type(document, "metadata", metadata, "a map")
-    if name := file.field_text("name"):
+    if name := texts["name"]:
         if mismatch := folder_mismatch(file, location):
             yield mismatch
         elif not fields.is_valid_name(normalize("NFKC", name)):
