@@ -1,5 +1,10 @@
+import json
+import subprocess
+
 import pytest
 from pygls.exceptions import JsonRpcException
+
+from tests.support.world import SKILLSIGHT
 
 
 async def test_capabilities_name_each_operation_with_its_policy(editor):
@@ -40,3 +45,23 @@ async def test_results_carry_uris_and_every_field(world, editor):
     (skill,) = (await editor.ask("skillsight/skills", {"host": "claude-code"}))["skills"]
     assert (skill["uri"], skill["shadowedBy"]) == (editor.uri(".claude/skills/demo/SKILL.md"), None)
     assert "path" not in skill
+
+
+def test_an_editor_that_quits_while_an_answer_is_due_gets_a_quiet_exit(world):
+    messages = (
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        # It waits for the first scan, which only `initialized` would start.
+        {"id": 2, "method": "workspace/symbol", "params": {"query": ""}},
+        {"method": "exit"},
+    )
+    bodies = (json.dumps({"jsonrpc": "2.0", **each}) for each in messages)
+    ended = subprocess.run(
+        [*SKILLSIGHT, "serve"],
+        input="".join(f"Content-Length: {len(each)}\r\n\r\n{each}" for each in bodies).encode(),
+        capture_output=True,
+        cwd=world.project,
+        env=world.env,
+        timeout=120,
+    )
+    assert ended.stderr[:2000].decode() == ""
+    assert ended.returncode == 1  # As LSP asks, without a `shutdown`.

@@ -8,11 +8,14 @@
 - Its documents break lines at U+2028 and form feeds. The server therefore asks for whole texts,
   and counts lines itself.
 - It keeps a future for every notification that it has handled, about a kilobyte a keystroke.
+- It tells the client that a message to the client failed, and so on, hundreds deep, filling the
+  log's pipe until it hangs. What is written once the client has gone is therefore dropped.
 - It shows the user every failed request, even one that the client is about to report.
 """
 
 import logging
 from collections.abc import Awaitable, Callable, Generator
+from contextlib import suppress
 from typing import Any
 
 from attrs import define
@@ -51,8 +54,26 @@ def refusal(error: SkillsightError) -> JsonRpcException:
     )
 
 
+@define
+class _QuietWriter:
+    """The end of the input stops the server, so a failure here need not."""
+
+    _writer: Any
+
+    def write(self, data: bytes) -> None:
+        with suppress(OSError, ValueError):  # The second is for a closed file.
+            self._writer.write(data)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._writer.close()
+
+
 class _Protocol(LanguageServerProtocol):
     _server: "Transport"
+
+    def set_writer(self, writer: Any, include_headers: bool = True) -> None:
+        super().set_writer(_QuietWriter(writer), include_headers)
 
     def structure_message(self, data: dict[str, Any]) -> Any:
         return data
