@@ -333,8 +333,9 @@ def test_a_version_mismatch_is_told_once(local):
     local.edit("todo.md")
     local.command("checkhealth skillsight")
     local.shows(f"and the server version {PROTOCOL_VERSION}. Update the server.")
-    local.says("Upgrade the older of the two.")
-    assert len(local.get("messages")) == 1
+    said = "table.concat(messages) .. vim.fn.execute('messages')"  # 0.11 echoes it; 0.12 notifies.
+    local.until(f"({said}):find('Upgrade the older of the two')")
+    assert local.get(said).count("99") == 1
 
 
 def test_health_and_help(local):
