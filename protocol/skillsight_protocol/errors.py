@@ -40,5 +40,10 @@ class SkillsightError(Exception):
         self.code, self.message, self.hint = code, message, hint
 
     @property
+    def with_hint(self) -> str:
+        """For where there is room for one text only."""
+        return f"{self.message} {self.hint}".strip()
+
+    @property
     def is_wrong_use(self) -> bool:
         return self.code in (ErrorCode.INVALID_PARAMS, ErrorCode.INVALID_SLOTS)

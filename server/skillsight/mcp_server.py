@@ -204,7 +204,7 @@ class _Door(Client):
                 False,
             )
         except SkillsightError as error:
-            text, failed = f"{error.message} {error.hint}".strip(), True
+            text, failed = error.with_hint, True
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=text)], is_error=failed
         )

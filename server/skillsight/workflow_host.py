@@ -232,7 +232,7 @@ def _invalid(request: Request, message: str) -> _RefusedError:
 
 
 def _refusal(request: Request, error: SkillsightError) -> _RefusedError:
-    message = f"{error.message} {error.hint}"
+    message = error.with_hint
     if error.is_wrong_use:
         return _invalid(request, message)
     if error.code is ErrorCode.NOT_FOUND:

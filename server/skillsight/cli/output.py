@@ -86,7 +86,7 @@ class Output:
                 {"error": {"code": error.code.value, "message": error.message, "hint": error.hint}}
             )
         else:
-            self.note(f"skillsight: {error.message} {error.hint}".strip())
+            self.note(f"skillsight: {error.with_hint}")
 
 
 def _with_paths(value: Any) -> Any:

@@ -136,7 +136,7 @@ class Editor(Client):
             try:
                 function(*arguments)
             except SkillsightError as error:  # Nobody waits for an answer.
-                self.warn(f"{error.message} {error.hint}")
+                self.warn(error.with_hint)
 
         self.keep(asyncio.to_thread(work))
 

@@ -41,12 +41,8 @@ def source_of(layout: Layout, text: str | None, uri: str | None) -> Source | Non
         raise SkillsightError(ErrorCode.INVALID_PARAMS, str(error)) from error
 
 
-def reason_of(error: SkillsightError) -> str:
-    return f"{error.message} {error.hint}".strip()
-
-
 def as_refusals(refusals: Refusals) -> tuple[wire.Refusal, ...]:
-    return tuple(wire.Refusal(name, reason_of(error)) for name, error in refusals.items())
+    return tuple(wire.Refusal(name, error.with_hint) for name, error in refusals.items())
 
 
 def as_failure(refusals: Refusals) -> SkillsightError:
@@ -132,5 +128,5 @@ def _compared(scope: Scope, lock: Lock, entry: Entry, fetch: Fetcher | None) -> 
         bool(held.edited),
         None if held.superseded else entry.text("commit"),
         latest.commit if latest else None,
-        next(map(reason_of, refusals.values()), None),
+        next((each.with_hint for each in refusals.values()), None),
     )

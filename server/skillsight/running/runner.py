@@ -89,7 +89,7 @@ class Runner:
                 if outcome.status is Status.SUCCESS and output.empty and not work.may_be_silent:
                     outcome = Outcome(Status.FAILED, "It ended without an answer.")
             except SkillsightError as error:
-                outcome = Outcome(Status.FAILED, f"{error.message} {error.hint}")
+                outcome = Outcome(Status.FAILED, error.with_hint)
             except (web.WebError, OSError) as error:
                 outcome = Outcome(Status.FAILED, str(error))
             except Exception as error:

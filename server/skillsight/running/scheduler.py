@@ -45,7 +45,7 @@ class Scheduler:
                 wait = self._fire()
             except SkillsightError as error:
                 if trouble != (trouble := error.message):
-                    self._on_trouble(f"Jobs cannot run. {error.message} {error.hint}")
+                    self._on_trouble(f"Jobs cannot run. {error.with_hint}")
                 wait = _LONGEST_SLEEP_SECONDS
             self._woken.wait(min(filter(None, (wait, idle_seconds)), default=None))
 
