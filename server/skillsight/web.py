@@ -15,6 +15,7 @@ from skillsight_model.wording import code
 if TYPE_CHECKING:
     import httpx  # It is slow to import, so each request does that itself.
 
+USER_AGENT = f"skillsight/{__version__}"
 _ERROR_BYTES = 64 * limits.KIB
 
 
@@ -24,6 +25,12 @@ class WebError(Exception):
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
+
+
+def token_in(variable: str) -> str | None:
+    """None unless the variable holds something that a header can carry."""
+    token = os.environ.get(variable, "").strip()
+    return token if token and token.isascii() and token.isprintable() else None
 
 
 def redacted(text: str, variables: Iterable[str]) -> str:
@@ -49,15 +56,14 @@ async def request(
     """A successful response, yet to be read. The caller sets the time limit."""
     import httpx
 
-    server = _server(url)
+    server = server_of(url)
     headers = {
         "Accept": "application/json",
         "Content-Type": "application/json",
-        "User-Agent": f"skillsight/{__version__}",
+        "User-Agent": USER_AGENT,
     }
     if token_env:
-        token = os.environ.get(token_env, "").strip()
-        if not token or not (token.isascii() and token.isprintable()):
+        if not (token := token_in(token_env)):
             raise WebError(f"The variable {code(token_env)} is not set to a token.")
         headers["Authorization"] = f"Bearer {token}"
     content = None if body is None else json.dumps(body)
@@ -79,7 +85,7 @@ async def request(
         ) from error
 
 
-def _server(url: str) -> str:
+def server_of(url: str) -> str:
     import httpx
 
     return code(httpx.URL(url).netloc.decode())
@@ -114,6 +120,6 @@ async def fetch_json(
         async with asyncio.timeout(seconds), request(method, url, token_env, body) as response:
             return parse_json(await read_body(response, limits.CATALOG_BYTES))
     except TimeoutError:
-        raise WebError(f"{_server(url)} timed out after {seconds:g} seconds.") from None
+        raise WebError(f"{server_of(url)} timed out after {seconds:g} seconds.") from None
     except CatalogError as error:
         raise WebError(f"The reply cannot be read. {error}") from error

@@ -8,7 +8,7 @@ from typing import Any
 
 import httpx
 
-from skillsight import __version__, web
+from skillsight import web
 from skillsight.adapters import engine
 from skillsight.adapters.failure import AdapterError, script_failure
 from skillsight.processes import child
@@ -33,7 +33,7 @@ async def evaluate_alone(adapter: Adapter, expression: str) -> str:
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     async with (
         httpx.AsyncClient(
-            headers={"User-Agent": f"skillsight/{__version__}"},
+            headers={"User-Agent": web.USER_AGENT},
             event_hooks={"request": [require_named]},
             follow_redirects=True,
             limits=httpx.Limits(max_connections=_AT_ONCE),

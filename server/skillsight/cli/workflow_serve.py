@@ -2,7 +2,6 @@
 
 import asyncio
 import ipaddress
-import os
 import socket
 import sys
 from argparse import Namespace
@@ -11,6 +10,7 @@ from urllib.parse import quote
 
 from skillsight.cli.output import Output, here
 from skillsight.operations.workflows import require_addressable
+from skillsight.web import token_in
 from skillsight.workflows.files import catalog_of
 from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -47,8 +47,7 @@ def serve(arguments: Namespace, out: Output) -> int:
 
 
 def _token(variable: str) -> str:
-    token = os.environ.get(variable, "").strip()
-    if not (token and token.isascii() and token.isprintable()):
+    if not (token := token_in(variable)):
         raise SkillsightError(
             ErrorCode.NOT_READY,
             f"The variable {code(variable)} is not set to a token, and nothing is served without.",

@@ -2,11 +2,10 @@
 
 import asyncio
 import json
-import os
 from itertools import count
 from typing import NamedTuple
 
-from skillsight import __version__, web
+from skillsight import web
 from skillsight.store.records import Status
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model import limits
@@ -46,8 +45,7 @@ def lack_of(snapshot: Snapshot) -> Lack | None:
         file = code(str(user_settings_file()), 400)
         cure = f"Set `url` and `token_env` under `[gateway]` in {file}."
         return Lack("gateway", "No gateway is configured.", cure)
-    token = os.environ.get(settings.token_env, "").strip()
-    if settings.token_env and not (token and token.isascii() and token.isprintable()):
+    if settings.token_env and not web.token_in(settings.token_env):
         reason = f"The variable {code(settings.token_env)} is not set to a token."
         return Lack("gateway", reason, "Set it to your token for the gateway.")
     return None
@@ -57,12 +55,12 @@ async def send(gateway: Gateway, request: ProxyRequest) -> Reply:
     """Follows no redirect, which could take the token elsewhere."""
     import httpx  # Not before it is needed: the language server imports this module.
 
-    server = code(httpx.URL(gateway.url).netloc.decode())
-    headers = httpx.Headers({"User-Agent": f"skillsight/{__version__}"})
+    server = web.server_of(gateway.url)
+    headers = httpx.Headers({"User-Agent": web.USER_AGENT})
     headers.update({} if request.body is None else {"Content-Type": "application/json"})
     headers.update(request.headers)
     if gateway.token_env:
-        headers["Authorization"] = f"Bearer {os.environ.get(gateway.token_env, '').strip()}"
+        headers["Authorization"] = f"Bearer {web.token_in(gateway.token_env) or ''}"
     url = f"{gateway.url.rstrip('/')}/api/v1/proxy/{request.path}"
     content = None if request.body is None else request.body.encode(errors="replace")
     try:
