@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from skillsight.uris import to_path
 from skillsight_model import limits
 from skillsight_model.hosts import HOSTS
+from skillsight_model.text import on_one_line
 from skillsight_model.wording import counted, listed
 from skillsight_model.workspace.layout import Layout
 from skillsight_protocol import market as wire
@@ -20,12 +21,13 @@ _DONE = {"install": "Installed", "update": "Updated", "remove": "Removed"}
 def summary(
     layout: Layout, changes: Sequence[wire.Change], refused: Sequence[wire.Refusal], done: bool
 ) -> str:
+    """A package's text is put on one line, so that it cannot pass for a line of ours."""
     lines = []
     for change in changes:
         lines.append(_headline(change, done))
         rows = _outcome(layout, change) if done else _preview(layout, change)
-        lines += (f"  {label}".ljust(LABEL_WIDTH) + _one_line(text) for label, text in rows)
-    lines += (f"Refused {_one_line(each.name)}: {_one_line(each.reason)}" for each in refused)
+        lines += (f"  {label}".ljust(LABEL_WIDTH) + on_one_line(text) for label, text in rows)
+    lines += (f"Refused {on_one_line(each.name)}: {on_one_line(each.reason)}" for each in refused)
     return "".join(f"{each}\n" for each in lines)
 
 
@@ -36,7 +38,7 @@ def nothing_locked(is_global: bool) -> str:
 
 
 def _headline(change: wire.Change, done: bool) -> str:
-    name = _one_line(change.name)
+    name = on_one_line(change.name)
     if change.action == "keep":
         return f"Nothing to do for {name}{', which has local changes' * change.modified}."
     if change.action == "skip":
@@ -45,7 +47,7 @@ def _headline(change: wire.Change, done: bool) -> str:
     if change.action == "remove":
         return f"{verb} {name}"
     at = f" at {change.commit[:7]}" if change.commit else ""
-    return f"{verb} {name} from {_one_line(change.source + at)}"
+    return f"{verb} {name} from {on_one_line(change.source + at)}"
 
 
 def _preview(layout: Layout, change: wire.Change) -> Iterator[tuple[str, str]]:
@@ -91,8 +93,3 @@ def _amount(change: wire.Change) -> str:
 def _files(names: Sequence[str]) -> str:
     more = len(names) - _NAMED_FILES
     return ", ".join(names[:_NAMED_FILES]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def _one_line(text: str) -> str:
-    """A package's text cannot pass for a line of ours."""
-    return " ".join(text.split())

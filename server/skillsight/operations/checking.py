@@ -33,17 +33,23 @@ def check(session: Session, params: wire.CheckParams) -> wire.CheckResult:
     snapshot, skills = _select(session, params)
     findings = check_workspace(snapshot)
     for skill in skills:
-        findings += check_skill(snapshot, skill, os.path.exists, params.host)
-        if skill.file.service:
-            from skillsight.services.published import all_services
-
-            findings += check_service(snapshot, all_services(snapshot), skill)
+        findings += findings_of(snapshot, skill, params.host)
     if shipping := [each for each in skills if candidates(each.file.bundled)]:
         from skillsight.workflows.checking import Survey
 
         survey = Survey(snapshot)
         findings += (found for each in shipping for found in survey.saved_findings(each))
     return wire.CheckResult(tuple(map(finding_to_wire, findings)), len(skills))
+
+
+def findings_of(snapshot: Snapshot, skill: Skill, host: str | None = None) -> list[Finding]:
+    """With those in its `service.yaml`."""
+    findings = check_skill(snapshot, skill, os.path.exists, host)
+    if skill.file.service:
+        from skillsight.services.published import all_services
+
+        findings += check_service(snapshot, all_services(snapshot), skill)
+    return findings
 
 
 @implements(wire.FIX)

@@ -1,6 +1,5 @@
 """Show first, then do: the course that installing, updating and removing share."""
 
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -19,10 +18,9 @@ from skillsight.market.publishing import Outcome, publish, sole_writer
 from skillsight.market.scope import Scope
 from skillsight.market.summary import nothing_locked, summary
 from skillsight.operations.assistant import announce
-from skillsight.operations.checking import finding_to_wire
+from skillsight.operations.checking import finding_to_wire, findings_of
 from skillsight.operations.session import Session
 from skillsight.uris import to_uri
-from skillsight_model.checks.check import check_service, check_skill
 from skillsight_model.market.hashes import digest
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import market as wire
@@ -83,11 +81,7 @@ def _preview(snapshot: Snapshot, scope: Scope, planner: Planner) -> wire.ChangeR
         told = describe(scope, step)
         if step.writes and step.package:
             skill = future.skills[real_file(step)]
-            findings = check_skill(future, skill, os.path.exists)
-            if skill.file.service:
-                from skillsight.services.published import all_services
-
-                findings += check_service(future, all_services(future), skill)
+            findings = findings_of(future, skill)
             told = evolve(told, findings=tuple(map(finding_to_wire, findings)))
             told = with_standing(told, future, skill, ())
         changes.append(told)
