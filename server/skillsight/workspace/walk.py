@@ -111,7 +111,7 @@ class _Walk:
         if skill_file := self._skill_file(folder, entries):
             files: set[str] = set()
             self._add_file(folder, entries.pop(skill_file), files)
-            folder = _Folder(*folder[:4], (*folder.bundles, (len(folder.parts), files)))
+            folder = folder._replace(bundles=(*folder.bundles, (len(folder.parts), files)))
             if self._root.kind is RootKind.COMMANDS:
                 return
         for name in sorted(entries, reverse=True):
