@@ -284,7 +284,8 @@ async def _events(caller: _Caller, run: wire.Run) -> AsyncIterator[Body]:
     begun, output = set[int](), list[str]()
     while run.status == Status.RUNNING:
         update = await caller.updates.get()
-        run, output = update.run, [*output, update.appended]
+        run = update.run
+        output.append(update.appended)
         for step in run.steps:
             if step.number not in begun:
                 begun.add(step.number)

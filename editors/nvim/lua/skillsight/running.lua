@@ -78,7 +78,10 @@ end
 function M.run_named(server, name, ...)
   local services = server:ask('skillsight/services').items
   local id = name or dialogs.pick('Service skills', services, describe_service).id
-  if slots_of(server, { kind = 'service', id = id }) then
+  local is_service = vim.iter(services):any(function(each)
+    return each.id == id
+  end)
+  if is_service then
     M.run_with(server, { kind = 'service', id = id }, { ... })
   else
     M.run(server, { target = { kind = 'skill', id = id }, text = table.concat({ ... }, ' ') })
