@@ -62,9 +62,9 @@ def test_a_pointer_of_git_lfs_does_not_pass_for_its_file(world, repository):
 
 def test_links_within_a_repository_become_files_and_nothing_runs(world, repository):
     script = f"#!/bin/sh\necho >{world.top}/mark\n"
-    repository.commit({"pdf/SKILL.md": SKILL[1], "shared/setup": script})
-    (repository.folder / "shared/setup").chmod(0o755)
-    (repository.folder / "pdf/bin").symlink_to("../shared")
+    repository.commit({"pdf/SKILL.md": SKILL[1], "common/setup": script})
+    (repository.folder / "common/setup").chmod(0o755)
+    (repository.folder / "pdf/bin").symlink_to("../common")
     repository.commit({})
     assert world.json("install", repository.url, "--yes")["skills"][0]["scripts"] == ["bin/setup"]
     assert contents(world.path(".agents/skills/pdf")) == dict([SKILL, ("bin/setup", script)])
