@@ -224,7 +224,7 @@ UNMOUNT = Operation(
     UnmountParams,
     WorkflowsResult,
     _ROUTED,
-    "Remove all revisions of a workflow that no service uses.",
+    "Remove all revisions of a workflow that no service uses and no job starts.",
 )
 BIND = Operation(
     "skillsight.bindWorkflow",
