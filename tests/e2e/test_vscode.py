@@ -5,6 +5,7 @@ import os
 import re
 import signal
 import sys
+import threading
 
 from playwright.sync_api import expect
 
@@ -40,6 +41,8 @@ def test_from_a_parse_error_to_a_finished_run(world, model):
         hover_on_the_shadowed_skill(code, world)
         complete_a_call_and_run_it(code, world, model)
         import_an_adapter_and_run_it(code)
+        hear_how_a_quick_import_ended(code)
+        cancel_a_search_that_hangs(code, model)
         install_and_update_a_skill(code, world, model)
         mount_a_workflow_and_answer_its_run(code, world)
         explain_the_shadowed_skill(code)
@@ -101,6 +104,32 @@ def import_an_adapter_and_run_it(code):
     expect(code.text).not_to_contain_text("Black tea")
 
 
+def hear_how_a_quick_import_ended(code):
+    """Its three requests would use up VS Code's pop-ups if each showed its progress."""
+    code.command("Skillsight: Import Site Adapters")
+    code.enter("Import Site Adapters", "~/adapters/top.yaml")
+    code.form.get_by_role("button", name="Import").dispatch_event("click")  # Without a pause.
+    code.says("Adapters: 0 added")
+
+
+def cancel_a_search_that_hangs(code, market):
+    routes, asked, hung_up = market.routes, threading.Event(), threading.Event()
+
+    def hang(handler):
+        asked.set()
+        handler.rfile.read()
+        hung_up.set()
+
+    market.routes = dict.fromkeys(routes, hang)
+    code.command("Skillsight: Search the Market")
+    code.enter("Search the Market", "pdf")
+    code.says("Searching")
+    assert asked.wait(60)
+    code.press("Cancel")
+    assert hung_up.wait(20), "The download went on."  # It gives up by itself after 30 seconds.
+    market.routes = routes
+
+
 def install_and_update_a_skill(code, world, market):
     code.command("Skillsight: Search the Market")
     code.enter("Search the Market", "pdf")
@@ -120,7 +149,12 @@ def install_and_update_a_skill(code, world, market):
 
 def mount_a_workflow_and_answer_its_run(code, world):
     code.open(world.path(WORKFLOW))
-    code.page.locator(".codelens-decoration a", has_text="Mount").click()
+    lens = code.page.locator(".codelens-decoration a", has_text="Mount")
+    lens.click()
+    code.agree_to("+name: greet", "Cancel")
+    expect(code.page.locator("iframe.webview")).to_have_count(0)
+    assert world.json("workflow", "list")["workflows"] == []
+    lens.click()
     code.agree_to("+name: greet", "Mount")
     code.says("Mounted greet as")
     code.command("Skillsight: Run a Workflow")

@@ -4,6 +4,8 @@ import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import type { Protocol } from "./protocol";
 
+const SLOW_MILLISECONDS = 1000;
+
 interface Refusal {
   code: Protocol["errorCode"];
   hint: string;
@@ -44,6 +46,26 @@ export function tell(message: string, ...buttons: string[]): Thenable<string | u
 
 export function warn(message: string, ...buttons: string[]): Thenable<string | undefined> {
   return vscode.window.showWarningMessage(withoutLinks(message), ...buttons);
+}
+
+/**
+ * VS Code pops up three notifications in 800 ms, and files any more unseen. If quick requests
+ * showed their progress, a few in a row would hide the message that says how they ended.
+ */
+export function withProgressIfSlow<Result>(
+  title: string,
+  work: (token: vscode.CancellationToken) => Promise<Result>,
+): Promise<Result> {
+  const stop = new vscode.CancellationTokenSource();
+  const result = work(stop.token);
+  const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
+  const timer = setTimeout(() => {
+    void vscode.window.withProgress(options, (_, token) => {
+      token.onCancellationRequested(() => stop.cancel());
+      return Promise.allSettled([result]);
+    });
+  }, SLOW_MILLISECONDS);
+  return result.finally(() => clearTimeout(timer));
 }
 
 /** A notification turns `[text](command:…)` into a link, and messages quote other people's text. */

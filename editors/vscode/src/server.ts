@@ -12,7 +12,7 @@ import {
   State,
   type LanguageClientOptions,
 } from "vscode-languageclient/node";
-import { attempt, explain, warn } from "./dialogs";
+import { attempt, explain, warn, withProgressIfSlow } from "./dialogs";
 import { locate } from "./locate";
 import { PROTOCOL_VERSION, type Protocol } from "./protocol";
 
@@ -77,9 +77,8 @@ export class Server {
     title: string,
     name: Name,
     params: Params<Name>,
-  ): Thenable<Result<Name>> {
-    const options = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
-    return vscode.window.withProgress(options, (_, token) => this.ask(name, params, token));
+  ): Promise<Result<Name>> {
+    return withProgressIfSlow(title, (token) => this.ask(name, params, token));
   }
 
   /** To be called before the first start. It lasts through restarts. */
