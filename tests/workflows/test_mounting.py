@@ -228,6 +228,11 @@ def giving(value):
         ("type: while, parameters: {condition: iteration < 3}", "no operators"),
         ("type: while, parameters: {condition: '${iteration} < 3'}", "compares nothing"),
         ("type: while, parameters: {condition: '${not(a)}'}", "A `while` sees only"),
+        ("type: while, parameters: {condition: '${lt(index, 3)}'}", "A `while` sees only"),
+        (
+            "type: while, parameters: {condition: 'true', sub_param_prompt_prefix: '${index}'}",
+            "`index` gives empty text",
+        ),
         (giving("${a == 1}"), "no operators"),
         (giving("${input.user}"), "`steps.ID.json.FIELD`"),
         (giving("${steps.a.result}"), "`steps.ID.output`"),

@@ -271,7 +271,7 @@ def _why_empty(workflow: Workflow, name: str, in_loop: bool) -> str | None:
         return f"It is read as one variable's name. {_USE_FUNCTIONS}"
     if in_loop:
         seen = f"A `while` sees only {listed(map(code, _LOOP_VARIABLES))}."
-        return None if name in (*_LOOP_VARIABLES, "index") else seen
+        return None if name in _LOOP_VARIABLES else seen
     if fact := _STEP_FACT.fullmatch(name):
         if fact[1] not in workflow.step:
             advice = _advice(fact[1], workflow.step, "Name another.")
