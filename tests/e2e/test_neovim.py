@@ -2,6 +2,8 @@
 
 import json
 import re
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -168,7 +170,9 @@ def test_slots_are_asked_for_until_they_fit_and_a_run_can_be_cancelled(local, wo
 
     model.released.set()
     local.command("Skillsight runs")
-    local.answer("Runs", "canceled")
+    (run,) = world.json("runs")["runs"]
+    started = datetime.fromisoformat(run["startedAt"]).astimezone(ZoneInfo(world.env["TZ"]))
+    local.answer("Runs", f"canceled · {started:%Y-%m-%d %H:%M} ·")
     local.answer("release-notes", "Run again")
     local.shows("Last words.")
     assert ["of 2 | 'β' for customers" in each for each in model.prompts] == [True, True]

@@ -16,6 +16,14 @@ local function slots_line(values)
     :join(', ')
 end
 
+--- The server writes UTC, and os.time() reads only local times, so its error is added back.
+local function local_time(timestamp)
+  local year, month, day, hour, min = timestamp:match('(%d+)-(%d+)-(%d+)T(%d+):(%d+)')
+  local misread =
+    os.time({ year = year, month = month, day = day, hour = hour, min = min, isdst = false })
+  return os.date('%Y-%m-%d %H:%M', misread + (misread - os.time(os.date('!*t', misread))))
+end
+
 local function run_job(server, job_id)
   output.show(server, consent.ask(server, 'skillsight.runJob', { jobId = job_id }).runId)
 end
@@ -49,7 +57,7 @@ function M.runs(server, run_id)
       each.target.id,
       #each.questions > 0 and 'waiting for you' or each.status,
       each.revision,
-      each.startedAt,
+      local_time(each.startedAt),
       slots_line(each.slots),
       each.reason
     )
