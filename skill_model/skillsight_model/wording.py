@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from skillsight_model.text import on_one_line
+
 
 def listed(words: Iterable[str], last: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
@@ -12,7 +14,7 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 def code(text: str, limit: int = 80) -> str:
     """Quote a user's text: on one line, and short enough to leave the message readable."""
-    line = " ".join(text.split())
+    line = on_one_line(text)
     line = line if len(line) <= limit else f"{line[: limit - 1]}…"
     if "`" not in line:
         return f"`{line}`"

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from unicodedata import combining, east_asian_width
 
 from skillsight.cli.output import Piece
+from skillsight_model.text import on_one_line
 
 Line = list[Piece]
 
@@ -34,7 +35,7 @@ def hanging(head: Line, text: str, style: str = "") -> Iterator[Line]:
 def table(rows: Sequence[Sequence[Piece]], cut: bool = True) -> Iterator[Line]:
     """Columns, with the first row as the head. With `cut`, the last column ends with the page."""
     styled = [[(each, "") if isinstance(each, str) else each for each in row] for row in rows]
-    flat = [[(" ".join(text.split()), style) for text, style in row] for row in styled]
+    flat = [[(on_one_line(text), style) for text, style in row] for row in styled]
     widths = [max(cells(text) for text, _ in column) + 2 for column in zip(*flat, strict=True)][:-1]
     room = max(40, page_width() - sum(widths))
     for index, (*columns, (last, last_style)) in enumerate(flat):

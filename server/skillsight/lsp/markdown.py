@@ -6,6 +6,7 @@ from lsprotocol import types as lsp
 
 from skillsight.operations.skills import describe
 from skillsight_model.skills.skill import Skill
+from skillsight_model.text import on_one_line
 from skillsight_model.wording import code
 from skillsight_model.workspace.explain import paths_of
 from skillsight_model.workspace.snapshot import Snapshot
@@ -20,7 +21,7 @@ def markdown(text: str) -> lsp.MarkupContent:
 
 
 def escaped(text: str) -> str:
-    return re.sub(r"[\\`*_{}\[\]()<>#+!|~&:$]|^-", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*_{}\[\]()<>#+!|~&:$]|^-", r"\\\g<0>", on_one_line(text))
 
 
 def skill_card(snapshot: Snapshot, skill: Skill) -> str:

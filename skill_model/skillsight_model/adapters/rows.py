@@ -5,6 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from skillsight_model.text import on_one_line
+
 Row = dict[str, Any]
 
 # Within a word `_` is no markup, nor is an `&` that starts no entity, so addresses stay usable.
@@ -53,6 +55,6 @@ def as_markdown(found: Rows) -> str:
     if not found.rows:
         return "No rows.\n"
     head, *body = (
-        [_MARKUP.sub(r"\\\g<0>", " ".join(each.split())) for each in line] for line in found.cells()
+        [_MARKUP.sub(r"\\\g<0>", on_one_line(each)) for each in line] for line in found.cells()
     )
     return "".join(f"| {' | '.join(line)} |\n" for line in (head, ["---"] * len(head), *body))

@@ -87,7 +87,7 @@ def _switches(machine: Machine, config: Table, file: PurePath) -> Iterator[Switc
 def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
     document = file.document
     front, faults = _front_matter(document)
-    name = _one_line(member(front, "name")) or " ".join(file.real_folder_name.split())
+    name = _one_line(member(front, "name")) or on_one_line(file.real_folder_name)
     description = _one_line(member(front, "description"))
     if len(name) > fields.NAME_CHARACTERS:
         faults.append(fields.too_long(document, "name", len(name), fields.NAME_CHARACTERS))

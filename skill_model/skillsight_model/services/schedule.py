@@ -4,6 +4,8 @@ import re
 from datetime import UTC, datetime, timedelta, tzinfo
 from typing import NamedTuple
 
+from skillsight_model.text import on_one_line
+
 EXAMPLES = ("daily 09:00", "weekdays 8:40", "mon 18:20", "every 45m", "0 9 1 * *")
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 60, 366 * 86_400
@@ -36,7 +38,7 @@ Schedule = Every | Cron
 
 
 def parse_schedule(text: str) -> Schedule | None:
-    words = " ".join(text.lower().split())
+    words = on_one_line(text.lower())
     if (interval := _INTERVAL.fullmatch(words)) and interval[2] in _UNITS:
         seconds = int(interval[1]) * _UNITS[interval[2]]
         return Every(max(seconds, _SHORTEST_SECONDS)) if 0 < seconds <= _LONGEST_SECONDS else None

@@ -7,6 +7,7 @@ from skillsight_model.hosts.arguments import declared_names
 from skillsight_model.hosts.fields import boolean
 from skillsight_model.modes import Availability, Mode, Override, availability
 from skillsight_model.skills.skill import Skill, stem
+from skillsight_model.text import on_one_line
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, if_installed, unread_fault, verdict
 
@@ -73,7 +74,7 @@ def _argument_hint(skill: Skill) -> str:
     if field is None:
         return " ".join(f"[{name}]" for name in declared_names(skill.document))
     # YAML takes `[file]` for a list, but it is shown as it was written.
-    return skill.file.field_text(field.key) or " ".join(field.span.of(skill.document.text).split())
+    return skill.file.field_text(field.key) or on_one_line(field.span.of(skill.document.text))
 
 
 def strength(skill: Skill) -> tuple[int, str]:
