@@ -9,9 +9,9 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
 from skillsight_model.workflows.editing import complete_workflow
+from tests.mcp_server.test_mcp import call, connect
 from tests.support.markup import unmark
 from tests.support.workflows import FILE, definition, mount, saying, ship
-from tests.test_mcp import call, connect
 
 FLOW = """\
 name: flow

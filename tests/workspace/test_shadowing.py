@@ -10,9 +10,9 @@ from skillsight_model.skills.skill import SkillFile, assemble
 from skillsight_model.workspace.layout import lay_out, rank_roots
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import standing
+from tests.hosts.test_platforms import LINUX, Files
 from tests.support.markup import check_findings
 from tests.support.world import skill_text
-from tests.test_platforms import LINUX, Files
 
 
 def test_the_loser_names_the_winner_and_the_winner_hears_of_the_drift(world):
