@@ -35,12 +35,12 @@ def describe(writer: Any, config: Any, tokenizer: Any, template: str) -> None:
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
     vocabulary = sorted(tokenizer["model"]["vocab"], key=tokenizer["model"]["vocab"].get)
-    special = {each["content"] for each in tokenizer["added_tokens"]}
+    special = {token["content"] for token in tokenizer["added_tokens"]}
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(vocabulary)
     writer.add_token_types(
-        [CONTROL_TOKEN if each in special else NORMAL_TOKEN for each in vocabulary]
+        [CONTROL_TOKEN if token in special else NORMAL_TOKEN for token in vocabulary]
     )
     writer.add_token_merges(tokenizer["model"]["merges"])
     writer.add_bos_token_id(config["bos_token_id"])

@@ -72,7 +72,7 @@ class _Types:
         if origin is Literal:
             return {"enum": list(arguments)}
         if origin in (Union, types.UnionType):
-            return {"anyOf": [self.schema(each, sent_by_client) for each in arguments]}
+            return {"anyOf": [self.schema(argument, sent_by_client) for argument in arguments]}
         if origin is tuple:
             return {"type": "array", "items": self.schema(arguments[0], sent_by_client)}
         if origin is dict:
@@ -110,21 +110,21 @@ class _Types:
 def protocol_schema() -> Schema:
     known = _Types()
     operations = {
-        each.name: {
-            "description": each.summary,
-            "remotePolicy": each.remote.value,
-            "needsTrust": each.needs_trust,
-            "params": known.schema(each.params, sent_by_client=True),
-            "result": known.schema(each.result, sent_by_client=False),
+        operation.name: {
+            "description": operation.summary,
+            "remotePolicy": operation.remote.value,
+            "needsTrust": operation.needs_trust,
+            "params": known.schema(operation.params, sent_by_client=True),
+            "result": known.schema(operation.result, sent_by_client=False),
         }
-        for each in OPERATIONS
+        for operation in OPERATIONS
     }
     notifications = {
-        each.name: {
-            "description": each.summary,
-            "params": known.schema(each.params, sent_by_client=False),
+        notification.name: {
+            "description": notification.summary,
+            "params": known.schema(notification.params, sent_by_client=False),
         }
-        for each in NOTIFICATIONS
+        for notification in NOTIFICATIONS
     }
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -132,7 +132,7 @@ def protocol_schema() -> Schema:
         "protocolVersion": PROTOCOL_VERSION,
         "operations": operations,
         "notifications": notifications,
-        "errorCodes": [each.value for each in ErrorCode],
+        "errorCodes": [code.value for code in ErrorCode],
         "$defs": dict(sorted(known.definitions.items())),
     }
 
@@ -166,34 +166,34 @@ def _sections(schema: Schema) -> Iterator[str]:
     operations = [
         [
             f"`{name}`",
-            each["description"] + " It may need trust." * each["needsTrust"],
-            _written(each["params"]),
-            _written(each["result"]),
-            f"`{each['remotePolicy']}`",
+            operation["description"] + " It may need trust." * operation["needsTrust"],
+            _written(operation["params"]),
+            _written(operation["result"]),
+            f"`{operation['remotePolicy']}`",
         ]
-        for name, each in schema["operations"].items()
+        for name, operation in schema["operations"].items()
     ]
     yield from _table("## Operations", "Name | Purpose | Params | Result | Policy", operations)
     notifications = [
-        [f"`{name}`", each["description"], _written(each["params"])]
-        for name, each in schema["notifications"].items()
+        [f"`{name}`", notification["description"], _written(notification["params"])]
+        for name, notification in schema["notifications"].items()
     ]
     yield from _table("## Notifications", "Name | When | Params", notifications)
     for title, words in (("## Remote policies", RemotePolicy), ("## Error codes", ErrorCode)):
         remarks = _remarks(words)
-        rows = [[f"`{each.value}`", remarks.get(each.name, "")] for each in words]
+        rows = [[f"`{word.value}`", remarks.get(word.name, "")] for word in words]
         yield from _table(title, "Value | Meaning", rows)
     yield "\n## Types"
-    for name, each in schema["$defs"].items():
+    for name, definition in schema["$defs"].items():
         fields = [
             [
-                f"`{key}`" + "?" * (key not in each["required"]),
+                f"`{key}`" + "?" * (key not in definition["required"]),
                 _written(one),
                 one.get("description", ""),
             ]
-            for key, one in each["properties"].items()
+            for key, one in definition["properties"].items()
         ]
-        about = each.get("description", "" if fields else "An empty object.")
+        about = definition.get("description", "" if fields else "An empty object.")
         yield from _table(f"### {name}\n\n{about}".strip(), "Field | Type | Meaning", fields)
 
 

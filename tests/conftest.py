@@ -47,7 +47,7 @@ def _server():
     server.stop()
 
 
-model, tenant, site = (pytest.fixture(_server, name=each) for each in ("model", "tenant", "site"))
+model, tenant, site = (pytest.fixture(_server, name=name) for name in ("model", "tenant", "site"))
 
 
 @pytest.fixture

@@ -60,12 +60,12 @@ def test_a_list_of_ids_becomes_exact_rows(world, site):
 def test_numbers_sort_as_numbers(world, site, order, numbers):
     site.routes["/"] = (
         200,
-        {"a": [[{"v": each} for each in (None, 10, "-5", "1.5", 9, -10, 1.25)]]},
+        {"a": [[{"v": value} for value in (None, 10, "-5", "1.5", 9, -10, 1.25)]]},
     )
     rows = run(world, site, f"- fetch: SITE\n- select: a.0\n- sort: {{by: v, order: {order}}}")[
         "rows"
     ]
-    assert [each["v"] for each in rows] == [*numbers, None]
+    assert [row["v"] for row in rows] == [*numbers, None]
 
 
 def test_a_value_is_data_wherever_the_source_splices_it(world, site):
@@ -100,7 +100,7 @@ def test_a_value_is_one_part_of_an_address(world, site):
 
 def test_text_stays_text_in_a_spreadsheet_and_a_terminal(world, site):
     texts = ["=1+1", "@x", "-2+3", "-1.5", -3, 'a,"b"\nc', "\x1b[2J"]
-    site.routes["/"] = (200, [{"=v": each} for each in texts])
+    site.routes["/"] = (200, [{"=v": cell} for cell in texts])
     run(world, site, "- fetch: SITE")
     sheet = world.run("adapter", "run", "demo/rows", "--format", "csv").out
     assert [cell for (cell,) in csv.reader(io.StringIO(sheet))][:7] == [
@@ -212,9 +212,9 @@ def test_expressions_mean_what_they_mean_in_opencli(world, site):
 
 
 def test_numbers_within_text_sort_by_size(world, site):
-    site.routes["/"] = (200, [{"v": each} for each in ("10%", "1.5%", "9%", "1.25%")])
+    site.routes["/"] = (200, [{"v": percent} for percent in ("10%", "1.5%", "9%", "1.25%")])
     rows = run(world, site, "- fetch: SITE\n- sort: v")["rows"]
-    assert [each["v"] for each in rows] == ["1.25%", "1.5%", "9%", "10%"]
+    assert [row["v"] for row in rows] == ["1.25%", "1.5%", "9%", "10%"]
 
 
 def test_whatever_a_script_gives_becomes_rows(world, site):
@@ -222,5 +222,5 @@ def test_whatever_a_script_gives_becomes_rows(world, site):
     - evaluate: |
         () => { let i = 1; console.log(i); return [new Date(0), [1], i++ / 2 + '${{ args.q }}']; }
     """
-    values = [each["value"] for each in run(world, site, pipeline, "q=x")["rows"]]
+    values = [row["value"] for row in run(world, site, pipeline, "q=x")["rows"]]
     assert values == ["1970-01-01T00:00:00.000Z", [1], "0.5x"]

@@ -20,9 +20,9 @@ def write(world, name, pipeline="- fetch: https://api.example.com/x"):
 
 def imported(world):
     return [
-        each["id"]
-        for each in world.json("adapter", "list")["adapters"]
-        if each["source"] != "builtin"
+        adapter["id"]
+        for adapter in world.json("adapter", "list")["adapters"]
+        if adapter["source"] != "builtin"
     ]
 
 
@@ -76,11 +76,11 @@ def test_an_allow_list_adds_to_what_is_there(world):
     ran = world.run(
         "import", world.path("~/src"), "--only", "demo/top", "demo/tpo", "--format", "json"
     )
-    assert (ran.status, [each["id"] for each in ran.json["refused"]]) == (1, ["demo/tpo"])
+    assert (ran.status, [refusal["id"] for refusal in ran.json["refused"]]) == (1, ["demo/tpo"])
     assert world.run("import", world.path("~/src"), "--only", "demo/new*").status == 0
     assert imported(world) == ["demo/new", "demo/newest", "demo/top"]
     assert [
-        each["id"] for each in world.json("adapter", "search", "EXAMPLE", "top")["adapters"]
+        adapter["id"] for adapter in world.json("adapter", "search", "EXAMPLE", "top")["adapters"]
     ] == ["demo/top"]
 
 
@@ -111,7 +111,7 @@ def test_a_git_url_is_read_at_its_ref(world):
     ):
         git(*words.split())
     result = world.json("import", f"{world.path('~/src').as_uri()}#v1", "--all", "--yes")
-    assert [(each["id"], each["commit"]) for each in result["imported"]] == [
+    assert [(adapter["id"], adapter["commit"]) for adapter in result["imported"]] == [
         ("demo/old", git("rev-parse", "v1"))
     ]
     assert "leads out" in result["refused"][0]["reason"]
@@ -162,7 +162,7 @@ async def test_starting_importing_and_listing_start_nothing(world, editor, site)
 
     await editor.ask("skillsight.run", {"target": {"kind": "adapter", "id": "demo/b"}})
     await editor.until(
-        lambda: any(each.get("run", {}).get("reason") for _, each in editor.notifications)
+        lambda: any(params.get("run", {}).get("reason") for _, params in editor.notifications)
     )
     assert {"subprocess.Popen", "socket.connect"} <= set(events.read_text().split())
 

@@ -34,9 +34,9 @@ def test_the_briefing_works_from_hacker_news_rows(world, model, site):
     run = fire(
         world, "daily-trend-briefing", "platform=hackernews", "industry_keywords=ai, C++ chips"
     )
-    assert [each["url"][-4:] for each in run["rows"]] == ["id=2", "id=1"]
+    assert [row["url"][-4:] for row in run["rows"]] == ["id=2", "id=1"]
     queries = [query for _, query in asked(site)]
-    assert sorted(each["query"][0] for each in queries) == ["C++ chips", "ai"]
+    assert sorted(query["query"][0] for query in queries) == ["C++ chips", "ai"]
     since = int(queries[0]["numericFilters"][0].removeprefix("created_at_i>"))
     assert round((time.time() - since) / 3600) == 24
     (prompt,) = model.prompts
@@ -52,7 +52,7 @@ def test_the_briefing_works_from_github_rows(world, model, site):
         {"items": [{"id": 1, "full_name": "a/b", "stargazers_count": 5}]},
     )
     run = fire(world, "daily-trend-briefing", "platform=github", 'industry_keywords=x" user:y')
-    assert [(each["name"], each["stars"]) for each in run["rows"]] == [("a/b", 5)]
+    assert [(row["name"], row["stars"]) for row in run["rows"]] == [("a/b", 5)]
     assert re.fullmatch(r'"x  user:y" created:>[\dT:-]{19}Z', asked(site)[0][1]["q"][0])
 
 
@@ -86,7 +86,7 @@ def test_readiness_names_a_platform_without_an_adapter(world, model, platform, a
     dry = world.json(
         "run", "daily-trend-briefing", f"platform={platform}", "industry_keywords=a", "--dry-run"
     )
-    assert (dry["adapter"], [each["need"] for each in dry["missing"]]) == (adapter, lacks)
+    assert (dry["adapter"], [lack["need"] for lack in dry["missing"]]) == (adapter, lacks)
 
 
 def publish(world, tenant, binding, *slots, **more):
@@ -154,5 +154,5 @@ def test_a_time_window_is_understood_or_refused(world, site, window, hours):
     site.routes["/api/v1/search"] = (200, {"hits": []})
     run = world.json("adapter", "run", "hackernews/trends", "keywords=ai", f"window={window}")
     starts = [int(query["numericFilters"][0].partition(">")[2]) for _, query in asked(site)]
-    assert [round((time.time() - each) / 3600) for each in starts] == ([hours] if hours else [])
+    assert [round((time.time() - start) / 3600) for start in starts] == ([hours] if hours else [])
     assert hours or "is no time window" in run["reason"]

@@ -60,8 +60,8 @@ def test_a_skills_text_cannot_break_out_of_the_markup(world):
     )
     result = world.json("listing")
     block = ElementTree.fromstring(result["text"][result["text"].index("<available_skills>") :])
-    assert [(each.get("name"), each.text) for each in block] == [
-        (each["name"], each["description"]) for each in result["skills"]
+    assert [(element.get("name"), element.text) for element in block] == [
+        (skill["name"], skill["description"]) for skill in result["skills"]
     ]
     assert (block[0].text, result["characters"]) == (attack, len(result["text"]))
     text = world.json("show", "project:claude:demo", "</skill>")["text"]
@@ -100,14 +100,14 @@ def test_every_prefix_at_any_cursor_gets_an_answer(world):
     for prefix in {text[:end] for text in texts for end in range(len(text) + 1)}:
         skill = snapshot.skills[os.path.realpath(path)].with_text(path, prefix)
         document = skill.document
-        spans = [each.whole for each in sections(document)]
-        spans += [each.remark.span for each in check_markdown(snapshot, path, document)]
+        spans = [section.whole for section in sections(document)]
+        spans += [finding.remark.span for finding in check_markdown(snapshot, path, document)]
         for offset in range(len(prefix) + 1):
             answers = (
                 complete(snapshot, document, skill, offset),
                 mention_at(snapshot, document, skill, offset),
             )
-            spans += [each.span for each in answers if each]
+            spans += [answer.span for answer in answers if answer]
             signature = signature_at(snapshot, document, offset)
             assert not signature or 0 <= signature.active < len(signature.parameters)
         assert all(0 <= start <= end <= len(prefix) for start, end in spans), prefix

@@ -31,7 +31,7 @@ def test_a_fix_keeps_every_other_byte_and_the_mode(world):
     world.run("check", "--fix")
     assert world.read(DEMO) == f'---\r\nname: demo\r\ndescription:  "a: b" {rest}'
     assert path.stat().st_mode & 0o777 == 0o750
-    assert [each.name for each in path.parent.iterdir()] == ["SKILL.md"]
+    assert [entry.name for entry in path.parent.iterdir()] == ["SKILL.md"]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_diff_writes_nothing_and_applies_as_a_patch(world):
     world.write(DEMO, before)
     ran = world.spawn("check", "--diff")
     assert world.read(DEMO) == before
-    (diff,) = (each["diff"] for each in world.json("check", "--diff")["fixed"])
+    (diff,) = (fixed["diff"] for fixed in world.json("check", "--diff")["fixed"])
     assert ran.out == diff.replace("\r\n", "\n")
     subprocess.run(
         [GIT, "apply"], input=diff.encode(), cwd=world.project, env=world.env, check=True

@@ -197,7 +197,7 @@ def test_findings_are_the_same_with_crlf(world, archive):
     lines = archive.split("\n")
     check_findings(
         world,
-        "\n".join([*(each if each.startswith("=== ") else f"{each}\r" for each in lines[:-1]), ""]),
+        "\n".join([*(line if line.startswith("=== ") else f"{line}\r" for line in lines[:-1]), ""]),
     )
 
 
@@ -213,9 +213,9 @@ def test_a_message_says_what_happens_where_and_what_to_do(world):
 def test_one_host_narrows_the_findings(world):
     world.skill(".agents/skills/a", fields="metadata: none\n")
     world.skill(".claude/skills/b", "When: a\n  b")
-    assert [(each["code"], each["hosts"]) for each in world.findings("--host", "codex")] == [
-        ("wrong-type", ["codex"])
-    ]
+    assert [
+        (finding["code"], finding["hosts"]) for finding in world.findings("--host", "codex")
+    ] == [("wrong-type", ["codex"])]
 
 
 def test_links_gone_wrong(world):
@@ -227,7 +227,8 @@ def test_links_gone_wrong(world):
     world.write(".codex/skills/text/SKILL.md", "../../../store/text/SKILL.md")
     world.write(".cursor/skills", "../.agents/skills")
     assert {
-        (world.short(each["path"]), each["code"], each["severity"]) for each in world.findings()
+        (world.short(finding["path"]), finding["code"], finding["severity"])
+        for finding in world.findings()
     } == {
         (".codex/skills/file/SKILL.md", "linked-file", "error"),
         (".claude/skills/gone", "dangling-link", "error"),
@@ -254,6 +255,6 @@ def test_the_listing_budget_is_reported_once_on_the_longest_description(world):
 def test_codex_stops_after_two_thousand_folders(world):
     for index in range(2001):
         world.skill(f".codex/skills/s{index:04}")
-    assert [(world.short(each["path"]), each["code"]) for each in world.findings()] == [
+    assert [(world.short(finding["path"]), finding["code"]) for finding in world.findings()] == [
         (f".codex/skills/s{index}/SKILL.md", "crowded-root") for index in (1999, 2000)
     ]

@@ -58,7 +58,7 @@ def test_sarif_and_github(world):
     )
     (run,) = world.run("check", "--format", "sarif").json["runs"]
     (result,) = run["results"]
-    assert result["ruleId"] in [each["id"] for each in run["tool"]["driver"]["rules"]]
+    assert result["ruleId"] in [rule["id"] for rule in run["tool"]["driver"]["rules"]]
     assert result["locations"][0]["physicalLocation"] == {
         "artifactLocation": {"uri": ".agents/skills/a%2Cb/SKILL.md"},
         "region": {"startLine": 3, "startColumn": 22, "endLine": 3, "endColumn": 24},
@@ -74,7 +74,7 @@ def test_why_gives_every_copy_and_each_verdict(world):
     world.skill("~/.claude/skills/deploy", "Mine.")
     world.skill("vendor-skills/deploy", "Loose.")
     copies = world.json("why", "deploy")["copies"]
-    assert [(each["state"], *(v["state"] for v in each["verdicts"][:3])) for each in copies] == [
+    assert [(copy["state"], *(v["state"] for v in copy["verdicts"][:3])) for copy in copies] == [
         ("active", "shadowed", "unseen", "contested"),
         ("shadowed", "active", "unseen", "contested"),
         ("unlisted", "unseen", "unseen", "unseen"),

@@ -18,7 +18,7 @@ USAGE = {"input_tokens": 1, "output_tokens": 1}
 
 
 def named(*events):
-    return [(each["type"], each) for each in events]
+    return [(event["type"], event) for event in events]
 
 
 def as_anthropic(handler):
@@ -31,8 +31,8 @@ def as_anthropic(handler):
         "usage": USAGE,
     }
     deltas = (
-        {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": each}}
-        for each in PARTS
+        {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": part}}
+        for part in PARTS
     )
     handler.events(
         *named(

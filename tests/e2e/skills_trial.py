@@ -31,7 +31,7 @@ class Project:
         self.world.write("~/.claude/settings.json", "{}")
         self.sources = [
             self.repository.url,
-            *(self.site.url + x for x in ("/new", "/old")),
+            *(self.site.url + suffix for suffix in ("/new", "/old")),
             "../local",
         ]
         self.world.skill("../local")
@@ -41,7 +41,9 @@ class Project:
         self.publish("One.")
 
     def publish(self, body):
-        pdf, archived, listed = (skill_text(x, body=body) for x in ("pdf", "archived", "listed"))
+        pdf, archived, listed = (
+            skill_text(name, body=body) for name in ("pdf", "archived", "listed")
+        )
         self.repository.commit({"skills/pdf/SKILL.md": pdf, "skills/pdf/metadata.json": body})
         serve_artifacts(
             self.site, {"archived": tar(("SKILL.md", archived), ("a/b.md", "B"))}, "/new"
@@ -67,20 +69,22 @@ class Project:
 
     def states(self, *words):
         found = self.skillsight("outdated", *words)
-        return [each["state"] + " edited" * each["modified"] for each in found]
+        return [skill["state"] + " edited" * skill["modified"] for skill in found]
 
     def bodies(self, root=".agents/skills"):
-        return [self.world.read(f"{root}/{each}/SKILL.md").split()[-1] for each in NAMES]
+        return [self.world.read(f"{root}/{name}/SKILL.md").split()[-1] for name in NAMES]
 
     def lock(self, path="skills-lock.json"):
         """Without what only Skillsight writes, and without times."""
         left_out = ("commit", "skillsight", "installedAt", "updatedAt")
         entries = json.loads(self.world.read(path))["skills"]
-        return {x: {k: v for k, v in entries[x].items() if k not in left_out} for x in entries}
+        return {
+            name: {k: v for k, v in entries[name].items() if k not in left_out} for name in entries
+        }
 
     def clear(self, *names):
-        for each in map(self.world.path, names):
-            shutil.rmtree(each) if each.is_dir() else each.unlink()
+        for path in map(self.world.path, names):
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def versions(body):
@@ -91,7 +95,7 @@ def theirs_then_ours(project):
     for source in project.sources:
         project.skills("add", source, *AGENTS, "--yes")
     listed = project.skillsight("list", "--host", "codex")
-    assert [each["name"] for each in listed] == NAMES, listed
+    assert [skill["name"] for skill in listed] == NAMES, listed
     assert project.states() == ["current"] * 4
 
     project.publish("Two.")
@@ -116,7 +120,7 @@ def ours_then_theirs(project):
     for source in project.sources:
         project.skillsight("install", source, "--yes")
     ours, text = project.lock(), project.world.read("skills-lock.json")
-    assert sorted(each["name"] for each in json.loads(project.skills("list", "--json"))) == NAMES
+    assert sorted(skill["name"] for skill in json.loads(project.skills("list", "--json"))) == NAMES
     project.skills("update", "--project", "--yes")
     assert project.world.read("skills-lock.json") == text, "It took something for outdated."
 
@@ -141,11 +145,14 @@ def copies(project):
     project.skillsight("uninstall", "local", "--yes")
     project.publish("Two.")
     mine = project.world.write(".claude/skills/pdf/mine.md")
-    assert [x["action"] for x in project.skillsight("update", "-y", status=1)] == ["update", "skip"]
+    assert [skill["action"] for skill in project.skillsight("update", "-y", status=1)] == [
+        "update",
+        "skip",
+    ]
     mine.unlink()
     project.skillsight("update", "--yes")
     texts = [text for path, text in contents(project.world.project).items() if "SKILL" in path]
-    assert len(texts) == 4 and all("Two." in each for each in texts), texts
+    assert len(texts) == 4 and all("Two." in text for text in texts), texts
     project.skillsight("uninstall", "pdf", "archived", "--yes")
     assert list(contents(project.world.project)) == ["skills-lock.json"]
 
@@ -182,7 +189,10 @@ def file_order(project):
     assert project.lock()["local"]["computedHash"] == ours
 
 
-TRIALS = {x.__name__: x for x in (theirs_then_ours, ours_then_theirs, copies, at_home, file_order)}
+TRIALS = {
+    trial.__name__: trial
+    for trial in (theirs_then_ours, ours_then_theirs, copies, at_home, file_order)
+}
 
 if __name__ == "__main__":
     enable_loopback()

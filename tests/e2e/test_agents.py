@@ -17,7 +17,7 @@ def test_agents_load_fixed_files_with_the_meant_description(world, host):
     meant = {name: description for name, (_, description) in MENDABLE.items()}
 
     def loaded():
-        return {each["name"]: each["description"] for each in ask(world, host)["skills"]}
+        return {skill["name"]: skill["description"] for skill in ask(world, host)["skills"]}
 
     assert loaded() != meant
     assert world.spawn("check", "--fix").status == 0

@@ -73,7 +73,7 @@ def world(world, site):
             200 if handler.headers["Cookie"] == "session=me" else 403, {"data": {"children": posts}}
         ),
         "/hot": (200, {"data": [{"target": {"id": 12345678901234567890}, "detail": "9 万热度"}]}),
-        "/stocks": (200, {"data": {"items": [{"change": each} for each in (1.25, -10, 1.5)]}}),
+        "/stocks": (200, {"data": {"items": [{"change": change} for change in (1.25, -10, 1.5)]}}),
         "/quote/A%2FB": page(f"<p id=price></p>{later}"),
     }
     (scratch := world.top / "a temporary folder whose path is too long for a socket").mkdir()
@@ -113,7 +113,7 @@ def tabs(world, site):
             url = f"http://127.0.0.1:{port}"
             world.write("~/.config/skillsight/config.toml", f'[browser]\nurl = "{url}"')
             yield lambda: [
-                each["url"] for each in httpx.get(f"{url}/json").json() if each["type"] == "page"
+                tab["url"] for tab in httpx.get(f"{url}/json").json() if tab["type"] == "page"
             ]
         finally:
             os.killpg(own.pid, signal.SIGKILL)
@@ -140,7 +140,7 @@ def started_browsers(world):
 def test_rows_from_the_users_own_browser_which_keeps_its_tabs(world, site, tabs):
     for pipeline, values, rows in CASES:
         assert run(world, site, pipeline, *values)["rows"] == rows
-    assert [each["title"] for each in run(world, site, FORUM, "q=private")["rows"]] == [
+    assert [row["title"] for row in run(world, site, FORUM, "q=private")["rows"]] == [
         "First",
         "Next",
     ]
@@ -160,7 +160,7 @@ def test_closing_the_tab_ends_the_run(world, site, tabs):
 
     def close(handler):
         (ours,) = (
-            each for each in httpx.get(f"{browser}/json").json() if each["url"] == f"{site.url}/"
+            tab for tab in httpx.get(f"{browser}/json").json() if tab["url"] == f"{site.url}/"
         )
         httpx.get(f"{browser}/json/close/{ours['id']}")
         site.released.wait(120)
@@ -255,6 +255,6 @@ def test_no_ending_leaves_a_browser_behind(world, site, ending):
         elif ending != "timeout":
             go_on.set()
         process.wait(90)
-    assert len(handles) > 1 and all(select.select([each], [], [], 30)[0] for each in handles)
+    assert len(handles) > 1 and all(select.select([handle], [], [], 30)[0] for handle in handles)
     assert world.json("runs")["runs"][0]["status"] == ending
     assert os.listdir(world.env["TMPDIR"]) == [] or ending == "interrupted"

@@ -44,8 +44,8 @@ async def test_it_checks_serves_and_has_its_builtins(world, editor, source, monk
 
     assert "error[byte-order-mark]" in world.spawn("check").out
     skills = world.spawn("list", "--format", "json").json["skills"]
-    builtins = [each["path"] for each in skills if each["level"] == "builtin"]
-    assert builtins and all(each.startswith(str(world.top / "venv")) for each in builtins)
+    builtins = [skill["path"] for skill in skills if skill["level"] == "builtin"]
+    assert builtins and all(path.startswith(str(world.top / "venv")) for path in builtins)
     assert "daily-trend-briefing" in world.spawn("catalog", "list").out
     assert "hackernews/trends" in world.spawn("adapter", "list").out
     assert "[mcp]" in world.spawn("mcp").err

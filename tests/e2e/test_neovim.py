@@ -78,7 +78,7 @@ def test_from_a_parse_error_to_a_finished_run(nvim, world, model):
     nvim.edit("todo.md")
     nvim.type("i/release-notes audience=<C-x><C-o>")
     offered = nvim.until("vim.fn.pumvisible() == 1 and vim.fn.complete_info().items")
-    assert [each["word"] for each in offered] == ["customers", "engineers"]
+    assert [item["word"] for item in offered] == ["customers", "engineers"]
     nvim.type("<C-n><C-n><C-y><Esc>gra")
     nvim.answer("Code actions", "Run Release notes")
     nvim.answer("Version", "1.4.0")
@@ -98,7 +98,7 @@ def test_a_shadowing_diagnostic_shows_once_and_clears_when_the_other_copy_is_del
     world.path(WINNER).unlink()
     nvim.findings(0)
     change = nvim.until("events[1]")
-    assert [each["key"] for each in change["changed"]] == ["project:agents:review"]
+    assert [skill["key"] for skill in change["changed"]] == ["project:agents:review"]
 
 
 @pytest.mark.parametrize("mapped", [True, False])
@@ -175,7 +175,7 @@ def test_slots_are_asked_for_until_they_fit_and_a_run_can_be_cancelled(local, wo
     local.answer("Runs", f"canceled · {started:%Y-%m-%d %H:%M} ·")
     local.answer("release-notes", "Run again")
     local.shows("Last words.")
-    assert ["of 2 | 'β' for customers" in each for each in model.prompts] == [True, True]
+    assert ["of 2 | 'β' for customers" in prompt for prompt in model.prompts] == [True, True]
 
 
 @pytest.mark.parametrize("typed", ['"1 or 2"', "'1 or 2'", r"1\ or\ 2"])
@@ -184,7 +184,7 @@ def test_a_slots_value_may_hold_spaces(local, world, typed):
     local.command(f"Skillsight run release-notes version={typed} be brief audience=customers")
     local.shows("First wörds.")
     (run,) = world.json("runs")["runs"]
-    assert [each["value"] for each in run["slots"]] == ["1 or 2", "customers"]
+    assert [slot["value"] for slot in run["slots"]] == ["1 or 2", "customers"]
     assert run["text"] == "be brief"
 
 
@@ -202,7 +202,7 @@ def test_the_other_subcommands_and_their_completion(local):
     local.command("Skillsight sync")
     local.says("version 7")
     local.command("Skillsight mode plan")
-    assert "plan-change" in [each["name"] for each in local.until("events[1]")["added"]]
+    assert "plan-change" in [skill["name"] for skill in local.until("events[1]")["added"]]
     local.command("Skillsight reload")
     local.says("Read 12 skills.")
     local.command("Skillsight why reviw")
@@ -377,5 +377,5 @@ def test_the_plug_in_uses_only_names_that_the_protocol_has():
     assert sent and sent <= {*schema["operations"], *schema["notifications"]}
     assert set(re.findall(r"'(needs-\w+)'", source)) <= set(schema["errorCodes"])
     assert f"PROTOCOL_VERSION = {schema['protocolVersion']}," in source
-    fields = {key for each in schema["$defs"].values() for key in each["properties"]}
+    fields = {key for definition in schema["$defs"].values() for key in definition["properties"]}
     assert set(re.findall(r"(?<!skillsight.)(?<!\\)\b[a-z]+[A-Z]\w*", source)) - fields <= LSP_NAMES

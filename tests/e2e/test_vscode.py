@@ -291,7 +291,8 @@ def crash_and_fail_to_start(code, world):
 def test_every_command_is_in_the_palette():
     contributed = json.loads((EXTENSION / "package.json").read_text())["contributes"]
     declared = [
-        each["command"].removeprefix("skillsight.action.") for each in contributed["commands"]
+        contribution["command"].removeprefix("skillsight.action.")
+        for contribution in contributed["commands"]
     ]
     source = "".join(file.read_text() for file in EXTENSION.glob("src/*.ts"))
     tables = "".join(re.findall(r"(?ms): Commands = \{$(.*?)^\};", source))

@@ -41,7 +41,7 @@ async def test_a_buffer_counts_while_it_is_open_and_only_for_diagnostics(world, 
     editor.type(DEMO, skill_text("demo", "Unsaved."))
     await editor.shows(DEMO)
     listed = (await editor.ask("skillsight/skills"))["skills"]
-    assert [each["description"] for each in listed if each["name"] == "demo"] == ["Issue"]
+    assert [skill["description"] for skill in listed if skill["name"] == "demo"] == ["Issue"]
     editor.close(DEMO)
     await editor.shows(DEMO, "description-cut")
 
@@ -129,9 +129,9 @@ async def test_several_workspace_folders(world, editor):
     (shadowed,) = await editor.shows(f"api/{OTHER}", "shadowed")
     assert "Claude Code loads this copy all the same" in shadowed.message
     keys = [
-        each["key"]
-        for each in (await editor.ask("skillsight/skills"))["skills"]
-        if each["name"] == "demo"
+        skill["key"]
+        for skill in (await editor.ask("skillsight/skills"))["skills"]
+        if skill["name"] == "demo"
     ]
     assert keys == ["project:claude:demo", "project:claude@../api:demo"]
     removed = lsp.WorkspaceFoldersChangeEvent([], [lsp.WorkspaceFolder(editor.uri("web"), "web")])

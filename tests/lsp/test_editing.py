@@ -53,9 +53,9 @@ def span_of(editor, text, range_):
     return Span(
         *(
             Lines(text).offset(
-                line=range_[e]["line"], column=range_[e]["character"], encoding=encoding
+                line=range_[side]["line"], column=range_[side]["character"], encoding=encoding
             )
-            for e in ("start", "end")
+            for side in ("start", "end")
         )
     )
 
@@ -194,15 +194,15 @@ async def test_definition_symbols_and_links(world, editor):
     assert (await ask_at(editor, "definition", text, DEPLOY))["uri"] == steps
     document = {"textDocument": {"uri": editor.uri(DEPLOY)}}
     links = await editor.ask("textDocument/documentLink", document)
-    assert [each["target"] for each in links] == [found["uri"], steps]
+    assert [link["target"] for link in links] == [found["uri"], steps]
 
     def tree(symbol):
-        return {symbol["name"]: [tree(each) for each in symbol["children"]]}
+        return {symbol["name"]: [tree(child) for child in symbol["children"]]}
 
     (root,) = await editor.ask("textDocument/documentSymbol", document)
     assert tree(root) == {"deploy": [{"name": []}, {"A": [{"B": []}]}, {"C": []}]}
     symbols = await editor.ask("workspace/symbol", {"query": "REDEP"})
-    assert [(each["name"], each["containerName"]) for each in symbols] == [
+    assert [(symbol["name"], symbol["containerName"]) for symbol in symbols] == [
         ("redeploy", "home:agents:redeploy")
     ]
 
@@ -264,7 +264,8 @@ def apply_workspace_edit(world, editor, edit):
         mark = "\ufeff" * world.read(name).startswith("\ufeff")
         text = editor.texts.get(name, world.read(name).removeprefix(mark))
         edits = [
-            Edit(span_of(editor, text, each["range"]), each["newText"]) for each in change["edits"]
+            Edit(span_of(editor, text, text_edit["range"]), text_edit["newText"])
+            for text_edit in change["edits"]
         ]
         world.write(name, mark + apply_edits(text, edits))
 
@@ -278,7 +279,7 @@ async def test_rename_changes_the_folder_the_name_and_every_reference(world, edi
     found = await ask_at(
         editor, "references", marked, "CLAUDE.md", context={"includeDeclaration": True}
     )
-    assert sorted(world.short(each["uri"][7:]) for each in found) == [
+    assert sorted(world.short(location["uri"][7:]) for location in found) == [
         ".claude/commands/ship.md",
         DEPLOY,
         DEPLOY,
@@ -350,16 +351,16 @@ async def test_actions_end_a_clash_and_reach_another_agent(world, editor):
     world.skill(".codex/skills/deploy", "Loser.")
     await editor.start()
     editor.open(loser)
-    actions = {each["title"]: each for each in await editor.actions(loser, 1)}
+    actions = {action["title"]: action for action in await editor.actions(loser, 1)}
 
     async def run(title):
         command = actions[title]["command"]
         return await editor.ask(command["command"], *command["arguments"])
 
     await run(f"Open the winner, {DEPLOY}")
-    assert [each.uri for each in await editor.until(lambda: editor.client.shown_documents)] == [
-        editor.uri(DEPLOY)
-    ]
+    assert [
+        document.uri for document in await editor.until(lambda: editor.client.shown_documents)
+    ] == [editor.uri(DEPLOY)]
     with pytest.raises(JsonRpcException, match="already there"):
         await run("Link into .claude/skills, for Claude Code")
     apply_workspace_edit(world, editor, actions["Rename this copy to deploy-codex"]["edit"])
@@ -367,7 +368,7 @@ async def test_actions_end_a_clash_and_reach_another_agent(world, editor):
 
     editor.open(DEPLOY)
     await editor.ask("skillsight.reload")
-    actions = {each["title"]: each for each in await editor.actions(DEPLOY, 1)}
+    actions = {action["title"]: action for action in await editor.actions(DEPLOY, 1)}
     assert "codex" in (await run("Link into .codex/skills, for Codex"))["hosts"]
     assert world.path(".codex/skills/deploy").readlink().as_posix() == "../../.claude/skills/deploy"
 

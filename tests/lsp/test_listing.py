@@ -14,14 +14,14 @@ async def next_diff(editor, count):
     await editor.until(lambda: len(diffs()) >= count)
     diff = diffs()[count - 1]
     assert all(
-        each["name"] in diff["reminder"]
+        skill["name"] in diff["reminder"]
         for part in ("added", "changed", "removed")
-        for each in diff[part]
+        for skill in diff[part]
     )
     return (
         diff["revision"],
         diff["mode"],
-        *([each["name"] for each in diff[part]] for part in ("added", "changed", "removed")),
+        *([skill["name"] for skill in diff[part]] for part in ("added", "changed", "removed")),
     )
 
 
@@ -49,7 +49,7 @@ async def test_one_diff_for_each_change_of_files_settings_or_mode(world, editor,
     await editor.ask("skillsight.setMode", {"mode": "debug"})
     assert await next_diff(editor, 4) == (4, "debug", ["c"], [], ["repair-skill", "write-skill"])
     whole = await editor.ask("skillsight/listing")
-    assert (whole["revision"], [each["name"] for each in whole["skills"]]) == (
+    assert (whole["revision"], [skill["name"] for skill in whole["skills"]]) == (
         4,
         ["a", "b", "c", "find-root-cause"],
     )

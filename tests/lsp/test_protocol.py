@@ -14,7 +14,9 @@ async def test_capabilities_name_each_operation_with_its_policy(editor):
     assert ours["operations"]["skillsight.reload"] == "remote_routed"
     assert "skillsight.reload" in editor.capabilities.execute_command_provider.commands
     await editor.ask("skillsight/rules")
-    assert [each.method for each in editor.registrations] == ["workspace/didChangeWatchedFiles"]
+    assert [registration.method for registration in editor.registrations] == [
+        "workspace/didChangeWatchedFiles"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -54,10 +56,10 @@ def test_an_editor_that_quits_while_an_answer_is_due_gets_a_quiet_exit(world):
         {"id": 2, "method": "workspace/symbol", "params": {"query": ""}},
         {"method": "exit"},
     )
-    bodies = (json.dumps({"jsonrpc": "2.0", **each}) for each in messages)
+    bodies = (json.dumps({"jsonrpc": "2.0", **message}) for message in messages)
     ended = subprocess.run(
         [*SKILLSIGHT, "serve"],
-        input="".join(f"Content-Length: {len(each)}\r\n\r\n{each}" for each in bodies).encode(),
+        input="".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode(),
         capture_output=True,
         cwd=world.project,
         env=world.env,

@@ -26,7 +26,11 @@ async def test_no_uri_of_the_servers_reaches_a_client_with_a_path_map(world, mou
     uri = f"{MOUNT}/{SKILL}"
     mounted.open(uri, world.read(SKILL))
     diagnostics = await mounted.until(lambda: mounted.client.diagnostics.get(uri))
-    related = [one.location.uri for each in diagnostics for one in each.related_information or ()]
+    related = [
+        one.location.uri
+        for diagnostic in diagnostics
+        for one in diagnostic.related_information or ()
+    ]
     assert set(related) == {f"skillsight://{world.home}/{SKILL}"}
     assert (await mounted.at("textDocument/definition", uri, 4, 6))["uri"] == (
         f"{MOUNT}/.claude/skills/other/SKILL.md"

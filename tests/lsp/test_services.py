@@ -21,9 +21,9 @@ def heard(editor, method):
 async def ended(editor, count):
     def runs():
         found = [
-            each["run"]
-            for each in heard(editor, "runUpdated")
-            if each["run"]["status"] != "running"
+            update["run"]
+            for update in heard(editor, "runUpdated")
+            if update["run"]["status"] != "running"
         ]
         return found if len(found) >= count else None
 
@@ -47,7 +47,7 @@ async def test_from_catalog_to_result_to_history(world, editor, tenant, model, o
     started = await editor.ask("skillsight.run", service("summary", topic="tides"))
     assert (started["kind"], started["status"]) == ("localRun", "running")
     await ended(editor, 1)
-    assert "".join(each["appended"] for each in heard(editor, "runUpdated")) == "Answer 1."
+    assert "".join(update["appended"] for update in heard(editor, "runUpdated")) == "Answer 1."
     for name in ("digest", "watch"):
         assert (await editor.ask("skillsight.run", service(name, topic="tides")))["kind"] == "job"
     for count in (3, 5):
@@ -55,7 +55,7 @@ async def test_from_catalog_to_result_to_history(world, editor, tenant, model, o
         await ended(editor, count)
     assert "<last_result>\nAnswer 3." in model.prompts[4]
     history = (await editor.ask("skillsight/runs"))["runs"]
-    assert [(each["target"]["id"], each["status"]) for each in history] == [
+    assert [(run["target"]["id"], run["status"]) for run in history] == [
         (name, "success") for name in ("watch", "digest", "watch", "digest", "summary")
     ]
 
@@ -135,7 +135,9 @@ async def test_a_calls_diagnostics_and_their_fix(editor):
 
 async def choose(editor, name, start):
     (command,) = (
-        each["command"] for each in await editor.actions(name, 0) if each["title"].startswith(start)
+        action["command"]
+        for action in await editor.actions(name, 0)
+        if action["title"].startswith(start)
     )
     return await editor.ask(command["command"], *command["arguments"])
 
@@ -192,7 +194,9 @@ async def test_a_run_is_ended_from_the_editor(world, editor, how):
     reports = editor.client.progress_reports
     await editor.until(
         lambda: any(
-            getattr(each, "message", "") == "Begun." for all_ in reports.values() for each in all_
+            getattr(report, "message", "") == "Begun."
+            for all_ in reports.values()
+            for report in all_
         )
     )
     if how == "progress":
@@ -216,12 +220,12 @@ async def test_with_three_editors_open_a_due_job_fires_once(world, model):
     try:
         world.run("run", "daily-trend-briefing", "industry_keywords=ai")
         make_due(world)
-        waits = [asyncio.create_task(ended(each, 1)) for each in editors]
+        waits = [asyncio.create_task(ended(editor, 1)) for editor in editors]
         (first,), others = await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
         assert first.result()[0]["status"] == "success"
-        for each in others:
-            each.cancel()
+        for wait in others:
+            wait.cancel()
     finally:
-        for each in editors:
-            await each.stop()
+        for editor in editors:
+            await editor.stop()
     assert (len(model.prompts), len(world.json("runs")["runs"])) == (1, 1)

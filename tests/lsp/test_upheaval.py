@@ -9,9 +9,11 @@ def listed(editor):
     """What the diffs so far add up to."""
     names = {}
     for _, change in editor.notifications:
-        names |= {each["name"]: each["description"] for each in change["added"] + change["changed"]}
-        for each in change["removed"]:
-            names.pop(each["name"], None)
+        names |= {
+            skill["name"]: skill["description"] for skill in change["added"] + change["changed"]
+        }
+        for skill in change["removed"]:
+            names.pop(skill["name"], None)
     return names
 
 
@@ -31,7 +33,7 @@ async def test_a_branch_switch_that_changes_5000_skills(world, editor):
     await editor.until(lambda: listed(editor) == expected)
     skills = (await editor.ask("skillsight/listing"))["skills"]
     assert {
-        each["name"]: each["description"] for each in skills if "project" in each["key"]
+        skill["name"]: skill["description"] for skill in skills if "project" in skill["key"]
     } == expected
 
 

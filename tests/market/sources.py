@@ -93,7 +93,9 @@ def serve_artifacts(site, artifacts, base="", **changed):
 def serve_folders(site, skills, base=""):
     """An index of version 0.1.0."""
     folder = f"{base}/.well-known/skills"
-    entries = [{"name": x, "description": "Old.", "files": list(skills[x])} for x in skills]
+    entries = [
+        {"name": name, "description": "Old.", "files": list(skills[name])} for name in skills
+    ]
     site.routes[f"{folder}/index.json"] = 200, {"skills": entries}
     for name, files in skills.items():
         for path, text in files.items():
@@ -103,9 +105,9 @@ def serve_folders(site, skills, base=""):
 def contents(folder):
     """Every file and link below a folder."""
     return {
-        each.relative_to(folder).as_posix(): (
-            f"-> {each.readlink()}" if each.is_symlink() else each.read_bytes().decode()
+        path.relative_to(folder).as_posix(): (
+            f"-> {path.readlink()}" if path.is_symlink() else path.read_bytes().decode()
         )
-        for each in sorted(Path(folder).rglob("*"))
-        if each.is_symlink() or each.is_file()
+        for path in sorted(Path(folder).rglob("*"))
+        if path.is_symlink() or path.is_file()
     }

@@ -24,7 +24,11 @@ async def failure(editor, method, params):
 
 def listing_diffs(editor):
     return [
-        [(kind, each["name"]) for kind in ("added", "changed", "removed") for each in params[kind]]
+        [
+            (kind, skill["name"])
+            for kind in ("added", "changed", "removed")
+            for skill in params[kind]
+        ]
         for method, params in editor.notifications
         if method == "skillsight/listingChanged"
     ]

@@ -21,7 +21,7 @@ def test_any_kind_of_ref_gives_its_files_and_its_commit(world, repository):
     for index, ref in enumerate([None, "main", "v1", "old/line", first, first[:8]]):
         folder = world.top / f"copy{index}"
         commit = checkout(repository.url, ref, folder)
-        found = commit, {each.name: each.read_text() for each in folder.iterdir()}
+        found = commit, {file.name: file.read_text() for file in folder.iterdir()}
         assert found == ((last, {"a": "2"}) if index < 2 else (first, {"a": "1"}))
 
 
@@ -29,8 +29,8 @@ def test_a_static_server_will_do(world, repository, site):
     commit = repository.commit({"a": "1"})
     repository.git("update-server-info")
     store = repository.folder / ".git"
-    for each in filter(lambda path: path.is_file(), store.rglob("*")):
-        site.routes[f"/r.git/{each.relative_to(store)}"] = 200, each.read_bytes()
+    for file in filter(lambda path: path.is_file(), store.rglob("*")):
+        site.routes[f"/r.git/{file.relative_to(store)}"] = 200, file.read_bytes()
     assert checkout(f"{site.url}/r.git", None, world.top / "copy") == commit
 
 

@@ -48,18 +48,20 @@ def test_the_preview_tells_all_and_writes_nothing(world, repository):
     revise(repository, "See [it](gone.md), and !`date`.")
     (found,) = world.json("install", repository.url, "--dry-run")["skills"]
     assert (found["files"], found["scripts"]) == (list(PDF), ["scripts/fill.py"])
-    assert [world.short(each["path"]) for each in found["links"]] == [LINK]
-    assert [each["key"] for each in found["shadows"]] == ["home:codex:pdf"]
+    assert [world.short(link["path"]) for link in found["links"]] == [LINK]
+    assert [shadowed["key"] for shadowed in found["shadows"]] == ["home:codex:pdf"]
     assert "`date`" in found["notes"][0]
     assert error(world, "install", repository.url)["code"] == "needs-confirmation"
     asked = world.run("install", repository.url)
     assert asked.status == 1
-    assert all(each in asked.out for each in ("fill.py", "dead-link", "~/.codex/skills/pdf", LINK))
+    assert all(
+        words in asked.out for words in ("fill.py", "dead-link", "~/.codex/skills/pdf", LINK)
+    )
     assert contents(world.project) == {}
 
     done = change(world, "install", repository.url)
     assert (done["findings"], done["hosts"]) == (world.findings(), found["hosts"])
-    assert "dead-link" in [each["code"] for each in done["findings"]]
+    assert "dead-link" in [finding["code"] for finding in done["findings"]]
 
 
 def test_an_install_is_found_linked_and_locked(world, repository):
@@ -112,7 +114,7 @@ def test_no_link_is_made_where_none_is_needed(world, repository, layout):
     done = change(world, "install", repository.url)
     assert (done["links"], "claude-code" in done["hosts"]) == ([], layout == "linked root")
     change(world, "uninstall", "pdf")
-    assert not any("pdf" in each for each in contents(world.project))
+    assert not any("pdf" in path for path in contents(world.project))
 
 
 def test_a_copy_stands_in_for_a_link_and_is_cared_for(world, repository, monkeypatch):
@@ -134,7 +136,7 @@ def test_a_copy_stands_in_for_a_link_and_is_cared_for(world, repository, monkeyp
 
 def test_an_update_follows_the_source_even_to_another_folder(world, repository, installed):
     repository.commit({"README.md": "Not the skill."})
-    assert [each["state"] for each in world.json("outdated")["skills"]] == ["current"]
+    assert [skill["state"] for skill in world.json("outdated")["skills"]] == ["current"]
     repository.git("mv", "skills", "moved")
     commit = repository.commit({"moved/pdf/scripts/fill.py": None, "moved/pdf/b.md": "B"})
     (found,) = world.json("outdated")["skills"]
@@ -156,7 +158,8 @@ EDITS = {
 
 
 @pytest.mark.parametrize(
-    ("verb", "edit"), [*(("update", x) for x in EDITS), ("uninstall", "link"), ("install", "text")]
+    ("verb", "edit"),
+    [*(("update", edit) for edit in EDITS), ("uninstall", "link"), ("install", "text")],
 )
 def test_an_edit_is_never_lost(world, repository, installed, edit, verb):
     EDITS[edit](world)
@@ -170,7 +173,7 @@ def test_an_edit_is_never_lost(world, repository, installed, edit, verb):
 
     forced = change(world, *words, "--force")
     assert contents(Path(forced["backupPath"], "agents/pdf")) == mine
-    assert [each["modified"] for each in world.json("outdated")["skills"]] == (
+    assert [skill["modified"] for skill in world.json("outdated")["skills"]] == (
         [] if verb == "uninstall" else [False]
     )
 
@@ -280,7 +283,7 @@ def test_only_where_skills_makes_copies_is_an_edited_one_the_locks(world, reposi
 
 
 def test_two_names_cannot_share_a_folder(world, repository):
-    repository.commit({f"{each}/SKILL.md": skill_text(each) for each in ("表格", "文档")})
+    repository.commit({f"{name}/SKILL.md": skill_text(name) for name in ("表格", "文档")})
     change(world, "install", repository.url, "--skill", "表格")
     assert "`表格`" in error(world, "install", repository.url, "--skill", "文档", "-y")["message"]
     assert error(world, "uninstall", "文档", "--yes")["code"] == "not-found"
@@ -362,7 +365,7 @@ def test_unknown_keys_and_the_way_a_lock_was_saved_are_kept(world, repository, i
     world.write("skills-lock.json", "\ufeff" + text.replace("\n", "\r\n"))
     revise(repository)
     result = world.json("update", "--yes")
-    assert [each["name"] for each in (*result["skills"], *result["refused"])] == ["pdf", "zed"]
+    assert [skill["name"] for skill in (*result["skills"], *result["refused"])] == ["pdf", "zed"]
     assert '"team": "x",\r\n' in world.read("skills-lock.json")
     assert (lock(world)["pdf"]["subagents"], lock(world)["zed"]) == (["a"], other)
 

@@ -68,7 +68,7 @@ def at_the_lock(event, arguments):
 class Saved:
     def __init__(self, world):
         self._places = {
-            each: world.top / f"saved-{each.name}" for each in (world.project, world.home)
+            folder: world.top / f"saved-{folder.name}" for folder in (world.project, world.home)
         }
         for place, copy in self._places.items():
             shutil.copytree(place, copy, symlinks=True)
@@ -148,11 +148,13 @@ def test_an_edit_between_the_kill_and_the_next_start_is_kept(world):
 
 
 def test_writers_take_turns(world):
-    names = [f"skill-{each}" for each in range(4)]
+    names = [f"skill-{number}" for number in range(4)]
     for name in names:
         world.skill(f"../source/{name}")
     with ThreadPoolExecutor() as pool:
-        runs = list(pool.map(lambda x: world.spawn("install", f"../source/{x}", "--yes"), names))
-    assert [each.status for each in runs] == [0] * 4
+        runs = list(
+            pool.map(lambda name: world.spawn("install", f"../source/{name}", "--yes"), names)
+        )
+    assert [run.status for run in runs] == [0] * 4
     found = world.json("outdated")["skills"]
-    assert {each["name"]: each["state"] for each in found} == dict.fromkeys(names, "current")
+    assert {skill["name"]: skill["state"] for skill in found} == dict.fromkeys(names, "current")

@@ -24,7 +24,7 @@ SETTINGS = "~/.config/skillsight/config.toml"
 
 
 def names(result):
-    return [each["name"] for each in result["skills"]]
+    return [skill["name"] for skill in result["skills"]]
 
 
 def refusal(world, *words):
@@ -37,7 +37,10 @@ def test_which_skills_a_repository_offers(world, repository):
     folders = ["top", "skills/a", "skills/.curated/b", "skills/x/y/c", ".claude/skills/d"]
     folders += ["skills/a/inner", "tests/data/sample", ".agents/skills/theirs", ".codex/skills/a"]
     repository.commit(
-        {f"{each}/SKILL.md": skill_text(os.path.basename(each), body=each) for each in folders}
+        {
+            f"{folder}/SKILL.md": skill_text(os.path.basename(folder), body=folder)
+            for folder in folders
+        }
         | {"skills/e/SKILL.md": skill_text("e", fields="metadata:\n  internal: true\n")}
         | {"skills-lock.json": '{"skills": {"theirs": {}}}'}
     )
@@ -89,7 +92,7 @@ def test_a_marketplace_leads_to_its_plugins_skills(world, repository):
     remote = Repository(world.top / "remote")
     first = remote.commit({"kit/skills/far/SKILL.md": skill_text("far", body="One.")})
     second = remote.commit(
-        {f"kit/skills/{x}/SKILL.md": skill_text(x, body="Two.") for x in ("far", "kit")}
+        {f"kit/skills/{name}/SKILL.md": skill_text(name, body="Two.") for name in ("far", "kit")}
     )
 
     def publish(sha):
@@ -118,7 +121,7 @@ def test_a_marketplace_leads_to_its_plugins_skills(world, repository):
         assert names(world.json("install", repository.url, "-s", name, "--dry-run")) == [found]
     result = world.json("install", repository.url, "--yes")
     assert names(result) == ["pdf", "near", "far"]
-    assert [each["name"] for each in result["refused"]] == ["shell", "out"]
+    assert [refusal["name"] for refusal in result["refused"]] == ["shell", "out"]
     assert "One." in world.read(".agents/skills/far/SKILL.md")
     publish(second)
     assert world.run("update", "--yes").status == 0
@@ -135,14 +138,18 @@ def test_both_versions_of_the_index_install_and_update(world, site):
         }
         serve_artifacts(site, artifacts)
         serve_folders(site, {"d": {"SKILL.md": texts["d"], "a b#?.md": "A"}}, "/old")
-        runs = [["update"]] if body == "Two." else [["install", site.url + x] for x in ("", "/old")]
-        assert [world.run(*each, "--yes").status for each in runs] == [0] * len(runs)
+        runs = (
+            [["update"]]
+            if body == "Two."
+            else [["install", site.url + suffix] for suffix in ("", "/old")]
+        )
+        assert [world.run(*arguments, "--yes").status for arguments in runs] == [0] * len(runs)
         assert contents(world.path(".agents/skills")) == {
             **{f"{name}/SKILL.md": text for name, text in texts.items()},
             "b/x/é": texts["b"],
             "d/a b#?.md": "A",
         }
-    assert {each["state"] for each in world.json("outdated")["skills"]} == {"current"}
+    assert {skill["state"] for skill in world.json("outdated")["skills"]} == {"current"}
     assert "404" in world.json("install", f"{site.url}/other")["error"]["message"]
 
 
@@ -200,8 +207,12 @@ def test_a_bad_index_is_refused(world, site):
 def test_a_credential_is_used_but_neither_shown_nor_stored(world, site):
     serve_artifacts(site, {"pdf": SKILL[1]})
     url = site.url.replace("//", "//me:s3cret@")
-    runs = [world.run("install", x, "--yes", *y) for x in (url, f"{url}/no") for y in ([], ["-g"])]
-    assert [each.status for each in runs] == [0, 0, 1, 1]
+    runs = [
+        world.run("install", source, "--yes", *y)
+        for source in (url, f"{url}/no")
+        for y in ([], ["-g"])
+    ]
+    assert [run.status for run in runs] == [0, 0, 1, 1]
     assert all(authorization for _, authorization, _ in site.requests)
     locks = world.read("skills-lock.json"), world.read("~/.agents/.skill-lock.json")
     assert "s3cret" not in f"{runs}{locks}"
@@ -230,7 +241,7 @@ def test_search_asks_each_market_and_its_hits_install(world, site):
     for bad in ('kind = "shop"', "url = 7", 'uri = "x"'):
         world.write(SETTINGS, f"[[markets]]\n{bad}\n")
         assert world.json("search", "pdf")["error"]["code"] == "not-ready"
-        assert [each["code"] for each in world.findings()] == ["bad-setting"]
+        assert [finding["code"] for finding in world.findings()] == ["bad-setting"]
     assert not any(path.startswith("/default") for path, _, _ in site.requests)
 
 

@@ -24,7 +24,7 @@ def blocks(language):
 
 
 def blocks_with(language, key):
-    found = [each for each in blocks(language) if key in each.values[0]]
+    found = [block for block in blocks(language) if key in block.values[0]]
     assert found
     return found
 
@@ -58,10 +58,10 @@ def router(demo):
 
 def script(page):
     """A page's blocks are one session, as a reader would type them."""
-    return commands("".join(each.values[0] for each in blocks("sh") if each.id == page))
+    return commands("".join(block.values[0] for block in blocks("sh") if block.id == page))
 
 
-@pytest.mark.parametrize("page", sorted(each.name for each in PAGES if script(each.name)))
+@pytest.mark.parametrize("page", sorted(page.name for page in PAGES if script(page.name)))
 def test_commands_run(demo, router, page):
     for words in script(page):
         if not {"serve", "mcp"} & set(words[:2]):  # They wait for a client.
@@ -69,7 +69,7 @@ def test_commands_run(demo, router, page):
             assert (words, ran.status) == (words, 0), ran.err
 
 
-@pytest.mark.parametrize("block", [each for each in blocks("text") if commands(*each.values)])
+@pytest.mark.parametrize("block", [block for block in blocks("text") if commands(*block.values)])
 def test_other_commands_are_well_formed_and_shown_output_is_real(demo, block):
     for words in commands(block):
         assert "[" in "".join(words) or parse(words).handler
@@ -79,7 +79,7 @@ def test_other_commands_are_well_formed_and_shown_output_is_real(demo, block):
 
 
 @pytest.mark.parametrize(
-    "block", [each for each in blocks("toml") if "language" not in each.values[0]]
+    "block", [block for block in blocks("toml") if "language" not in block.values[0]]
 )
 def test_settings_are_valid(world, block):
     world.write("~/.config/skillsight/config.toml", block)
@@ -119,5 +119,5 @@ def test_links_lead_somewhere(page):
         assert target.exists(), path
         headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
         assert anchor in [
-            re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+            re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
         ]

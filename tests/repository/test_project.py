@@ -16,7 +16,7 @@ def test_generated_files_are_current(name):
 
 
 def test_each_operation_is_declared_and_implemented_once():
-    assert sorted(each.name for each in OPERATIONS) == sorted(HANDLERS)
+    assert sorted(operation.name for operation in OPERATIONS) == sorted(HANDLERS)
 
 
 def test_an_operation_cannot_be_declared_without_a_remote_policy():

@@ -9,7 +9,7 @@ BUILTINS = 6
 
 
 def ids(result, source="cloud_catalog"):
-    return [each["id"] for each in result["items"] if each["source"] == source]
+    return [item["id"] for item in result["items"] if item["source"] == source]
 
 
 def cache_files(world):
@@ -85,7 +85,7 @@ def test_a_failed_sync_says_why_and_loses_nothing(world, tenant, answer, words):
     assert words in result["failure"]
     assert (result["origin"], len(ids(result))) == ("cache", 4)
     assert "from the cache" in result["status"]
-    assert [each.read_bytes() for each in cache_files(world)] == [before]
+    assert [file.read_bytes() for file in cache_files(world)] == [before]
 
 
 def test_without_network_or_cache_the_rest_is_still_there(world, tenant):
@@ -114,8 +114,8 @@ def test_a_credential_pasted_into_the_settings_is_not_repeated(world):
     )
     assert "the name of a variable" in world.findings()[0]["message"]
     assert not any(
-        "sk-123" in world.run(*each).out
-        for each in (["check"], ["run", "write-skill", "--dry-run"])
+        "sk-123" in world.run(*arguments).out
+        for arguments in (["check"], ["run", "write-skill", "--dry-run"])
     )
 
 
@@ -131,7 +131,9 @@ def test_a_bad_item_costs_only_itself(world, tenant):
     path = world.write("catalog.json", json.dumps(catalog([ITEMS[0], *bad])))
     ran = world.run("catalog", "check", path, "--format", "json")
     assert (ran.status, ran.json["usable"]) == (1, 2)
-    assert [(each["item"], each["key"], each["severity"]) for each in ran.json["problems"]] == [
+    assert [
+        (problem["item"], problem["key"], problem["severity"]) for problem in ran.json["problems"]
+    ] == [
         ("number", "slotSchema.0.defaultValue", "error"),
         ("runner", "runnerType", "error"),
         ("items[3]", "", "error"),
@@ -169,7 +171,7 @@ def test_local_service_skills_come_last_and_take_no_id(world, tenant):
         """,
     )
     result = world.json("catalog", "list")
-    assert [each["source"] for each in result["items"]] == ["cloud_catalog"] * 4 + [
+    assert [item["source"] for item in result["items"]] == ["cloud_catalog"] * 4 + [
         "builtin"
     ] * BUILTINS + ["local_custom"]
     mine = result["items"][-1]
@@ -184,7 +186,7 @@ def test_nothing_else_runs_under_the_id_of_a_bad_item(world, tenant):
     world.write(".agents/skills/deploy/service.yaml", "title: Mine")
     result = world.json("catalog", "sync")
     assert (ids(result), ids(result, "local_custom")) == (["summary"], [])
-    assert [each["item"] for each in result["problems"]][:2] == ["deploy", "syncedAt"]
+    assert [problem["item"] for problem in result["problems"]][:2] == ["deploy", "syncedAt"]
     assert "is unusable: `runnerType`" in world.json("run", "deploy")["error"]["message"]
 
 

@@ -57,7 +57,7 @@ def test_a_job_runs_in_its_own_workspace_and_under_todays_trust(world, model):
     world.run("run", "report", "schedule=mon 18:20")
     make_due(world)
     world.run("jobs", "tick", cwd="~/")
-    assert ["Our way." in each for each in model.prompts] == [True]
+    assert ["Our way." in prompt for prompt in model.prompts] == [True]
     world.run("trust", "--revoke")
     make_due(world)
     assert "not trusted" in world.json("jobs", "tick")["runs"][0]["reason"]
@@ -99,11 +99,11 @@ def test_four_processes_run_each_of_200_due_jobs_once(world, model):
     make_due(world)
     with ExitStack() as stack:
         processes = [stack.enter_context(start(world, "jobs", "tick")) for _ in range(4)]
-        shares = [each.communicate(timeout=300)[1].count(": success.") for each in processes]
+        shares = [process.communicate(timeout=300)[1].count(": success.") for process in processes]
     assert (sum(shares), min(shares) > 0) == (200, True)
     assert len(model.prompts) == len(set(model.prompts)) == 200
     assert set(
-        Counter(each["jobId"] for each in world.json("runs", "--limit", "999")["runs"]).values()
+        Counter(run["jobId"] for run in world.json("runs", "--limit", "999")["runs"]).values()
     ) == {1}
 
 
@@ -143,7 +143,7 @@ def test_kill_9_at_each_step_leaves_a_store_that_opens_and_adds_up(world, model)
         if jobs:
             assert sql(world, "PRAGMA integrity_check") == [("ok",)]
             assert jobs[0]["state"] == "active"
-        seen.add((len(jobs), *(each["status"] for each in runs)))
+        seen.add((len(jobs), *(run["status"] for run in runs)))
         if done.returncode == 0:
             break
         assert done.returncode == -9, done.stderr

@@ -51,11 +51,11 @@ def test_all_that_is_missing_is_listed_with_its_cure(world, tenant):
     }
     publish(world, tenant, item("needy", readinessRequirements=needs))
     missing = world.json("run", "needy", "--dry-run", cwd="~/", env={"ACME_TOKEN": ""})["missing"]
-    assert [each["need"] for each in missing] == ["model", "browser", "skill", "project", "account"]
+    assert [lack["need"] for lack in missing] == ["model", "browser", "skill", "project", "account"]
     error = world.json("run", "needy", cwd="~/", env={"ACME_TOKEN": ""})["error"]
     assert error["code"] == "not-ready"
     assert all(
-        each["reason"] in error["message"] and each["cure"] in error["hint"] for each in missing
+        lack["reason"] in error["message"] and lack["cure"] in error["hint"] for lack in missing
     )
 
 

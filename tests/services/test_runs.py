@@ -35,11 +35,13 @@ def test_from_catalog_to_result_to_history(world, tenant, model, offline):
     for _ in range(2):
         make_due(world)
         assert len(world.spawn("jobs", "tick", "--format", "json").json["runs"]) == 2
-    assert ["<last_result>\nAnswer 3." in each for each in model.prompts] == [False] * 4 + [True]
+    assert ["<last_result>\nAnswer 3." in prompt for prompt in model.prompts] == [False] * 4 + [
+        True
+    ]
     assert "<last_result>" not in model.prompts[3]
 
     history = world.json("runs")["runs"]
-    assert [(each["target"]["id"], each["output"]) for each in history[::-1]] == [
+    assert [(run["target"]["id"], run["output"]) for run in history[::-1]] == [
         (name, f"Answer {n}.")
         for n, name in enumerate(["summary", "digest", "watch", "digest", "watch"], 1)
     ]
@@ -48,7 +50,7 @@ def test_from_catalog_to_result_to_history(world, tenant, model, offline):
         "3",
         [{"key": "topic", "value": "tides"}, {"key": "tone", "value": "dry"}],
     )
-    assert [each["lastRun"]["output"] for each in world.json("jobs")["jobs"]] == [
+    assert [job["lastRun"]["output"] for job in world.json("jobs")["jobs"]] == [
         "Answer 4.",
         "Answer 5.",
     ]

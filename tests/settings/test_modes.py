@@ -7,18 +7,18 @@ USER = "~/.config/skillsight/config.toml"
 
 
 def listed(world, *arguments):
-    return [each["name"] for each in world.json("listing", *arguments)["skills"]]
+    return [skill["name"] for skill in world.json("listing", *arguments)["skills"]]
 
 
 def by_key(world, *arguments):
-    return {each["key"]: each for each in world.json("list", *arguments)["skills"]}
+    return {skill["key"]: skill for skill in world.json("list", *arguments)["skills"]}
 
 
 def test_the_builtins_are_clean_and_fill_every_group(world):
     world.write(
         ".skillsight.toml", 'hosts = ["claude-code", "codex", "opencode", "cursor", "bitfun"]'
     )
-    assert {each.name for each in BUILTINS.iterdir()} == set(GROUPS)
+    assert {folder.name for folder in BUILTINS.iterdir()} == set(GROUPS)
     for folder in BUILTINS.glob("*/*"):
         world.write(f".agents/skills/{folder.name}/SKILL.md", (folder / "SKILL.md").read_bytes())
     world.link(".claude/skills", "../.agents/skills")
@@ -125,7 +125,7 @@ def test_flags_and_the_sidecar_count_in_every_dialect(world, root):
         f"{root}/skills/c/agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n"
     )
     skills = world.json("list")["skills"][:3]
-    assert [(each["modelVisible"], each["userInvocable"]) for each in skills] == [
+    assert [(skill["modelVisible"], skill["userInvocable"]) for skill in skills] == [
         (False, True),
         (True, False),
         (False, True),

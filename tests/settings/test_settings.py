@@ -29,9 +29,9 @@ def test_each_mistake_is_reported_in_its_place_with_the_nearest_name(world):
         "`warning`",
         "ignored in a project",
     ]
-    assert [words in each["message"] for words, each in zip(wanted, findings, strict=True)] == [
-        True
-    ] * 6
+    assert [
+        words in finding["message"] for words, finding in zip(wanted, findings, strict=True)
+    ] == [True] * 6
 
 
 def test_the_project_has_the_last_word(world):
@@ -39,13 +39,13 @@ def test_the_project_has_the_last_word(world):
     world.write(USER, '[rules]\ndead-link = "off"')
     assert world.findings() == []
     world.write(".skillsight.toml", '\ufeff[rules]\r\ndead-link = "hint"\r\n')
-    assert [each["severity"] for each in world.findings()] == ["hint"]
+    assert [finding["severity"] for finding in world.findings()] == ["hint"]
 
 
 def test_hosts_names_the_agents_in_use(world):
     world.skill(".claude/skills/demo", fields="argument-hint: [a] [b]\n")
     world.write(".skillsight.toml", 'hosts = ["opencode"]')
-    assert [each["severity"] for each in world.findings()] == ["warning"]
+    assert [finding["severity"] for finding in world.findings()] == ["warning"]
 
 
 @pytest.mark.parametrize(
@@ -78,4 +78,4 @@ def test_a_list_with_nothing_valid_in_it_leaves_the_default(world):
     world.skill(".claude/skills/demo", fields="argument-hint: [a] [b]\n")
     world.write("~/.opencode/x")
     world.write(".skillsight.toml", 'hosts = ["open-code"]\nroots = ["a\\u0000b"]')
-    assert [each["severity"] for each in world.findings()] == ["warning"] * 3
+    assert [finding["severity"] for finding in world.findings()] == ["warning"] * 3

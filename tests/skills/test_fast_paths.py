@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from collections import Counter
 
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -20,6 +21,37 @@ LINES = st.tuples(
 ).map(lambda parts: f"{parts[0]}{parts[1].format(parts[2])}\n")
 BLOCKS = st.lists(LINES, min_size=1, max_size=4).map("".join)
 
+KEYS = st.sampled_from(["name", "b", "c-d", "e_1", "true", "null", "Né"])
+FIRST_WORDS = st.sampled_from(["a", "b c", "é", "1", "null", "0x1F", "_"])
+SIGNS = ["a", "é", "😀", *"'-[]{},&*!|>%@`?"]
+BARE_TAILS = st.sampled_from([*SIGNS, '"', "\\", " -", " ?", " &a", "  b"])
+QUOTED_PARTS = st.sampled_from([*SIGNS, " ", ": ", " #"])
+SCALARS = st.one_of(
+    st.builds("{}{}".format, FIRST_WORDS, st.lists(BARE_TAILS, max_size=3).map("".join)),
+    st.lists(QUOTED_PARTS, max_size=3).map("".join).map('"{}"'.format),
+)
+FIELDS = st.dictionaries(
+    KEYS, SCALARS | st.dictionaries(KEYS, SCALARS, min_size=1, max_size=3), min_size=1, max_size=3
+)
+
+
+@st.composite
+def nearly_plain_blocks(draw):
+    """Write fields two deep at most. Often, put an awkward word or line among them."""
+    text = ""
+    for key, value in draw(FIELDS).items():
+        if isinstance(value, dict):
+            text += f"{key}:\n" + "".join(f"  {name}: {inner}\n" for name, inner in value.items())
+        else:
+            text += f"{key}: {value}\n"
+    if draw(st.booleans()):
+        return text
+    if draw(st.booleans()):
+        at, intruder = draw(st.integers(0, len(text))), draw(st.sampled_from(WORDS))
+    else:
+        at, intruder = text.rfind("\n", 0, draw(st.integers(0, len(text)))) + 1, draw(LINES)
+    return text[:at] + intruder + text[at:]
+
 
 def shape(node):
     if isinstance(node, Mapping):
@@ -27,15 +59,26 @@ def shape(node):
     return node.span, node.text, node.style, node.tag
 
 
-@settings(max_examples=1500)
-@given(BLOCKS)
-@example('name: a\nb:\n  f: "é 😀"\n  name: 1\ne: b, [c] & d\n')
-def test_plain_front_matter_is_read_as_libyaml_reads_it(text):
-    if plain := parse_plain(text, 4):
-        full = parse_with_libyaml(text, 4)
-        assert shape(plain.root) == shape(full.root)
-        assert [*map(shape, plain.quoted)] == [*map(shape, full.quoted)]
-        assert full.repeated_keys == full.tags == []
+def test_plain_front_matter_is_read_as_libyaml_reads_it():
+    inputs = Counter()
+
+    @settings(max_examples=1000)
+    @given(nearly_plain_blocks())
+    @example('name: a\nb:\n  f: "é 😀"\n  name: 1\ne: b, [c] & d\n')
+    def compare(text):
+        inputs["all"] += 1
+        if plain := parse_plain(text, 4):
+            full = parse_with_libyaml(text, 4)
+            assert shape(plain.root) == shape(full.root)
+            assert [*map(shape, plain.quoted)] == [*map(shape, full.quoted)]
+            assert full.repeated_keys == full.tags == []
+            inputs["compared"] += 1
+            inputs["nested"] += any(isinstance(value, Mapping) for _, value in plain.root.pairs)
+
+    compare()
+    # Only an input that the short cut takes is compared, and only the others try its guard.
+    assert 0.6 < inputs["compared"] / inputs["all"] < 0.9
+    assert inputs["nested"] / inputs["all"] > 0.3
 
 
 @settings(max_examples=500)

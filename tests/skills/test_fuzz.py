@@ -97,9 +97,11 @@ SCHEDULES = texts(
 
 
 def within(findings, text):
-    remarks = [each.remark for each in findings]
-    edits = [edit for each in remarks if each.fix for edit in each.fix.edits]
-    return all(0 <= each.span.start <= each.span.end <= len(text) for each in (*remarks, *edits))
+    remarks = [finding.remark for finding in findings]
+    edits = [edit for remark in remarks if remark.fix for edit in remark.fix.edits]
+    return all(
+        0 <= placed.span.start <= placed.span.end <= len(text) for placed in (*remarks, *edits)
+    )
 
 
 def test_any_front_matter_is_judged_by_every_agent_and_its_fixes_settle(world):
@@ -126,7 +128,7 @@ def test_any_front_matter_is_judged_by_every_agent_and_its_fixes_settle(world):
 def test_any_call_gets_findings_inside_its_text(world):
     snapshot, services = (
         Workspace([world.project]).snapshot,
-        {each.id: each for each in builtin_services()},
+        {service.id: service for service in builtin_services()},
     )
 
     @given(CALLS)

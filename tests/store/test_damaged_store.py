@@ -17,7 +17,7 @@ def damaged(world, model, damage):
 
 
 def kept(world):
-    return [each.read_bytes() for each in world.path(STORE).parent.glob("store-damaged-*")]
+    return [copy.read_bytes() for copy in world.path(STORE).parent.glob("store-damaged-*")]
 
 
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)

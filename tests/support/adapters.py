@@ -27,7 +27,7 @@ def install(world, text):
 def asked(site):
     """The path and the query of each request."""
     parts = (urlsplit(path) for path, _, _ in site.requests)
-    return [(each.path, parse_qs(each.query)) for each in parts if each.path != "/favicon.ico"]
+    return [(url.path, parse_qs(url.query)) for url in parts if url.path != "/favicon.ico"]
 
 
 def page(html, **headers):

@@ -38,7 +38,7 @@ class Editor:
         )
         params = lsp.InitializeParams(
             capabilities=client_capabilities(profile),
-            workspace_folders=[lsp.WorkspaceFolder(self.uri(each), each) for each in folders],
+            workspace_folders=[lsp.WorkspaceFolder(self.uri(folder), folder) for folder in folders],
             initialization_options=options,
         )
         self.capabilities = (
@@ -71,7 +71,7 @@ class Editor:
                     client._server.kill()
                 await client.stop()
             assert client._server.returncode == 0
-            assert [each.message for each in client.messages] == []
+            assert [message.message for message in client.messages] == []
             for method, params in self.notifications:
                 conforming(params, SCHEMA["notifications"][method]["params"])
 
@@ -117,7 +117,7 @@ class Editor:
 
         def current():
             found = self.client.diagnostics.get(self.uri(name))
-            return None if found is None else [each.code for each in found]
+            return None if found is None else [diagnostic.code for diagnostic in found]
 
         await self.until(lambda: current() == list(codes), current)
         return self.client.diagnostics[self.uri(name)]

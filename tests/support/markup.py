@@ -44,12 +44,12 @@ def check_findings(world, archive, *arguments):
     findings = world.findings(*arguments)
     found = [
         (
-            world.short(each["path"]),
-            (each["line"], each["column"]),
-            (each["endLine"], each["endColumn"]),
-            f"{each['severity']} {each['code']}",
+            world.short(finding["path"]),
+            (finding["line"], finding["column"]),
+            (finding["endLine"], finding["endColumn"]),
+            f"{finding['severity']} {finding['code']}",
         )
-        for each in findings
+        for finding in findings
     ]
     assert sorted(found) == sorted(expected)
     return findings

@@ -32,7 +32,7 @@ def mount(world, text, name="flow"):
     world.run("trust")
     result = world.json("workflow", "mount", "demo", "--yes")
     assert result["refused"] == []
-    return next(each["revision"] for each in result["mounted"] if each["id"] == name)
+    return next(workflow["revision"] for workflow in result["mounted"] if workflow["id"] == name)
 
 
 def run(world, steps, given="", *options, head=""):
@@ -41,7 +41,7 @@ def run(world, steps, given="", *options, head=""):
 
 
 def trail(ran):
-    return [(each["id"], each["status"]) for each in ran["steps"]]
+    return [(step["id"], step["status"]) for step in ran["steps"]]
 
 
 def use_gateway(world, server, settings=""):
@@ -67,4 +67,4 @@ def serving(world):
 
 
 def frames(lines):
-    return (json.loads(each[5:]) for each in lines if each.startswith("data:"))
+    return (json.loads(line[5:]) for line in lines if line.startswith("data:"))

@@ -99,7 +99,7 @@ class World:
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(err),
         ):
-            status = main([str(each) for each in arguments])
+            status = main([str(argument) for argument in arguments])
         return Ran(status, out.getvalue(), err.getvalue())
 
     def spawn(self, *arguments, env=None):
@@ -124,4 +124,4 @@ class World:
     def states(self, *arguments, **options):
         """The state of each of the user's skills, by key."""
         skills = self.json("list", *arguments, **options)["skills"]
-        return {each["key"]: each["state"] for each in skills if each["level"] != "builtin"}
+        return {skill["key"]: skill["state"] for skill in skills if skill["level"] != "builtin"}

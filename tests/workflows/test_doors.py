@@ -32,7 +32,7 @@ ASKS = definition("- {id: sure, type: human_approval, prompt: Sure?}")
 
 async def lenses(editor):
     found = await editor.ask("textDocument/codeLens", {"textDocument": {"uri": editor.uri(FILE)}})
-    return [each["command"] for each in found]
+    return [lens["command"] for lens in found]
 
 
 async def choose(editor, command):
@@ -42,7 +42,7 @@ async def choose(editor, command):
 async def run_that(editor, condition):
     def found():
         updates = (news for name, news in editor.notifications if name == "skillsight/runUpdated")
-        return next((each["run"] for each in updates if condition(each["run"])), None)
+        return next((update["run"] for update in updates if condition(update["run"])), None)
 
     return await editor.until(found)
 
@@ -81,10 +81,10 @@ async def test_completion_and_going_to_a_step(world, editor):
         assert found["range"]["start"] == {"line": declared, "character": 8}
     document = {"textDocument": {"uri": editor.uri(FILE)}}
     symbols = await editor.ask("textDocument/documentSymbol", document)
-    assert [each["name"] for each in symbols] == ["first", "last"]
+    assert [symbol["name"] for symbol in symbols] == ["first", "last"]
     editor.type(FILE, f"{FLOW}  - id: [\n    type: human")
     found = await editor.at("textDocument/completion", FILE, 13, 15)
-    assert [each["label"] for each in found["items"]] == ["human_input", "human_approval"]
+    assert [item["label"] for item in found["items"]] == ["human_input", "human_approval"]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ async def test_completion_and_going_to_a_step(world, editor):
 def test_what_is_offered(typed, labels):
     text, _, cursor = unmark((FLOW + typed).replace("\n", "\r\n"))
     found = complete_workflow(text, cursor, ["a/tool"], ["child"])
-    assert [each.label for each in found.items] == labels
+    assert [item.label for item in found.items] == labels
 
 
 async def test_a_plug_in_mounts_runs_and_answers(world, editor):
@@ -164,8 +164,8 @@ async def test_a_model_runs_what_the_user_mounted_and_approves_nothing(world):
     ship(world, ASKS.replace("flow", "asks"), "asks")
     world.spawn("trust")
     async with connect(world) as client:
-        tools = {each.name: each.input_schema for each in (await client.list_tools()).tools}
-        assert {key for each in tools.values() for key in each["properties"]} == {
+        tools = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
+        assert {key for schema in tools.values() for key in schema["properties"]} == {
             *("name", "arguments", "path", "workflow_id", "revision", "input", "run_id")
         }
         assert 'state="unmounted"' in await call(client, "load_skill", name="demo")
@@ -179,7 +179,7 @@ async def test_a_model_runs_what_the_user_mounted_and_approves_nothing(world):
         ran = json.loads(await call(client, "start_workflow", workflow_id="flow", input="x"))
         assert (ran["status"], ran["output"]) == ("success", "marker x")
         assert f'id="flow" revision="{ran["revision"]}" state="changed"' in loaded
-        assert not any(each in loaded for each in ("marker", "edited", ".yaml"))
+        assert not any(word in loaded for word in ("marker", "edited", ".yaml"))
         read = await call(client, "read_skill_file", name="demo", path="workflows/flow.yaml")
         assert read.startswith("failed: A workflow is run, not read.")
 
@@ -198,4 +198,4 @@ def test_the_server_starts_without_the_heavy_parts(world):
     source = "import sys, skillsight.lsp.server; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", source], text=True).split()
     heavy = ("lark", "starlette", "uvicorn", "skillsight.workflows.engine")
-    assert [each for each in loaded if each in heavy] == []
+    assert [module for module in loaded if module in heavy] == []

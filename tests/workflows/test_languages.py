@@ -266,7 +266,7 @@ def test_every_beginning_of_a_file_can_be_edited():
     )
     assert read_workflow(text).flaws == ()
     for end in range(len(text)):
-        assert all(each.span.end <= end for each in read_workflow(text[:end]).flaws)
+        assert all(flaw.span.end <= end for flaw in read_workflow(text[:end]).flaws)
         assert (declaration_at(text[:end], end) or (0, 0))[1] <= end
         found = complete_workflow(text[:end], end, (), ())
         assert found is None or found.span.end == end

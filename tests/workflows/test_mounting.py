@@ -24,7 +24,7 @@ def output(world, *options):
 
 
 def ids(result):
-    return [each["id"] for each in result["mounted"]]
+    return [workflow["id"] for workflow in result["mounted"]]
 
 
 def test_workflows_are_found_by_structure(world):
@@ -58,7 +58,7 @@ def test_another_tools_file_is_left_to_it(world, text):
     shown = world.json("show", "demo")
     assert (shown["files"], shown["workflows"]) == (["workflows/plan.yaml"], [])
     assert world.findings() == world.json("workflow", "list")["unmounted"] == []
-    assert [each["id"] for each in mounted(world)["refused"]] == ["plan"]
+    assert [refusal["id"] for refusal in mounted(world)["refused"]] == ["plan"]
 
 
 def test_a_dry_run_shows_the_drift_that_would_follow(world):
@@ -66,7 +66,7 @@ def test_a_dry_run_shows_the_drift_that_would_follow(world):
     world.run("workflow", "bind", "flow")
     ship(world, saying("two"))
     (would,) = mounted(world, "demo", "--dry-run", "--yes")["mounted"]
-    assert ([each["service"] for each in would["drift"]], output(world)) == (["flow"], "one")
+    assert ([drift["service"] for drift in would["drift"]], output(world)) == (["flow"], "one")
 
 
 def test_the_diff_of_a_long_file_has_every_change(world):
@@ -145,12 +145,14 @@ def test_an_unknown_id_says_what_to_do_and_nothing_is_tried(world):
 def test_two_skills_cannot_share_an_id(world):
     other = ship(world, saying("other"), skill=".codex/skills/other")
     ship(world, saying("demo"))
-    assert [each["code"] for each in world.findings()] == ["workflow-id-claimed"] * 2
+    assert [finding["code"] for finding in world.findings()] == ["workflow-id-claimed"] * 2
     mount(world, saying("demo"))
     ran = world.run("workflow", "mount", "other", "--yes", "--format", "json")
     assert (ran.status, ids(ran.json)) == (1, [])
     assert "The skill `demo` has mounted `flow`" in ran.json["refused"][0]["reason"]
-    assert [(e["path"], e["code"]) for e in world.findings()] == [(str(other), "workflow-id-taken")]
+    assert [(finding["path"], finding["code"]) for finding in world.findings()] == [
+        (str(other), "workflow-id-taken")
+    ]
     assert output(world) == "demo"
     world.path(FILE).unlink()
     assert "of the skill `demo`" in mounted(world, "other")["error"]["message"]
@@ -160,7 +162,10 @@ def test_two_files_of_one_skill_cannot_either_and_the_rest_mounts(world):
     for name, text in {"a": saying("a"), "b": saying("b"), "c": saying("c", "good")}.items():
         ship(world, text, name)
     result = mounted(world, "demo", "--yes")
-    assert (ids(result), [each["id"] for each in result["refused"]]) == (["good"], ["flow"] * 2)
+    assert (ids(result), [refusal["id"] for refusal in result["refused"]]) == (
+        ["good"],
+        ["flow"] * 2,
+    )
 
 
 @pytest.mark.parametrize(
@@ -199,13 +204,17 @@ def test_a_refusal_has_its_line_and_reason(world, step, reason):
     (refused,) = result["refused"]
     assert (result["mounted"], refused["line"]) == ([], 4)
     assert refused["reason"] == refused["problems"][0]["message"]
-    assert reason in " ".join(each["message"] for each in refused["problems"])
+    assert reason in " ".join(problem["message"] for problem in refused["problems"])
 
 
 def warnings_of(world, step):
     ship(world, definition(f"- {{id: a, type: transform}}\n- {{id: b, {step}}}"))
     (result,) = mounted(world, "demo", "--dry-run")["mounted"]
-    return [(e["line"], e["message"]) for e in result["warnings"] if e["code"] == "doubtful-step"]
+    return [
+        (warning["line"], warning["message"])
+        for warning in result["warnings"]
+        if warning["code"] == "doubtful-step"
+    ]
 
 
 def giving(value):
@@ -301,14 +310,17 @@ def test_a_file_may_have_one_mebibyte(world, folder):
         data = f"{saying('x')}# é".encode().ljust(DEFINITION_BYTES + extra, b"x")
         world.write(f".claude/skills/demo/{folder}/flow.yaml", data)
         result = mounted(world, "demo", "--yes")
-        assert (ids(result), [each["reason"][12:29] for each in result["refused"]]) == expected
+        assert (
+            ids(result),
+            [refusal["reason"][12:29] for refusal in result["refused"]],
+        ) == expected
 
 
 def test_a_file_that_cannot_be_read_names_the_cause(world):
     ship(world, saying("x").encode("utf-16"), "a")
     world.link(".claude/skills/demo/workflows/b.yaml", "~/private.yaml")
     world.write("~/private.yaml", saying("private"))
-    reasons = [each["reason"] for each in mounted(world)["refused"]]
+    reasons = [refusal["reason"] for refusal in mounted(world)["refused"]]
     assert ["not UTF-8" in reasons[0], "link out of this project" in reasons[1]] == [True, True]
 
 
@@ -353,7 +365,7 @@ def test_running_a_skill_mounts_it(world, model):
     assert world.json("run", "demo", "--yes")["status"] == "success"
     assert world.json("run", "demo")["status"] == "success"
     revision = world.json("workflow", "run", "flow")["revision"]
-    assert [revision in each for each in model.prompts] == [False, True, True]
+    assert [revision in prompt for prompt in model.prompts] == [False, True, True]
     assert "marker" not in "".join(model.prompts)
 
 
@@ -385,7 +397,7 @@ def test_a_job_belongs_to_the_workspace_that_made_it(world):
         assert world.json("workflow", "run", "flow", "--schedule", when)["kind"] == "job"
     assert world.run("workflow", "run", "flow", "--schedule", "soon").status == 2
     make_due(world)
-    assert [each["output"] for each in elsewhere.json("jobs", "tick")["runs"]] == ["here"] * 2
+    assert [run["output"] for run in elsewhere.json("jobs", "tick")["runs"]] == ["here"] * 2
 
 
 def test_a_workflow_that_a_service_uses_cannot_be_unmounted(world):
@@ -394,17 +406,17 @@ def test_a_workflow_that_a_service_uses_cannot_be_unmounted(world):
     world.run("workflow", "bind", "flow")
     assert world.json("workflow", "unmount", "child")["error"]["code"] == "conflict"
     world.run("workflow", "unbind", "flow")
-    assert [each["id"] for each in world.json("workflow", "unmount", "child")["unmounted"]] == [
-        "child"
-    ]
+    assert [
+        workflow["id"] for workflow in world.json("workflow", "unmount", "child")["unmounted"]
+    ] == ["child"]
     assert world.json("workflow", "bind", "flow")["error"]["code"] == "not-ready"
 
 
 def test_nor_can_one_that_a_job_of_this_workspace_starts(world):
     elsewhere = World(world.top / "elsewhere")
     elsewhere.env = world.env
-    for each in (world, elsewhere):
-        mount(each, saying("x"))
+    for place in (world, elsewhere):
+        mount(place, saying("x"))
     job = world.json("workflow", "run", "flow", "--schedule", "every 2h", cwd=".claude")["jobId"]
     assert f"jobs remove {job}" in world.json("workflow", "unmount", "flow")["error"]["hint"]
     assert elsewhere.json("workflow", "unmount", "flow")["workflows"] == []
@@ -423,7 +435,9 @@ def test_no_operation_takes_a_definition():
         for inner in part.values() if isinstance(part, dict) else part:
             yield from fields(inner) if isinstance(inner, dict | list) else ()
 
-    names = {name for each in schema["operations"].values() for name in fields(each["params"])}
+    names = {
+        name for operation in schema["operations"].values() for name in fields(operation["params"])
+    }
     assert {"revision", "kind"} <= names
     words = ("yaml", "definition", "inline", "content", "steps", "workflow", "template")
     assert [name for name in names if any(word in name.lower() for word in words)] == []

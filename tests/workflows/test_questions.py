@@ -22,7 +22,7 @@ ASKING = """
 
 def waiting(process):
     """The id of the run that has just said what it waits for."""
-    line = next(each for each in process.stderr if "workflow answer" in each)
+    line = next(printed for printed in process.stderr if "workflow answer" in printed)
     return line.partition("workflow answer ")[2].split()[0]
 
 
@@ -104,7 +104,7 @@ def test_another_process_answers(world, verdict, output):
     with start(world, "workflow", "run", "flow", "--input", "it", "--wait") as process:
         run_id = waiting(process)
         (listed,) = world.json("runs")["runs"]
-        assert [(e["kind"], e["prompt"]) for e in listed["questions"]] == [
+        assert [(question["kind"], question["prompt"]) for question in listed["questions"]] == [
             ("input", "Who gets it?")
         ]
         assert world.run("workflow", "answer", run_id, "--text", "Zoë").status == 0

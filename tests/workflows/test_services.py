@@ -61,18 +61,18 @@ def test_each_path_runs_the_revision_that_it_should_and_says_so(world, gateway):
     def every_path():
         make_due(world)
         world.run("jobs", "tick")
-        following, pinned = (each["lastRun"] for each in world.json("jobs")["jobs"])
+        following, pinned = (job["lastRun"] for job in world.json("jobs")["jobs"])
         interactive = world.json("workflow", "run", "flow", "--input", "x")
         proxied = world.json("workflow", "remote", "front-desk", "--input", "x")
         *_, last = frames(host.post(f"/desk/{STREAM}", json={"prompt": "x"}).iter_lines())
         served = last["runFinished"]["result"] | {"revision": last["runFinished"]["revisionId"]}
         assert (interactive["kind"], proxied["kind"]) == ("localRun", "proxied")
         results = (interactive, following, pinned, served, proxied)
-        return [(each["revision"], each["output"]) for each in results]
+        return [(run["revision"], run["output"]) for run in results]
 
     def drift():
         return [
-            each["service"] for each in world.json("workflow", "status")["workflows"][0]["drift"]
+            drift["service"] for drift in world.json("workflow", "status")["workflows"][0]["drift"]
         ]
 
     with serving(world) as (host, _):
@@ -85,7 +85,7 @@ def test_each_path_runs_the_revision_that_it_should_and_says_so(world, gateway):
 
         (mounted,) = world.json("workflow", "mount", "demo", "--yes")["mounted"]
         new = mounted["revision"], "two x"
-        assert [each["service"] for each in mounted["drift"]] == ["desk"]
+        assert [drift["service"] for drift in mounted["drift"]] == ["desk"]
         assert (every_path(), drift()) == ([new, new, old, old, old], ["desk"])
 
         world.run("workflow", "bind", "flow", "--service", "desk")
@@ -141,7 +141,7 @@ def test_the_host_refuses_before_it_runs_anything(world):
         assert refusal("/desk/invoke/chat", bad) == (400, "INVALID_SCOPE_SERVICE_INVOKE_REQUEST")
         world.run("trust", "--revoke")
         assert refusal(f"/desk/{STREAM}") == (409, "TARGET_UNAVAILABLE")
-    assert [each["runId"] for each in world.json("runs")["runs"]] == [own]
+    assert [run["runId"] for run in world.json("runs")["runs"]] == [own]
 
 
 def test_a_caller_follows_resumes_and_stops_runs(world):
@@ -166,7 +166,7 @@ def test_a_caller_follows_resumes_and_stops_runs(world):
             host.post(
                 f"{address}:resume", json={"stepId": "ask", "approved": True, "userInput": "é"}
             )
-            assert [key for each in events for key in each] == [
+            assert [key for event in events for key in event] == [
                 "stepFinished",
                 "textMessageContent",
                 "runFinished",
@@ -189,7 +189,10 @@ def test_the_gateways_services_are_listed_page_by_page(world, gateway):
         handler.reply(200, {"services": services, "custom_services": custom, "total": 5})
 
     gateway.routes[f"{PROXY}/services"] = page
-    found = {e["slug"]: e["connected"] for e in world.json("workflow", "remote")["services"]}
+    found = {
+        service["slug"]: service["connected"]
+        for service in world.json("workflow", "remote")["services"]
+    }
     assert found == {f"s{n}": True for n in range(5)} | {"own": False}
     assert len(gateway.requests) == 3
     gateway.routes[f"{PROXY}/services"] = (401, {"message": f"Bad {GATEWAY_TOKEN}"})
@@ -230,7 +233,7 @@ def test_a_remote_call_that_fails_runs_nothing_here(world, tenant, reply, status
         ran = world.run("workflow", "remote", "flow", "--input", "x", "--format", "json")
     assert (ran.status, ran.json["kind"], ran.json["status"]) == (1, "proxied", status)
     assert ran.json["requestId"] == ("r1" if "r1" in str(reply) else None)
-    assert [(e["kind"], e["output"]) for e in world.json("runs")["runs"]] == [("proxied", "")]
+    assert [(run["kind"], run["output"]) for run in world.json("runs")["runs"]] == [("proxied", "")]
     assert len(tenant.requests) <= 1
 
 

@@ -39,7 +39,7 @@ def one(kind, parameters):
     return f"- {{id: it, type: {kind}, parameters: {{{parameters}}}}}"
 
 
-def each(more=""):
+def foreach(more=""):
     return one(
         "foreach", f"sub_step_type: assign, sub_param_value: '${{index}}=${{input}}', {more}"
     )
@@ -92,12 +92,12 @@ CASES = {
     "guard on a keyword": (GUARDED % "check: contains, keyword: ok", "It is OK", "good"),
     "guard on a pattern": (GUARDED % r"check: regex, pattern: '^\d+é$'", "12é", "good"),
     "guard against a pattern": (GUARDED % r"check: regex, pattern: '^\d+$'", "12x", "bad"),
-    "foreach on an array": (each(), '["a", 2, {"b": 1}]', '0=a\n---\n1=2\n---\n2={"b": 1}'),
-    "foreach on text": (each(), "a\n---\n\n---\n b ", "0=a\n---\n1=b"),
-    "foreach on lines": (each(r"delimiter: '\n'"), "a\r\nb", "0=a\n---\n1=b"),
-    "foreach on items": (each("items: [x, y]"), "", "0=x\n---\n1=y"),
-    "foreach on nothing": (each(), "[]", ""),
-    "an item is not interpolated": (each(), '["${index}"]', "0=${index}"),
+    "foreach on an array": (foreach(), '["a", 2, {"b": 1}]', '0=a\n---\n1=2\n---\n2={"b": 1}'),
+    "foreach on text": (foreach(), "a\n---\n\n---\n b ", "0=a\n---\n1=b"),
+    "foreach on lines": (foreach(r"delimiter: '\n'"), "a\r\nb", "0=a\n---\n1=b"),
+    "foreach on items": (foreach("items: [x, y]"), "", "0=x\n---\n1=y"),
+    "foreach on nothing": (foreach(), "[]", ""),
+    "an item is not interpolated": (foreach(), '["${index}"]', "0=${index}"),
     "parallel": (
         one("parallel", "sub_step_type: assign, sub_param_value: 'w${index} ${input}'"),
         "x",
@@ -225,7 +225,7 @@ def test_workflow_call_says_which_revision_it_ran(world):
     child = mount(world, saying("child ${input}", "child"), "child")
     ran = run(world, one("workflow_call", "workflow: child"), "x")
     assert ran["output"] == "child x"
-    assert [(each["id"], each["revision"]) for each in ran["steps"]] == [
+    assert [(step["id"], step["revision"]) for step in ran["steps"]] == [
         ("it", ran["revision"]),
         ("it/say", child),
     ]
@@ -237,7 +237,7 @@ def test_retry_gives_the_same_input_until_it_works(world, model):
     model.routes[CHAT] = lambda at: succeeds(at) if len(model.prompts) > 2 else at.reply(500, {})
     ran = run(world, "- {id: a, retry: {delay_ms: 1, backoff: exponential}}", "x")
     assert (ran["output"], model.prompts) == ("Answer 3.", ["x"] * 3)
-    assert [(each["attempt"], each["status"]) for each in ran["steps"]] == [
+    assert [(step["attempt"], step["status"]) for step in ran["steps"]] == [
         (1, "failed"),
         (2, "failed"),
         (3, "success"),
@@ -280,10 +280,10 @@ def test_what_lacks_is_a_warning_at_mount_and_stops_a_run_before_its_first_step(
     ship(world, definition(steps))
     world.run("trust")
     (mounted,) = world.json("workflow", "mount", "demo", "--yes")["mounted"]
-    assert [each["line"] for each in mounted["warnings"]] == [4, 5, 6]
+    assert [warning["line"] for warning in mounted["warnings"]] == [4, 5, 6]
     error = world.json("workflow", "run", "flow")["error"]
     assert error["code"] == "not-ready"
-    assert all(each in error["message"] for each in ("`code_execute`", "No agent", "`absent`"))
+    assert all(words in error["message"] for words in ("`code_execute`", "No agent", "`absent`"))
     assert world.json("runs")["runs"] == []
 
 
@@ -291,4 +291,4 @@ def test_a_credential_reaches_no_step(world, model):
     configure(world, model)
     model.routes[CHAT] = lambda handler: handler.events(words(f"It is {KEY}."), "[DONE]")
     ran = run(world, "- {id: a}\n" + one("transform", "op: uppercase"))
-    assert [each["output"] for each in ran["steps"]] == ["It is [MODEL_KEY].", "IT IS [MODEL_KEY]."]
+    assert [step["output"] for step in ran["steps"]] == ["It is [MODEL_KEY].", "IT IS [MODEL_KEY]."]

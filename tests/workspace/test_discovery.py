@@ -57,7 +57,7 @@ def test_links_make_one_skill_with_the_strongest_key(world):
     world.skill(".agents/skills/demo")
     world.link(".claude/skills/demo", "../../.agents/skills/demo")
     world.link(".cursor/skills", "../.agents/skills")
-    (skill,) = (each for each in world.json("list")["skills"] if each["name"] == "demo")
+    (skill,) = (listed for listed in world.json("list")["skills"] if listed["name"] == "demo")
     assert (skill["key"], skill["state"], len(skill["paths"])) == (
         "project:claude:demo",
         "active",
@@ -84,7 +84,7 @@ def test_commands_plugins_and_an_agents_builtins_stay_in_its_own_view(world):
     world.write(".claude/commands/git/push.md", "Push it.\n")
     world.skill("~/.codex/skills/.system/imagegen")
     assert world.states() == {}
-    assert [each["name"] for each in world.json("list", "--host", "claude-code")["skills"]] == [
+    assert [skill["name"] for skill in world.json("list", "--host", "claude-code")["skills"]] == [
         "git:push"
     ]
     (builtin,) = world.json("list", "--host", "codex")["skills"]
@@ -106,7 +106,7 @@ def test_a_repository_that_only_publishes_skills(world):
     world.write("docs/.gitignore", "*\n!kept/\n!kept/*\n")
     world.write("copy/.git", "gitdir: elsewhere\n")
     world.write("guide/skill.md", "# A page about skills\n")
-    assert [world.short(each["path"]) for each in world.findings()] == [
+    assert [world.short(finding["path"]) for finding in world.findings()] == [
         f"{folder}/SKILL.md" for folder in ("docs/kept", "plugins/p/skills/b", "skills/vendor")
     ]
     assert world.states() == {}
@@ -124,9 +124,9 @@ def test_a_repository_that_is_one_skill_may_have_any_folder_name(world):
 def test_a_path_outside_the_workspace_is_judged_by_its_own_root(world, named):
     other = World(world.top / "other")
     other.write(".claude/skills/demo/SKILL.md", "---\ndescription: Works in Claude Code.\n---\n")
-    assert [(each["code"], each["severity"]) for each in world.findings(other.path(named))] == [
-        ("missing-name", "hint")
-    ]
+    assert [
+        (finding["code"], finding["severity"]) for finding in world.findings(other.path(named))
+    ] == [("missing-name", "hint")]
 
 
 def test_bitfun_reads_one_level_of_the_start_folder_and_its_settings(world):
@@ -156,7 +156,7 @@ def test_cursor_says_what_is_unknown(world):
     world.skill(".cursor/skills/odd", "a: b")
     result = world.json("list", "--host", "cursor")
     assert result["host"]["evidence"] == "documentation"
-    assert [each["state"] for each in result["skills"]] == ["active", "unknown"]
+    assert [skill["state"] for skill in result["skills"]] == ["active", "unknown"]
 
 
 def test_opencode_hides_what_a_permission_denies(world):
@@ -166,7 +166,7 @@ def test_opencode_hides_what_a_permission_denies(world):
         "opencode.json", '{"permission": {"skill": {"internal-*": "deny", "internal-b": "allow"}}}'
     )
     skills = world.json("list", "--host", "opencode")["skills"]
-    assert [(each["state"], each["modelVisible"]) for each in skills] == [
+    assert [(skill["state"], skill["modelVisible"]) for skill in skills] == [
         ("active", False),
         ("active", True),
         ("active", True),

@@ -28,7 +28,7 @@ def capped(world, *arguments):
 
 def messages(world):
     world.skill(".claude/skills/good")
-    return [each["message"] for each in capped(world, "check")["findings"]]
+    return [finding["message"] for finding in capped(world, "check")["findings"]]
 
 
 def with_nodes(count):
@@ -55,7 +55,7 @@ def test_a_skills_limits(world, make, limit, named):
     world.write(FILE, make(limit))
     assert messages(world) == []
     world.write(FILE, make(limit + 1))
-    assert [named in each for each in messages(world)] == [True]
+    assert [named in message for message in messages(world)] == [True]
 
 
 @pytest.mark.parametrize(
@@ -84,9 +84,9 @@ def test_a_catalogs_limits(world, make, limit, named):
 
 def test_findings_past_the_limit_are_counted(world):
     world.skill(".codex/skills/demo", body="[a](gone.md)\n" * 500)
-    assert {"does not exist" in each for each in messages(world)} == {True}
+    assert {"does not exist" in message for message in messages(world)} == {True}
     world.skill(".codex/skills/demo", body="[a](gone.md)\n" * 501)
-    assert [each[:15] for each in messages(world)[500:]] == ["1 more finding "]
+    assert [message[:15] for message in messages(world)[500:]] == ["1 more finding "]
 
 
 def test_a_root_past_the_limit_costs_only_itself(world):
@@ -98,7 +98,7 @@ def test_a_root_past_the_limit_costs_only_itself(world):
             os.link(first, f"{folder}/{index}")
     assert messages(world) == []
     (folder / "one more").touch()
-    assert ["250,000 entries" in each for each in messages(world)] == [True]
+    assert ["250,000 entries" in message for message in messages(world)] == [True]
 
 
 RUNS = [
@@ -124,4 +124,4 @@ def test_a_long_run_below_the_limit_is_checked(world, run):
     """Work that grew with the square of its length would be killed."""
     body = "[a](gone.md) $1 !`\n\n" + run * (500_000 // len(run))
     world.skill(".codex/skills/demo", body=body)
-    assert any("gone.md" in each for each in messages(world))
+    assert any("gone.md" in message for message in messages(world))

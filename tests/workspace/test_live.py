@@ -63,7 +63,7 @@ def contents(snapshot):
             skill.file._replace(
                 document=None, sidecar=skill.file.sidecar and skill.file.sidecar.implicit
             ),
-            sorted(each.file.real for each in snapshot.called(skill.name)),
+            sorted(namesake.file.real for namesake in snapshot.called(skill.name)),
         )
         for real, skill in snapshot.skills.items()
     }
@@ -89,7 +89,7 @@ class Follower(Client):
 def test_the_live_snapshot_equals_a_fresh_scan_and_the_diffs_add_up(world, seed):
     rng, follower, troubles, settled = random.Random(seed), Follower(), [], threading.Condition()
     session = Session(Workspace([world.project]), follower)
-    follower.entries = {each.name: each for each in listing(session, ListingParams()).skills}
+    follower.entries = {entry.name: entry for entry in listing(session, ListingParams()).skills}
     latest = {}
 
     def on_settled(*_):
@@ -108,7 +108,7 @@ def test_the_live_snapshot_equals_a_fresh_scan_and_the_diffs_add_up(world, seed)
                 settled.wait_for(lambda expected=expected: latest.get("contents") == expected, 10)
                 assert latest["contents"] == expected, step
                 assert follower.entries == {
-                    each.name: each for each in listing(fresh, ListingParams()).skills
+                    entry.name: entry for entry in listing(fresh, ListingParams()).skills
                 }
     finally:
         live.stop()

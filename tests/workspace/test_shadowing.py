@@ -37,8 +37,12 @@ def test_the_loser_names_the_winner_and_the_winner_hears_of_the_drift(world):
         "by `.claude/skills/review/SKILL.md`, as `.claude` comes before `.agents`"
         in loser["message"]
     )
-    assert [(each["path"], each["line"]) for each in loser["related"]] == [(winner["path"], 2)]
-    assert [(each["path"], each["line"]) for each in winner["related"]] == [(loser["path"], 5)]
+    assert [(related["path"], related["line"]) for related in loser["related"]] == [
+        (winner["path"], 2)
+    ]
+    assert [(related["path"], related["line"]) for related in winner["related"]] == [
+        (loser["path"], 5)
+    ]
 
 
 def test_the_winner_is_told_where_an_agent_picks_the_other(world):
@@ -55,13 +59,15 @@ def test_equal_copies_are_no_warning(world):
     world.write(".codex/skills/demo/SKILL.md", skill_text("demo").replace("\n", "\r\n"))
     assert world.findings() == []
     world.skill(".agents/skills/demo")
-    assert {(each["severity"], *each["hosts"]) for each in world.findings()} == {("hint", "codex")}
+    assert {(finding["severity"], *finding["hosts"]) for finding in world.findings()} == {
+        ("hint", "codex")
+    }
 
 
 def test_a_namesake_of_a_builtin_is_reported(world):
     world.skill(".codex/skills/skill-creator")
     world.skill(".claude/skills/claude-api")
-    assert [each["code"] for each in world.findings()] == ["shadowed-in-agent"] * 2
+    assert [finding["code"] for finding in world.findings()] == ["shadowed-in-agent"] * 2
 
 
 def test_a_dropped_copy_shadows_nothing(world):
@@ -116,7 +122,7 @@ def winners(roots, placed):
         min_size=3,
     ),
     labels=st.lists(
-        st.sampled_from([each.source for each in ECOSYSTEMS]) | st.text(),
+        st.sampled_from([ecosystem.source for ecosystem in ECOSYSTEMS]) | st.text(),
         min_size=len(ROOTS),
         max_size=len(ROOTS),
     ),
