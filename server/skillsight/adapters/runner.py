@@ -5,7 +5,7 @@ import json
 
 from skillsight.adapters.failure import AdapterError
 from skillsight_model import limits
-from skillsight_model.adapters.adapter import entry_url, typed
+from skillsight_model.adapters.adapter import entry_url, typed_values
 from skillsight_model.adapters.routing import Call
 from skillsight_model.adapters.rows import Rows, rows_of
 from skillsight_model.wording import code
@@ -14,7 +14,7 @@ from skillsight_model.wording import code
 async def fetch_rows(call: Call) -> Rows:
     adapter = call.adapter
     # As text to parse: in an object literal, an argument named `__proto__` would not be data.
-    arguments = json.dumps(json.dumps(typed(adapter, call.values)))
+    arguments = json.dumps(json.dumps(typed_values(adapter, call.values)))
     expression = f"({adapter.script})(JSON.parse({arguments}))"
     try:
         async with asyncio.timeout(adapter.seconds):

@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
 
 
 class RefusalError(Exception):
-    """Why a source cannot become an adapter, as sentences."""
+    """A source cannot become an adapter. The reason is in whole sentences."""
 
     def __init__(self, span: Span, reason: str) -> None:
         super().__init__(reason)
@@ -34,7 +34,7 @@ class Argument(NamedTuple):
     choices: tuple[str, ...] = ()
 
     def parse(self, text: str) -> Value | None:
-        """None if it does not fit."""
+        """The value that a text stands for, or None if the text does not fit this argument."""
         if self.choices and text not in self.choices:
             return None
         if self.type == "integer":  # JavaScript would round one with more digits.
@@ -48,7 +48,7 @@ class Argument(NamedTuple):
 
     @property
     def slot(self) -> Slot:
-        """As a field of a form."""
+        """The argument as a field of a form."""
         choices = self.choices or (("true", "false") if self.type == "boolean" else ())
         return Slot(
             key=self.name,
@@ -57,7 +57,7 @@ class Argument(NamedTuple):
             required=self.required,
             default=self.default or "",
             help=self.description,
-            options=tuple(Option(each, each) for each in choices),
+            options=tuple(Option(choice, choice) for choice in choices),
         )
 
 
@@ -67,7 +67,7 @@ class Adapter(NamedTuple):
     arguments: tuple[Argument, ...]
     columns: tuple[str, ...]
     hosts: tuple[str, ...]
-    """Each with its port, unless that is the usual one."""
+    """The hosts that it reads, each with its port unless that is the scheme's own."""
     needs_browser: bool
     needs_login: bool
     entry: str
@@ -94,7 +94,7 @@ def is_on_site(adapter: Adapter, url: str) -> bool:
 
 def fill_arguments(adapter: Adapter, given: Mapping[str, str]) -> Filled:
     """Text is taken exactly as it is given. Empty text counts as not given."""
-    filled, names = Filled({}, {}, []), [each.name for each in adapter.arguments]
+    filled, names = Filled({}, {}, []), [declared.name for declared in adapter.arguments]
     for name in given:
         if name not in names:
             advice = (
@@ -105,15 +105,16 @@ def fill_arguments(adapter: Adapter, given: Mapping[str, str]) -> Filled:
         text = given.get(argument.name) or argument.default
         if text is None:
             filled.missing.extend([argument.slot] if argument.required else [])
-        elif wanted := _misfit(adapter, argument, text):
-            problem = f"{code(argument.name)} takes {wanted}, not {code(text, 40)}."
+        elif expected := _expected_instead(adapter, argument, text):
+            problem = f"{code(argument.name)} takes {expected}, not {code(text, 40)}."
             filled.problems[argument.name] = problem
         else:
             filled.values[argument.name] = text
     return filled
 
 
-def _misfit(adapter: Adapter, argument: Argument, text: str) -> str | None:
+def _expected_instead(adapter: Adapter, argument: Argument, text: str) -> str | None:
+    """What the argument takes, in words, if the text does not fit it."""
     placeholder = f"{{{argument.name}}}"
     if adapter.entry == placeholder and not is_on_site(adapter, text):
         return f"an address on {listed(map(code, adapter.hosts), 'or')}"
@@ -122,19 +123,20 @@ def _misfit(adapter: Adapter, argument: Argument, text: str) -> str | None:
     return argument.takes if argument.parse(text) is None else None
 
 
-def typed(adapter: Adapter, values: Mapping[str, str]) -> dict[str, Value | None]:
-    """For values that `fill_arguments` has accepted."""
+def typed_values(adapter: Adapter, values: Mapping[str, str]) -> dict[str, Value | None]:
+    """Give their declared types to the values that `fill_arguments` has accepted."""
     return {
-        each.name: each.parse(values[each.name])
-        for each in adapter.arguments
-        if each.name in values
+        argument.name: argument.parse(values[argument.name])
+        for argument in adapter.arguments
+        if argument.name in values
     }
 
 
 def entry_url(adapter: Adapter, values: Mapping[str, str]) -> str:
     if whole := _PLACEHOLDER.fullmatch(adapter.entry):
         return values.get(whole[1], "")
-    parts = typed(adapter, values)
+    parts = typed_values(adapter, values)
     return _PLACEHOLDER.sub(
-        lambda found: quote(cell(parts.get(found[1])), safe="", errors="replace"), adapter.entry
+        lambda placeholder: quote(cell(parts.get(placeholder[1])), safe="", errors="replace"),
+        adapter.entry,
     )

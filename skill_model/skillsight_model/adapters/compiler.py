@@ -1,4 +1,4 @@
-"""From the text of an OpenCLI adapter to an `Adapter`, or to the place and reason of a refusal."""
+"""Compiles the text of an OpenCLI adapter, or says where and why it is refused."""
 
 import re
 from contextlib import suppress
@@ -29,13 +29,13 @@ _STRATEGIES = {
     "ui": "It drives a page or an application by its controls, which is not supported.",
 }
 _WORD = re.compile(r"\w[\w.-]{0,99}")
-_SECONDS = 60
+_DEFAULT_SECONDS = 60
 
 
 class Refusal(NamedTuple):
     id: str
     span: Span
-    """One line, or its end."""
+    """From where the trouble starts to the end of that line."""
     reason: str
 
 
@@ -84,8 +84,8 @@ def _compile(source: str, root: Mapping, adapter_id: str) -> Adapter:
         raise RefusalError(
             root.values["browser"].span, f"{what} needs a browser, but `browser` is false."
         )
-    pipeline = Pipeline(source, [each.name for each in arguments], in_page)
-    home = _home(root)
+    pipeline = Pipeline(source, [argument.name for argument in arguments], in_page)
+    home = _home_page(root)
     script = script_of(STEPS[key.text](pipeline, value) for key, value in steps)
     if problem := syntax_error(script):
         raise RefusalError(steps[0][0].span, f"The steps do not make a script ({problem}).")
@@ -101,7 +101,7 @@ def _compile(source: str, root: Mapping, adapter_id: str) -> Adapter:
         needs_browser=in_page,
         needs_login=strategy != "public",
         entry=(pipeline.entry or home) if in_page else "",
-        seconds=number_of(root.values.get("timeout"), _SECONDS) or _SECONDS,
+        seconds=number_of(root.values.get("timeout"), _DEFAULT_SECONDS) or _DEFAULT_SECONDS,
         script=script,
     )
 
@@ -132,7 +132,7 @@ def _steps(root: Mapping) -> list[tuple[Scalar, Node]]:
     return steps
 
 
-def _home(root: Mapping) -> str:
+def _home_page(root: Mapping) -> str:
     """The page that a pipeline without `navigate` runs in."""
     if is_web_url(before := _text(root, "navigateBefore")):
         return before.replace("{", "%7B")
@@ -189,4 +189,4 @@ def _words(node: Mapping, key: str) -> tuple[str, ...]:
         return ()
     if not isinstance(value, Sequence):
         raise RefusalError(value.span, f"{code(key)} takes a list.")
-    return tuple(scalar_of(each, f"Each of {code(key)}").text for each in value.items)
+    return tuple(scalar_of(word, f"Each of {code(key)}").text for word in value.items)

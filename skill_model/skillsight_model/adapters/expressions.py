@@ -12,9 +12,9 @@ from lark.exceptions import VisitError
 from skillsight_model.adapters.runtime import OURS
 from skillsight_model.wording import code, nearest
 
-LONGEST = 2000
-PLACE = re.compile(rf"\$\{{\{{(.{{0,{LONGEST}}}?)\}}\}}")
-"""Where an expression stands in a text."""
+LONGEST_EXPRESSION = 2000
+PLACE = re.compile(rf"\$\{{\{{(.{{0,{LONGEST_EXPRESSION}}}?)\}}\}}")
+"""Matches an expression in a text, and captures what is between its braces."""
 LITERAL = re.compile(r"true|false|null|-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
 """Text without quotes that stands for a value of another type."""
 
@@ -22,7 +22,7 @@ FILTERS = {
     "default": 1, "json": 0, "urlencode": 0, "urldecode": 0, "join": 1, "upper": 0, "lower": 0,
     "trim": 0, "replace": 2, "truncate": 1, "keys": 0, "length": 0, "first": 0, "last": 0,
 }  # fmt: skip
-"""With the most arguments that each takes."""
+"""The filters, with the most arguments that each takes."""
 FUNCTIONS = (
     "Boolean", "Number", "String", "parseFloat", "parseInt", "encodeURIComponent",
     "Math.abs", "Math.ceil", "Math.floor", "Math.max", "Math.min", "Math.round",
@@ -96,13 +96,13 @@ class Expression(NamedTuple):
         return self.in_url or self.js
 
 
-def _built(js: str, *parts: Expression) -> Expression:
-    in_url = f"{OURS}.part({js})" if any(each.in_url for each in parts) else ""
-    return Expression(js, in_url, any(each.uses_row for each in parts))
+def _composed_of(js: str, *parts: Expression) -> Expression:
+    in_url = f"{OURS}.part({js})" if any(part.in_url for part in parts) else ""
+    return Expression(js, in_url, any(part.uses_row for part in parts))
 
 
-def _joined(parts: list[Expression]) -> str:
-    return ", ".join(each.js for each in parts)
+def _argument_list(parts: list[Expression]) -> str:
+    return ", ".join(part.js for part in parts)
 
 
 def _require(word: str, known: Collection[str], kind: str) -> None:
@@ -124,7 +124,7 @@ class _ToJavaScript(Transformer_NonRecursive[Token, Expression]):
 
     def string(self, token: Token) -> Expression:
         escapes = {"n": "\n", "t": "\t"}
-        text = re.sub(r"\\(.)", lambda found: escapes.get(found[1], found[1]), token[1:-1])
+        text = re.sub(r"\\(.)", lambda escape: escapes.get(escape[1], escape[1]), token[1:-1])
         return Expression(json.dumps(text))
 
     def bare(self, token: Token) -> Expression:
@@ -140,62 +140,64 @@ class _ToJavaScript(Transformer_NonRecursive[Token, Expression]):
         if token in ("args", "data"):
             js = f"{OURS}.{token}"
             return Expression(js, f"{OURS}.part({js})" if token == "args" else "", path=str(token))
-        if any(token == each.partition(".")[0] for each in FUNCTIONS):
+        if any(token == function.partition(".")[0] for function in FUNCTIONS):
             return Expression("undefined", path=str(token))
         if not self._scope.has_row or token in _GLOBALS:
             raise ExpressionError(f"{code(token)} is not known in this step")
         if token in ("item", "index"):
             return Expression(str(token), uses_row=True, path=str(token))
-        return self._step(Expression("item", uses_row=True), token)._replace(path=str(token))
+        return self._access(Expression("item", uses_row=True), token)._replace(path=str(token))
 
     def member(self, whole: Expression, token: Token) -> Expression:
-        return self._step(whole, token.lstrip("?."))
+        return self._access(whole, token.lstrip("?."))
 
     def element(self, whole: Expression, token: Token) -> Expression:
-        return self._step(
+        return self._access(
             whole, json.loads(self.string(token).js) if token.type == "STRING" else token
         )
 
-    def _step(self, whole: Expression, key: str) -> Expression:
+    def _access(self, whole: Expression, key: str) -> Expression:
         if key in _INTERNALS:
             raise ExpressionError(f"{code(key)} is not data")
         if whole.path == "args":
             _require(key, self._scope.arguments, "one of its `args`")
         if whole.path == "Math":
             _require(f"Math.{key}", FUNCTIONS, "a function of the subset")
-        found = _built(f"({whole.js})?.[{json.dumps(key)}]", whole)
-        return found._replace(path=whole.path and f"{whole.path}.{key}", method=(whole.js, key))
+        access = _composed_of(f"({whole.js})?.[{json.dumps(key)}]", whole)
+        return access._replace(path=whole.path and f"{whole.path}.{key}", method=(whole.js, key))
 
     def call(self, callee: Expression, arguments: list[Expression]) -> Expression:
         if callee.path in FUNCTIONS:
-            found = _built(f"{callee.path}({_joined(arguments)})", *arguments)
-            return found._replace(in_url="") if callee.path == "encodeURIComponent" else found
+            called = _composed_of(f"{callee.path}({_argument_list(arguments)})", *arguments)
+            return called._replace(in_url="") if callee.path == "encodeURIComponent" else called
         whole, name = callee.method or ("", callee.path)
         _require(name, METHODS, "a function or method of the subset")
-        return _built(f"({whole})?.{name}?.({_joined(arguments)})", callee, *arguments)
+        return _composed_of(f"({whole})?.{name}?.({_argument_list(arguments)})", callee, *arguments)
 
     def date(self, arguments: list[Expression]) -> Expression:
-        return _built(f"new Date({_joined(arguments)})", *arguments)
+        return _composed_of(f"new Date({_argument_list(arguments)})", *arguments)
 
     def unary(self, operator: Token, operand: Expression) -> Expression:
-        return _built(f"({operator}{operand.js})", operand)
+        return _composed_of(f"({operator}{operand.js})", operand)
 
     def binary(self, left: Expression, operator: Token, right: Expression) -> Expression:
-        return _built(f"({left.js} {operator} {right.js})", left, right)
+        return _composed_of(f"({left.js} {operator} {right.js})", left, right)
 
     def choice(self, test: Expression, yes: Expression, no: Expression) -> Expression:
         """An argument that only picks between two texts does not get them encoded."""
-        found = _built(f"({test.js} ? {yes.js} : {no.js})", test, yes, no)
-        return found._replace(in_url=found.in_url and f"({test.js} ? {yes.url} : {no.url})")
+        chosen = _composed_of(f"({test.js} ? {yes.js} : {no.js})", test, yes, no)
+        return chosen._replace(in_url=chosen.in_url and f"({test.js} ? {yes.url} : {no.url})")
 
     def filter(self, value: Expression, name: Token, given: list[Expression] | None) -> Expression:
         _require(name, FILTERS, "a filter of the subset")
         if len(arguments := given or []) > FILTERS[name]:
             raise ExpressionError(f"{code(name)} takes fewer arguments")
-        found = _built(f"{OURS}.filters.{name}({_joined([value, *arguments])})", value, *arguments)
+        filtered = _composed_of(
+            f"{OURS}.filters.{name}({_argument_list([value, *arguments])})", value, *arguments
+        )
         if name == "json":
-            return found._replace(as_code=f"({value.js} ?? null)")
-        return found._replace(in_url="") if name == "urlencode" else found
+            return filtered._replace(as_code=f"({value.js} ?? null)")
+        return filtered._replace(in_url="") if name == "urlencode" else filtered
 
     def values(self, *items: Expression) -> list[Expression]:
         return [*items]
@@ -207,8 +209,8 @@ def _parser() -> Lark:
 
 
 def translate(text: str, scope: Scope) -> Expression:
-    if len(text) > LONGEST:
-        raise ExpressionError(f"it is longer than {LONGEST:,} characters")
+    if len(text) > LONGEST_EXPRESSION:
+        raise ExpressionError(f"it is longer than {LONGEST_EXPRESSION:,} characters")
     try:
         return _ToJavaScript(scope).transform(_parser().parse(text))
     except UnexpectedInput as error:

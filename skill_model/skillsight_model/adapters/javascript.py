@@ -7,17 +7,17 @@ from skillsight_model.adapters.expressions import PLACE, Expression
 from skillsight_model.adapters.runtime import OURS
 from skillsight_model.wording import code
 
-_Q = "['\"`]"
-_READS = rf"\s*+{_Q}(?i:get|head){_Q}\s*+[,)}}]"
+_QUOTE = "['\"`]"
+_READS = rf"\s*+{_QUOTE}(?i:get|head){_QUOTE}\s*+[,)}}]"
 _INPUT = "click|submit|requestSubmit|dispatchEvent|execCommand"
 _SIGNS = {
     "a request that is not GET": (
-        rf"(?:\bmethod{_Q}?\s*+:|(?:\.method|method{_Q}\])\s*+=(?!=))(?!{_READS})"
+        rf"(?:\bmethod{_QUOTE}?\s*+:|(?:\.method|method{_QUOTE}\])\s*+=(?!=))(?!{_READS})"
         r"|[{,]\s*+method\s*+[,}]"
-        rf"|{_Q}(?:POST|PUT|PATCH|DELETE){_Q}|\.open\s*+\((?!{_READS})"
+        rf"|{_QUOTE}(?:POST|PUT|PATCH|DELETE){_QUOTE}|\.open\s*+\((?!{_READS})"
     ),
     "input to the page": (
-        rf"\.\s*+(?:{_INPUT})\b|\[{_Q}(?:{_INPUT}){_Q}\]|\.(?:value|checked)\s*+=(?!=)"
+        rf"\.\s*+(?:{_INPUT})\b|\[{_QUOTE}(?:{_INPUT}){_QUOTE}\]|\.(?:value|checked)\s*+=(?!=)"
     ),
     "another way to send": r"\bsendBeacon\b|\bnew\s++(?:WebSocket|\w*Worker|WebTransport|RTC\w+)\b",
     "a change to what the browser stores": (
@@ -26,7 +26,7 @@ _SIGNS = {
     ),
     "code that is made at run time, and cannot be checked": r"\b(?:eval|Function|import)\s*+\(",
 }
-_ANY_SIGN = re.compile("|".join(f"({each})" for each in _SIGNS.values()))
+_ANY_SIGN = re.compile("|".join(f"({sign})" for sign in _SIGNS.values()))
 
 # An expression is one token wherever it stands, since it may hold quotes of its own.
 _HOLE = r"\$\{\{.{0,2000}?\}\}"
@@ -48,42 +48,42 @@ class ScriptError(ValueError):
 
 
 def _tokens(source: str) -> Iterator[tuple[str, int, str]]:
-    """Each with its kind and offset. Only strings, comments and regular expressions matter."""
+    """Yield each token's kind, offset and text, telling literals and comments from code."""
     at, last = 0, ";"
     braces: list[bool] = []  # For each open one, whether it is a template literal's.
-    while found := _CODE.match(source, at):
-        kind, end = found.lastgroup or "code", found.end()
-        if found[0] == "`" or (found[0] == "}" and braces and braces.pop()):
+    while token := _CODE.match(source, at):
+        kind, end = token.lastgroup or "code", token.end()
+        if token[0] == "`" or (token[0] == "}" and braces and braces.pop()):
             rest = _TEMPLATE.match(source, end)
             assert rest, "It matches up to the end, if nothing else."
             kind, end = "template", rest.end()
             braces += [True] if rest[1] == "${" else []
-        elif found[0] == "{":
+        elif token[0] == "{":
             braces.append(False)
         elif (
-            found[0] == "/" and _BEFORE_REGEX.fullmatch(last) and (rest := _REGEX.match(source, at))
+            token[0] == "/" and _BEFORE_REGEX.fullmatch(last) and (rest := _REGEX.match(source, at))
         ):
             kind, end = "regex", rest.end()
         yield kind, at, source[at:end]
         if kind != "blank":
             value_or_opening = "{" if source.endswith("${", at, end) else ")"
-            last = found[0] if kind == "code" else value_or_opening
+            last = token[0] if kind == "code" else value_or_opening
         at = end
 
 
 def require_read_only(source: str) -> None:
-    """This catches honest mistakes. It is no sandbox: a script can hide what it does."""
+    """Refuse a script that shows signs of writing. This is no sandbox: a script can hide them."""
     bare = "".join(
         " " * len(text) if kind == "blank" else text for kind, _, text in _tokens(source)
     )
-    if found := _ANY_SIGN.search(bare):
-        meaning = list(_SIGNS)[(found.lastindex or 1) - 1]
-        shown = code(source[found.start() : found.end() + 20].partition("\n")[0], 40)
-        raise ScriptError(found.start(), f"Its script may write: {shown} is a sign of {meaning}.")
+    if sign := _ANY_SIGN.search(bare):
+        meaning = list(_SIGNS)[(sign.lastindex or 1) - 1]
+        shown = code(source[sign.start() : sign.end() + 20].partition("\n")[0], 40)
+        raise ScriptError(sign.start(), f"Its script may write: {shown} is a sign of {meaning}.")
 
 
 def with_expressions(source: str, translate: Callable[[str], Expression]) -> str:
-    """The source as one expression, in which no value is ever read as code."""
+    """Put the translated expressions into a script, so that no value is ever read as code."""
     parts = []
     for kind, at, text in _tokens(source):
         if kind == "blank":
@@ -101,16 +101,16 @@ def with_expressions(source: str, translate: Callable[[str], Expression]) -> str
         elif kind == "regex" and PLACE.search(text):
             raise ScriptError(at, "An expression inside a regular expression would not be data.")
         elif kind in ("string", "template") and PLACE.search(text):
-            text = _spliced(text, translate)
+            text = _literal_with_values(text, translate)
         parts.append(text)
     return "".join(parts).strip().rstrip(";")
 
 
-def _spliced(literal: str, translate: Callable[[str], Expression]) -> str:
+def _literal_with_values(literal: str, translate: Callable[[str], Expression]) -> str:
     quote = literal[0]
 
-    def value(found: re.Match[str]) -> str:
-        js = f"{OURS}.text({translate(found[1]).js})"
+    def value(place: re.Match[str]) -> str:
+        js = f"{OURS}.text({translate(place[1]).js})"
         return f"{quote} + {js} + {quote}" if quote in "'\"" else f"${{{js}}}"
 
     return f"({PLACE.sub(value, literal)})" if quote in "'\"" else PLACE.sub(value, literal)
@@ -123,8 +123,8 @@ def syntax_error(expression: str) -> str | None:
     try:
         quickjs.Context().eval(f"throw 'parsed'; async () => ({expression}\n);")
     except quickjs.JSException as error:
-        said = str(error).partition("\n")[0]
-        return None if said == "parsed" else said
+        message = str(error).partition("\n")[0]
+        return None if message == "parsed" else message
     except ValueError:
         pass
     return "it holds a character that is not text"

@@ -18,9 +18,9 @@ class Sites(NamedTuple):
 
     adapters: Mapping[str, Adapter]
     untrusted: Mapping[str, str]
-    """For the adapters that came from a project that is not trusted, that project."""
+    """By adapter's id, the project that it came from, if that project is not trusted."""
     browser: Browser
-    """With the context that was chosen for this run."""
+    """The user's browser settings, with the context that was chosen for this run."""
     has_chromium: bool
     settings_file: str
 
@@ -37,14 +37,18 @@ def route_adapter(
 ) -> tuple[Call, list[Lack]]:
     """`attached_only` is why no browser may be started, if none may."""
     browser = sites.browser._replace(context=EXISTING_SESSION) if attached_only else sites.browser
-    lacks = list(_browser(sites, adapter, browser, attached_only)) if adapter.needs_browser else []
+    lacks = (
+        list(_browser_lacks(sites, adapter, browser, attached_only))
+        if adapter.needs_browser
+        else []
+    )
     if project := sites.untrusted.get(adapter.id):
         reason = f"{code(adapter.id)} came from {code(project, 400)}, which is not trusted."
         lacks.append(Lack("trust", reason, UNTRUSTED_CURE))
     return Call(adapter, values, browser if adapter.needs_browser else None), lacks
 
 
-def _browser(
+def _browser_lacks(
     sites: Sites, adapter: Adapter, browser: Browser, attached_only: str
 ) -> Iterator[Lack]:
     where = f"under `[browser]` in {code(sites.settings_file, 400)}"
@@ -63,7 +67,7 @@ def _browser(
 def route_binding(
     sites: Sites, binding: SiteBinding, slots: Mapping[str, str], is_job: bool
 ) -> tuple[Call | None, list[Lack]]:
-    """For a service skill, whose slots become the adapter's arguments."""
+    """Route a service skill's adapter, whose arguments come from the skill's slots."""
     if any(slots.get(key) == NO_PLATFORM for key in binding.naming_slots):
         return None, []
     given = {
@@ -71,26 +75,32 @@ def route_binding(
         **{name: slots[key] for key, name in binding.arguments.items() if key in slots},
     }
     adapter = (
-        _named(sites, binding, slots)
+        _adapter_by_name(sites, binding, slots)
         if binding.adapter
-        else _matched(sites, binding, {**slots, **given})
+        else _adapter_by_url(sites, binding, {**slots, **given})
     )
     if isinstance(adapter, Lack):
         return None, [adapter]
-    same_name = {each.name: slots[each.name] for each in adapter.arguments if each.name in slots}
+    same_name = {
+        argument.name: slots[argument.name]
+        for argument in adapter.arguments
+        if argument.name in slots
+    }
     filled = fill_arguments(adapter, same_name | given)
     attached_only = "It has to be your own." if binding.attached else ""
     if is_job:
         attached_only = "No browser is started for a job."
     call, lacks = route_adapter(sites, adapter, filled.values, attached_only)
-    missing = (f"No slot gives {code(adapter.id)} its {code(each.key)}." for each in filled.missing)
+    missing = (f"No slot gives {code(adapter.id)} its {code(slot.key)}." for slot in filled.missing)
     cure = "Change that value, or the service skill's `slotArgMap`."
     return call, lacks + [
-        Lack("adapter", each, cure) for each in (*filled.problems.values(), *missing)
+        Lack("adapter", problem, cure) for problem in (*filled.problems.values(), *missing)
     ]
 
 
-def _named(sites: Sites, binding: SiteBinding, slots: Mapping[str, str]) -> Adapter | Lack:
+def _adapter_by_name(
+    sites: Sites, binding: SiteBinding, slots: Mapping[str, str]
+) -> Adapter | Lack:
     name = binding.adapter_for(slots)
     if name in sites.adapters:
         return sites.adapters[name]
@@ -104,17 +114,22 @@ def _named(sites: Sites, binding: SiteBinding, slots: Mapping[str, str]) -> Adap
     return Lack("adapter", f"There is no adapter {code(name)} to fetch its data.", cure)
 
 
-def _matched(sites: Sites, binding: SiteBinding, values: Mapping[str, str]) -> Adapter | Lack:
+def _adapter_by_url(
+    sites: Sites, binding: SiteBinding, values: Mapping[str, str]
+) -> Adapter | Lack:
     url = values.get(binding.url_argument, "")
-    found = [
-        each
-        for each in sites.adapters.values()
-        if any(one.name == binding.url_argument for one in each.arguments) and is_on_site(each, url)
+    readers = [
+        adapter
+        for adapter in sites.adapters.values()
+        if any(argument.name == binding.url_argument for argument in adapter.arguments)
+        and is_on_site(adapter, url)
     ]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        reason = f"The adapters {listed(code(each.id) for each in found)} all read {code(url)}."
+    if len(readers) == 1:
+        return readers[0]
+    if readers:
+        reason = (
+            f"The adapters {listed(code(reader.id) for reader in readers)} all read {code(url)}."
+        )
         return Lack("adapter", reason, "Remove all but one with `skillsight adapter remove`.")
     cure = f"Import one for that site that takes {code(binding.url_argument)}."
     return Lack("adapter", f"There is no adapter that reads {code(url)}.", cure)

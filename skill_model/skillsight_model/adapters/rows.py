@@ -30,10 +30,10 @@ class Rows(NamedTuple):
 
 
 def rows_of(result: object, columns: Sequence[str]) -> Rows:
-    """From what a script gave. Anything but a list is one row, and a bare value gets a name."""
+    """Make rows of a script's result. Anything but a list is one row; a bare value gets a name."""
     items = result if isinstance(result, list) else [result] * (result is not None)
-    found = Rows(columns, [each if isinstance(each, dict) else {"value": each} for each in items])
-    return found if columns else found._replace(columns=found.fields)
+    table = Rows(columns, [item if isinstance(item, dict) else {"value": item} for item in items])
+    return table if columns else table._replace(columns=table.fields)
 
 
 def cell(value: object) -> str:
@@ -51,10 +51,10 @@ def for_spreadsheet(value: object) -> str:
     return f"'{text}" if is_formula else text
 
 
-def as_markdown(found: Rows) -> str:
-    if not found.rows:
+def as_markdown(table: Rows) -> str:
+    if not table.rows:
         return "No rows.\n"
     head, *body = (
-        [_MARKUP.sub(r"\\\g<0>", on_one_line(each)) for each in line] for line in found.cells()
+        [_MARKUP.sub(r"\\\g<0>", on_one_line(text)) for text in line] for line in table.cells()
     )
     return "".join(f"| {' | '.join(line)} |\n" for line in (head, ["---"] * len(head), *body))

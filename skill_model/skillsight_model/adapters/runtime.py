@@ -102,6 +102,6 @@ _HELPERS = r"""{
 
 
 def script_of(statements: Iterable[str]) -> str:
-    """A function from the arguments to what the last step gave, as JSON text."""
+    """Write the function that takes the arguments and returns the last step's data as JSON text."""
     lines = [f"const {OURS} = {_HELPERS};", *statements, f"return {OURS}.json();"]
     return "async function () {\n" + "\n".join(lines) + "\n}"

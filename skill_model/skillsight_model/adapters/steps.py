@@ -34,14 +34,18 @@ class Pipeline:
         self.has_rows = False
         """Whether an earlier step has brought any, so that `item` can mean one."""
         self.fields: tuple[str, ...] = ()
-        """Those of the last `map`."""
+        """The fields that the last `map` step gave to each row."""
 
     def refusal(self, node: Scalar, offset: int, reason: str) -> RefusalError:
-        """At the line of a place in a value, if the value has its lines as the file has them."""
+        """Refuse a value, at the line of `offset` if the value keeps the lines of the file."""
         start = node.span.start
         if node.style == "|":
             for _ in range(node.text.count("\n", 0, offset) + 1):
-                start = found.end() if (found := LINE_BREAK.search(self.source, start)) else start
+                start = (
+                    line_break.end()
+                    if (line_break := LINE_BREAK.search(self.source, start))
+                    else start
+                )
         return RefusalError(Span(start, node.span.end), reason)
 
     def expression(self, node: Scalar, text: str, has_row: bool = False) -> Expression:
@@ -52,31 +56,37 @@ class Pipeline:
             raise self.refusal(node, node.text.find(text), reason) from None
 
     def template(self, node: Node, has_row: bool = False, is_url: bool = False) -> Expression:
-        """One that is a single expression keeps that value's type. Any other is text."""
+        """Translate a template, which is text unless it is one expression and nothing else."""
         scalar = scalar_of(node, "This value")
         pieces = PLACE.split(scalar.text)
-        if any("${{" in each for each in pieces[::2]):
+        if any("${{" in piece for piece in pieces[::2]):
             raise RefusalError(scalar.span, "An expression is not closed with `}}` on its line.")
-        found = [self.expression(scalar, each, has_row) for each in pieces[1::2]]
-        if len(found) == 1 and not "".join(pieces[::2]).strip():
-            return found[0]
+        expressions = [self.expression(scalar, piece, has_row) for piece in pieces[1::2]]
+        if len(expressions) == 1 and not "".join(pieces[::2]).strip():
+            return expressions[0]
         if scalar.null or (scalar.implicit and LITERAL.fullmatch(scalar.text)):
             return Expression("null" if scalar.null else scalar.text)
-        parts = [json.dumps(each) for each in pieces]
-        parts[1::2] = [f"{OURS}.text({each.url if is_url else each.js})" for each in found]
-        return Expression(" + ".join(parts), uses_row=any(each.uses_row for each in found))
+        parts = [json.dumps(piece) for piece in pieces]
+        parts[1::2] = [
+            f"{OURS}.text({expression.url if is_url else expression.js})"
+            for expression in expressions
+        ]
+        return Expression(
+            " + ".join(parts), uses_row=any(expression.uses_row for expression in expressions)
+        )
 
     def templates(self, node: Node | None, what: str, has_row: bool) -> Expression:
-        """A mapping of templates, as an object."""
+        """Translate a mapping of templates into an object."""
         if node is not None and not isinstance(node, Mapping):
             raise RefusalError(node.span, f"{what} takes names with their values.")
         values = {
-            key: self.template(each, has_row) for key, each in (node.values if node else {}).items()
+            key: self.template(written, has_row)
+            for key, written in (node.values if node else {}).items()
         }
-        js = ", ".join(f"[{json.dumps(key)}]: {each.js}" for key, each in values.items())
-        return Expression(f"({{{js}}})", uses_row=any(each.uses_row for each in values.values()))
+        js = ", ".join(f"[{json.dumps(key)}]: {value.js}" for key, value in values.items())
+        return Expression(f"({{{js}}})", uses_row=any(value.uses_row for value in values.values()))
 
-    def reach(self, url: Scalar) -> None:
+    def note_host(self, url: Scalar) -> None:
         """An address names its host, or is wholly an expression and is checked when it is used."""
         # An argument is encoded, but could still lengthen a host's name.
         origin = _ORIGIN.match(re.sub(r"\$\{\{\s*item\b", "/", url.text.strip()))
@@ -120,18 +130,18 @@ def _options(node: Node, main: str, *others: str) -> tuple[Scalar, dict[str, Nod
 
 def _navigate(pipeline: Pipeline, node: Node) -> str:
     url, options = _options(node, "url", "settleMs", "waitUntil")
-    pipeline.reach(url)
+    pipeline.note_host(url)
     pipeline.template(url)
     pieces = PLACE.split(url.text.strip())
     names = [
-        re.fullmatch(r"\s*args\.([\w-]+)\s*(?:\|\s*urlencode\s*)?", each) for each in pieces[1::2]
+        re.fullmatch(r"\s*args\.([\w-]+)\s*(?:\|\s*urlencode\s*)?", piece) for piece in pieces[1::2]
     ]
     if not all(name and name[1] in pipeline.arguments for name in names) or url.text.startswith(
         "/"
     ):
         reason = "`navigate` takes a whole address, with no other expression than `args.name`."
         raise RefusalError(url.span, reason)
-    pieces[::2] = [each.replace("{", "%7B") for each in pieces[::2]]
+    pieces[::2] = [piece.replace("{", "%7B") for piece in pieces[::2]]
     pieces[1::2] = [f"{{{name[1]}}}" for name in names if name]
     pipeline.entry = "".join(pieces)
     waits = scalar_text(options.get("waitUntil")) != "none"
@@ -150,7 +160,7 @@ def _evaluate(pipeline: Pipeline, node: Node) -> str:
     if problem := javascript.syntax_error(js):
         reason = f"Its script is not one JavaScript expression or function ({problem})."
         raise RefusalError(script.span, reason)
-    pipeline.hosts += [host_of(each) for each in _ORIGIN.findall(js) if is_web_url(each)]
+    pipeline.hosts += [host_of(origin) for origin in _ORIGIN.findall(js) if is_web_url(origin)]
     pipeline.has_rows = True
     return f"{_DATA} = await {OURS}.evaluate(({js}\n));"
 
@@ -165,15 +175,15 @@ def _fetch(pipeline: Pipeline, node: Node) -> str:
         raise RefusalError(
             (method or node).span, "It may write: `fetch` is supported for GET alone."
         )
-    pipeline.reach(url)
+    pipeline.note_host(url)
     parts = (
         pipeline.template(url, pipeline.has_rows, is_url=True),
         pipeline.templates(options.get("params"), "`params`", pipeline.has_rows),
         pipeline.templates(headers, "`headers`", pipeline.has_rows),
     )
     pipeline.has_rows = True
-    get = f"{OURS}.get({', '.join(each.js for each in parts)})"
-    if any(each.uses_row for each in parts):
+    get = f"{OURS}.get({', '.join(part.js for part in parts)})"
+    if any(part.uses_row for part in parts):
         return f"{_DATA} = await {OURS}.getEach((item, index) => {get});"
     return f"{_DATA} = await {get};"
 
