@@ -4,7 +4,6 @@ import asyncio
 import json
 import logging
 import os
-import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,20 +18,16 @@ from mcp.shared.subscriptions import ToolsListChanged
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from skillsight import __version__
-from skillsight.operations import assistant, history, modes, running
-from skillsight.operations.lookup import skill_of
+from skillsight.operations import assistant, history, live_runs, modes, running, workflows
 from skillsight.operations.session import Client, Session, require_known
-from skillsight.store import runs
-from skillsight.store.records import Outcome, Status
 from skillsight.uris import to_path, to_uri
-from skillsight.workflows.catalog import revision_named
-from skillsight.workflows.files import catalog_of, locate, shipped
 from skillsight.workspace.live import LiveWorkspace
 from skillsight.workspace.workspace import Workspace
 from skillsight_protocol.assistant import LISTING_CHANGED, ListingParams, LoadParams, ReadFileParams
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.modes import SetModeParams
 from skillsight_protocol.operation import Notification, Params
+from skillsight_protocol.run_status import RunStatus
 from skillsight_protocol.runs import Run, RunParams, Target
 
 # A short listing goes into the tool's description, so that the model knows the skills unasked.
@@ -52,20 +47,18 @@ def _load_skill(session: Session, name: str, arguments: str = "") -> str:
 
 def _read_skill_file(session: Session, name: str, path: str) -> str:
     loaded = assistant.load(session, LoadParams(name, caller="model"))
-    wanted, snapshot = os.path.join(to_path(loaded.base_uri), path), session.workspace.snapshot
+    wanted = os.path.join(to_path(loaded.base_uri), path)
     text = assistant.read_file(session, ReadFileParams(to_uri(wanted), skill=name)).text
-    workflows = shipped(snapshot, skill_of(snapshot, loaded.key))
-    if os.path.realpath(wanted) in (os.path.realpath(each.source.path) for each in workflows):
+    if workflows.is_workflow_file(session, loaded.key, wanted):
         hint = "Use `start_workflow` with its id."
         raise SkillsightError(ErrorCode.FORBIDDEN, "A workflow is run, not read.", hint)
     return text
 
 
 def _start_workflow(session: Session, workflow_id: str, revision: str = "", **given: str) -> str:
-    snapshot = session.workspace.snapshot
-    source = revision_named(snapshot, catalog_of(snapshot), workflow_id).source
-    if place := locate(snapshot, source.path):  # What is kept from a model keeps its workflows too.
-        assistant.load(session, LoadParams(place[0].key, caller="model"))
+    if skill_key := workflows.shipper_of(session, workflow_id):
+        # A skill that is kept from a model keeps its workflows from it too.
+        assistant.load(session, LoadParams(skill_key, caller="model"))
     target = Target("workflow", workflow_id)
     params = RunParams(target, text=given.get("input", ""), revision=revision or None)
     started = running.run(session, params)
@@ -75,15 +68,11 @@ def _start_workflow(session: Session, workflow_id: str, revision: str = "", **gi
 
 def _read_workflow_run(session: Session, run_id: str) -> str:
     """It returns before a client's patience ends, or as soon as the user is needed."""
-    found, here = runs.find(run_id), str(session.workspace.snapshot.layout.folders[0])
-    if (found.request.kind, found.request.workspace) != ("workflow", here):
+    run, here = history.stored_run(run_id), str(session.workspace.snapshot.layout.folders[0])
+    if (run.target.kind, run.workspace_uri) != ("workflow", to_uri(here)):
         message = "That is no run of a workflow of this workspace."
         raise SkillsightError(ErrorCode.NOT_FOUND, message, "Use the id from `start_workflow`.")
-    deadline = time.monotonic() + _WAIT_SECONDS
-    while found.status is Status.RUNNING and not found.questions and time.monotonic() < deadline:
-        time.sleep(0.05)
-        found = runs.preview(found.id)
-    run = history.run_to_wire(runs.find(found.id))
+    run = history.await_attention(run.run_id, _WAIT_SECONDS)
     facts = {
         "runId": run.run_id,
         "workflowId": run.target.id,
@@ -97,7 +86,7 @@ def _read_workflow_run(session: Session, run_id: str) -> str:
         answer = f"skillsight workflow answer {run.run_id}"
         facts["waitsFor"] = f"The user, who alone may answer, with `{answer}`: {asked}"
     text = json.dumps(facts, ensure_ascii=False)
-    if run.status not in (Status.RUNNING, Status.SUCCESS):
+    if run.status not in (RunStatus.RUNNING, RunStatus.SUCCESS):
         raise SkillsightError(ErrorCode.UNAVAILABLE, text)
     return text
 
@@ -233,5 +222,5 @@ async def serve(folder: Path, mode: str | None) -> None:
             await server.run(incoming, outgoing, options)
     finally:
         live.stop()
-        ended = Outcome(Status.INTERRUPTED, "The MCP client that started it went away.")
-        running.runner_of(door.session).stop(ended)
+        reason = "The MCP client that started it went away."
+        live_runs.stop_runs(door.session, RunStatus.INTERRUPTED, reason)

@@ -7,6 +7,7 @@ import json
 import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import uvicorn
@@ -17,18 +18,16 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from skillsight.operations import history, running, workflows
+from skillsight.operations import history, live_runs, running, workflows
 from skillsight.operations.session import Client, Session
-from skillsight.store import runs
-from skillsight.store.records import Outcome, Status
-from skillsight.workflows.catalog import binding_named
-from skillsight.workflows.files import catalog_of
+from skillsight.uris import to_uri
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.wording import code
 from skillsight_model.workflows import bounds
 from skillsight_protocol import runs as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.operation import Notification, Params
+from skillsight_protocol.run_status import RunStatus
 from skillsight_protocol.wire import to_json
 from skillsight_protocol.workflows import AnswerParams
 
@@ -69,7 +68,7 @@ class _Caller(Client):
 
     def notify(self, notification: Notification[Params], params: Params) -> None:
         if isinstance(params, wire.RunUpdated):
-            if params.run.status != Status.RUNNING:
+            if params.run.status != RunStatus.RUNNING:
                 self._loop.call_soon_threadsafe(self._on_end, self)
             self._loop.call_soon_threadsafe(self.updates.put_nowait, params)
 
@@ -99,9 +98,9 @@ class _Host:
         return application
 
     async def end_runs(self) -> None:
-        stopped = Outcome(Status.INTERRUPTED, "The host that served it was stopped.")
-        runners = [running.runner_of(each.session) for each in self._callers]
-        await asyncio.gather(*(asyncio.to_thread(each.stop, stopped) for each in runners))
+        reason = "The host that served it was stopped."
+        stop = partial(live_runs.stop_runs, status=RunStatus.INTERRUPTED, reason=reason)
+        await asyncio.gather(*(asyncio.to_thread(stop, caller.session) for caller in self._callers))
 
     def _guarded(
         self, answer: Callable[[Request], Awaitable[Response]]
@@ -138,8 +137,10 @@ class _Host:
         service, caller = request.path_params["service"], _Caller(self._workspace, self._ended)
 
         def start() -> wire.RunResult:
-            snapshot = self._workspace.refresh(())  # The settings may have changed.
-            target = wire.Target("workflow", binding_named(catalog_of(snapshot), service).id)
+            self._workspace.refresh(())  # The settings may have changed.
+            target = wire.Target(
+                "workflow", workflows.service_named(caller.session, service).workflow
+            )
             revision = body.get("revisionId") or None
             params = wire.RunParams(target, text=prompt, revision=revision, service=service)
             return running.run(caller.session, params)
@@ -178,17 +179,17 @@ class _Host:
         if "prompt" not in body or body.get("inputParts"):
             raise _invalid(request, "It takes a `prompt`, and no `inputParts`.")
         caller, run = await self._start(request, body["prompt"], body)
-        frames = (f"data: {json.dumps(each)}\n\n" async for each in _events(caller, run))
+        frames = (f"data: {json.dumps(event)}\n\n" async for event in _events(caller, run))
         return StreamingResponse(frames, media_type="text/event-stream")
 
     async def _own_run(self, request: Request) -> wire.Run:
         """The token opens the runs of these services, and none of the user's others."""
         wanted, folder = request.path_params["run"], str(self._workspace.snapshot.layout.folders[0])
         with suppress(SkillsightError):
-            run = await asyncio.to_thread(runs.find, wanted)
-            facts = run.id, run.request.service, run.request.workspace
-            if facts == (wanted, request.path_params["service"], folder):
-                return history.run_to_wire(run)
+            run = await asyncio.to_thread(history.stored_run, wanted)
+            facts = run.run_id, run.service, run.workspace_uri
+            if facts == (wanted, request.path_params["service"], to_uri(folder)):
+                return run
         raise _RefusedError(404, _NOTHING_THERE, "The service has no such run.")
 
     async def _run(self, request: Request) -> Response:
@@ -196,7 +197,9 @@ class _Host:
 
     async def _resume(self, request: Request) -> Response:
         run, body = await self._own_run(request), await _body(request, _RESUME_KEYS)
-        asked = next((each for each in run.questions if each.step == body.get("stepId")), None)
+        asked = next(
+            (question for question in run.questions if question.step == body.get("stepId")), None
+        )
         if asked is None:
             raise _RefusedError(409, _UNAVAILABLE, "No step with this `stepId` waits.")
         if asked.kind == "approval" and "approved" not in body:
@@ -282,7 +285,7 @@ async def _events(caller: _Caller, run: wire.Run) -> AsyncIterator[Body]:
     about = {"runId": run.run_id, "revisionId": run.revision}
     yield {"runStarted": about | {"workflowId": run.target.id}}
     begun, output = set[int](), list[str]()
-    while run.status == Status.RUNNING:
+    while run.status == RunStatus.RUNNING:
         update = await caller.updates.get()
         run = update.run
         output.append(update.appended)
@@ -292,9 +295,9 @@ async def _events(caller: _Caller, run: wire.Run) -> AsyncIterator[Body]:
                 yield {"stepStarted": {"stepName": step.id}}
             if step.finished_at:
                 yield {"stepFinished": {"stepName": step.id, "status": step.status}}
-            for asked in (each for each in run.questions if each.number == step.number):
+            for asked in (question for question in run.questions if question.number == step.number):
                 yield {"custom": {"name": "question", "payload": to_json(asked) | about}}
-    if run.status == Status.SUCCESS:
+    if run.status == RunStatus.SUCCESS:
         yield {"textMessageContent": {"messageId": run.run_id, "delta": "".join(output)}}
         yield {"runFinished": about | {"result": {"output": "".join(output)}}}
     else:

@@ -6,7 +6,8 @@ from argparse import Namespace
 
 from skillsight.cli.layout import table
 from skillsight.cli.output import Output
-from skillsight.cli.running import Terminal, attending, awaited, slots_and_notes, start
+from skillsight.cli.running import Terminal, attending, slots_and_notes, start
+from skillsight.operations.live_runs import wait_for
 from skillsight_model.adapters.rows import Rows, for_spreadsheet
 from skillsight_model.wording import code
 from skillsight_protocol import runs as wire
@@ -25,7 +26,7 @@ def run(arguments: Namespace, out: Output) -> int:
             session, wire.RunParams(wire.Target("adapter", arguments.id), values), arguments
         )
         assert isinstance(started, wire.Run)
-        ended = awaited(session, started)
+        ended = wait_for(session, started.run_id)
     if out.as_json:
         out.json(ended)
     elif ended.rows is not None:

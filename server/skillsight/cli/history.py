@@ -7,6 +7,7 @@ from datetime import datetime
 from skillsight.cli.layout import Line, hanging, table
 from skillsight.cli.output import Output, Piece, here, shown
 from skillsight.operations import history
+from skillsight.operations.jobs import change_job, list_jobs
 from skillsight_model.services.invocation import written
 from skillsight_model.wording import counted
 from skillsight_protocol import runs as wire
@@ -128,9 +129,9 @@ def runs(arguments: Namespace, out: Output) -> int:
 
 def jobs(arguments: Namespace, out: Output) -> int:
     if arguments.action:
-        result = history.change_job(here(), wire.JobParams(arguments.id, arguments.action))
+        result = change_job(here(), wire.JobParams(arguments.id, arguments.action))
     else:
-        result = history.list_jobs(here(), wire.JobsParams())
+        result = list_jobs(here(), wire.JobsParams())
     if out.as_json:
         out.json(result)
     else:

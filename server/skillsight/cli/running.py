@@ -14,16 +14,15 @@ from skillsight.cli.assistant import typed_line
 from skillsight.cli.history import edition, job_lines, local_time, run_summary, waiting_text
 from skillsight.cli.output import Output, here, printable
 from skillsight.cli.questions import agrees, ask, can_ask
-from skillsight.operations import history, running, services
+from skillsight.operations import history, jobs, live_runs, running, services
+from skillsight.operations import trust as trusting
 from skillsight.operations.session import Client, Session
-from skillsight.running.scheduler import Scheduler, due_claims
-from skillsight.store import runs
-from skillsight.store.records import Outcome, Status
 from skillsight.uris import to_path
 from skillsight.workspace.workspace import Workspace
 from skillsight_protocol import runs as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.operation import Notification, Params
+from skillsight_protocol.run_status import RunStatus
 from skillsight_protocol.services import CheckSlotsParams, ServicesParams, Slot
 
 _LOOK_FOR_JOBS_SECONDS = 5
@@ -47,7 +46,7 @@ class Terminal(Client):
         if self._streams and params.appended:
             self._out.text(params.appended)
             self._ends_line = params.appended.endswith("\n")
-        if params.run.status != Status.RUNNING:
+        if params.run.status != RunStatus.RUNNING:
             self.ended.append(params.run)
             self._out.text("" if self._ends_line else "\n")
             if not self._out.as_json:
@@ -63,9 +62,7 @@ def attending(client: Client) -> Iterator[Session]:
     try:
         yield session
     finally:
-        running.runner_of(session).stop(
-            Outcome(Status.CANCELED, "It was stopped at the command line.")
-        )
+        live_runs.stop_runs(session, RunStatus.CANCELED, "It was stopped at the command line.")
         for each, handler in zip(signals, before, strict=True):
             signal.signal(each, handler)
 
@@ -90,10 +87,10 @@ def run(arguments: Namespace, out: Output) -> int:
 def report(session: Session, result: wire.RunResult | wire.Run, out: Output) -> int:
     """A run is waited for. Returns the exit status."""
     if isinstance(result, wire.Run):
-        ended = awaited(session, result)
+        ended = live_runs.wait_for(session, result.run_id)
         if out.as_json:
             out.json(ended)
-        return int(ended.status not in (Status.SUCCESS, Status.PENDING))
+        return int(ended.status not in (RunStatus.SUCCESS, RunStatus.PENDING))
     if out.as_json:
         out.json(result)
     elif isinstance(result, wire.DryRun):
@@ -161,11 +158,6 @@ def _ask_for(slot: Slot, problem: str) -> str:
     return "\n".join(iter(lambda: ask(""), "."))
 
 
-def awaited(session: Session, started: wire.Run) -> wire.Run:
-    running.runner_of(session).wait(started.run_id)
-    return history.run_to_wire(runs.find(started.run_id))
-
-
 def _print_dry_run(result: wire.DryRun, out: Output) -> None:
     ways = {
         "localRun": "a run on this machine",
@@ -187,38 +179,29 @@ def _print_dry_run(result: wire.DryRun, out: Output) -> None:
 
 def job_now(arguments: Namespace, out: Output) -> int:
     with attending(Terminal(out, streams=True)) as session:
-        return report(session, running.run_job(session, wire.JobIdParams(arguments.id)), out)
+        return report(session, jobs.run_job(session, wire.JobIdParams(arguments.id)), out)
 
 
 def tick(arguments: Namespace, out: Output) -> int:
     with attending(terminal := Terminal(out, streams=False)) as session:
-        for claim in due_claims():
-            running.carry_out_job(session, claim)
+        jobs.fire_due_jobs(session)
     if out.as_json:
         out.json(wire.RunsResult(tuple(terminal.ended)))
-    return int(any(each.status != Status.SUCCESS for each in terminal.ended))
+    return int(any(each.status != RunStatus.SUCCESS for each in terminal.ended))
 
 
 def work(arguments: Namespace, out: Output) -> int:
     with attending(Terminal(out, streams=False)) as session:
-        due = [
-            each.next_run_at
-            for each in history.list_jobs(session, wire.JobsParams()).jobs
-            if each.next_run_at
-        ]
-        out.note(
-            "Waiting for "
-            f"jobs{f'; the next is due at {local_time(min(due))}' if due else ''}. Stop "
-            "with Ctrl+C."
-        )
-        Scheduler(lambda claim: running.carry_out_job(session, claim), out.note).work(
-            _LOOK_FOR_JOBS_SECONDS
-        )
+        known = jobs.list_jobs(session, wire.JobsParams()).jobs
+        due = min((job.next_run_at for job in known if job.next_run_at), default=None)
+        upcoming = f"; the next is due at {local_time(due)}" if due else ""
+        out.note(f"Waiting for jobs{upcoming}. Stop with Ctrl+C.")
+        jobs.scheduler_of(session, out.note).work(_LOOK_FOR_JOBS_SECONDS)
     return 0
 
 
 def trust(arguments: Namespace, out: Output) -> int:
-    result = running.trust(here(), wire.TrustParams(arguments.revoke))
+    result = trusting.trust(here(), wire.TrustParams(arguments.revoke))
     if out.as_json:
         out.json(result)
     else:

@@ -15,15 +15,15 @@ from skillsight.cli.layout import table
 from skillsight.cli.output import Output, Piece, here, printable
 from skillsight.cli.questions import can_ask
 from skillsight.cli.running import Terminal, attending, report, slots_and_notes
-from skillsight.operations import history, running, workflow_gateway, workflows
+from skillsight.operations import history, live_runs, running, workflow_gateway, workflows
 from skillsight.operations.session import Session
-from skillsight.store.records import Outcome, Status
 from skillsight_model.text import BOM
 from skillsight_model.wording import code
 from skillsight_protocol import runs
 from skillsight_protocol import workflows as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.operation import Notification, Params
+from skillsight_protocol.run_status import RunStatus
 
 
 class _Attendant(Terminal):
@@ -51,7 +51,7 @@ class _Attendant(Terminal):
 
     def attend(self, session: Session, run: runs.Run) -> None:
         shown, settled = None, set[int]()
-        while run.status == Status.RUNNING:
+        while run.status == RunStatus.RUNNING:
             event = self._events.get()
             if isinstance(event, runs.Run):
                 run = event
@@ -95,7 +95,7 @@ class _Attendant(Terminal):
                 f"The step {code(question.step)} asks the user, and there is no terminal. Give "
                 f"{code(option, 200)}, or `--wait` for an answer from elsewhere."
             )
-            running.runner_of(session).stop(Outcome(Status.FAILED, reason))
+            live_runs.stop_runs(session, RunStatus.FAILED, reason)
 
     def _read_lines(self) -> None:
         """Not from `sys.stdin`, whose lock a thread that is left behind would hold at exit."""
@@ -202,7 +202,7 @@ def remote(arguments: Namespace, out: Output) -> int:
         result = workflow_gateway.call_remote(session, params)
     if out.as_json:
         out.json(result)
-    return int(result.status != Status.SUCCESS)
+    return int(result.status != RunStatus.SUCCESS)
 
 
 def _list_remote(arguments: Namespace, out: Output) -> int:

@@ -9,9 +9,8 @@ from importlib.util import find_spec
 from urllib.parse import quote
 
 from skillsight.cli.output import Output, here
-from skillsight.operations.workflows import require_addressable
+from skillsight.operations.workflows import bound_services, require_addressable
 from skillsight.web import token_in
-from skillsight.workflows.files import catalog_of
 from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
@@ -23,20 +22,21 @@ def serve(arguments: Namespace, out: Output) -> int:
     from skillsight import workflow_host
 
     require_addressable(arguments.scope, "a scope")
-    workspace = here().workspace
+    session = here()
+    workspace = session.workspace
     token = _token(workspace.snapshot.layout.settings.serve.token_env)
     with _listen(arguments.host, arguments.port) as listener:
         address, port = listener.getsockname()[:2]
         origin = f"http://{f'[{address}]' if ':' in address else address}:{port}"
         base = f"{origin}/api/scopes/{quote(arguments.scope)}/services"
         services = [
-            {"name": name, "revision": each.revision, "url": f"{base}/{quote(name)}"}
-            for name, each in catalog_of(workspace.snapshot).bindings.items()
+            {"name": bound.name, "revision": bound.revision, "url": f"{base}/{quote(bound.name)}"}
+            for bound in bound_services(session)
         ]
         if out.as_json:
             out.data({"url": origin, "scope": arguments.scope, "services": services})
         else:
-            out.lines([f"{each['url']}  {each['revision']}"] for each in services)
+            out.lines([f"{service['url']}  {service['revision']}"] for service in services)
         sys.stdout.flush()
         if not ipaddress.ip_address(address).is_loopback:
             out.note("Other machines can reach this, and the token travels unencrypted. Add TLS.")

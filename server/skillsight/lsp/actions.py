@@ -51,7 +51,7 @@ async def code_actions(
         if view and call.deliberate and _shares_a_line(view.range(call.name_span), params.range):
             actions += (
                 lsp.CodeAction(each.title, "quickfix", command=each)
-                for each in run_commands(view, call, editor.has_plugin)
+                for each in run_commands(editor, call)
             )
     if workflow := await workflow_view(editor, buffer.uri):
         actions += (

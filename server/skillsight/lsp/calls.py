@@ -8,16 +8,14 @@ from lsprotocol import types as lsp
 from skillsight.lsp.editor import Editor, View
 from skillsight.lsp.markdown import escaped, markdown
 from skillsight.lsp.workflow_files import workflow_view
-from skillsight.running.planning import plan_service
 from skillsight.services.published import all_services
-from skillsight.store.records import Request
 from skillsight_model.editing.services import argument_at, slot_of
 from skillsight_model.services.invocation import Invocation, invocation_at, invocations
 from skillsight_model.services.service import Origin, Service
 from skillsight_model.services.slots import Slot
 from skillsight_model.wording import code
 from skillsight_protocol.errors import SkillsightError
-from skillsight_protocol.runs import RUN, TRUST, RunParams, Target, TrustParams
+from skillsight_protocol.runs import RUN, TRUST, DryRun, RunParams, Target, TrustParams
 from skillsight_protocol.wire import to_json
 
 _ORIGINS = {Origin.CATALOG: "from the catalog", Origin.BUILTIN: "built in", Origin.LOCAL: "local"}
@@ -66,32 +64,33 @@ def hover_on_call(view: View, offset: int) -> lsp.Hover | None:
     )
 
 
-def run_commands(view: View, call: Invocation, asks: bool) -> list[lsp.Command]:
-    """A client that `asks` gets one command, and puts any question to the user itself.
+def run_commands(editor: Editor, call: Invocation) -> list[lsp.Command]:
+    """Our plug-in gets one command, and puts any question to the user itself.
 
-    For any other, what the user has to agree to is in a command's title, and choosing it agrees.
+    For any other client, a command's title has the question, and choosing the command agrees.
     """
     service = call.service
     params = RunParams(Target("service", service.id), call.given, call.notes)
     title = f"{'Schedule' if service.makes_job else 'Run'} {service.title}"
     commands = []
-    if not asks:
-        with suppress(SkillsightError):  # Running it says what is wrong.
-            found = plan_service(
-                view.snapshot, service, Request("", "service", service.id, call.given)
-            ).route
-            if found.confirm:
-                title, params = (
-                    f"{title}: {found.confirm.replace('`', '')}",
-                    evolve(params, confirmed=True, mount=False),  # The title shows no diff.
-                )
-            if any(each.need == "trust" for each in found.lacks):
-                commands.append(
-                    lsp.Command(
-                        "Trust this project", TRUST.name, arguments=[to_json(TrustParams())]
-                    )
-                )
+    if not editor.has_plugin and (preview := _dry_run(editor, params)):
+        if preview.confirm:
+            title = f"{title}: {preview.confirm.replace('`', '')}"
+            params = evolve(params, confirmed=True, mount=False)  # The title shows no diff.
+        if any(lack.need == "trust" for lack in preview.missing):
+            arguments = [to_json(TrustParams())]
+            commands.append(lsp.Command("Trust this project", TRUST.name, arguments=arguments))
     return [lsp.Command(title, RUN.name, arguments=[to_json(params)]), *commands]
+
+
+def _dry_run(editor: Editor, params: RunParams) -> DryRun | None:
+    """Return None for a call that would be refused. Running it says what is wrong."""
+    from skillsight.operations.running import run  # The server starts without the planner.
+
+    with suppress(SkillsightError):
+        preview = run(editor.session, evolve(params, dry_run=True, mount=False))
+        return preview if isinstance(preview, DryRun) else None
+    return None
 
 
 async def code_lenses(editor: Editor, params: lsp.CodeLensParams) -> list[lsp.CodeLens]:
@@ -103,6 +102,5 @@ async def code_lenses(editor: Editor, params: lsp.CodeLensParams) -> list[lsp.Co
         each for each in invocations(all_services(view.snapshot), view.document) if each.deliberate
     )
     return [
-        lsp.CodeLens(view.range(call.name_span), run_commands(view, call, editor.has_plugin)[0])
-        for call in calls
+        lsp.CodeLens(view.range(call.name_span), run_commands(editor, call)[0]) for call in calls
     ]

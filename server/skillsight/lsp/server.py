@@ -17,11 +17,9 @@ from skillsight.lsp.path_map import PathMap
 from skillsight.lsp.progress import Announcer, attended
 from skillsight.lsp.transport import Call, Transport, refusal
 from skillsight.operations.assistant import announce
-from skillsight.operations.running import carry_out_job, runner_of
+from skillsight.operations.jobs import scheduler_of
+from skillsight.operations.live_runs import follow_store, stop_runs
 from skillsight.operations.services import catalog_sync
-from skillsight.running.scheduler import Scheduler
-from skillsight.store.database import notices, store_path
-from skillsight.store.records import Outcome, Status
 from skillsight.uris import is_file, to_path, to_uri
 from skillsight.workspace.disk import real_entry
 from skillsight.workspace.live import LiveWorkspace
@@ -35,6 +33,7 @@ from skillsight_model.workspace.standing import prepare
 from skillsight_protocol import PROTOCOL_VERSION
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.operation import Operation
+from skillsight_protocol.run_status import RunStatus
 from skillsight_protocol.runs import RUN
 from skillsight_protocol.services import ServicesParams, SyncResult
 from skillsight_protocol.skills import WORKSPACE_CHANGED, WorkspaceChanged
@@ -61,10 +60,8 @@ class Server:
             if self._live:
                 self._live.stop()
                 self._scheduler.stop()
-                ended = Outcome(
-                    Status.INTERRUPTED, "The editor that ran it closed or lost its connection."
-                )
-                runner_of(self.editor.session).stop(ended)
+                reason = "The editor that ran it closed or lost its connection."
+                stop_runs(self.editor.session, RunStatus.INTERRUPTED, reason)
         return 0 if self.transport.shut_down else 1
 
     def initialize(self, params: lsp.InitializeParams) -> None:
@@ -83,12 +80,12 @@ class Server:
 
     def initialized(self, params: lsp.InitializedParams) -> None:
         editor = self.editor
-        notices.addHandler(Notices(editor))
+        store_paths = follow_store(Notices(editor))
         for doubt in editor.doubts():
             editor.warn(doubt)
-        self._scheduler = Scheduler(partial(carry_out_job, editor.session), editor.warn)
+        self._scheduler = scheduler_of(editor.session, editor.warn)
         self._live = LiveWorkspace(editor.session.workspace, self._settled, editor.warn)
-        self._live.watch_too({os.path.realpath(store_path())})  # Another process may add a job.
+        self._live.watch_too(store_paths)
         threading.Thread(target=self._scheduler.work, name="jobs", daemon=True).start()
         workspace = self.transport.client_capabilities.workspace
         if (

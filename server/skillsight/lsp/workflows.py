@@ -95,7 +95,7 @@ def findings(survey: Survey, path: str, buffer: Buffer | None) -> list[Finding]:
     candidate, ids = found
     if buffer is None:
         return survey.findings(candidate)
-    from skillsight.running.workflows import means_of
+    from skillsight.running.readiness import means_of
 
     unmet = unmet_flaws(candidate.file.workflow, means_of(survey.snapshot, ids))
     return survey.findings(candidate, unmet)

@@ -1,5 +1,6 @@
-"""Runs and jobs as the store has them."""
+"""Runs as the store has them: listing, cancelling and opening them."""
 
+import asyncio
 import time
 from datetime import UTC, datetime
 from pathlib import Path
@@ -7,15 +8,18 @@ from typing import Literal, cast
 
 from platformdirs import user_cache_path
 
+from skillsight import web
 from skillsight.operations.session import Session, implements
-from skillsight.store import jobs, runs
-from skillsight.store.records import JobRecord, Outcome, Request, RunRecord, Status, StepRecord
+from skillsight.running import cloud
+from skillsight.store import runs
+from skillsight.store.records import Outcome, Request, RunRecord, StepRecord
 from skillsight.uris import to_uri
 from skillsight.workspace.disk import replace_file
 from skillsight_protocol import runs as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
+from skillsight_protocol.run_status import RunStatus
 
-_CANCEL_SECONDS = 10
+_CANCEL_SECONDS, _POLL_SECONDS = 10, 0.05
 _LEFT_IN_CLOUD = (
     "Skillsight no longer follows it. The cloud has no way to cancel, so it may go on there."
 )
@@ -27,33 +31,42 @@ def list_runs(session: Session, params: wire.RunsParams) -> wire.RunsResult:
         return wire.RunsResult(tuple(map(run_to_wire, runs.latest(params.limit))))
     run = runs.find(params.run_id)
     return wire.RunsResult(
-        (run_to_wire(_picked_up(session, run) if run.status is Status.PENDING else run),)
+        (run_to_wire(_picked_up(session, run) if run.status is RunStatus.PENDING else run),)
     )
 
 
+def await_attention(run_id: str, seconds: float) -> wire.Run:
+    """Return a run as soon as it has ended or asks the user something, or when the time is up."""
+    deadline, run = time.monotonic() + seconds, runs.find(run_id)
+    while run.status is RunStatus.RUNNING and not run.questions and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+        run = runs.preview(run.id)
+    return stored_run(run.id)
+
+
+def stored_run(run_id: str) -> wire.Run:
+    """Return a run with all its output. Unlike `list_runs`, this never asks the cloud."""
+    return run_to_wire(runs.find(run_id))
+
+
 def _picked_up(session: Session, run: RunRecord) -> RunRecord:
-    import asyncio
-
-    from skillsight import web
-    from skillsight.running import cloud
-
+    """Ask the cloud after a pending run, and store what it says."""
     source = session.workspace.snapshot.layout.settings.catalog
     # The token goes only to the server that the settings name now.
     if not (source and run.remote and run.remote.startswith(f"{cloud.runs_url(source)}/")):
         return run._replace(reason="It is pending with a server that `[catalog]` no longer names.")
     parts: list[str] = []
     outcome = asyncio.run(cloud.ask_after(source, run.remote, parts.append))
-    text, reason = (
-        web.redacted(each, [source.token_env]) for each in ("".join(parts), outcome.reason or "")
-    )
-    runs.finish(run.id, outcome._replace(reason=reason or None), text, was=Status.PENDING)
+    text = web.redacted("".join(parts), [source.token_env])
+    reason = web.redacted(outcome.reason or "", [source.token_env])
+    runs.finish(run.id, outcome._replace(reason=reason or None), text, was=RunStatus.PENDING)
     return runs.find(run.id)
 
 
 @implements(wire.CANCEL_RUN)
 def cancel_run(session: Session, params: wire.RunIdParams) -> wire.Run:
     run = runs.find(params.run_id)
-    if run.status not in (Status.RUNNING, Status.PENDING):
+    if run.status not in (RunStatus.RUNNING, RunStatus.PENDING):
         raise SkillsightError(
             ErrorCode.CONFLICT,
             f"The run has ended already: {run.status}.",
@@ -61,10 +74,12 @@ def cancel_run(session: Session, params: wire.RunIdParams) -> wire.Run:
         )
     runs.want_cancel(run.id)
     deadline = time.monotonic() + _CANCEL_SECONDS
-    while (run := runs.find(run.id)).status is Status.RUNNING and time.monotonic() < deadline:
-        time.sleep(0.05)  # Its own process ends it, and that may be another than this one.
-    if run.status is Status.PENDING:
-        run = runs.finish(run.id, Outcome(Status.CANCELED, _LEFT_IN_CLOUD), was=Status.PENDING)
+    while (run := runs.find(run.id)).status is RunStatus.RUNNING and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)  # Its own process ends it, and that may be another than this one.
+    if run.status is RunStatus.PENDING:
+        run = runs.finish(
+            run.id, Outcome(RunStatus.CANCELED, _LEFT_IN_CLOUD), was=RunStatus.PENDING
+        )
     return run_to_wire(run)
 
 
@@ -87,17 +102,6 @@ def open_run(session: Session, params: wire.RunIdParams) -> wire.RunOutput:
     )
     session.client.show(to_uri(path))
     return wire.RunOutput(to_uri(path))
-
-
-@implements(wire.JOBS)
-def list_jobs(session: Session, params: wire.JobsParams) -> wire.JobsResult:
-    return wire.JobsResult(tuple(job_to_wire(*each) for each in jobs.every_job()))
-
-
-@implements(wire.CHANGE_JOB)
-def change_job(session: Session, params: wire.JobParams) -> wire.JobsResult:
-    jobs.change(params.job_id, params.action)
-    return list_jobs(session, wire.JobsParams())
 
 
 def slot_values(request: Request) -> tuple[wire.SlotValue, ...]:
@@ -163,26 +167,3 @@ def new_questions(run: wire.Run) -> list[wire.Question]:
     """Those that a notification is the first to have."""
     changed = {each.number for each in run.steps}
     return [each for each in run.questions if each.number in changed]
-
-
-def job_to_wire(job: JobRecord, last: RunRecord | None) -> wire.Job:
-    due, failures, paused = job.progress
-    return wire.Job(
-        job_id=job.id,
-        target=target_of(job.request),
-        slots=slot_values(job.request),
-        text=job.request.text,
-        schedule=job.schedule,
-        time_zone=job.zone,
-        state="running"
-        if last and last.status is Status.RUNNING
-        else "paused"
-        if paused
-        else "active",
-        reason=paused,
-        failures=failures,
-        next_run_at=None if paused else written(due),
-        last_run=run_to_wire(last) if last else None,
-        workspace_uri=to_uri(job.request.workspace),
-        revision=job.request.revision,
-    )

@@ -2,10 +2,13 @@
 
 import os
 import threading
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple
 
+from skillsight.operations.trust_gate import require_ready, untrusted_projects
 from skillsight.workspace.workspace import Workspace
+from skillsight_model.services.readiness import Lack
 from skillsight_model.wording import code, nearest
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.operation import Notification, Operation, Params, Result
@@ -49,17 +52,44 @@ HANDLERS: dict[str, Handler[Any, Any]] = {}
 """By operation name."""
 
 
+class Prepared(NamedTuple, Generic[Result]):
+    """An operation's work, not yet started, and all that is missing for it."""
+
+    start: Callable[[], Result]
+    lacks: Sequence[Lack] = ()
+
+
 def implements(
     operation: Operation[Params, Result],
 ) -> Callable[[Handler[Params, Result]], Handler[Params, Result]]:
-    """Declare an operation's one implementation. Whichever way it is called, it fails alike."""
+    """Declare an operation's one implementation. Whichever way it is called, it fails alike.
+
+    If the operation needs trust, it is refused unless every project of the workspace has that.
+    """
 
     def declare(handler: Handler[Params, Result]) -> Handler[Params, Result]:
+        def prepare(session: Session, params: Params) -> Prepared[Result]:
+            lacks = untrusted_projects(session.workspace.snapshot) if operation.needs_trust else ()
+            return Prepared(partial(handler, session, params), lacks)
+
+        return implements_start(operation)(prepare)
+
+    return declare
+
+
+def implements_start(
+    operation: Operation[Params, Result],
+) -> Callable[[Handler[Params, Prepared[Result]]], Handler[Params, Result]]:
+    """As `implements`, for a handler that works out itself what lacks, and whose trust."""
+
+    def declare(prepare: Handler[Params, Prepared[Result]]) -> Handler[Params, Result]:
         def guarded(session: Session, params: Params) -> Result:
             if operation.refusal and session.is_remote:
                 raise SkillsightError(ErrorCode.REMOTE_UNSUPPORTED, *operation.refusal)
             try:
-                return handler(session, params)
+                prepared = prepare(session, params)
+                require_ready(operation, prepared.lacks)
+                return prepared.start()
             except OSError as error:
                 hint = "Check the permissions and the free space."
                 raise SkillsightError(ErrorCode.IO_FAILED, f"{error}.", hint) from error

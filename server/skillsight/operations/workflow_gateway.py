@@ -8,9 +8,9 @@ from attrs import asdict
 
 from skillsight import web
 from skillsight.operations.history import run_to_wire
-from skillsight.operations.running import runner_of
+from skillsight.operations.live_runs import runner_of
 from skillsight.operations.session import Session, implements
-from skillsight.running.planning import secrets_of
+from skillsight.running.agent_work import secrets_of
 from skillsight.running.runner import Work
 from skillsight.store import runs
 from skillsight.store.database import transaction

@@ -4,6 +4,7 @@ import os
 
 from skillsight.operations.lookup import skill_of
 from skillsight.operations.session import Session, implements
+from skillsight.running.readiness import means_of
 from skillsight.store.records import now
 from skillsight.uris import to_path, to_uri
 from skillsight.workflows.files import catalog_of, locate
@@ -33,8 +34,6 @@ def is_approved(session: Session, offer: Offer, confirmed: bool) -> bool:
 
 @implements(wire.MOUNT)
 def mount(session: Session, params: wire.MountParams) -> wire.MountResult:
-    from skillsight.running.workflows import means_of
-
     offer = offer_of(*_chosen(session, params), is_explicit=True)
     if not offer.candidates:
         raise SkillsightError(

@@ -1,17 +1,19 @@
 """The catalog of workflows and its services, and answers to the runs that ask."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from skillsight.operations.history import run_to_wire, written
+from skillsight.operations.lookup import skill_of
 from skillsight.operations.session import Session, implements
 from skillsight.store import jobs, runs, steps
 from skillsight.store import workflows as store
 from skillsight.store.records import now
 from skillsight.uris import to_uri
 from skillsight.workflows.catalog import binding_named, revision_named
-from skillsight.workflows.files import all_shipped, catalog_of, file_of, home_of
+from skillsight.workflows.files import all_shipped, catalog_of, file_of, home_of, locate, shipped
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.wording import code, listed
 from skillsight_model.workflows.mounting import Shipped
@@ -97,6 +99,28 @@ def _jobs_of(home: str, workflow_id: str) -> Iterator[str]:
         is_meant = (job.request.kind, job.request.id) == ("workflow", workflow_id)
         if is_meant and folder.is_dir() and home_of(Workspace([folder]).snapshot) == home:
             yield job.id
+
+
+def bound_services(session: Session) -> list[wire.WorkflowService]:
+    return list(map(service_to_wire, catalog_of(session.workspace.snapshot).bindings.values()))
+
+
+def service_named(session: Session, name: str) -> wire.WorkflowService:
+    return service_to_wire(binding_named(catalog_of(session.workspace.snapshot), name))
+
+
+def shipper_of(session: Session, workflow_id: str) -> str | None:
+    """Return the key of the skill that a mounted workflow came from, if that is still there."""
+    snapshot = session.workspace.snapshot
+    source = revision_named(snapshot, catalog_of(snapshot), workflow_id).source
+    place = locate(snapshot, source.path)
+    return place[0].key if place else None
+
+
+def is_workflow_file(session: Session, skill_key: str, path: str) -> bool:
+    snapshot = session.workspace.snapshot
+    files = shipped(snapshot, skill_of(snapshot, skill_key))
+    return os.path.realpath(path) in (os.path.realpath(file.source.path) for file in files)
 
 
 def require_addressable(word: str, kind: str) -> None:

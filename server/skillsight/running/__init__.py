@@ -1,1 +1,1 @@
-"""Carrying out a run: agents, the cloud, and the jobs that are due."""
+"""Carrying out a run: the work of each kind, seeing that through, and firing due jobs."""

@@ -2,16 +2,22 @@
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import quote
 
 from skillsight import web
-from skillsight.store.records import Outcome, Status
+from skillsight.running.agent_work import secrets_of
+from skillsight.running.runner import Work
+from skillsight.store import runs
+from skillsight.store.records import Outcome
 from skillsight_model.connections import CatalogSource
 from skillsight_model.hosts.settings_files import Table, table
 from skillsight_model.wording import code
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol.run_status import RunStatus
 
 POLL_SECONDS, POLLS = 2.0, 12
-_ENDINGS = (Status.SUCCESS, Status.FAILED, Status.CANCELED, Status.TIMEOUT)
+_ENDINGS = (RunStatus.SUCCESS, RunStatus.FAILED, RunStatus.CANCELED, RunStatus.TIMEOUT)
 _STILL_OPEN = "It is still open in the cloud. `skillsight runs ID` asks again."
 
 
@@ -19,7 +25,14 @@ def runs_url(source: CatalogSource) -> str:
     return f"{source.url.rstrip('/')}/scene-api/v1/service-skills"
 
 
-async def run_in_cloud(
+def cloud_work(snapshot: Snapshot, run_id: str, service_id: str, prompt: str) -> Work:
+    source = snapshot.layout.settings.catalog
+    assert source, "Readiness has been checked."
+    do = partial(_run_in_cloud, source, service_id, prompt, partial(runs.amend, run_id, None))
+    return Work(do, secrets=secrets_of(snapshot), may_be_silent=True)
+
+
+async def _run_in_cloud(
     source: CatalogSource,
     service_id: str,
     prompt: str,
@@ -33,7 +46,7 @@ async def run_in_cloud(
     started(address := f"{runs_url(source)}/runs/{quote(run['id'], safe='')}")
     outcome = _outcome(run, write)
     for _ in range(POLLS):
-        if outcome.status is not Status.PENDING:
+        if outcome.status is not RunStatus.PENDING:
             break
         await asyncio.sleep(POLL_SECONDS)
         outcome = await ask_after(source, address, write)
@@ -45,7 +58,7 @@ async def ask_after(source: CatalogSource, address: str, write: Callable[[str], 
     try:
         return _outcome(await _call(source, "GET", address), write)
     except web.WebError as error:
-        return Outcome(Status.PENDING, f"{error} It may still be open in the cloud.")
+        return Outcome(RunStatus.PENDING, f"{error} It may still be open in the cloud.")
 
 
 async def _call(source: CatalogSource, method: str, url: str, body: object = None) -> Table:
@@ -63,9 +76,9 @@ async def _call(source: CatalogSource, method: str, url: str, body: object = Non
 
 def _outcome(run: Table, write: Callable[[str], None]) -> Outcome:
     if run["status"] not in _ENDINGS:
-        return Outcome(Status.PENDING, _STILL_OPEN)
+        return Outcome(RunStatus.PENDING, _STILL_OPEN)
     write(str(run.get("outputText") or run.get("outputSummary") or ""))
     reason = (
         f"The cloud reported: {run.get('errorMessage') or run.get('errorCode') or run['status']}"
     )
-    return Outcome(Status(run["status"]), None if run["status"] == Status.SUCCESS else reason)
+    return Outcome(RunStatus(run["status"]), None if run["status"] == RunStatus.SUCCESS else reason)

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from skillsight.processes import GRACE_SECONDS, end_group, find_program, guarded
-from skillsight.store.records import Outcome, Status
+from skillsight.store.records import Outcome
 from skillsight_model.connections import Agent
 from skillsight_model.hosts import HOSTS
 from skillsight_model.hosts.host import Answer
 from skillsight_model.wording import code
+from skillsight_protocol.run_status import RunStatus
 
 _COMPLAINT_BYTES = 2000
 
@@ -63,10 +64,10 @@ async def ask_command(
             transport.close()
     write(answer.close())
     if not (status := transport.get_returncode()):
-        return Outcome(Status.SUCCESS)
+        return Outcome(RunStatus.SUCCESS)
     said = answer.failure or pipes.complaint.decode(errors="replace").strip()
     how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-    return Outcome(Status.FAILED, f"{code(agent.command[0], 200)} {how}. {said}".strip())
+    return Outcome(RunStatus.FAILED, f"{code(agent.command[0], 200)} {how}. {said}".strip())
 
 
 async def _end_group(pid: int, pipes: _Pipes) -> None:

@@ -4,11 +4,12 @@ import json
 from collections.abc import Callable
 
 from skillsight import web
-from skillsight.store.records import Outcome, Status
+from skillsight.store.records import Outcome
 from skillsight_model import limits
 from skillsight_model.connections import Agent
 from skillsight_model.hosts.settings_files import strings, table, tables
 from skillsight_model.wording import code
+from skillsight_protocol.run_status import RunStatus
 
 
 async def ask_endpoint(
@@ -29,10 +30,12 @@ async def ask_endpoint(
                 elif data:
                     ending = _take(data, write) or ending
     if ending is None:
-        return Outcome(Status.FAILED, "The answer was cut off.")
+        return Outcome(RunStatus.FAILED, "The answer was cut off.")
     if ending in ("length", "content_filter"):
-        return Outcome(Status.FAILED, f"The model stopped before the end of its answer ({ending}).")
-    return Outcome(Status.SUCCESS)
+        return Outcome(
+            RunStatus.FAILED, f"The model stopped before the end of its answer ({ending})."
+        )
+    return Outcome(RunStatus.SUCCESS)
 
 
 def _take(data: str | bytes, write: Callable[[str], None]) -> str | None:

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from skillsight import web
 from skillsight.store import runs
-from skillsight.store.records import Outcome, RunRecord, Status, StepRecord
+from skillsight.store.records import Outcome, RunRecord, StepRecord
 from skillsight_model import limits
 from skillsight_protocol.errors import SkillsightError
+from skillsight_protocol.run_status import RunStatus
 
 _BEAT_SECONDS = 0.1
 
@@ -86,15 +87,15 @@ class Runner:
                 work = plan()
                 output = _Output(work.secrets)
                 outcome = asyncio.run(self._watch(run, work, output))
-                if outcome.status is Status.SUCCESS and output.empty and not work.may_be_silent:
-                    outcome = Outcome(Status.FAILED, "It ended without an answer.")
+                if outcome.status is RunStatus.SUCCESS and output.empty and not work.may_be_silent:
+                    outcome = Outcome(RunStatus.FAILED, "It ended without an answer.")
             except SkillsightError as error:
-                outcome = Outcome(Status.FAILED, error.with_hint)
+                outcome = Outcome(RunStatus.FAILED, error.with_hint)
             except (web.WebError, OSError) as error:
-                outcome = Outcome(Status.FAILED, str(error))
+                outcome = Outcome(RunStatus.FAILED, str(error))
             except Exception as error:
                 logger.exception("A run failed")
-                outcome = Outcome(Status.FAILED, f"Skillsight itself failed: {error!r}")
+                outcome = Outcome(RunStatus.FAILED, f"Skillsight itself failed: {error!r}")
             reason = (
                 outcome.reason
                 and web.redacted(outcome.reason, output.secrets).encode(errors="replace").decode()
@@ -114,7 +115,7 @@ class Runner:
             while not ending and not (await asyncio.wait([task], timeout=_BEAT_SECONDS))[0]:
                 text = output.take()
                 ending = (
-                    Outcome(Status.CANCELED, "It was cancelled.")
+                    Outcome(RunStatus.CANCELED, "It was cancelled.")
                     if runs.append(run.id, text)
                     else self._stopping
                 )
@@ -122,7 +123,7 @@ class Runner:
                     self._on_update(runs.preview(run.id)._replace(steps=steps), text)
                 if work.seconds and loop.time() - started > work.seconds:
                     ending = Outcome(
-                        Status.TIMEOUT,
+                        RunStatus.TIMEOUT,
                         f"It took longer than `agent.timeout`, {work.seconds:g} seconds.",
                     )
         finally:
@@ -131,4 +132,4 @@ class Runner:
         if not (ending and task.cancelled()):
             return task.result()
         # Nothing stops a run in the cloud. It can be picked up later, or be given up by a cancel.
-        return ending._replace(status=Status.PENDING) if runs.find(run.id).remote else ending
+        return ending._replace(status=RunStatus.PENDING) if runs.find(run.id).remote else ending

@@ -10,7 +10,6 @@ from skillsight.store.records import (
     JobRecord,
     Request,
     RunRecord,
-    Status,
     now,
     row_by_id,
     save_progress,
@@ -19,8 +18,11 @@ from skillsight_model.services.jobs import Progress
 from skillsight_model.services.routing import Way
 from skillsight_model.services.schedule import next_due, parse_schedule
 from skillsight_protocol.errors import ErrorCode, SkillsightError
+from skillsight_protocol.run_status import RunStatus
 
-_IDLE = f"id NOT IN (SELECT job_id FROM runs WHERE status = '{Status.RUNNING}' AND job_id NOT NULL)"
+_IDLE = (
+    f"id NOT IN (SELECT job_id FROM runs WHERE status = '{RunStatus.RUNNING}' AND job_id NOT NULL)"
+)
 
 
 def _next(schedule: str, zone: str, last_due: datetime | None = None) -> datetime:
@@ -53,10 +55,10 @@ def every_job() -> list[tuple[JobRecord, RunRecord | None]]:
         return [(JobRecord.of(row), _last_run(db, row["id"])) for row in rows]
 
 
-def last_result(job_id: str) -> str | None:
+def last_result(job_id: str | None) -> str | None:
     with transaction(write=False) as db:
         query = "SELECT * FROM runs WHERE job_id = ? AND status = ? ORDER BY rowid DESC"
-        row = db.execute(query, [job_id, Status.SUCCESS]).fetchone()
+        row = db.execute(query, [job_id, RunStatus.SUCCESS]).fetchone()
         return runs.record(db, row, whole=True).output if row else None
 
 

@@ -3,36 +3,20 @@
 import json
 import sqlite3
 from datetime import UTC, datetime
-from enum import StrEnum
 from typing import NamedTuple
 
 from skillsight_model.adapters.rows import Rows
 from skillsight_model.services.jobs import Progress
 from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
-
-
-class Status(StrEnum):
-    RUNNING = "running"
-    PENDING = "pending"
-    SUCCESS = "success"
-    FAILED = "failed"
-    CANCELED = "canceled"
-    TIMEOUT = "timeout"
-    INTERRUPTED = "interrupted"
-    # Only a call through the gateway ends in one of these.
-    AWAITING_APPROVAL = "awaitingApproval"
-    DENIED = "denied"
-    NOT_REGISTERED = "notRegistered"
-    UNREACHABLE = "unreachable"
-
+from skillsight_protocol.run_status import RunStatus
 
 WAITING = "waiting"
 """The status of a step that has asked the user."""
 
 
 class Outcome(NamedTuple):
-    status: Status
+    status: RunStatus
     reason: str | None = None
 
 
@@ -64,7 +48,7 @@ class StepRecord(NamedTuple):
     attempt: int
     started: float
     finished: float | None = None
-    status: str = Status.RUNNING
+    status: str = RunStatus.RUNNING
     output: str = ""
     error: str | None = None
     prompt: str = ""
@@ -77,7 +61,7 @@ class RunRecord(NamedTuple):
     kind: str
     request: Request
     job_id: str | None
-    status: Status
+    status: RunStatus
     reason: str | None
     started: datetime
     finished: datetime | None
@@ -91,7 +75,7 @@ class RunRecord(NamedTuple):
     @classmethod
     def of(cls, row: sqlite3.Row, output: str) -> "RunRecord":
         finished = _moment(row["finished"]) if row["finished"] else None
-        request, status = Request(**json.loads(row["request"])), Status(row["status"])
+        request, status = Request(**json.loads(row["request"])), RunStatus(row["status"])
         return cls(
             row["id"],
             row["kind"],

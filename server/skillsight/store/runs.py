@@ -12,13 +12,13 @@ from skillsight.store.records import (
     Outcome,
     Request,
     RunRecord,
-    Status,
     now,
     row_by_id,
     save_progress,
 )
 from skillsight_model.adapters.rows import Rows
 from skillsight_model.services.jobs import after_failure
+from skillsight_protocol.run_status import RunStatus
 
 PREVIEW_CHARACTERS = 500
 
@@ -39,7 +39,7 @@ def _lock(run_id: str) -> Lock:
 
 
 def begin(db: sqlite3.Connection, kind: str, request: Request, job_id: str | None = None) -> Claim:
-    run = RunRecord(new_id(), kind, request, job_id, Status.RUNNING, None, now(), None, None)
+    run = RunRecord(new_id(), kind, request, job_id, RunStatus.RUNNING, None, now(), None, None)
     lock = _lock(run.id)
     lock.acquire()
     db.execute(
@@ -75,11 +75,11 @@ def append(run_id: str, text: str) -> bool:
 
 
 def finish(
-    run_id: str, outcome: Outcome, text: str = "", was: Status = Status.RUNNING
+    run_id: str, outcome: Outcome, text: str = "", was: RunStatus = RunStatus.RUNNING
 ) -> RunRecord:
     """A run ends once. Its last output and its job's next time are stored in the same step."""
     with transaction() as db:
-        finished = None if outcome.status is Status.PENDING else now().timestamp()
+        finished = None if outcome.status is RunStatus.PENDING else now().timestamp()
         statement = (
             "UPDATE runs SET status = ?, reason = ?, finished = ? WHERE id = ? AND status = ?"
         )
@@ -92,9 +92,9 @@ def finish(
 
 def _settle_job(db: sqlite3.Connection, run_id: str, outcome: Outcome) -> None:
     query = "SELECT jobs.* FROM jobs JOIN runs ON runs.job_id = jobs.id WHERE runs.id = ?"
-    if (row := db.execute(query, [run_id]).fetchone()) and outcome.status is not Status.CANCELED:
+    if (row := db.execute(query, [run_id]).fetchone()) and outcome.status is not RunStatus.CANCELED:
         job = JobRecord.of(row)
-        if outcome.status is Status.SUCCESS:
+        if outcome.status is RunStatus.SUCCESS:
             save_progress(db, job.id, job.progress._replace(failures=0))
         else:
             save_progress(
@@ -111,12 +111,12 @@ def recover() -> None:
     """End the runs whose process has died. A cloud run lives on without it."""
     with transaction(write=False) as db:
         rows = db.execute(
-            "SELECT id, remote FROM runs WHERE status = ?", [Status.RUNNING]
+            "SELECT id, remote FROM runs WHERE status = ?", [RunStatus.RUNNING]
         ).fetchall()
     for run_id, remote in rows:
         if (lock := _lock(run_id)).acquire(patience=0):
             try:
-                status = Status.PENDING if remote else Status.INTERRUPTED
+                status = RunStatus.PENDING if remote else RunStatus.INTERRUPTED
                 finish(run_id, Outcome(status, "The process that ran it ended."))
             finally:
                 lock.release(remove=True)

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from skillsight.store.database import transaction
-from skillsight.store.records import WAITING, Status, StepRecord
+from skillsight.store.records import WAITING, StepRecord
+from skillsight_protocol.run_status import RunStatus
 
 
 class Answer(NamedTuple):
@@ -32,10 +33,10 @@ def of_run(db: sqlite3.Connection, run_id: str, unanswered: bool = False) -> tup
     )
 
 
-def cut_off(db: sqlite3.Connection, run_id: str, status: Status) -> None:
+def cut_off(db: sqlite3.Connection, run_id: str, status: RunStatus) -> None:
     """The steps that were under way when a run's process died end as the run does."""
     statement = "UPDATE steps SET status = ? WHERE run_id = ? AND status IN (?, ?)"
-    db.execute(statement, [status, run_id, Status.RUNNING, WAITING])
+    db.execute(statement, [status, run_id, RunStatus.RUNNING, WAITING])
 
 
 def give_answer(run_id: str, number: int, answer: Answer) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple, Protocol
 
 from attrs import define, evolve, frozen
 
-from skillsight.store.records import Outcome, Status
+from skillsight.store.records import Outcome
 from skillsight.workflows.tracker import Tracker
 from skillsight_model.limits import MIB
 from skillsight_model.wording import code
@@ -19,6 +19,7 @@ from skillsight_model.workflows.reading import read_workflow
 from skillsight_model.workflows.revisions import Revision
 from skillsight_model.workflows.transforms import number_of
 from skillsight_model.workflows.values import top_level_fields
+from skillsight_protocol.run_status import RunStatus
 
 
 class Outside(Protocol):
@@ -147,16 +148,16 @@ class Engine:
             done = await self._in_time(evolve(call, number=number))
             bounds.within_limit(len(done.output), "The output")
         except StepError as error:
-            self.tracker.end(number, Status.FAILED, error=str(error))
+            self.tracker.end(number, RunStatus.FAILED, error=str(error))
             raise
         except HaltError as halt:
             self.tracker.end(number, halt.outcome.status, error=halt.outcome.reason)
             raise
         except asyncio.CancelledError:
-            self.tracker.end(number, Status.CANCELED)
+            self.tracker.end(number, RunStatus.CANCELED)
             raise
         self._characters += len(done.output)
-        self.tracker.end(number, Status.SUCCESS, done.output)
+        self.tracker.end(number, RunStatus.SUCCESS, done.output)
         return done
 
     async def _in_time(self, call: Call) -> Done:
@@ -166,7 +167,7 @@ class Engine:
                 return await self._step_types[call.step.type](call)
         except TimeoutError:
             reason = f"The step {code(call.path, 200)} took longer than its {limit} ms."
-            raise HaltError(Outcome(Status.TIMEOUT, reason)) from None
+            raise HaltError(Outcome(RunStatus.TIMEOUT, reason)) from None
 
     def _keep_in_bounds(self, call: Call) -> None:
         for is_past, limit in (
@@ -179,7 +180,7 @@ class Engine:
         ):
             if is_past:
                 reason = f"At {code(call.path, 200)} the run went past its limit of {limit}."
-                raise HaltError(Outcome(Status.FAILED, reason))
+                raise HaltError(Outcome(RunStatus.FAILED, reason))
 
 
 class _Variables:

@@ -6,7 +6,6 @@ from itertools import count
 from typing import NamedTuple
 
 from skillsight import web
-from skillsight.store.records import Status
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model import limits
 from skillsight_model.connections import Gateway
@@ -15,21 +14,22 @@ from skillsight_model.services.readiness import Lack
 from skillsight_model.wording import code
 from skillsight_model.workflows.proxying import ProxyRequest
 from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol.run_status import RunStatus
 
 _PAGE, _MOST_PAGES = 100, 200
 _APPROVAL_REQUIRED, _NOT_FOUND = 7000, 1003
 _NO_TARGET = "SCOPE_SERVICE_INVOKE_TARGET_NOT_FOUND"
 _BY_HTTP_STATUS = {
-    401: (Status.DENIED, "The call was denied"),
-    403: (Status.DENIED, "The call was denied"),
-    502: (Status.UNREACHABLE, "The gateway could not reach the service"),
-    503: (Status.UNREACHABLE, "The gateway could not reach the service"),
-    504: (Status.TIMEOUT, "The service did not answer the gateway in time"),
+    401: (RunStatus.DENIED, "The call was denied"),
+    403: (RunStatus.DENIED, "The call was denied"),
+    502: (RunStatus.UNREACHABLE, "The gateway could not reach the service"),
+    503: (RunStatus.UNREACHABLE, "The gateway could not reach the service"),
+    504: (RunStatus.TIMEOUT, "The service did not answer the gateway in time"),
 }
 
 
 class Reply(NamedTuple):
-    status: Status
+    status: RunStatus
     reason: str | None = None
     output: str = ""
     http_status: int | None = None
@@ -74,23 +74,25 @@ async def send(gateway: Gateway, request: ProxyRequest) -> Reply:
         reason = (
             f"{server} gave no answer in {gateway.timeout:g} seconds. The call may still go on."
         )
-        return Reply(Status.TIMEOUT, reason)
+        return Reply(RunStatus.TIMEOUT, reason)
     except httpx.ConnectError as error:
-        return Reply(Status.UNREACHABLE, f"{server} could not be reached ({error}).")
+        return Reply(RunStatus.UNREACHABLE, f"{server} could not be reached ({error}).")
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         reason = (
             f"The call to {server} broke off ({type(error).__name__}). It may have taken effect."
         )
-        return Reply(Status.FAILED, reason)
+        return Reply(RunStatus.FAILED, reason)
     text = web.redacted(body.decode(errors="replace"), [gateway.token_env])
     if len(body) > limits.OUTPUT_BYTES:
-        reply = Reply(Status.FAILED, f"The reply is over {limits.OUTPUT_BYTES // limits.MIB} MiB.")
+        reply = Reply(
+            RunStatus.FAILED, f"The reply is over {limits.OUTPUT_BYTES // limits.MIB} MiB."
+        )
     elif not response.is_success:
         reply = _refusal(response.status_code, text.strip() or response.reason_phrase)
     elif request.path.partition("?")[0].endswith(":stream"):
         reply = _streamed(text)
     else:
-        reply = Reply(Status.SUCCESS, output=text)
+        reply = Reply(RunStatus.SUCCESS, output=text)
     return reply._replace(http_status=response.status_code)
 
 
@@ -109,16 +111,16 @@ def _refusal(http_status: int, body: str) -> Reply:
     said = _object(body)
     request_id, approve_url = _text(said, "request_id"), _text(said, "approve_url")
     if said.get("error_code") == _APPROVAL_REQUIRED or said.get("error") == "approval_required":
-        status, what = Status.AWAITING_APPROVAL, "The call was not made, as it awaits approval"
+        status, what = RunStatus.AWAITING_APPROVAL, "The call was not made, as it awaits approval"
     elif said.get("error_code") == _NOT_FOUND or said.get("code") == _NO_TARGET:
-        status, what = Status.NOT_REGISTERED, "No such service is registered"
+        status, what = RunStatus.NOT_REGISTERED, "No such service is registered"
     else:
-        status, what = _BY_HTTP_STATUS.get(http_status, (Status.FAILED, "The call failed"))
+        status, what = _BY_HTTP_STATUS.get(http_status, (RunStatus.FAILED, "The call failed"))
     message = _text(said, "message") or body
     parts = [f"{what}: {http_status}, {code(message, 300)}."]
     parts += [f"The request is {code(request_id)}."] if request_id else []
     parts += [f"See {code(approve_url, 400)}."] if approve_url else []
-    parts += ["Call again once it is approved."] if status is Status.AWAITING_APPROVAL else []
+    parts += ["Call again once it is approved."] if status is RunStatus.AWAITING_APPROVAL else []
     return Reply(status, " ".join(parts), request_id=request_id, approve_url=approve_url)
 
 
@@ -129,13 +131,13 @@ def _streamed(text: str) -> Reply:
     revision = _text(table(frames, "runStarted"), "revisionId")
     if "runError" in frames:
         said = code(_text(table(frames, "runError"), "message") or "no reason", 600)
-        return Reply(Status.FAILED, f"The service's run failed: {said}.", revision=revision)
+        return Reply(RunStatus.FAILED, f"The service's run failed: {said}.", revision=revision)
     if "runFinished" not in frames:
         return Reply(
-            Status.FAILED, "The reply ended before the service's run did.", revision=revision
+            RunStatus.FAILED, "The reply ended before the service's run did.", revision=revision
         )
     output = _text(table(frames, "runFinished", "result"), "output") or ""
-    return Reply(Status.SUCCESS, output=output, revision=revision)
+    return Reply(RunStatus.SUCCESS, output=output, revision=revision)
 
 
 async def services(gateway: Gateway) -> list[Table]:

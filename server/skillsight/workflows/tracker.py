@@ -5,7 +5,8 @@ from typing import Any
 
 from skillsight import web
 from skillsight.store import runs, steps
-from skillsight.store.records import WAITING, Status, StepRecord, now
+from skillsight.store.records import WAITING, StepRecord, now
+from skillsight_protocol.run_status import RunStatus
 
 
 class Tracker:
@@ -27,7 +28,9 @@ class Tracker:
         self._changed.add(number)
         return number
 
-    def end(self, number: int, status: Status, output: str = "", error: str | None = None) -> None:
+    def end(
+        self, number: int, status: RunStatus, output: str = "", error: str | None = None
+    ) -> None:
         self._update(
             number,
             status=status.value,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+TRUST = "trust"
 UNTRUSTED_CURE = "If you trust it, run `skillsight trust` there."
 
 
@@ -10,3 +11,8 @@ class Lack(NamedTuple):
     """One word, such as `model`, `browser`, `tool` or `trust`."""
     reason: str
     cure: str
+
+
+AGENT_IN_UNTRUSTED_PROJECT = Lack(
+    TRUST, "The agent would start in this project, which is not trusted.", UNTRUSTED_CURE
+)

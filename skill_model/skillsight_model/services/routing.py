@@ -6,10 +6,15 @@ from typing import NamedTuple
 
 from skillsight_model.adapters.routing import Call, Sites, route_binding
 from skillsight_model.assistant.payload import filled_body, payload_text
+from skillsight_model.hosts import HOSTS
 from skillsight_model.services.prompt import Material, compose
-from skillsight_model.services.readiness import UNTRUSTED_CURE, Lack
+from skillsight_model.services.readiness import (
+    AGENT_IN_UNTRUSTED_PROJECT,
+    TRUST,
+    UNTRUSTED_CURE,
+    Lack,
+)
 from skillsight_model.services.service import Origin, Service
-from skillsight_model.services.slots import Filled
 from skillsight_model.skills.roots import Level
 from skillsight_model.skills.skill import SERVICE_FILE, Skill
 from skillsight_model.wording import code
@@ -49,12 +54,8 @@ class Route(NamedTuple):
     """The adapter that runs first. Its rows follow the prompt or, without one, are the result."""
 
 
-def route(
-    snapshot: Snapshot, facts: Facts, service: Service, filled: Filled, material: Material
-) -> Route | Filled:
-    """The slots come back as they are unless they are complete. Then all that lacks is listed."""
-    if filled.problems or filled.missing:
-        return filled
+def route_service(snapshot: Snapshot, facts: Facts, service: Service, material: Material) -> Route:
+    """Route a service skill whose slots are complete, and list all that it lacks."""
     way = Way.CLOUD_RUN if service.in_cloud else Way.JOB if service.makes_job else Way.LOCAL_RUN
     skill, body = (
         _instructions(snapshot, facts, service) if way is not Way.CLOUD_RUN else (None, "")
@@ -62,13 +63,13 @@ def route(
     own = snapshot.skills.get(service.skill_real)
     call, site_lacks = None, list[Lack]()
     if service.site and facts.sites and way is not Way.CLOUD_RUN:
-        call, site_lacks = route_binding(facts.sites, service.site, filled.values, way is Way.JOB)
+        call, site_lacks = route_binding(facts.sites, service.site, material.values, way is Way.JOB)
     asks_agent = way is not Way.CLOUD_RUN and not (call and service.only_rows)
     lacks = [
         *(agent_lacks(snapshot, facts) if asks_agent else ()),
         *site_lacks,
         *_service_needs(snapshot, facts, service, has_body=bool(skill or body)),
-        *_trust(snapshot, facts, (skill, own), starts_agent=asks_agent),
+        *_trust_lacks(snapshot, facts, (skill, own), starts_agent=asks_agent),
     ]
     confirm = ""
     if way is Way.CLOUD_RUN:
@@ -84,13 +85,16 @@ def route(
 
 
 def route_skill(snapshot: Snapshot, facts: Facts, skill: Skill, arguments: str) -> Route:
-    mode, found = snapshot.layout.settings.mode_id, standing(snapshot, skill)
-    payload = payload_text(skill, filled_body(skill, arguments), (), mode, found.availability)
-    lacks = (*agent_lacks(snapshot, facts), *_trust(snapshot, facts, (skill,), starts_agent=True))
+    mode, availability = snapshot.layout.settings.mode_id, standing(snapshot, skill).availability
+    payload = payload_text(skill, filled_body(skill, arguments), (), mode, availability)
+    lacks = (
+        *agent_lacks(snapshot, facts),
+        *_trust_lacks(snapshot, facts, (skill,), starts_agent=True),
+    )
     return Route(Way.LOCAL_RUN, f"Carry out this skill now.\n\n{payload}", lacks, skill)
 
 
-def _usable(snapshot: Snapshot, name: str) -> Skill | None:
+def _usable_skill(snapshot: Snapshot, name: str) -> Skill | None:
     skill = resolve(snapshot, name)
     usable = (
         skill and skill.listed and standing(snapshot, skill).state in (State.ACTIVE, State.SHADOWED)
@@ -99,7 +103,7 @@ def _usable(snapshot: Snapshot, name: str) -> Skill | None:
 
 
 def _instructions(snapshot: Snapshot, facts: Facts, service: Service) -> tuple[Skill | None, str]:
-    """A native skill has to have some. A job or a site's reader takes them if there are any."""
+    """Return the skill whose body goes into the prompt, if any does, and that body."""
     if service.binding not in ("native_skill", "automation_job", "browser_assist"):
         return None, ""
     if service.origin is Origin.BUILTIN:
@@ -108,20 +112,21 @@ def _instructions(snapshot: Snapshot, facts: Facts, service: Service) -> tuple[S
     skill = (
         snapshot.skills.get(service.skill_real)
         if service.skill_real and not service.skill_key
-        else _usable(snapshot, name)
+        else _usable_skill(snapshot, name)
     )
     if skill:
         return skill, skill.document.text[skill.document.front.end :]
-    return None, next((each.body for each in facts.builtins if each.id == name), "")
+    return None, next((builtin.body for builtin in facts.builtins if builtin.id == name), "")
 
 
 def agent_lacks(snapshot: Snapshot, facts: Facts) -> Iterator[Lack]:
     if facts.agent_problem:
         yield Lack("model", *facts.agent_problem)
     elif snapshot.layout.settings.agent is None:
+        first, *others = (f'"{host.id}"' for host in HOSTS.values() if host.command)
         cure = (
-            'Add the two lines `[agent]` and `preset = "claude-code"` (or "codex", or '
-            f'"opencode") to {code(facts.settings_file, 400)}.'
+            f"Add the two lines `[agent]` and `preset = {first}` (or {', or '.join(others)}) "
+            f"to {code(facts.settings_file, 400)}."
         )
         yield Lack("model", "No agent is configured.", cure)
 
@@ -136,7 +141,7 @@ def _service_needs(
         yield Lack("browser", reason, "Give it a `siteCapabilityBinding`, or ask its publisher to.")
     wanted = (
         [service.needs_skill]
-        if service.needs_skill and not _usable(snapshot, service.needs_skill)
+        if service.needs_skill and not _usable_skill(snapshot, service.needs_skill)
         else []
     )
     if service.binding == "native_skill" and not service.in_cloud and not has_body:
@@ -166,12 +171,12 @@ def _service_needs(
 
 
 def is_projects(snapshot: Snapshot, skill: Skill) -> bool:
-    """A configured root counts too, since a project's settings can name one."""
+    """Whether a project brought the skill. Its settings can name a root, so those count too."""
     root = skill.location.root
     return root.level is Level.PROJECT or (root.level is Level.CONFIG and not root.row)
 
 
-def _trust(
+def _trust_lacks(
     snapshot: Snapshot, facts: Facts, skills: tuple[Skill | None, ...], starts_agent: bool
 ) -> Iterator[Lack]:
     agent = snapshot.layout.settings.agent
@@ -179,9 +184,7 @@ def _trust(
         return
     if any(skill and is_projects(snapshot, skill) for skill in skills):
         yield Lack(
-            "trust", "The skill comes from this project, which is not trusted.", UNTRUSTED_CURE
+            TRUST, "The skill comes from this project, which is not trusted.", UNTRUSTED_CURE
         )
     elif starts_agent and agent and agent.command:
-        yield Lack(
-            "trust", "The agent would start in this project, which is not trusted.", UNTRUSTED_CURE
-        )
+        yield AGENT_IN_UNTRUSTED_PROJECT
