@@ -3,7 +3,6 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := server skill_model protocol
 READY := .venv/.ready
-AGENTS := .tools/agents/.ready
 MODEL := .tools/model.gguf
 
 .PHONY: setup demo test test-e2e lint format docs agents conformance bench soak lock
@@ -28,7 +27,7 @@ test: setup
 	npm install --silent --prefix .tools/skills --ignore-scripts skills@1.7.4
 	@touch $@
 
-test-e2e: setup editors $(AGENTS) $(MODEL) .tools/skills/.ready
+test-e2e: setup editors agents $(MODEL) .tools/skills/.ready
 	$(BIN)/pytest -q -n auto tests/e2e
 
 lint: setup
@@ -44,16 +43,14 @@ format: setup
 docs: setup
 	$(BIN)/python -m scripts.generate_docs
 
-agents: $(AGENTS)
-
-$(AGENTS): scripts/install-agents
-	scripts/install-agents .tools/agents
-	@touch $@
+# Those that the tests start. `conformance` installs whichever it is asked about.
+agents:
+	scripts/install-agents .tools/agents claude-code codex opencode copilot gemini pi
 
 $(MODEL):
 	scripts/install-model $(CURDIR)/.tools
 
-conformance: setup $(AGENTS)
+conformance: setup
 	$(BIN)/python -m tests.conformance.compare $(ARGS)
 
 bench: setup .tools/agnix/bin/agnix

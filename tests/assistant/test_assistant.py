@@ -9,7 +9,7 @@ from skillsight_model.editing.completion import complete
 from skillsight_model.editing.cursor import mention_at
 from skillsight_model.editing.outline import sections
 from skillsight_model.editing.signature import signature_at
-from tests.conformance.cases import recorded
+from tests.conformance.records import recorded
 from tests.support.mendable import MENDABLE
 
 BODY = "$0|$1|$2|$ARGUMENTS[1]|$env|\\$1|$ARGUMENTS"

@@ -6,7 +6,7 @@ import pytest
 from skillsight.workspace.workspace import Workspace
 from skillsight_model import limits
 from skillsight_model.checks.check import check_skill
-from tests.conformance.cases import recorded
+from tests.conformance.records import recorded
 from tests.support.mendable import MENDABLE
 from tests.support.world import skill_text
 

@@ -1,76 +1,124 @@
-"""Hold Skillsight against the real agents: `python -m tests.conformance.compare --help`."""
+"""Hold Skillsight against the real agents. This is `make conformance ARGS="..."`."""
 
 import argparse
-import json
+import re
+import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
-from tests.conformance.agents import ask
-from tests.conformance.cases import HERE, HOST_IDS, build, disagreements, predicted, recorded
-from tests.conformance.generate import generated_case
+from skillsight_model.hosts import HOSTS
+from tests.conformance import records
+from tests.conformance.answers import answer
+from tests.conformance.generate import FILES_PER_SEED, generated_cases
+from tests.conformance.judging import surprises
+from tests.conformance.oracle import DRIVERS, PINNED, OracleError, installed_version
+from tests.conformance.published import published_cases
+from tests.support.world import REPOSITORY
 
-# Codex leaves skills out of its listing once that is full, which hides them from the oracle.
-BATCH = 400
-
-
-def compare(case, host):
-    """What the agent loads, and where Skillsight says otherwise."""
-    with tempfile.TemporaryDirectory() as top:
-        world, env = build(case, Path(top).resolve())
-        ours = predicted(world, case, host, env)
-        theirs = ask(world, host, case.get("cwd", "."), env)["skills"]
-    return theirs, disagreements(ours, theirs, host)
+NEWEST = PINNED.parent / "newest-agents"
 
 
-def merged(cases):
-    """The cases that can share a workspace, as one."""
-    files = {
-        name: text for case in cases if case.get("batched") for name, text in case["files"].items()
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--agents", nargs="+", choices=DRIVERS, default=list(DRIVERS), metavar="ID")
+    add("--recorded", action="store_true", help="try the recorded cases")
+    add("--seeds", type=int, nargs="+", default=[], help=f"try {FILES_PER_SEED} files for each")
+    add("--skills", type=Path, nargs="+", default=[], help="try each SKILL.md in these folders")
+    add("--newest", action="store_true", help="take the newest releases, not the modelled ones")
+    add("--afresh", action="store_true", help="ask again, although an answer is cached")
+    add("--collect", action="store_true", help="only cache the answers, and show none")
+    add("--record", action="store_true", help="record the verdicts that are missing or outdated")
+    options = parser.parse_args()
+    if not (options.recorded or options.seeds or options.skills):
+        options.recorded, options.seeds = True, [0]
+    options.installation = NEWEST if options.newest else PINNED
+    return options
+
+
+def install(options):
+    newest = ["--newest"] if options.newest else []
+    script = REPOSITORY / "scripts/install-agents"
+    subprocess.run([script, *newest, options.installation, *options.agents], check=True)
+
+
+def trials(agent, options):
+    """Each case to try, with its recorded verdict if it has one."""
+    if options.recorded:
+        yield from records.in_few_starts(agent)
+    for seed in options.seeds:
+        yield from ((case, None) for case in generated_cases(seed, agent))
+    for folder in options.skills:
+        yield from ((case, None) for case in published_cases(folder, agent))
+
+
+def observe(case, agent, options):
+    return answer(case, agent, options.installation, options.afresh)["skills"]
+
+
+def record(agent, options):
+    version = installed_version(agent, options.installation)
+    known = records.verdicts(agent) if version == records.recorded_version(agent) else {}
+    verdicts = {
+        case["case"]: known[case["case"]]
+        if case["case"] in known
+        else records.verdict_of(observe(case, agent, options))
+        for case in records.cases_for(agent)
     }
-    return {"case": "batched", "files": files, "verdicts": HOST_IDS}
+    records.save_verdicts(agent, version, verdicts)
+    print(f"{agent} {version}: {len(verdicts.keys() - known.keys())} verdicts recorded")
 
 
-def record(path):
-    """Add what the agents do to each case in a file that has no verdicts yet."""
-    data = json.loads(path.read_text("utf-8"))
-    for case in data["cases"]:
-        for host, verdict in case.setdefault("verdicts", dict.fromkeys(HOST_IDS)).items():
-            if verdict is None:
-                keep = ("name", "description", "enabled", "model_visible", "in_menu")
-                skills = [
-                    {key: each[key] for key in keep if key in each}
-                    for each in compare(case, host)[0]
-                ]
-                case["verdicts"][host] = {"skills": skills}
-    path.write_text(json.dumps(data, indent=1) + "\n", "utf-8")
+def report(kind, case, agent, differences):
+    for name, difference in differences.items():
+        print(f"{kind}: {agent}, {case['case']}, {name}: {difference}")
+        if (number := re.search(r"\d{4}", name)) and (
+            text := case["files"].get(f"{{root}}/gen{number[0]}/SKILL.md")
+        ):
+            print(f"    {text!r}")
+    return len(differences)
+
+
+def compare(agent, options):
+    """Print where the agent has changed and where Skillsight is wrong. True if it is nowhere."""
+    starts = loaded = changed = wrong = 0
+    for case, verdict in trials(agent, options):
+        skills = observe(case, agent, options)
+        starts, loaded = starts + 1, loaded + len(skills)
+        if options.collect:
+            continue
+        if verdict is not None and agent not in case.get("by_chance", ()):
+            changes = records.changes(verdict, records.verdict_of(skills))
+            changed += report("changed", case, agent, changes)
+        if agent in HOSTS:
+            wrong += report("surprise", case, agent, surprises(case, agent, skills))
+    version, before = (
+        installed_version(agent, options.installation),
+        records.recorded_version(agent),
+    )
+    title = f"{agent} {version}" if version == before else f"{agent} {before} -> {version}"
+    counts = [f"{starts} workspaces"]
+    if not options.collect:
+        counts += [f"{loaded} skills loaded", f"{changed} changed since recorded"]
+        counts.append(f"{wrong} surprises" if agent in HOSTS else "not modelled")
+    print(f"{title}: {', '.join(counts)}", flush=True)
+    return not wrong
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--seeds", type=int, nargs="*", default=range(5), help=f"{BATCH} files each"
-    )
-    parser.add_argument("--generated-only", action="store_true")
-    parser.add_argument("--record", action="store_true", help="fill in surprises.json and stop")
-    arguments = parser.parse_args()
-    if arguments.record:
-        return record(HERE / "surprises.json")
-    cases = [] if arguments.generated_only else recorded()
-    cases = [
-        *([merged(cases)] if cases else []),
-        *(each for each in cases if not each.get("batched")),
-    ]
-    cases += [generated_case(seed, BATCH) for seed in arguments.seeds]
-    surprises = 0
-    for case in cases:
-        for host in filter(HOST_IDS.__contains__, case.get("verdicts", HOST_IDS)):
-            for name, difference in sorted(compare(case, host)[1].items()):
-                surprises += 1
-                text = case["files"].get(f"project/.claude/skills/{name}/SKILL.md")
-                print(f"{case['case']} {host} {name}: {difference}\n    {text!r}")
-    print(f"{len(cases)} workspaces, {surprises} surprises")
-    return int(surprises > 0)
+    options = parse_options()
+    install(options)
+    agreed = True
+    for agent in options.agents:
+        try:
+            if options.record:
+                record(agent, options)
+            else:
+                agreed &= compare(agent, options)
+        except OracleError as error:
+            print(error, file=sys.stderr)
+            agreed = False
+    return 0 if agreed else 1
 
 
 if __name__ == "__main__":

@@ -2,6 +2,11 @@
 
 import random
 
+from tests.conformance.cases import batch
+from tests.conformance.oracle import DRIVERS
+
+FILES_PER_SEED = 500
+
 WORDS = ["Use", "when", "the", "user", "asks", "for", "PDF", "déjà", "数据", "😀", "v2", "e.g."]
 SPICE = [
     "when:", "#12", "# note", "C#", "a:b", "https://x.io/a?b=c", '"quoted"', "it's", "'single'",
@@ -23,6 +28,24 @@ OTHER_FIELDS = [
     "notes: |\n  Step: one\n  Step: two", "notes: >\n  a\n\n  b", "homepage: https://x.io/#top",
     " indented: 1",
 ]  # fmt: skip
+
+# Each keeps the file's number, so that no two files share a name.
+ODD_NAMES = [
+    "Gen{}", "gen {}", "gen_{}", "gen.{}", "gén{}", "技能{}", "kit:gen{}", "kit/gen{}", "gen--{}",
+    "-gen{}", "gen{}-", "1{}", '"gen{}"', "'gen{}' # kept", '" gen{} "', "[gen{}]", "other{}",
+    "gen{}" + "x" * 57, "gen{}" + "x" * 58, "gen{} (new)", "\n  gen{}",
+]  # fmt: skip
+ODD_FIELDS = [
+    "disable-model-invocation: false", 'disable-model-invocation: "true"',
+    "disable-model-invocation: True", "disable-model-invocation: 1", "disable-model-invocation:",
+    "user-invocable: true", "user-invocable: no", 'user-invocable: "false"', "user-invocable:",
+    'argument-hint: "[file]"', "argument-hint: 12", "argument-hint:", "allowed-tools: 3",
+    "allowed-tools:", "allowed-tools: [Read, 1]", "license: 2", "license: [MIT]", "version: 2",
+    "compatibility: [a, b]", "compatibility: Needs git", "metadata: [a]", "metadata:\n  v: 1.0",
+    "enabled: false", "disabled: true", "model: opus", "context: fork", "Description: Another",
+    "created: 2024-01-02", "base: &a 1\ncopy: *a", "tags: [a, b,]", 'note: "a\nb"', "note: !x y",
+]  # fmt: skip
+ODD_BODIES = ["", "\n", "# Only a heading\n", "One\ntwo.\n\nThree.\n", "- a\n- b\n", "---\nText\n"]
 
 
 def _prose(rng):
@@ -62,12 +85,31 @@ def skill_file(rng, name):
     return text.replace("\n", "\r\n") if rng.random() < 0.12 else text
 
 
-def generated_case(seed, count):
-    """One workspace with each file twice, so that all three agents meet it."""
+def varied_file(rng, number):
+    """A `skill_file` that may also have an odd name, field, length or body."""
+    name = f"gen{number}"
+    text = skill_file(rng, name)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    text = text.replace(newline, "\n")
+    if rng.random() < 0.2:
+        text = text.replace(f"name: {name}\n", f"name: {name}\n{rng.choice(ODD_FIELDS)}\n")
+    if rng.random() < 0.12:
+        text = text.replace(f"name: {name}", f"name: {rng.choice(ODD_NAMES).format(number)}")
+    if rng.random() < 0.03:
+        padding = rng.choice(["word ", "数据", "😀"]) * rng.choice([60, 203, 205, 510, 520])
+        text = text.replace("description: ", f"description: {padding}")
+    if rng.random() < 0.06:
+        text = text.partition("\n# Heading")[0] + rng.choice(ODD_BODIES)
+    return text.replace("\n", newline)
+
+
+def generated_cases(seed, agent):
+    """The files of one seed, which are the same for every agent, in as few starts as they fit."""
     rng = random.Random(seed)
-    files = {}
-    for index in range(count):
-        name = f"gen{index:04d}"
-        text = skill_file(rng, name)
-        files |= {f"project/{root}/skills/{name}/SKILL.md": text for root in (".claude", ".codex")}
-    return {"case": f"generated-{seed}", "files": files}
+    numbers = [f"{index:04d}" for index in range(FILES_PER_SEED)]
+    files = [(f"{{root}}/gen{number}/SKILL.md", varied_file(rng, number)) for number in numbers]
+    size = DRIVERS[agent].batch
+    return [
+        batch(f"seed-{seed}-from-{first}", dict(files[first : first + size]), agent)
+        for first in range(0, len(files), size)
+    ]

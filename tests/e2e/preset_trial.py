@@ -8,8 +8,10 @@ import json
 import sys
 from pathlib import Path
 
-from tests.conformance.agents import BIN
-from tests.conformance.host_oracle import QUIET_CODEX, QUIET_ENV, enable_loopback, texts
+from tests.conformance.oracle import DRIVERS, PINNED
+from tests.conformance.oracle.agents import codex, opencode
+from tests.conformance.oracle.isolation import enable_loopback
+from tests.conformance.oracle.mock_model import texts
 from tests.support.servers import CHAT, Server, configure, words
 from tests.support.world import World
 
@@ -75,18 +77,15 @@ def as_chat(handler):
 
 
 def point_agents_at(world, url):
-    world.env |= QUIET_ENV | {"PATH": f"{BIN}:/usr/bin:/bin", "TMPDIR": str(world.top)}
+    world.env |= {"PATH": f"{PINNED}/bin:/usr/bin:/bin", "TMPDIR": str(world.top)}
+    world.env |= {"npm_config_offline": "true"}
     world.env |= {"ANTHROPIC_BASE_URL": url, "ANTHROPIC_API_KEY": "placeholder"}
     provider = f'model_providers.mock = {{name = "mock", base_url = "{url}/v1"}}'
     world.write(
-        "~/.codex/config.toml", "\n".join([*QUIET_CODEX, 'model_provider = "mock"', provider])
+        "~/.codex/config.toml",
+        "\n".join([*codex.QUIET_SETTINGS, 'model_provider = "mock"', provider]),
     )
-    mock = {
-        "npm": "@ai-sdk/openai-compatible",
-        "options": {"baseURL": f"{url}/v1"},
-        "models": {"mock": {}},
-    }
-    config = {"provider": {"mock": mock}, "enabled_providers": ["mock"], "model": "mock/mock"}
+    config = opencode.mock_config(url) | {"model": "mock/mock"}
     world.write("~/.config/opencode/opencode.json", json.dumps(config))
 
 
@@ -95,6 +94,7 @@ def main(top, preset):
     world, model = World(Path(top)), Server()
     model.routes = {"/v1/messages": as_anthropic, "/v1/responses": as_responses, CHAT: as_chat}
     point_agents_at(world, model.url)
+    world.env |= DRIVERS[preset].quiet
     configure(world, agent=f'preset = "{preset}"\ntimeout = 100')
     world.spawn("trust")
     call = (

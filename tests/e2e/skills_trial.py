@@ -9,7 +9,7 @@ from pathlib import Path
 
 from skillsight_model.market.files import File
 from skillsight_model.market.hashes import computed_hash
-from tests.conformance.host_oracle import enable_loopback
+from tests.conformance.oracle.isolation import enable_loopback
 from tests.market.sources import GIT, Repository, contents, serve_artifacts, serve_folders, tar
 from tests.support.servers import Server
 from tests.support.world import REPOSITORY, World, skill_text

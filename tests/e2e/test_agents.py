@@ -2,14 +2,21 @@
 
 import pytest
 
-from tests.conformance.agents import ask
-from tests.conformance.cases import HOST_IDS, recorded
-from tests.conformance.compare import compare, merged
-from tests.conformance.generate import generated_case
+from tests.conformance import oracle
+from tests.conformance.answers import fresh_answer
+from tests.conformance.generate import generated_cases
+from tests.conformance.judging import surprises
+from tests.conformance.records import in_few_starts
 from tests.support.mendable import MENDABLE
 
+AGENTS = ["claude-code", "codex", "opencode"]
 
-@pytest.mark.parametrize("host", HOST_IDS)
+
+def ask(world, agent, **question):
+    return oracle.ask(agent, oracle.Scene(world.top), **question)
+
+
+@pytest.mark.parametrize("host", AGENTS)
 def test_agents_load_fixed_files_with_the_meant_description(world, host):
     for name, (text, _) in MENDABLE.items():
         world.write(f".agents/skills/{name}/SKILL.md", text.format(name))
@@ -24,14 +31,13 @@ def test_agents_load_fixed_files_with_the_meant_description(world, host):
     assert loaded() == meant
 
 
-@pytest.mark.parametrize("host", HOST_IDS)
-@pytest.mark.parametrize(
-    "case", [merged(recorded()), generated_case(0, 300)], ids=["recorded", "generated"]
-)
-def test_agents_do_what_skillsight_says(case, host):
-    loaded, differences = compare(case, host)
+@pytest.mark.parametrize("host", AGENTS)
+@pytest.mark.parametrize("files", ["recorded", "generated"])
+def test_agents_do_what_skillsight_says(files, host):
+    case = in_few_starts(host)[0][0] if files == "recorded" else generated_cases(0, host)[0]
+    loaded = fresh_answer(case, host)["skills"]
     assert loaded
-    assert differences == {}
+    assert surprises(case, host, loaded) == {}
 
 
 def test_codex_loads_neither_of_two_namesakes(world):
@@ -42,7 +48,7 @@ def test_codex_loads_neither_of_two_namesakes(world):
     assert list(world.states("--host", "codex").values())[:2] == ["active", "contested"]
 
 
-@pytest.mark.parametrize("host", ["claude", "opencode"])
+@pytest.mark.parametrize("host", ["claude-code", "opencode"])
 def test_the_advice_for_dollar_signs_holds(world, host):
     world.skill(".claude/skills/demo", body="Start `$1` `${1}` `$(1)` ! `echo` end")
     sent = "".join(ask(world, host, prompt="/demo x x")["model_input"])
@@ -50,14 +56,14 @@ def test_the_advice_for_dollar_signs_holds(world, host):
     assert "Start `x" in sent
 
 
-@pytest.mark.parametrize("host", HOST_IDS)
+@pytest.mark.parametrize("host", AGENTS)
 def test_a_new_skill_loads_and_the_preview_is_what_the_agent_sends(world, host):
     path = world.json("new", "demo")["path"]
     body = "Use $0, $1, $env, \\$2, $ARGUMENTS[0] and $ARGUMENTS in ${CLAUDE_SKILL_DIR}.\n"
     world.write(path, world.read(path).replace("\n---\n", "\narguments: env\n---\n") + body)
     sigil = "$" if host == "codex" else "/"
     sent = "\n\n".join(ask(world, host, prompt=f"{sigil}demo a b c")["model_input"])
-    preview = world.json("show", "demo", "a", "b", "c", "--host", HOST_IDS[host])["text"]
+    preview = world.json("show", "demo", "a", "b", "c", "--host", host)["text"]
     # OpenCode reads the skill twice, through the link too, and keeps either path.
     assert _anywhere(preview.replace(str(world.project), "project")) in _anywhere(sent)
 

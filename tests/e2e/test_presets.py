@@ -1,18 +1,16 @@
 import json
-import os
 import subprocess
 import sys
 
 import pytest
 
-from tests.conformance.host_oracle import system_tool
+from tests.conformance.oracle.isolation import without_network
 from tests.support.world import REPOSITORY
 
 
 @pytest.mark.parametrize("preset", ["claude-code", "codex", "opencode"])
 def test_a_preset_sends_the_prompt_and_brings_back_the_answer(tmp_path, preset):
-    isolated = [system_tool("unshare"), "-n" if os.geteuid() == 0 else "-rn"]
-    command = [*isolated, sys.executable, "-m", "tests.e2e.preset_trial", tmp_path, preset]
+    command = without_network(sys.executable, "-m", "tests.e2e.preset_trial", tmp_path, preset)
     done = subprocess.run(
         command, cwd=REPOSITORY, env={}, capture_output=True, text=True, timeout=200
     )
