@@ -80,12 +80,6 @@ def changes(before, now):
     """By name: how an agent's verdict differs from the recorded one, in all that both tell."""
     old, new = by_name(before), by_name(now)
 
-    def told(skills, others):
-        keys = [
-            key for key in ("description", "model_visible", "in_menu") if _all_have(others, key)
-        ]
-        return sorted(repr([skill[key] for key in keys if key in skill]) for skill in skills)
-
     return {
         name: {"recorded": old[name], "now": new[name]}
         for name in sorted(old.keys() | new.keys())

@@ -69,14 +69,11 @@ def xml_listing(model_input):
 
 def with_model_view(skills, listing, model_input):
     """An answer in which each of the agent's skills says what the model was shown of it."""
-    shown = [
-        skill
-        | {
-            "model_visible": skill["name"] in listing,
-            "model_description": listing.get(skill["name"], {}).get("description"),
-        }
-        for skill in skills
-    ]
+    shown = []
+    for skill in skills:
+        entry = listing.get(skill["name"], listing.get(skill["name"].strip()))
+        description = entry.get("description") if entry else None
+        shown.append(skill | {"model_visible": entry is not None, "model_description": description})
     return {"skills": shown, "model_input": model_input}
 
 
