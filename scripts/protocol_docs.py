@@ -35,6 +35,8 @@ server, so a client should ignore fields and values that it does not know.
 - `capabilities.experimental.skillsight` has `protocolVersion`, and `operations`, a map from each
   name to its remote policy.
 - An error has `data.code` and `data.hint`.
+- A result's `preview`, or an error's `data.preview`, is a [Preview](#preview). Show it, and send
+  the request again with the params of the user's choice. That one loop serves every change and run.
 
 | `initializationOptions` | Meaning |
 |---|---|

@@ -1,6 +1,10 @@
 """Failures that a user can do something about."""
 
 from enum import StrEnum
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # `check` starts without attrs.
+    from skillsight_protocol.changes import Preview
 
 
 class ErrorCode(StrEnum):
@@ -15,7 +19,7 @@ class ErrorCode(StrEnum):
     NEEDS_TRUST = "needs-trust"
     """Only trust is missing. Ask the user, call `skillsight.trust`, and try again."""
     NEEDS_CONFIRMATION = "needs-confirmation"
-    """Put the message to the user, and try again with `confirmed`."""
+    """Show the user `data.preview`, and try again with the params of their choice."""
     NOT_FOUND = "not-found"
     """Nothing has that name or id."""
     UNAVAILABLE = "unavailable"
@@ -35,9 +39,12 @@ class ErrorCode(StrEnum):
 
 
 class SkillsightError(Exception):
-    def __init__(self, code: ErrorCode, message: str, hint: str = "") -> None:
+    def __init__(
+        self, code: ErrorCode, message: str, hint: str = "", preview: "Preview | None" = None
+    ) -> None:
+        """With a `preview`, the user can still let the request go on."""
         super().__init__(message)
-        self.code, self.message, self.hint = code, message, hint
+        self.code, self.message, self.hint, self.preview = code, message, hint, preview
 
     @property
     def with_hint(self) -> str:

@@ -1,83 +1,24 @@
 """Each step of IO fails in turn, and at each the process is killed."""
 
-import errno
 import itertools
-import os
 import re
-import shutil
-import signal
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from skillsight.market import finish_interrupted
+from skillsight.operations.recovery import finish_interrupted
 from tests.market.sources import contents
+from tests.support.interruptions import Saved, at_step, forks, interrupted
 
-pytestmark = [
-    pytest.mark.skipif(not hasattr(os, "fork"), reason="Each try is a fork."),
-    pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning"),
-]
-WRITES = {"os.mkdir", "os.rename", "os.symlink", "os.remove", "os.rmdir", "os.chmod", "os.utime"}
-READS = {"open", "os.listdir", "os.scandir"}
 MINE = "My own edit."
 
 
-def interrupted(world, words, stops, kill):
-    """Run a command until `stops` says so of some IO from its first write on. Was it stopped?"""
-    if pid := os.fork():
-        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-        assert status in (0, 1, -signal.SIGKILL), "It crashed."
-        return status != 0
-    begun = stopped = False
-
-    def hook(event, arguments):
-        nonlocal begun, stopped
-        begun = begun or (event == "os.mkdir" and str(arguments[0]).endswith("market"))
-        is_write = event in WRITES or (event == "open" and arguments[2] & os.O_WRONLY)
-        is_ours = event in READS and str(arguments[0]).startswith(str(world.top))
-        if (
-            begun
-            and not stopped
-            and (is_write or (is_ours and not kill))
-            and stops(event, arguments)
-        ):
-            stopped = True
-            if kill:
-                os.kill(os.getpid(), signal.SIGKILL)
-            raise OSError(errno.EIO, "Input/output error")
-
-    status = 2
-    try:
-        sys.addaudithook(hook)
-        world.run(*words, "--format", "json")
-        status = int(stopped)
-    finally:
-        os._exit(status)
-
-
-def at_step(number):
-    steps = itertools.count()
-    return lambda *_: next(steps) == number
+def running(world, words):
+    return lambda: world.run(*words, "--format", "json")
 
 
 def at_the_lock(event, arguments):
     return event == "os.rename" and str(arguments[1]).endswith("skills-lock.json")
-
-
-class Saved:
-    def __init__(self, world):
-        self._places = {
-            folder: world.top / f"saved-{folder.name}" for folder in (world.project, world.home)
-        }
-        for place, copy in self._places.items():
-            shutil.copytree(place, copy, symlinks=True)
-
-    def put_back(self):
-        for place, copy in self._places.items():
-            shutil.rmtree(place)
-            shutil.copytree(copy, place, symlinks=True)
-        os.chdir(next(iter(self._places)))
 
 
 def prepare(world, case):
@@ -101,6 +42,7 @@ def backups(world):
     return world.path("~/.local/share/skillsight/market/backups")
 
 
+@forks
 @pytest.mark.parametrize("kill", [False, True], ids=["fail", "kill"])
 @pytest.mark.parametrize("case", ["install", "forced", "uninstall"])
 def test_a_change_is_all_or_nothing(world, case, kill):
@@ -111,7 +53,7 @@ def test_a_change_is_all_or_nothing(world, case, kill):
     new, seen = contents(world.project), set()
     for step in itertools.count():
         saved.put_back()
-        if not interrupted(world, words, at_step(step), kill):
+        if not interrupted(world, running(world, words), at_step(step), kill):
             break
         finish_interrupted(pytest.fail)  # What each start does. It has nothing to tell.
         found = contents(world.project)
@@ -124,15 +66,16 @@ def test_a_change_is_all_or_nothing(world, case, kill):
     assert (seen, contents(world.project)) == ({True, False}, new)
 
 
+@forks
 def test_the_recovery_can_be_killed_too(world):
     words = prepare(world, "update")
     old = contents(world.project)
-    assert interrupted(world, words, at_the_lock, kill=True)
+    assert interrupted(world, running(world, words), at_the_lock, kill=True)
     assert "Two." in world.read(".agents/skills/pdf/SKILL.md")
     saved = Saved(world)
     for step in itertools.count():
         saved.put_back()
-        killed = interrupted(world, ["rule"], at_step(step), kill=True)
+        killed = interrupted(world, running(world, ["rule"]), at_step(step), kill=True)
         world.run("rule")
         assert contents(world.project) == old
         if not killed:
@@ -140,8 +83,9 @@ def test_the_recovery_can_be_killed_too(world):
     assert step > 3
 
 
+@forks
 def test_an_edit_between_the_kill_and_the_next_start_is_kept(world):
-    assert interrupted(world, prepare(world, "update"), at_the_lock, kill=True)
+    assert interrupted(world, running(world, prepare(world, "update")), at_the_lock, kill=True)
     world.write(".agents/skills/pdf/SKILL.md", MINE)
     assert re.search("kept in .*backups", world.run("list").err)
     assert list(contents(backups(world)).values()) == [MINE, "B"]

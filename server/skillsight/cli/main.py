@@ -9,7 +9,7 @@ from typing import NoReturn
 
 from skillsight.cli.arguments import parse, wants_json
 from skillsight.cli.output import Output
-from skillsight.market import finish_interrupted
+from skillsight.operations.recovery import finish_interrupted
 from skillsight_protocol.errors import SkillsightError
 
 WRONG_USE, INTERRUPTED = 2, 130

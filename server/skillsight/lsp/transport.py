@@ -33,6 +33,7 @@ from skillsight import __version__
 from skillsight.lsp.pace import Pace
 from skillsight.lsp.path_map import PathMap
 from skillsight_protocol.errors import ErrorCode, SkillsightError
+from skillsight_protocol.wire import to_json
 
 Call = Callable[[Any], Awaitable[Any]]
 
@@ -49,6 +50,8 @@ class _PlainRequest:
 
 def refusal(error: SkillsightError) -> JsonRpcException:
     data = {"code": error.code.value, "hint": error.hint}
+    if error.preview:
+        data["preview"] = to_json(error.preview)
     return JsonRpcException(
         error.message, JsonRpcInvalidParams.CODE if error.is_wrong_use else _REQUEST_FAILED, data
     )

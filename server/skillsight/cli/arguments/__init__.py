@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 from skillsight import __version__
 from skillsight.cli.arguments.adapters import add_adapter_commands
-from skillsight.cli.arguments.declaring import add_mode, command
+from skillsight.cli.arguments.declaring import add_consent, add_mode, command
 from skillsight.cli.arguments.market import add_market_commands
 from skillsight.cli.arguments.running import add_catalog_commands, add_running_commands
 from skillsight.cli.arguments.skills import add_assistant_commands, add_skill_commands
@@ -59,6 +59,7 @@ def _build_parser(wanted: str) -> ArgumentParser:
         add_skill_commands,
         _add_server_commands,
         add_assistant_commands,
+        _add_undo_command,
         add_catalog_commands,
         add_running_commands,
         add_adapter_commands,
@@ -72,6 +73,10 @@ def _build_parser(wanted: str) -> ArgumentParser:
         message = f"{code(wanted)} is not a command."
         raise SkillsightError(ErrorCode.INVALID_PARAMS, message, f"Did you mean {code(near)}?")
     return parser
+
+
+def _add_undo_command(commands: Any) -> None:
+    add_consent(command(commands, "undo", "changes:undo", "take back the last change made here"))
 
 
 def _add_server_commands(commands: Any) -> None:

@@ -21,6 +21,11 @@ def add_mode(parser: ArgumentParser) -> None:
     parser.add_argument("--mode", metavar="MODE", help="in place of the current one")
 
 
+def add_consent(parser: ArgumentParser) -> None:
+    parser.add_argument("-y", "--yes", action="store_true", help="agree to the preview")
+    parser.add_argument("--dry-run", action="store_true", help="only show the preview")
+
+
 def add_scope(parser: ArgumentParser, effect: str) -> None:
     parser.add_argument(
         "--user", dest="scope", action="store_const", const="user", default="project", help=effect

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from skillsight.cli.arguments.declaring import command
+from skillsight.cli.arguments.declaring import add_consent, command
 
 
 def add_market_commands(commands: Any) -> None:
@@ -55,8 +55,7 @@ def _add_global(parser: ArgumentParser) -> None:
 
 def _add_change_options(parser: ArgumentParser) -> None:
     _add_global(parser)
-    parser.add_argument("-y", "--yes", action="store_true", help="agree to the preview")
-    parser.add_argument("--dry-run", action="store_true", help="only show the preview")
+    add_consent(parser)
     parser.add_argument("--diff", action="store_true", help="also show the local changes")
     parser.add_argument(
         "--force", action="store_true", help="go ahead in spite of local changes, with a backup"

@@ -1,0 +1,1 @@
+"""Changing the user's files: steps are planned, swapped in under a journal, and kept for undo."""

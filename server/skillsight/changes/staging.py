@@ -1,0 +1,68 @@
+"""Stages: the hidden folders in which what is new waits to be renamed into place."""
+
+import os
+import shutil
+from pathlib import Path
+
+from skillsight.changes.entries import copy_entry, give_owner, write_folder
+from skillsight.changes.plans import Plan, PlannedStep
+from skillsight.changes.steps import Copy, Link, Write, WriteFolder
+from skillsight_model.wording import code
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+
+class LinkError(OSError):
+    """A link cannot be made here, as on Windows without the right. A copy may still work."""
+
+    def __init__(self, path: Path, cause: OSError) -> None:
+        super().__init__(cause.errno, cause.strerror, str(path))
+        self.path = path
+
+
+def choose_stages(plan: Plan, journal_id: str) -> list[Path]:
+    """For each step, a stage on its file system, in a folder that outlasts all the steps."""
+    emptied = (folder for planned in plan.steps for folder in planned.emptied_folders)
+    touched = {*plan.paths, *emptied}
+    return [
+        _lasting_folder(planned.step.path, touched) / f".skillsight-{journal_id}-{number}"
+        for number, planned in enumerate(plan.steps)
+    ]
+
+
+def _lasting_folder(path: Path, touched: set[Path]) -> Path:
+    folder = next(
+        above
+        for above in path.parents
+        if above.is_dir() and touched.isdisjoint((above, *above.parents))
+    )
+    # An agent would take what waits inside its root for a skill.
+    return folder.parent if folder.name == "skills" and not os.path.ismount(folder) else folder
+
+
+def fill_stage(stage: Path, planned: PlannedStep) -> None:
+    """Make the stage, and in it, as `new`, what the step puts at its path."""
+    stage.mkdir()
+    (stage / ".gitignore").write_bytes(b"*\n")
+    new = stage / "new"
+    match planned.step:
+        case Write(data=data):
+            if planned.replaced:
+                _take_after(planned.replaced, new)
+            new.write_bytes(data)
+        case WriteFolder(files=files):
+            write_folder(new, files)
+        case Copy(source=source):
+            copy_entry(source, new)
+        case Link(path=path, target=target):
+            try:
+                new.symlink_to(target, target_is_directory=not (path.parent / target).is_file())
+            except OSError as error:
+                raise LinkError(path, error) from error
+
+
+def _take_after(original: Path, new: Path) -> None:
+    """Make a file with the original's mode, owner and access lists."""
+    shutil.copy2(original, new)
+    if not give_owner(original, new):
+        message = f"{code(str(original), 400)} would lose its owner, and was left as it is."
+        raise SkillsightError(ErrorCode.IO_FAILED, message, "Run this as its owner.")

@@ -1,0 +1,90 @@
+"""The command line's one loop for a request that asks first, and `undo`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from skillsight.changes.previews import LABEL_WIDTH
+from skillsight.cli.layout import Line, hanging
+from skillsight.cli.output import Output, here
+from skillsight.cli.questions import agrees, can_ask
+from skillsight.operations import undo as undoing
+from skillsight.operations.session import Handler
+from skillsight_protocol.changes import ChangeReport, Consent, Preview
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+from skillsight_protocol.wire import from_json, to_json
+
+Params = TypeVar("Params")
+Result = TypeVar("Result")
+
+_LABEL_STYLES = {"error": "bold red", "warning": "bold yellow", "scripts": "yellow", "hint": "cyan"}
+_DIFF_STYLES = {"+": "green", "-": "red"}
+
+
+def with_consent(
+    request: Callable[[Params], Result],
+    params: Params,
+    out: Output,
+    yes: bool = False,
+    show: Callable[[Preview, Output], None] | None = None,
+) -> Result:
+    """Make a request, and again with the token once the user has agreed to its preview.
+
+    `yes` agrees to the first preview, after it is shown. In JSON nothing is shown or asked.
+    """
+    while True:
+        try:
+            return request(params)
+        except SkillsightError as error:
+            if out.as_json or not (error.preview and error.preview.token):
+                raise
+            preview, hint = error.preview, error.hint
+        (show or show_preview)(preview, out)
+        sys.stdout.flush()  # What follows on stderr speaks of it.
+        if not (yes or can_ask(out)):
+            raise SkillsightError(ErrorCode.NEEDS_CONFIRMATION, "Nothing was changed.", hint)
+        if not (yes or agrees("Go ahead?")):
+            raise SkillsightError(ErrorCode.CANCELED, "Nothing was changed.")
+        params, yes = from_json(to_json(params) | preview.choices[0].params, type(params)), False
+
+
+def consent_of(arguments: Namespace, out: Output) -> dict[str, Any]:
+    """The params for `--dry-run` and `--yes`. In text, `--yes` answers the preview instead."""
+    return {"dry_run": arguments.dry_run, "confirmed": arguments.yes and out.as_json}
+
+
+def run_change(
+    operation: Handler[Params, ChangeReport], params: Params, arguments: Namespace, out: Output
+) -> int:
+    """All of a command whose params have `consent_of`, and whose result is a report."""
+    session = here()
+    report = with_consent(lambda asked: operation(session, asked), params, out, arguments.yes)
+    if out.as_json:
+        out.json(report)
+    elif report.preview:
+        show_preview(report.preview, out)
+    else:
+        out.lines([*[[]] * report.done, *styled(report.text)])
+    return 0
+
+
+def show_preview(preview: Preview, out: Output) -> None:
+    out.lines(styled(preview.text))
+    if preview.diff:
+        lines = preview.diff.replace("\r\n", "\n").split("\n")[:-1]
+        out.lines([[], *([(line, _DIFF_STYLES.get(line[:1], ""))] for line in lines)])
+
+
+def styled(text: str) -> Iterator[Line]:
+    """A preview or a result: headlines, and below each its labelled lines."""
+    for line in text.splitlines():
+        label, rest = line[:LABEL_WIDTH], line[LABEL_WIDTH:]
+        if line.startswith(" ") and label.endswith(" "):
+            yield from hanging([(label, _LABEL_STYLES.get(label.strip(), "dim"))], rest)
+        else:
+            yield [(line, "" if line.startswith(" ") else "bold")]
+
+
+def undo(arguments: Namespace, out: Output) -> int:
+    return run_change(undoing.undo, Consent(**consent_of(arguments, out)), arguments, out)
