@@ -74,7 +74,7 @@ def plan_change(layout: Layout, title: str, steps: Iterable[Step]) -> Plan:
         if _changes_nothing(step, replaced):
             continue
         _require_possible(layout, step, replaced, moves_and_removals)
-        expected = replaced and fingerprint_at(replaced)
+        expected = fingerprint_at(replaced) if replaced else None
         missing = [
             above for above in step.path.parents if not locate_now(above, moves_and_removals)
         ]

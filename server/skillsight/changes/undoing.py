@@ -25,7 +25,7 @@ def plan_undo(layout: Layout, change: Change) -> Plan:
         for number, swap in reversed(list(enumerate(part.swaps))):
             step = _reverse_of(swap, part.folder / str(number))
             replaced = locate_now(step.path, moves_and_removals)
-            present = restored.get(step.path, replaced and fingerprint_at(replaced))
+            present = restored.get(step.path, fingerprint_at(replaced) if replaced else None)
             if not _is_as_left(swap, step, present, moves_and_removals):
                 edited.append(replaced or swap.path)
             elif swap.moved_from or present != swap.old:  # Or the user has taken it back already.

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from skillsight.operations.trust_gate import require_ready, untrusted_projects
 from skillsight.workspace.workspace import Workspace
@@ -50,8 +50,6 @@ class Session:
 
 
 Handler = Callable[[Session, Params], Result]
-HANDLERS: dict[str, Handler[Any, Any]] = {}
-"""By operation name."""
 
 
 class Prepared(NamedTuple, Generic[Result]):
@@ -61,10 +59,30 @@ class Prepared(NamedTuple, Generic[Result]):
     lacks: Sequence[Lack] = ()
 
 
+class Implementation(Generic[Params, Result]):
+    """An operation's one implementation. Whichever way it is called, it fails alike."""
+
+    def __init__(
+        self, operation: Operation[Params, Result], prepare: Handler[Params, Prepared[Result]]
+    ) -> None:
+        self.operation, self._prepare = operation, prepare
+
+    def __call__(self, session: Session, params: Params) -> Result:
+        if self.operation.refusal and session.is_remote:
+            raise SkillsightError(ErrorCode.REMOTE_UNSUPPORTED, *self.operation.refusal)
+        try:
+            prepared = self._prepare(session, params)
+            require_ready(self.operation, prepared.lacks)
+            return prepared.start()
+        except OSError as error:
+            hint = "Check the permissions and the free space."
+            raise SkillsightError(ErrorCode.IO_FAILED, f"{error}.", hint) from error
+
+
 def implements(
     operation: Operation[Params, Result],
 ) -> Callable[[Handler[Params, Result]], Handler[Params, Result]]:
-    """Declare an operation's one implementation. Whichever way it is called, it fails alike.
+    """Make a function the implementation of an operation.
 
     If the operation needs trust, it is refused unless every project of the workspace has that.
     """
@@ -83,23 +101,7 @@ def implements_start(
     operation: Operation[Params, Result],
 ) -> Callable[[Handler[Params, Prepared[Result]]], Handler[Params, Result]]:
     """As `implements`, for a handler that works out itself what lacks, and whose trust."""
-
-    def declare(prepare: Handler[Params, Prepared[Result]]) -> Handler[Params, Result]:
-        def guarded(session: Session, params: Params) -> Result:
-            if operation.refusal and session.is_remote:
-                raise SkillsightError(ErrorCode.REMOTE_UNSUPPORTED, *operation.refusal)
-            try:
-                prepared = prepare(session, params)
-                require_ready(operation, prepared.lacks)
-                return prepared.start()
-            except OSError as error:
-                hint = "Check the permissions and the free space."
-                raise SkillsightError(ErrorCode.IO_FAILED, f"{error}.", hint) from error
-
-        HANDLERS[operation.name] = guarded
-        return guarded
-
-    return declare
+    return partial(Implementation, operation)
 
 
 def require_known(word: str | None, known: Collection[str], kind: str) -> None:

@@ -1,5 +1,7 @@
 """Every implementation, for the front doors that offer them all."""
 
+from typing import Any
+
 from skillsight.operations import (
     adapters,
     assistant,
@@ -18,24 +20,30 @@ from skillsight.operations import (
     workflow_mounts,
     workflows,
 )
-from skillsight.operations.session import HANDLERS
+from skillsight.operations.session import Implementation
 
-__all__ = [
-    "HANDLERS",
-    "adapters",
-    "assistant",
-    "authoring",
-    "checking",
-    "history",
-    "jobs",
-    "market",
-    "modes",
-    "running",
-    "services",
-    "skills",
-    "trust",
-    "undo",
-    "workflow_gateway",
-    "workflow_mounts",
-    "workflows",
-]
+_MODULES = (
+    adapters,
+    assistant,
+    authoring,
+    checking,
+    history,
+    jobs,
+    market,
+    modes,
+    running,
+    services,
+    skills,
+    trust,
+    undo,
+    workflow_gateway,
+    workflow_mounts,
+    workflows,
+)
+HANDLERS: dict[str, Implementation[Any, Any]] = {
+    member.operation.name: member
+    for module in _MODULES
+    for member in vars(module).values()
+    if isinstance(member, Implementation)
+}
+"""By the operation's name."""
