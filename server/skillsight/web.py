@@ -28,7 +28,7 @@ class WebError(Exception):
 
 
 def token_in(variable: str) -> str | None:
-    """None unless the variable holds something that a header can carry."""
+    """Return the variable's value, if that is something that a header can carry."""
     token = os.environ.get(variable, "").strip()
     return token if token and token.isascii() and token.isprintable() else None
 
@@ -41,10 +41,10 @@ def redacted(text: str, variables: Iterable[str]) -> str:
 
 
 def begun_secret(text: str, variables: Iterable[str]) -> int:
-    """How much of a text's end could be the start of a credential."""
+    """Return how much of a text's end could be the start of a credential."""
     secrets = (os.environ.get(name, "").strip() for name in variables)
     return max(
-        (size for each in secrets for size in range(len(each)) if text.endswith(each[:size])),
+        (size for secret in secrets for size in range(len(secret)) if text.endswith(secret[:size])),
         default=0,
     )
 
@@ -53,7 +53,7 @@ def begun_secret(text: str, variables: Iterable[str]) -> int:
 async def request(
     method: str, url: str, token_env: str, body: object = None
 ) -> AsyncIterator["httpx.Response"]:
-    """A successful response, yet to be read. The caller sets the time limit."""
+    """Yield a successful response that is yet to be read. The caller sets the time limit."""
     import httpx
 
     server = server_of(url)
@@ -104,7 +104,7 @@ async def _refusal(response: "httpx.Response", token_env: str) -> str:
 
 
 async def read_body(response: "httpx.Response", limit: int) -> bytes:
-    """Stops soon after the limit."""
+    """Read a response's body, but stop soon after the limit."""
     body = bytearray()
     async for chunk in response.aiter_bytes():
         body += chunk

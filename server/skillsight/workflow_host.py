@@ -35,7 +35,7 @@ _ENDPOINT = "chat"
 _MOST_RUNS = 16
 _NOT_FOUND = "SCOPE_SERVICE_INVOKE_TARGET_NOT_FOUND"
 _NOTHING_THERE = "NOT_FOUND"
-"""For a run or a path. A caller takes the code above to mean that there is no such service."""
+"""The code for an unknown run or path. The one above means that there is no such service."""
 _UNAVAILABLE = "SCOPE_SERVICE_INVOKE_TARGET_UNAVAILABLE"
 _INVALID, _INVALID_STREAM = "INVALID_SCOPE_SERVICE_INVOKE_REQUEST", "INVALID_SERVICE_STREAM_REQUEST"
 _INVOKE_KEYS = dict.fromkeys(
@@ -305,7 +305,7 @@ async def _events(caller: _Caller, run: wire.Run) -> AsyncIterator[Body]:
 
 
 async def serve(workspace: Workspace, listener: socket.socket, scope: str, token: str) -> None:
-    """Until the process is told to end."""
+    """Serve the workspace's bound services until the process is told to end."""
     host = _Host(workspace, scope, token)
 
     class Server(uvicorn.Server):

@@ -57,9 +57,9 @@ class _Tab:
     def __init__(self, tools: DevTools, target: Message) -> None:
         self._tools, self._target = tools, target
         self._session = ""
-        """Empty unless we are attached."""
+        """The tab's session, which is empty unless we are attached."""
         self._blocked = ""
-        """The last request that was."""
+        """The last request that was blocked."""
         tools.on |= {
             "Page.javascriptDialogOpening": self._dismiss,
             "Fetch.requestPaused": self._judge,
@@ -83,7 +83,7 @@ class _Tab:
             try:
                 return await self._run_in_page(expression)
             except CommandError as error:
-                if not any(each in str(error) for each in _PAGE_LEFT):
+                if not any(phrase in str(error) for phrase in _PAGE_LEFT):
                     raise
         raise SiteError("The page kept sending the browser on, before the script could end.")
 

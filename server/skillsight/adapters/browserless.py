@@ -23,7 +23,7 @@ _TOO_BIG = ("InternalError: out of memory", "null")  # Without memory, not even 
 
 async def evaluate_alone(adapter: Adapter, expression: str) -> str:
     async def require_named(request: httpx.Request) -> None:
-        """httpx calls it for each redirect too."""
+        """Refuse a host that the adapter does not name. httpx calls this for redirects too."""
         if (host := host_of(str(request.url))) not in adapter.hosts:
             named = listed(map(code, adapter.hosts))
             raise AdapterError(
@@ -66,8 +66,8 @@ async def _converse(
             if len(answers) == _MOST_REQUESTS:
                 raise AdapterError(f"It made more than {_MOST_REQUESTS:,} requests and pauses.")
             answers.append(group.create_task(answer(message)))
-        for each in answers:
-            each.cancel()
+        for pending in answers:
+            pending.cancel()
     if "rows" in message:
         return str(message["rows"])
     if message.get("error", "").partition("\n")[0] in _TOO_BIG:

@@ -126,10 +126,10 @@ async def _started(browser: Browser) -> AsyncIterator[str]:
 
 
 async def _announced(log: asyncio.StreamReader) -> str:
-    said = []
+    lines = []
     async for line in log:
-        said.append(line.decode(errors="replace"))
-        if found := re.search(r"DevTools listening on (ws://\S+)", said[-1]):
-            return found[1]
-    cause = "".join([each for each in said if ":FATAL:" in each][:1] or said[-2:])
+        lines.append(line.decode(errors="replace"))
+        if announcement := re.search(r"DevTools listening on (ws://\S+)", lines[-1]):
+            return announcement[1]
+    cause = "".join([line for line in lines if ":FATAL:" in line][:1] or lines[-2:])
     raise AdapterError("Chromium did not start." + f" It said: {code(cause, 400)}." * bool(cause))

@@ -13,7 +13,7 @@ class SiteError(AdapterError):
     """The browser did its part, but the site did not give what the script expects."""
 
 
-def script_failure(said: str) -> SiteError:
-    """From the text of a JavaScript exception, without its stack."""
-    message = said.partition("\n")[0].removeprefix("Error: ")[:500].rstrip(".")
+def script_failure(exception: str) -> SiteError:
+    """Make an error of a JavaScript exception's text, leaving out its stack."""
+    message = exception.partition("\n")[0].removeprefix("Error: ")[:500].rstrip(".")
     return SiteError(f"The script failed: {message}.")

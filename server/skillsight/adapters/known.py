@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from skillsight.adapters.sources import compile_source
 from skillsight.processes import find_program
 from skillsight.store import adapters
 from skillsight.store.adapters import AdapterSet, Imported
@@ -26,14 +27,12 @@ _CHROMIUMS = (
 
 @cache
 def _builtin() -> AdapterSet:
-    from skillsight.adapters.sources import compile_source
-
-    found = compile_source(_BUILTINS, "builtin")
-    return {each.adapter.id: each for each in found if isinstance(each, Imported)}
+    compiled = compile_source(_BUILTINS, "builtin")
+    return {entry.adapter.id: entry for entry in compiled if isinstance(entry, Imported)}
 
 
 def all_adapters() -> AdapterSet:
-    """One that the user imported takes the place of a built-in one with its id."""
+    """Return the adapters by id. An imported one takes the place of a built-in namesake."""
     return dict(sorted((_builtin() | adapters.current()).items()))
 
 
@@ -59,14 +58,14 @@ def find_chromium(browser: Browser) -> str | None:
 
 def sites_of(browser: Browser) -> Sites:
     known = all_adapters()
-    projects = {each.project for each in known.values() if each.project}
-    untrusted = {each for each in projects if not is_trusted(each)}
+    projects = {imported.project for imported in known.values() if imported.project}
+    untrusted = {project for project in projects if not is_trusted(project)}
     return Sites(
-        adapters={name: each.adapter for name, each in known.items()},
+        adapters={name: imported.adapter for name, imported in known.items()},
         untrusted={
-            name: each.project
-            for name, each in known.items()
-            if each.project and each.project in untrusted
+            name: imported.project
+            for name, imported in known.items()
+            if imported.project and imported.project in untrusted
         },
         browser=browser,
         has_chromium=bool(find_chromium(browser)),

@@ -18,6 +18,7 @@ async def fetch_rows(call: Call) -> Rows:
     expression = f"({adapter.script})(JSON.parse({arguments}))"
     try:
         async with asyncio.timeout(adapter.seconds):
+            # httpx and websockets are slow to import, and the server loads this module to plan.
             if call.browser:
                 from skillsight.adapters.browser import evaluate_in_browser
 

@@ -23,28 +23,28 @@ class Refused(NamedTuple):
 
 
 def compile_source(top: Path, source: str) -> list[Imported | Refused]:
-    """In a folder, YAML that is no adapter is passed over."""
+    """Compile a file, or a folder's files. There, YAML that is no adapter is passed over."""
     progress.step("Compiling the adapters")
-    found: list[Imported | Refused] = []
+    results: list[Imported | Refused] = []
     taken: dict[str, str] = {}
     for path in _yaml_files(top) if top.is_dir() else [top]:
         progress.step()
         file = path.relative_to(top).as_posix() if path != top else path.name
-        each = _compile(path, top, source, file)
+        result = _compile(path, top, source, file)
         if (
-            isinstance(each, Imported)
-            and (first := taken.setdefault(each.adapter.id, file)) != file
+            isinstance(result, Imported)
+            and (first := taken.setdefault(result.adapter.id, file)) != file
         ):
-            each = Refused(each.adapter.id, f"{code(first, 200)} has this id already.", file, 1)
-        found += [each] if each else []
-    return found
+            result = Refused(result.adapter.id, f"{code(first, 200)} has this id already.", file, 1)
+        results += [result] if result else []
+    return results
 
 
 def _yaml_files(top: Path) -> Iterator[Path]:
     for folder, below, names in os.walk(top):
-        below[:] = sorted(each for each in below if each[0] != "." and each != "node_modules")
+        below[:] = sorted(name for name in below if name[0] != "." and name != "node_modules")
         yield from (
-            Path(folder, each) for each in sorted(names) if each.lower().endswith((".yaml", ".yml"))
+            Path(folder, name) for name in sorted(names) if name.lower().endswith((".yaml", ".yml"))
         )
 
 
@@ -57,9 +57,9 @@ def _compile(path: Path, top: Path, source: str, file: str) -> Imported | Refuse
         return Refused(by_place, sentence(document.cause.what), file)
     if path != top and not is_adapter(document):
         return None
-    found = compile_adapter(document, path.parent.name, path.stem)
-    if isinstance(found, Refusal):
+    compiled = compile_adapter(document, path.parent.name, path.stem)
+    if isinstance(compiled, Refusal):
         return Refused(
-            found.id, found.reason, file, document.lines.position(found.span.start)[0] + 1
+            compiled.id, compiled.reason, file, document.lines.position(compiled.span.start)[0] + 1
         )
-    return Imported(found, source, file, sha256(document.text.encode()).hexdigest())
+    return Imported(compiled, source, file, sha256(document.text.encode()).hexdigest())

@@ -6,7 +6,7 @@ from argparse import Namespace
 
 from skillsight.cli.layout import table
 from skillsight.cli.output import Output
-from skillsight.cli.running import Terminal, attending, slots_and_notes, start
+from skillsight.cli.running import Terminal, interruptible_session, slots_and_notes, start
 from skillsight.operations.live_runs import wait_for
 from skillsight_model.adapters.rows import Rows, for_spreadsheet
 from skillsight_model.wording import code
@@ -21,7 +21,7 @@ def run(arguments: Namespace, out: Output) -> int:
         raise SkillsightError(
             ErrorCode.INVALID_SLOTS, message, "`skillsight adapter list` shows what each takes."
         )
-    with attending(Terminal(out, streams=False)) as session:
+    with interruptible_session(Terminal(out, streams=False)) as session:
         started = start(
             session, wire.RunParams(wire.Target("adapter", arguments.id), values), arguments
         )
@@ -30,17 +30,17 @@ def run(arguments: Namespace, out: Output) -> int:
     if out.as_json:
         out.json(ended)
     elif ended.rows is not None:
-        found = Rows(ended.columns or (), ended.rows)
+        fetched = Rows(ended.columns or (), ended.rows)
         if arguments.format == "csv":
-            out.text(_as_csv(found))
+            out.text(_as_csv(fetched))
         else:
-            out.lines(table(found.cells(), cut=False) if found.rows else [["No rows."]])
+            out.lines(table(fetched.cells(), cut=False) if fetched.rows else [["No rows."]])
     return int(ended.rows is None)
 
 
-def _as_csv(found: Rows) -> str:
-    text, fields = io.StringIO(), found.fields
+def _as_csv(fetched: Rows) -> str:
+    text, fields = io.StringIO(), fetched.fields
     writer = csv.writer(text)
     writer.writerow(map(for_spreadsheet, fields))
-    writer.writerows([for_spreadsheet(row.get(key)) for key in fields] for row in found.rows)
+    writer.writerows([for_spreadsheet(row.get(key)) for key in fields] for row in fetched.rows)
     return text.getvalue()

@@ -33,12 +33,16 @@ def list_services(arguments: Namespace, out: Output) -> int:
         return 0
     _print_problems(result.problems, out)
     rows: list[list[Piece]] = [["ID", "FROM", "RUNS", "NEEDS"]]
-    for each in result.items:
+    for service in result.items:
         needed = " ".join(
-            f"{slot.key}=" for slot in each.slots if slot.required and not slot.default
+            f"{slot.key}=" for slot in service.slots if slot.required and not slot.default
         )
-        runs = "in the cloud" if each.execution_location == "cloud_required" else each.runner_type
-        rows.append([each.id, _SOURCES[each.source], runs, (needed, "dim")])
+        runs = (
+            "in the cloud"
+            if service.execution_location == "cloud_required"
+            else service.runner_type
+        )
+        rows.append([service.id, _SOURCES[service.source], runs, (needed, "dim")])
     out.lines([*table(rows), [(result.status, "bold")]])
     return 0
 
@@ -50,7 +54,7 @@ def check(arguments: Namespace, out: Output) -> int:
     if out.as_json:
         out.json(result)
     else:
-        out.lines([_problem(each)] for each in result.problems)
+        out.lines([_problem(problem)] for problem in result.problems)
         out.lines(
             [
                 [
@@ -63,7 +67,7 @@ def check(arguments: Namespace, out: Output) -> int:
                 ]
             ]
         )
-    return int(any(each.severity == "error" for each in result.problems))
+    return int(any(problem.severity == "error" for problem in result.problems))
 
 
 def _problem(problem: wire.ItemProblem) -> str:
@@ -74,5 +78,5 @@ def _problem(problem: wire.ItemProblem) -> str:
 
 
 def _print_problems(problems: Iterable[wire.ItemProblem], out: Output) -> None:
-    for each in problems:
-        out.note(_problem(each))
+    for problem in problems:
+        out.note(_problem(problem))

@@ -72,7 +72,7 @@ def _step_lines(run: wire.Run) -> Iterator[Line]:
 
 def _call(asked: wire.Run | wire.Job) -> str:
     return " ".join(
-        [*(f"{each.key}={written(each.value)}" for each in asked.slots), asked.text]
+        [*(f"{slot.key}={written(slot.value)}" for slot in asked.slots), asked.text]
     ).strip()
 
 

@@ -54,22 +54,22 @@ class Terminal(Client):
 
 
 @contextmanager
-def attending(client: Client) -> Iterator[Session]:
+def interruptible_session(client: Client) -> Iterator[Session]:
     """A session whose runs are cancelled, and recorded as that, if this process is told to end."""
     session = Session(Workspace([Path.cwd()]), client)
     signals = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    before = [signal.signal(each, signal.default_int_handler) for each in signals]
+    before = [signal.signal(number, signal.default_int_handler) for number in signals]
     try:
         yield session
     finally:
         live_runs.stop_runs(session, RunStatus.CANCELED, "It was stopped at the command line.")
-        for each, handler in zip(signals, before, strict=True):
-            signal.signal(each, handler)
+        for number, handler in zip(signals, before, strict=True):
+            signal.signal(number, handler)
 
 
 def run(arguments: Namespace, out: Output) -> int:
     asks = can_ask(out)
-    with attending(Terminal(out, streams=True)) as session:
+    with interruptible_session(Terminal(out, streams=True)) as session:
         params = _params(session, arguments, asks)
         try:
             result = start(session, params, arguments)
@@ -85,7 +85,7 @@ def run(arguments: Namespace, out: Output) -> int:
 
 
 def report(session: Session, result: wire.RunResult | wire.Run, out: Output) -> int:
-    """A run is waited for. Returns the exit status."""
+    """Print a result, after waiting for it if it is a run. Returns the exit status."""
     if isinstance(result, wire.Run):
         ended = live_runs.wait_for(session, result.run_id)
         if out.as_json:
@@ -127,7 +127,7 @@ def slots_and_notes(words: list[str]) -> tuple[dict[str, str], str]:
 
 
 def start(session: Session, params: wire.RunParams, arguments: Namespace) -> wire.RunResult:
-    """In the browser that the options choose."""
+    """Start the run, in the browser that the options choose."""
     if arguments.window:
         return running.run_in_window(session, params)
     return running.run(session, evolve(params, browser=arguments.browser))
@@ -135,13 +135,15 @@ def start(session: Session, params: wire.RunParams, arguments: Namespace) -> wir
 
 def _ask_for_slots(session: Session, service_id: str, given: dict[str, str]) -> None:
     def problems() -> dict[str, str]:
-        found = services.check_slots(session, CheckSlotsParams(service_id, given)).problems
-        return {each.key: "" if each.missing else each.message for each in found}
+        checked = services.check_slots(session, CheckSlotsParams(service_id, given)).problems
+        return {problem.key: "" if problem.missing else problem.message for problem in checked}
 
     if any(problems().values()):
         return  # What was given is wrong, and running says so.
     (service,) = (
-        each for each in services.services(session, ServicesParams()).items if each.id == service_id
+        service
+        for service in services.services(session, ServicesParams()).items
+        if service.id == service_id
     )
     for slot in service.slots:
         while slot.key in (wrong := problems()):
@@ -149,7 +151,7 @@ def _ask_for_slots(session: Session, service_id: str, given: dict[str, str]) -> 
 
 
 def _ask_for(slot: Slot, problem: str) -> str:
-    choices = ", ".join(each.value for each in slot.suggestions[:8])
+    choices = ", ".join(option.value for option in slot.suggestions[:8])
     hint = choices or slot.help or slot.placeholder
     question = f"{problem}\n".lstrip() + slot.label + (f" ({hint})" if hint else "")
     if slot.type != "textarea":
@@ -166,7 +168,7 @@ def _print_dry_run(result: wire.DryRun, out: Output) -> None:
     }
     facts = (result.binding, edition(result), result.skill)
     out.lines([[("Route: ", "bold"), ", ".join([ways[result.route], *filter(None, facts)])]])
-    out.lines([("Missing: ", "yellow"), f"{each.reason} {each.cure}"] for each in result.missing)
+    out.lines([("Missing: ", "yellow"), f"{lack.reason} {lack.cure}"] for lack in result.missing)
     if result.confirm:
         out.lines([[("Asks first: ", "yellow"), result.confirm]])
     if result.adapter:
@@ -178,20 +180,20 @@ def _print_dry_run(result: wire.DryRun, out: Output) -> None:
 
 
 def job_now(arguments: Namespace, out: Output) -> int:
-    with attending(Terminal(out, streams=True)) as session:
+    with interruptible_session(Terminal(out, streams=True)) as session:
         return report(session, jobs.run_job(session, wire.JobIdParams(arguments.id)), out)
 
 
 def tick(arguments: Namespace, out: Output) -> int:
-    with attending(terminal := Terminal(out, streams=False)) as session:
+    with interruptible_session(terminal := Terminal(out, streams=False)) as session:
         jobs.fire_due_jobs(session)
     if out.as_json:
         out.json(wire.RunsResult(tuple(terminal.ended)))
-    return int(any(each.status != RunStatus.SUCCESS for each in terminal.ended))
+    return int(any(run.status != RunStatus.SUCCESS for run in terminal.ended))
 
 
 def work(arguments: Namespace, out: Output) -> int:
-    with attending(Terminal(out, streams=False)) as session:
+    with interruptible_session(Terminal(out, streams=False)) as session:
         known = jobs.list_jobs(session, wire.JobsParams()).jobs
         due = min((job.next_run_at for job in known if job.next_run_at), default=None)
         upcoming = f"; the next is due at {local_time(due)}" if due else ""

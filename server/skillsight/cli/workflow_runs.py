@@ -14,7 +14,7 @@ from skillsight.cli.history import question_text
 from skillsight.cli.layout import table
 from skillsight.cli.output import Output, Piece, here, printable
 from skillsight.cli.questions import can_ask
-from skillsight.cli.running import Terminal, attending, report, slots_and_notes
+from skillsight.cli.running import Terminal, interruptible_session, report, slots_and_notes
 from skillsight.operations import history, live_runs, running, workflow_gateway, workflows
 from skillsight.operations.session import Session
 from skillsight_model.text import BOM
@@ -40,7 +40,7 @@ class _Attendant(Terminal):
     def notify(self, notification: Notification[Params], params: Params) -> None:
         if isinstance(params, runs.RunUpdated):
             if sys.stderr.isatty() and not self._out.as_json:
-                for step in (each for each in params.run.steps if each.finished_at):
+                for step in (step for step in params.run.steps if step.finished_at):
                     self._out.note(f"  {step.id} ({step.type}): {step.status}")
             super().notify(notification, params)
             self._events.put(params.run)
@@ -58,12 +58,12 @@ class _Attendant(Terminal):
             elif shown:
                 settled.add(shown.number)
                 _give(session, _typed(run, shown, event))
-            waiting = [each for each in run.questions if each.number not in settled]
+            waiting = [question for question in run.questions if question.number not in settled]
             for question in waiting:
                 if prepared := self._prepared(run, question):
                     settled.add(question.number)
                     _give(session, prepared)
-            first = next((each for each in waiting if each.number not in settled), None)
+            first = next((question for question in waiting if question.number not in settled), None)
             if first and first != shown:
                 self._put(session, first)
             shown = first
@@ -98,7 +98,7 @@ class _Attendant(Terminal):
             live_runs.stop_runs(session, RunStatus.FAILED, reason)
 
     def _read_lines(self) -> None:
-        """Not from `sys.stdin`, whose lock a thread that is left behind would hold at exit."""
+        """Read past `sys.stdin`, whose lock this thread would still hold at exit."""
         with suppress(OSError):
             while True:
                 self._events.put(os.read(sys.stdin.fileno(), 65536))
@@ -125,10 +125,10 @@ def _give(session: Session, params: wire.AnswerParams) -> None:
 
 def _answers(words: list[str]) -> dict[str, str]:
     """A step's id is not a variable's name: it may have spaces, or its caller's id and a `/`."""
-    if stray := [each for each in words if "=" not in each]:
+    if stray := [word for word in words if "=" not in word]:
         message = f"{code(stray[0])} is not STEP=TEXT."
         raise SkillsightError(ErrorCode.INVALID_PARAMS, message, "Name the step that asks.")
-    answers = dict(each.split("=", 1) for each in words)
+    answers = dict(word.split("=", 1) for word in words)
     if len(answers) < len(words):
         raise SkillsightError(ErrorCode.INVALID_PARAMS, "A step is answered twice.", "Keep one.")
     return answers
@@ -161,10 +161,10 @@ def run(arguments: Namespace, out: Output) -> int:
         revision=arguments.revision,
         schedule=arguments.schedule,
     )
-    with attending(attendant := _Attendant(out, arguments)) as session:
+    with interruptible_session(attendant := _Attendant(out, arguments)) as session:
         if not (arguments.revision or out.as_json):
-            (found,) = workflows.workflows(session, wire.WorkflowsParams(arguments.id)).workflows
-            for drift in (each for each in found.drift if each.service is None):
+            (workflow,) = workflows.workflows(session, wire.WorkflowsParams(arguments.id)).workflows
+            for drift in (drift for drift in workflow.drift if drift.service is None):
                 out.note(drift.message)
         if isinstance(result := running.run(session, params), runs.Run):
             attendant.attend(session, result)
@@ -173,16 +173,18 @@ def run(arguments: Namespace, out: Output) -> int:
 
 def answer(arguments: Namespace, out: Output) -> int:
     session = here()
-    (found,) = history.list_runs(session, runs.RunsParams(arguments.id)).runs
-    meant = [each for each in found.questions if arguments.question in (None, each.number)]
-    needs_verdict = any(each.kind == "approval" for each in meant)
+    (waiting,) = history.list_runs(session, runs.RunsParams(arguments.id)).runs
+    meant = [
+        question for question in waiting.questions if arguments.question in (None, question.number)
+    ]
+    needs_verdict = any(question.kind == "approval" for question in meant)
     if arguments.approved is None and (needs_verdict or arguments.text is None):
         hint = "An approval takes `--approve` or `--reject`, and an input takes `--text`."
         raise SkillsightError(ErrorCode.INVALID_PARAMS, "That is no answer.", hint)
     number = meant[0].number if len(meant) == 1 else arguments.question
     approved = arguments.approved is not False
     result = workflows.answer(
-        session, wire.AnswerParams(found.run_id, approved, arguments.text or "", number)
+        session, wire.AnswerParams(waiting.run_id, approved, arguments.text or "", number)
     )
     if out.as_json:
         out.json(result)
@@ -197,7 +199,7 @@ def remote(arguments: Namespace, out: Output) -> int:
     params = wire.CallRemoteParams(
         arguments.slug, _input(arguments), method=arguments.method, body=arguments.body
     )
-    with attending(Terminal(out, streams=True)) as session:
+    with interruptible_session(Terminal(out, streams=True)) as session:
         params = params if arguments.path is None else evolve(params, path=arguments.path)
         result = workflow_gateway.call_remote(session, params)
     if out.as_json:
@@ -211,8 +213,13 @@ def _list_remote(arguments: Namespace, out: Output) -> int:
         raise SkillsightError(ErrorCode.INVALID_PARAMS, "A call needs a service.", hint)
     result = workflow_gateway.remote_services(here(), wire.RemoteServicesParams())
     rows: list[list[Piece]] = [
-        [each.slug, each.name, "yes" if each.connected else ("no", "yellow"), each.description]
-        for each in result.services
+        [
+            service.slug,
+            service.name,
+            "yes" if service.connected else ("no", "yellow"),
+            service.description,
+        ]
+        for service in result.services
     ]
     if out.as_json:
         out.json(result)

@@ -90,7 +90,7 @@ def output_folder() -> Path:
 def output_text(run: RunRecord) -> str:
     notes = [f"{run.status}: {run.reason}"] if run.reason else []
     notes += [f"{run.request.id}, revision {run.request.revision}"] if run.request.revision else []
-    return run.output + "".join(f"\n\n---\n\n{each}\n" for each in notes)
+    return run.output + "".join(f"\n\n---\n\n{note}\n" for note in notes)
 
 
 @implements(wire.OPEN_RUN)
@@ -105,14 +105,14 @@ def open_run(session: Session, params: wire.RunIdParams) -> wire.RunOutput:
 
 
 def slot_values(request: Request) -> tuple[wire.SlotValue, ...]:
-    return tuple(wire.SlotValue(*each) for each in request.slots.items())
+    return tuple(wire.SlotValue(*pair) for pair in request.slots.items())
 
 
 def target_of(request: Request) -> wire.Target:
     return wire.Target(cast(wire.TargetKind, request.kind), request.id)
 
 
-def written(moment: datetime) -> str:
+def timestamp(moment: datetime) -> str:
     return moment.isoformat(timespec="seconds")
 
 
@@ -128,8 +128,8 @@ def run_to_wire(run: RunRecord) -> wire.Run:
         text=request.text,
         status=run.status.value,
         reason=run.reason,
-        started_at=written(run.started),
-        finished_at=written(run.finished) if run.finished else None,
+        started_at=timestamp(run.started),
+        finished_at=timestamp(run.finished) if run.finished else None,
         job_id=run.job_id,
         workspace_uri=to_uri(request.workspace),
         output=run.output,
@@ -153,8 +153,10 @@ def _step_to_wire(step: StepRecord) -> wire.RunStep:
         status=str(step.status),
         output=step.output,
         error=step.error,
-        started_at=written(datetime.fromtimestamp(step.started, UTC)),
-        finished_at=written(datetime.fromtimestamp(step.finished, UTC)) if step.finished else None,
+        started_at=timestamp(datetime.fromtimestamp(step.started, UTC)),
+        finished_at=timestamp(datetime.fromtimestamp(step.finished, UTC))
+        if step.finished
+        else None,
     )
 
 
@@ -164,6 +166,6 @@ def _question_to_wire(step: StepRecord) -> wire.Question:
 
 
 def new_questions(run: wire.Run) -> list[wire.Question]:
-    """Those that a notification is the first to have."""
-    changed = {each.number for each in run.steps}
-    return [each for each in run.questions if each.number in changed]
+    """Return the questions that no earlier notification of this run had."""
+    changed = {step.number for step in run.steps}
+    return [question for question in run.questions if question.number in changed]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from skillsight.operations.history import run_to_wire, slot_values, target_of, written
+from skillsight.operations.history import run_to_wire, slot_values, target_of, timestamp
 from skillsight.operations.live_runs import runner_of
 from skillsight.operations.session import Prepared, Session, implements, implements_start
 from skillsight.operations.trust_gate import require_ready
@@ -84,7 +84,7 @@ def job_to_wire(job: JobRecord, last_run: RunRecord | None) -> wire.Job:
         state="running" if is_running else "paused" if paused else "active",
         reason=paused,
         failures=failures,
-        next_run_at=None if paused else written(due),
+        next_run_at=None if paused else timestamp(due),
         last_run=run_to_wire(last_run) if last_run else None,
         workspace_uri=to_uri(job.request.workspace),
         revision=job.request.revision,

@@ -36,17 +36,20 @@ def remote_services(
     session: Session, params: wire.RemoteServicesParams
 ) -> wire.RemoteServicesResult:
     try:
-        found = asyncio.run(gateway.services(_configured(session)))
+        listed = asyncio.run(gateway.services(_configured(session)))
     except web.WebError as error:
         hint = "Check `[gateway]` in your settings."
         raise SkillsightError(ErrorCode.FETCH_FAILED, str(error), hint) from error
     return wire.RemoteServicesResult(
         tuple(
             wire.RemoteService(
-                **{key: str(each.get(key) or "") for key in ("id", "slug", "name", "description")},
-                connected=bool(each.get("connected") or not each.get("requires_connection")),
+                **{
+                    key: str(service.get(key) or "")
+                    for key in ("id", "slug", "name", "description")
+                },
+                connected=bool(service.get("connected") or not service.get("requires_connection")),
             )
-            for each in found
+            for service in listed
         )
     )
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from skillsight.operations.history import run_to_wire, written
+from skillsight.operations.history import run_to_wire, timestamp
 from skillsight.operations.lookup import skill_of
 from skillsight.operations.session import Session, implements
 from skillsight.store import jobs, runs, steps
@@ -34,12 +34,14 @@ def workflows(session: Session, params: wire.WorkflowsParams) -> wire.WorkflowsR
     names = sorted(catalog.history) if params.id is None else [params.id]
     newest = [revision_named(snapshot, catalog, name) for name in names]
     unmounted = [
-        wire.Unmounted(each.workflow.id, each.source.skill_key, to_uri(each.source.path))
-        for each in sorted(known, key=lambda each: each.source.path)
-        if params.id is None and each.workflow.id and each.workflow.id not in catalog.history
+        wire.Unmounted(file.workflow.id, file.source.skill_key, to_uri(file.source.path))
+        for file in sorted(known, key=lambda file: file.source.path)
+        if params.id is None and file.workflow.id and file.workflow.id not in catalog.history
     ]
     return wire.WorkflowsResult(
-        tuple(_workflow(catalog, each, file_of(snapshot, each, known)) for each in newest),
+        tuple(
+            _workflow(catalog, revision, file_of(snapshot, revision, known)) for revision in newest
+        ),
         tuple(unmounted),
     )
 
@@ -51,14 +53,14 @@ def _workflow(catalog: Catalog, newest: Revision, file: Shipped | None) -> wire.
         description=read_workflow(newest.text).workflow.description,
         revision=newest.revision,
         revisions=tuple(
-            wire.WorkflowRevision(each.revision, written(each.mounted_at))
-            for each in catalog.revisions(newest.id)
+            wire.WorkflowRevision(revision.revision, timestamp(revision.mounted_at))
+            for revision in catalog.revisions(newest.id)
         ),
         skill=newest.source.skill_key,
         uri=to_uri(file.source.path) if file else None,
         file_revision=file_revision,
         services=tuple(map(service_to_wire, catalog.services(newest.id))),
-        drift=tuple(wire.Drift(*each) for each in catalog.drift(newest.id, file_revision)),
+        drift=tuple(wire.Drift(*drift) for drift in catalog.drift(newest.id, file_revision)),
     )
 
 
@@ -67,9 +69,9 @@ def service_to_wire(binding: Binding) -> wire.WorkflowService:
         binding.name,
         binding.id,
         binding.revision,
-        written(binding.bound_at),
+        timestamp(binding.bound_at),
         binding.slug,
-        written(binding.exposed_at) if binding.exposed_at else None,
+        timestamp(binding.exposed_at) if binding.exposed_at else None,
     )
 
 
@@ -84,7 +86,9 @@ def unmount(session: Session, params: wire.UnmountParams) -> wire.WorkflowsResul
             hint = f"First run `skillsight jobs remove {job_id}`."
             raise SkillsightError(ErrorCode.CONFLICT, message, hint)
         bindings = editing.catalog.bindings.values()
-        if user := next((each.name for each in bindings if params.id in each.revisions), None):
+        if user := next(
+            (binding.name for binding in bindings if params.id in binding.revisions), None
+        ):
             message = f"The service {code(user)} uses {code(params.id)}."
             hint = f"First run {command('unbind', user)}."
             raise SkillsightError(ErrorCode.CONFLICT, message, hint)
@@ -93,7 +97,7 @@ def unmount(session: Session, params: wire.UnmountParams) -> wire.WorkflowsResul
 
 
 def _jobs_of(home: str, workflow_id: str) -> Iterator[str]:
-    """Left behind, one would fail, or run whichever skill mounts that id next."""
+    """Yield a workflow's jobs. One left behind would run whatever mounts that id next."""
     for job, _ in jobs.every_job():
         folder = Path(job.request.workspace)
         is_meant = (job.request.kind, job.request.id) == ("workflow", workflow_id)
@@ -137,13 +141,20 @@ def bind(session: Session, params: wire.BindParams) -> wire.WorkflowService:
         catalog = editing.catalog
         used = catalog.with_callees(revision_named(snapshot, catalog, params.id, params.revision))
         require_addressable(name, "a service's name")
-        if late := [e for each in used.values() for e in late_callees(catalog, each, used)]:
+        if late := [
+            lack for revision in used.values() for lack in late_callees(catalog, revision, used)
+        ]:
             raise SkillsightError(ErrorCode.NOT_READY, late[0].reason, late[0].cure)
-        if missing := [code(e) for each in used.values() for e in each.calls if e not in used]:
+        if missing := [
+            code(callee)
+            for revision in used.values()
+            for callee in revision.calls
+            if callee not in used
+        ]:
             message = f"It calls {listed(missing)}, which is not mounted."
             raise SkillsightError(ErrorCode.NOT_READY, message, "Mount that first.")
         binding = Binding(
-            name, params.id, {key: each.revision for key, each in used.items()}, now()
+            name, params.id, {key: revision.revision for key, revision in used.items()}, now()
         )
         if before := catalog.bindings.get(name):
             binding = binding._replace(slug=before.slug, exposed_at=before.exposed_at)
@@ -164,7 +175,9 @@ def expose(session: Session, params: wire.ExposeParams) -> wire.WorkflowService:
         binding, slug = binding_named(editing.catalog, params.service), params.slug
         if slug is not None:
             require_addressable(slug, "a slug")
-            _require_free(slug, (e for e in editing.catalog.bindings.values() if e is not binding))
+            _require_free(
+                slug, (other for other in editing.catalog.bindings.values() if other is not binding)
+            )
         if slug != binding.slug:
             binding = binding._replace(slug=slug, exposed_at=now() if slug else None)
             editing.bind(binding)
@@ -172,7 +185,7 @@ def expose(session: Session, params: wire.ExposeParams) -> wire.WorkflowService:
 
 
 def _require_free(slug: str, others: Iterable[Binding]) -> None:
-    if holder := next((each.name for each in others if each.slug == slug), None):
+    if holder := next((other.name for other in others if other.slug == slug), None):
         message = f"The slug {code(slug)} leads to the service {code(holder)}."
         hint = f"Choose another, or run {command('expose', holder, '--revoke')}."
         raise SkillsightError(ErrorCode.CONFLICT, message, hint)
@@ -181,7 +194,9 @@ def _require_free(slug: str, others: Iterable[Binding]) -> None:
 @implements(wire.ANSWER)
 def answer(session: Session, params: wire.AnswerParams) -> Run:
     run = runs.find(params.run_id)
-    meant = [each.number for each in run.questions if params.question in (None, each.number)]
+    meant = [
+        question.number for question in run.questions if params.question in (None, question.number)
+    ]
     if len(meant) > 1:
         message = f"The questions {listed(map(str, meant))} all wait."
         raise SkillsightError(ErrorCode.INVALID_PARAMS, message, "Name one by its number.")

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from skillsight.running.command import ask_command
-from skillsight.running.endpoint import ask_endpoint
+from skillsight.running.agent_command import ask_command
+from skillsight.running.agent_endpoint import ask_endpoint
 from skillsight.running.runner import Work
 from skillsight_model.workspace.snapshot import Snapshot
 

@@ -39,7 +39,7 @@ async def _run_in_cloud(
     started: Callable[[str], None],
     write: Callable[[str], None],
 ) -> Outcome:
-    """`started` gets the run's address as soon as it has one."""
+    """Start the run and follow it for a while. `started` gets its address once it has one."""
     run = await _call(
         source, "POST", f"{runs_url(source)}/{quote(service_id, safe='')}/runs", {"input": prompt}
     )

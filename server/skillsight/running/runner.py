@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 class Work(NamedTuple):
     do: Callable[[Callable[[str], None]], Coroutine[Any, Any, Outcome]]
-    """It gets the function that takes its output."""
+    """Does the work. Its argument is the function that takes its output."""
     seconds: float | None = None
     secrets: tuple[str, ...] = ()
     """The variables whose values must appear in nothing that is stored or sent."""
@@ -64,14 +64,14 @@ class Runner:
         self._stopping: Outcome | None = None
 
     def start(self, claim: runs.Claim, plan: Callable[[], Work]) -> None:
-        """If `plan` refuses, that is the run's failure."""
+        """Start a run on its own thread. If `plan` refuses, that is the run's failure."""
         self._ended[claim.run.id] = threading.Event()
         threading.Thread(target=self._see_through, args=(claim, plan), name="run").start()
 
     def wait(self, run_id: str | None = None) -> None:
-        """For one run, or for all."""
-        for each, ended in list(self._ended.items()):
-            if run_id in (None, each):
+        """Return once the run with this id has ended, or without an id once all have."""
+        for own_id, ended in list(self._ended.items()):
+            if run_id in (None, own_id):
                 ended.wait()
 
     def stop(self, outcome: Outcome) -> None:

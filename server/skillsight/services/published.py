@@ -22,18 +22,18 @@ _BUILTINS = Path(__file__).parents[1] / "builtin_services"
 
 @cache
 def builtin_services() -> tuple[Service, ...]:
-    """Each is a YAML file, with any instructions in a Markdown file of the same name."""
-    found = []
+    """Read the built-in set. Each is a YAML file, with any instructions in Markdown beside it."""
+    builtins = []
     for path in sorted(_BUILTINS.glob("*.yaml")):
         declared = read_declaration(
             Document.decode(path.read_bytes()), path.stem, "", Origin.BUILTIN
         )
         assert declared.service and not declared.flaws, declared.flaws
         body = path.with_suffix(".md")
-        found.append(
+        builtins.append(
             declared.service._replace(body=body.read_text("utf-8") if body.exists() else "")
         )
-    return tuple(found)
+    return tuple(builtins)
 
 
 def all_services(snapshot: Snapshot) -> Services:
@@ -67,7 +67,7 @@ class SlotFiles:
     def __init__(self, snapshot: Snapshot) -> None:
         self._layout = snapshot.layout
         self.texts: dict[str, str] = {}
-        """Those that `problem` found none in, by the path as it was given."""
+        """The text of each file that `problem` has accepted, by its path as it was given."""
 
     def _path(self, written: str) -> str:
         return str(self._layout.machine.resolve(written.replace("\0", ""), self._layout.folders[0]))
@@ -85,15 +85,19 @@ class SlotFiles:
                 f"{code(written, 200)} leads out of the project. Give that file's own path if "
                 "you mean it."
             )
-        found = read_document(real)
-        if not isinstance(found, Document):
-            return sentence(found.cause.what)
-        if not found.utf8 or "\0" in found.text or len(found.text) > limits.SLOT_FILE_CHARACTERS:
+        document = read_document(real)
+        if not isinstance(document, Document):
+            return sentence(document.cause.what)
+        if (
+            not document.utf8
+            or "\0" in document.text
+            or len(document.text) > limits.SLOT_FILE_CHARACTERS
+        ):
             return (
                 f"{code(written, 200)} is not UTF-8 text of up to "
                 f"{limits.SLOT_FILE_CHARACTERS:,} characters."
             )
-        self.texts[written] = found.text.removeprefix(BOM)
+        self.texts[written] = document.text.removeprefix(BOM)
         return None
 
     def starting_with(self, typed: str) -> list[str]:
@@ -101,12 +105,13 @@ class SlotFiles:
         try:
             with os.scandir(self._path(folder + slash or ".")) as entries:
                 shown = (
-                    each
-                    for each in entries
-                    if each.name.startswith(start) and (start or each.name[0] != ".")
+                    entry
+                    for entry in entries
+                    if entry.name.startswith(start) and (start or entry.name[0] != ".")
                 )
                 return sorted(
-                    f"{folder}{slash}{each.name}{'/' * os.path.isdir(each.path)}" for each in shown
+                    f"{folder}{slash}{entry.name}{'/' * os.path.isdir(entry.path)}"
+                    for entry in shown
                 )
         except OSError:
             return []

@@ -24,23 +24,28 @@ class Imported(NamedTuple):
 AdapterSet = dict[str, Imported]
 
 
-def _stored(each: Imported) -> dict[str, Any]:
-    arguments = [one._asdict() for one in each.adapter.arguments]
-    return each._asdict() | {"adapter": each.adapter._asdict() | {"arguments": arguments}}
+def _stored(imported: Imported) -> dict[str, Any]:
+    arguments = [argument._asdict() for argument in imported.adapter.arguments]
+    return imported._asdict() | {"adapter": imported.adapter._asdict() | {"arguments": arguments}}
 
 
 def _loaded(data: dict[str, Any]) -> Imported:
-    def fields(found: dict[str, Any]) -> dict[str, Any]:
-        return {key: tuple(each) if isinstance(each, list) else each for key, each in found.items()}
+    def fields(stored: dict[str, Any]) -> dict[str, Any]:
+        return {
+            key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()
+        }
 
-    arguments = tuple(Argument(**fields(each)) for each in data["adapter"]["arguments"])
+    arguments = tuple(Argument(**fields(argument)) for argument in data["adapter"]["arguments"])
     adapter = Adapter(**fields(data["adapter"]))._replace(arguments=arguments)
     return Imported(**data)._replace(adapter=adapter)
 
 
 def _current(db: sqlite3.Connection) -> AdapterSet:
     row = db.execute("SELECT adapters FROM adapter_sets ORDER BY id DESC LIMIT 1").fetchone()
-    return {each.adapter.id: each for each in map(_loaded, json.loads(row[0] if row else "[]"))}
+    return {
+        imported.adapter.id: imported
+        for imported in map(_loaded, json.loads(row[0] if row else "[]"))
+    }
 
 
 def current() -> AdapterSet:
@@ -49,18 +54,18 @@ def current() -> AdapterSet:
 
 
 def change(make: Callable[[AdapterSet], AdapterSet]) -> tuple[AdapterSet, AdapterSet]:
-    """Returns the set before and after."""
+    """Store the set that `make` gives for the present one. Returns both."""
     with transaction() as db:
         before = _current(db)
         if (after := make(before)) != before:
-            stored = json.dumps([_stored(each) for each in after.values()])
+            stored = json.dumps([_stored(imported) for imported in after.values()])
             added = db.execute("INSERT INTO adapter_sets (adapters) VALUES (?)", [stored]).lastrowid
             db.execute("DELETE FROM adapter_sets WHERE id < ? - ?", [added, KEPT_CHANGES])
         return before, after
 
 
 def roll_back() -> tuple[AdapterSet, AdapterSet] | None:
-    """None if there is no earlier set."""
+    """Go back to the earlier set, if there is one. Returns the set before and after."""
     with transaction() as db:
         oldest, newest = db.execute("SELECT min(id), max(id) FROM adapter_sets").fetchone()
         if newest is None or 1 < oldest == newest:

@@ -53,7 +53,7 @@ def store_path() -> Path:
 
 @contextmanager
 def transaction(write: bool = True) -> Iterator[sqlite3.Connection]:
-    """All or nothing. Reading a store that is not there yet does not create it."""
+    """Open the store for one transaction. Reading one that is not there does not create it."""
     path = store_path()
     if write:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -122,17 +122,17 @@ def _is_sound(path: Path) -> bool:
 
 
 def _code(error: sqlite3.Error) -> int:
-    """Without the detail in its upper bits. An error of Python's own has none."""
+    """Return SQLite's primary error code, or 0 for an error of Python's own."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 
 def _migrate(db: sqlite3.Connection, path: Path) -> None:
     def version() -> int:
-        found: int = db.execute("PRAGMA user_version").fetchone()[0]
-        if found > len(MIGRATIONS):
+        stored: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if stored > len(MIGRATIONS):
             message = f"The store `{path}` is from a newer Skillsight, and was left as it is."
             raise SkillsightError(ErrorCode.UNAVAILABLE, message, "Upgrade Skillsight.")
-        return found
+        return stored
 
     if version() < len(MIGRATIONS):
         db.execute("BEGIN IMMEDIATE")

@@ -32,7 +32,7 @@ def _next(schedule: str, zone: str, last_due: datetime | None = None) -> datetim
 
 
 def add(request: Request, schedule: str, zone: str) -> tuple[JobRecord, bool]:
-    """The job, and whether it is new. Asking twice for the same does not make it fire twice."""
+    """Return the job, and whether it is new. The same request twice makes only one job."""
     with transaction() as db:
         if row := db.execute(
             "SELECT * FROM jobs WHERE request = ? AND schedule = ? AND zone = ?",
@@ -48,7 +48,7 @@ def add(request: Request, schedule: str, zone: str) -> tuple[JobRecord, bool]:
 
 
 def every_job() -> list[tuple[JobRecord, RunRecord | None]]:
-    """Each with its last run."""
+    """Return all jobs, each with its last run."""
     runs.recover()
     with transaction(write=False) as db:
         rows = db.execute("SELECT * FROM jobs ORDER BY rowid").fetchall()

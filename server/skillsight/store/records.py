@@ -38,7 +38,7 @@ class Request(NamedTuple):
 
 
 class StepRecord(NamedTuple):
-    """Stored as JSON too."""
+    """One attempt at a workflow's step. It is stored as JSON, as a `Request` is."""
 
     number: int
     path: str
@@ -53,7 +53,7 @@ class StepRecord(NamedTuple):
     error: str | None = None
     prompt: str = ""
     subject: str = ""
-    """While it waits for the user, its input."""
+    """The step's input, kept only while it waits for the user."""
 
 
 class RunRecord(NamedTuple):
@@ -114,7 +114,7 @@ def _moment(seconds: float) -> datetime:
 
 
 def row_by_id(db: sqlite3.Connection, table: str, start: str) -> sqlite3.Row:
-    """The one row of `runs` or `jobs` whose id starts so."""
+    """Return the one row of `runs` or `jobs` whose id starts so."""
     wanted = start.encode(errors="replace").decode()
     rows: list[sqlite3.Row] = db.execute(
         f"SELECT * FROM {table} WHERE id >= ? AND id < ? LIMIT 2", [wanted, f"{wanted}~"]

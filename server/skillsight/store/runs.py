@@ -59,9 +59,9 @@ def amend(run_id: str, request: Request | None = None, remote: str | None = None
         )
 
 
-def keep_rows(run_id: str, found: Rows) -> None:
+def keep_rows(run_id: str, rows: Rows) -> None:
     with transaction() as db:
-        db.execute("UPDATE runs SET rows = ? WHERE id = ?", [json.dumps(found._asdict()), run_id])
+        db.execute("UPDATE runs SET rows = ? WHERE id = ?", [json.dumps(rows._asdict()), run_id])
 
 
 def append(run_id: str, text: str) -> bool:

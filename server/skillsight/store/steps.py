@@ -16,7 +16,7 @@ class Answer(NamedTuple):
 
 
 def save(run_id: str, steps: Iterable[StepRecord]) -> None:
-    rows = [[run_id, each.number, each.status, json.dumps(each._asdict())] for each in steps]
+    rows = [[run_id, step.number, step.status, json.dumps(step._asdict())] for step in steps]
     with transaction() as db:
         db.executemany(
             "INSERT INTO steps (run_id, number, status, facts) VALUES (?, ?, ?, ?) ON CONFLICT "
@@ -40,7 +40,7 @@ def cut_off(db: sqlite3.Connection, run_id: str, status: RunStatus) -> None:
 
 
 def give_answer(run_id: str, number: int, answer: Answer) -> bool:
-    """Returns whether it counts: only the first does, and only while the step waits."""
+    """Store an answer, and return whether it counts: only the first, while the step waits."""
     with transaction() as db:
         statement = (
             "UPDATE steps SET answer = ? "
@@ -50,7 +50,7 @@ def give_answer(run_id: str, number: int, answer: Answer) -> bool:
 
 
 def answers(run_id: str) -> dict[int, Answer]:
-    """For the steps that still wait, by number."""
+    """Return the answers that waiting steps have not taken yet, by the step's number."""
     with transaction(write=False) as db:
         query = "SELECT * FROM steps WHERE run_id = ? AND status = ? AND answer NOT NULL"
         rows = db.execute(query, [run_id, WAITING])

@@ -20,4 +20,4 @@ def set_trust(projects: Iterable[str], trusted: bool) -> None:
         else "DELETE FROM trust WHERE project = ?"
     )
     with transaction() as db:
-        db.executemany(statement, [[os.fsencode(each)] for each in projects])
+        db.executemany(statement, [[os.fsencode(project)] for project in projects])

@@ -14,19 +14,19 @@ def revision_named(
         raise _not_mounted(snapshot, catalog, workflow_id)
     if start is None:
         return catalog.history[workflow_id][-1]
-    if len(found := catalog.matching(workflow_id, start)) == 1 and start:
-        return found[0]
-    latest = [each.revision for each in catalog.revisions(workflow_id)[:5]]
+    if len(matches := catalog.matching(workflow_id, start)) == 1 and start:
+        return matches[0]
+    latest = [mounted.revision for mounted in catalog.revisions(workflow_id)[:5]]
     raise SkillsightError(
         ErrorCode.NOT_FOUND,
-        f"{code(start)} is not {'just one' if found else 'a'} revision of {code(workflow_id)}.",
+        f"{code(start)} is not {'just one' if matches else 'a'} revision of {code(workflow_id)}.",
         f"Its latest: {listed(latest)}. A file's content has to be mounted before it can run.",
     )
 
 
 def _not_mounted(snapshot: Snapshot, catalog: Catalog, workflow_id: str) -> SkillsightError:
-    files = (each for each in all_shipped(snapshot) if each.workflow.id == workflow_id)
-    skill = next((each.source.skill_key for each in files), "SKILL")
+    files = (file for file in all_shipped(snapshot) if file.workflow.id == workflow_id)
+    skill = next((file.source.skill_key for file in files), "SKILL")
     near = nearest(workflow_id, catalog.history, edits=2)
     return SkillsightError(
         ErrorCode.NOT_FOUND,
@@ -47,7 +47,7 @@ def binding_named(catalog: Catalog, name: str) -> Binding:
 def resolve(
     snapshot: Snapshot, catalog: Catalog, workflow_id: str, start: str | None, service: str | None
 ) -> dict[str, Revision]:
-    """The workflow and all that it calls, by id. A mount during the run changes none of them."""
+    """Return the workflow and all its callees, by id. A mount during the run changes none."""
     if service is None:
         return catalog.with_callees(revision_named(snapshot, catalog, workflow_id, start))
     binding = binding_named(catalog, service)
@@ -58,4 +58,4 @@ def resolve(
             f"{code(binding.id)}.",
             "Leave out the revision, or bind the service again.",
         )
-    return {name: catalog.matching(name, each)[0] for name, each in binding.revisions.items()}
+    return {name: catalog.matching(name, pinned)[0] for name, pinned in binding.revisions.items()}

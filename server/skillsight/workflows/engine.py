@@ -23,7 +23,7 @@ from skillsight_protocol.run_status import RunStatus
 
 
 class Outside(Protocol):
-    """All that a step can reach. Both raise `StepError`."""
+    """All that a step can reach. Both methods raise `StepError`."""
 
     async def ask_agent(self, system_prompt: str, prompt: str) -> str: ...
 
@@ -36,7 +36,7 @@ class Done(NamedTuple):
     jump: str = ""
     """The step to go to, whatever the branches say."""
     variable: str = ""
-    """One more to keep the output in."""
+    """A further variable to keep the output in."""
     error: str | None = None
     """Set if the step failed, and `on_error` lets the run go on."""
 
@@ -62,7 +62,7 @@ class Call:
     """The step's id, after those of the steps that led into its workflow."""
     depth: int
     number: int = 0
-    """In the tracker."""
+    """The step's number in the tracker."""
 
     def text(self, parameter: str) -> str:
         return interpolate(self.step.word(parameter).text, self.variables)
@@ -71,7 +71,7 @@ class Call:
         return number_of(self.text, parameter, default)
 
     def part(self, kind: str, given: str, index: int | None = None) -> "Call":
-        """One of the steps that this one runs."""
+        """Return the call of one of the steps that this one runs."""
         own = {"input": given, "output": given, "index": str(index or 0)}
         return evolve(
             self,
@@ -93,7 +93,7 @@ StepFunction = Callable[[Call], Awaitable[Done]]
 
 
 class Engine:
-    """For one run."""
+    """Takes one run through its steps, with their retries and within its limits."""
 
     def __init__(
         self,

@@ -20,7 +20,7 @@ from skillsight_model.workspace.snapshot import Snapshot
 
 
 def home_of(snapshot: Snapshot) -> str:
-    """Whose catalog a workspace uses: all folders of one repository share it."""
+    """Return the project whose catalog a workspace uses. A repository's folders share one."""
     return snapshot.layout.projects[0]
 
 
@@ -38,7 +38,7 @@ def source_of(snapshot: Snapshot, skill: Skill, name: str) -> Source:
 
 
 def locate(snapshot: Snapshot, path: str) -> tuple[Skill, str] | None:
-    """The skill whose folder is or holds a path, and the path's name in it."""
+    """Return the skill whose folder is or holds a path, and the path's name in it."""
     for folder in lineage(path):
         if skill := snapshot.skills.get(os.path.realpath(os.path.join(folder, SKILL_FILE))):
             return skill, os.path.relpath(path, folder).replace(os.sep, "/")
@@ -48,20 +48,20 @@ def locate(snapshot: Snapshot, path: str) -> tuple[Skill, str] | None:
 def shipped(
     snapshot: Snapshot, skill: Skill, typed: Mapping[str, Document] | None = None
 ) -> list[Shipped]:
-    """`typed` has unsaved texts, by their names in the skill."""
-    return [each for each in with_foreign(snapshot, skill, typed) if not each.is_foreign]
+    """Return a skill's workflows. `typed` has unsaved texts, by their names in the skill."""
+    return [file for file in with_foreign(snapshot, skill, typed) if not file.is_foreign]
 
 
 def with_foreign(
     snapshot: Snapshot, skill: Skill, typed: Mapping[str, Document] | None = None
 ) -> list[Shipped]:
-    found, typed = [], typed or {}
+    files, typed = [], typed or {}
     for name in candidates({*skill.file.bundled, *typed}):
         source = source_of(snapshot, skill, name)
         document, refusal = (typed[name], None) if name in typed else _read(snapshot, source.path)
         if is_workflow(name, document.text):
-            found.append(Shipped(name, source, document, refusal or read_workflow(document.text)))
-    return found
+            files.append(Shipped(name, source, document, refusal or read_workflow(document.text)))
+    return files
 
 
 def all_shipped(snapshot: Snapshot) -> list[Shipped]:
@@ -69,20 +69,20 @@ def all_shipped(snapshot: Snapshot) -> list[Shipped]:
 
 
 def file_of(snapshot: Snapshot, mounted: Revision, known: list[Shipped]) -> Shipped | None:
-    """The file that has a mounted workflow's id now, if its skill still ships one."""
+    """Return the file that has a mounted workflow's id now, if its skill still ships one."""
     document, refusal = _read(snapshot, mounted.source.path)
     last = Shipped("", mounted.source, document, refusal or read_workflow(document.text))
-    own = (each for each in (last, *known) if each.source.skill == mounted.source.skill)
-    return next((each for each in own if each.workflow.id == mounted.id), None)
+    own = (file for file in (last, *known) if file.source.skill == mounted.source.skill)
+    return next((file for file in own if file.workflow.id == mounted.id), None)
 
 
 def assessed(
     snapshot: Snapshot, catalog: Catalog, files: list[Shipped], known: list[Shipped]
 ) -> list[Candidate]:
-    """`files` are those of one skill, and `known` those of the workspace."""
+    """Judge whether one skill's `files` can be mounted, among the workspace's `known` ones."""
     # A skill that has mounted an id may lie where this workspace does not look.
-    newest = filter(None, (catalog.newest(each.workflow.id) for each in files))
-    holders = filter(None, (file_of(snapshot, each, known) for each in newest))
+    newest = filter(None, (catalog.newest(file.workflow.id) for file in files))
+    holders = filter(None, (file_of(snapshot, revision, known) for revision in newest))
     return assess(catalog, files, [*known, *holders])
 
 

@@ -36,7 +36,7 @@ class Reply(NamedTuple):
     request_id: str | None = None
     approve_url: str | None = None
     revision: str | None = None
-    """The one that a workflow service says it ran."""
+    """The revision that a workflow service says it ran."""
 
 
 def lack_of(snapshot: Snapshot) -> Lack | None:
@@ -52,8 +52,8 @@ def lack_of(snapshot: Snapshot) -> Lack | None:
 
 
 async def send(gateway: Gateway, request: ProxyRequest) -> Reply:
-    """Follows no redirect, which could take the token elsewhere."""
-    import httpx  # Not before it is needed: the language server imports this module.
+    """Make one call. It follows no redirect, which could take the token elsewhere."""
+    import httpx  # It is slow to import, and the server loads this module to check workflows.
 
     server = web.server_of(gateway.url)
     headers = httpx.Headers({"User-Agent": web.USER_AGENT})
@@ -108,15 +108,18 @@ def _text(holder: Table, key: str) -> str | None:
 
 
 def _refusal(http_status: int, body: str) -> Reply:
-    said = _object(body)
-    request_id, approve_url = _text(said, "request_id"), _text(said, "approve_url")
-    if said.get("error_code") == _APPROVAL_REQUIRED or said.get("error") == "approval_required":
+    refusal = _object(body)
+    request_id, approve_url = _text(refusal, "request_id"), _text(refusal, "approve_url")
+    if (
+        refusal.get("error_code") == _APPROVAL_REQUIRED
+        or refusal.get("error") == "approval_required"
+    ):
         status, what = RunStatus.AWAITING_APPROVAL, "The call was not made, as it awaits approval"
-    elif said.get("error_code") == _NOT_FOUND or said.get("code") == _NO_TARGET:
+    elif refusal.get("error_code") == _NOT_FOUND or refusal.get("code") == _NO_TARGET:
         status, what = RunStatus.NOT_REGISTERED, "No such service is registered"
     else:
         status, what = _BY_HTTP_STATUS.get(http_status, (RunStatus.FAILED, "The call failed"))
-    message = _text(said, "message") or body
+    message = _text(refusal, "message") or body
     parts = [f"{what}: {http_status}, {code(message, 300)}."]
     parts += [f"The request is {code(request_id)}."] if request_id else []
     parts += [f"See {code(approve_url, 400)}."] if approve_url else []
@@ -125,13 +128,13 @@ def _refusal(http_status: int, body: str) -> Reply:
 
 
 def _streamed(text: str) -> Reply:
-    """A workflow service's events. The status line comes too early to tell how its run went."""
-    lines = (each for each in text.split("\n") if each.startswith("data:"))
-    frames = {key: value for each in lines for key, value in _object(each[5:]).items()}
+    """Read a workflow service's events, since the status line comes before its run ends."""
+    lines = (line for line in text.split("\n") if line.startswith("data:"))
+    frames = {key: value for line in lines for key, value in _object(line[5:]).items()}
     revision = _text(table(frames, "runStarted"), "revisionId")
     if "runError" in frames:
-        said = code(_text(table(frames, "runError"), "message") or "no reason", 600)
-        return Reply(RunStatus.FAILED, f"The service's run failed: {said}.", revision=revision)
+        reason = code(_text(table(frames, "runError"), "message") or "no reason", 600)
+        return Reply(RunStatus.FAILED, f"The service's run failed: {reason}.", revision=revision)
     if "runFinished" not in frames:
         return Reply(
             RunStatus.FAILED, "The reply ended before the service's run did.", revision=revision
@@ -141,8 +144,8 @@ def _streamed(text: str) -> Reply:
 
 
 async def services(gateway: Gateway) -> list[Table]:
-    """All pages. A gateway may give fewer on a page than were asked for."""
-    found: dict[str, Table] = {}
+    """Return the services of all pages. A page may have fewer than were asked for."""
+    by_identity: dict[str, Table] = {}
     counted: set[str] = set()
     for page in count(1):
         reply = await send(gateway, ProxyRequest("GET", f"services?page={page}&per_page={_PAGE}"))
@@ -151,12 +154,12 @@ async def services(gateway: Gateway) -> list[Table]:
             raise web.WebError(reply.reason or "The gateway's list of services cannot be read.")
         before = len(counted)
         counted.update(map(_identity, tables(listed["services"])))
-        for each in (*tables(listed["services"]), *tables(listed.get("custom_services"))):
-            found[_identity(each)] = each
+        for service in (*tables(listed["services"]), *tables(listed.get("custom_services"))):
+            by_identity[_identity(service)] = service
         total = listed.get("total")
         if len(counted) == before or (isinstance(total, int) and len(counted) >= total):
             break
-    return list(found.values())
+    return list(by_identity.values())
 
 
 def _identity(service: Table) -> str:

@@ -30,10 +30,10 @@ class Offer(NamedTuple):
 
     @property
     def changes(self) -> list[Candidate]:
-        return [each for each in self.candidates if each.changes]
+        return [candidate for candidate in self.candidates if candidate.changes]
 
     def handed(self, approved: bool = False) -> list[Handed]:
-        return [handed(each, approved) for each in self.candidates]
+        return [handed(candidate, approved) for candidate in self.candidates]
 
     def handover(self, approved: bool = False) -> str:
         return handover_text(self.skill.key, self.handed(approved))
@@ -45,8 +45,10 @@ class Offer(NamedTuple):
 
     @property
     def question(self) -> str:
-        """Empty if there is nothing to approve."""
-        return "\n".join(f"{self._news(each)}\n\n{self.diff(each)}" for each in self.changes)
+        """What the user is asked to approve. It is empty if nothing would change."""
+        return "\n".join(
+            f"{self._news(candidate)}\n\n{self.diff(candidate)}" for candidate in self.changes
+        )
 
     def _news(self, candidate: Candidate) -> str:
         file, old = candidate.file, candidate.newest
@@ -59,12 +61,14 @@ class Offer(NamedTuple):
 
 def offer_of(snapshot: Snapshot, skill: Skill, is_explicit: bool = False) -> Offer:
     files = with_foreign(snapshot, skill) if is_explicit else shipped(snapshot, skill)
-    found = assessed(snapshot, catalog_of(snapshot), files, all_shipped(snapshot)) if files else []
-    return Offer(snapshot, skill, found)
+    candidates = (
+        assessed(snapshot, catalog_of(snapshot), files, all_shipped(snapshot)) if files else []
+    )
+    return Offer(snapshot, skill, candidates)
 
 
 def accept(offer: Offer) -> None:
-    """All of it or none."""
+    """Mount every workflow that the offer changes, or else none of them."""
     if not offer.changes:
         return
     with store.editing(home_of(offer.snapshot)) as editing:

@@ -82,14 +82,14 @@ async def _conditional(call: Call) -> Done:
 
 
 async def _guard(call: Call) -> Done:
-    fault, on_fail = await _fault(call), call.step.choice("on_fail", "fail")
-    if fault and on_fail == "fail":
-        raise StepError(fault)
-    jumps = fault and on_fail == "branch"
+    failure, on_fail = await _guard_failure(call), call.step.choice("on_fail", "fail")
+    if failure and on_fail == "fail":
+        raise StepError(failure)
+    jumps = failure and on_fail == "branch"
     return Done(call.input, jump=call.step.word("branch_target").text if jumps else "")
 
 
-async def _fault(call: Call) -> str | None:
+async def _guard_failure(call: Call) -> str | None:
     match call.step.choice("check", "not_empty"):
         case "not_empty" if not call.input.strip():
             return "The input is empty."
@@ -108,21 +108,24 @@ async def _fault(call: Call) -> str | None:
 
 
 async def _matches(call: Call, pattern: str) -> bool:
-    """In a process of its own, since nothing can stop a search that backtracks without end."""
+    """Search in a process of its own, since nothing else can stop endless backtracking."""
     command = (sys.executable, "-I", "-S", "-c", _SEARCH)
-    async with call.engine.workers, child(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as it:
+    async with (
+        call.engine.workers,
+        child(*command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL) as search,
+    ):
         try:
             async with asyncio.timeout(_SEARCH_SECONDS):
-                said, _ = await it.communicate(json.dumps([pattern, call.input]).encode())
+                verdict, _ = await search.communicate(json.dumps([pattern, call.input]).encode())
         except TimeoutError:
             raise StepError(f"The pattern took longer than {_SEARCH_SECONDS} seconds.") from None
-    if not said:
+    if not verdict:
         raise StepError(f"{code(pattern)} is no regular expression.")
-    return said == b"True"
+    return verdict == b"True"
 
 
 async def _joined(call: Call, parts: Iterable[Call]) -> str:
-    """In the order given, whichever ends first. The first failure ends the others."""
+    """Run steps side by side, and join their outputs in order. A failure ends the others."""
     pending, outputs, size = enumerate(parts), {}, 0
 
     async def work() -> None:
@@ -137,7 +140,7 @@ async def _joined(call: Call, parts: Iterable[Call]) -> str:
             for _ in range(min(max(width, 1), bounds.WORKERS)):
                 group.create_task(work())
     except ExceptionGroup as failures:
-        raise min(failures.exceptions, key=lambda each: isinstance(each, StepError)) from None
+        raise min(failures.exceptions, key=lambda error: isinstance(error, StepError)) from None
     return SEPARATOR.join(outputs[index] for index in sorted(outputs))
 
 
@@ -147,7 +150,7 @@ def _items(call: Call) -> list[str]:
 
 
 async def _foreach(call: Call) -> Done:
-    parts = (call.part("item", each, index) for index, each in enumerate(_items(call)))
+    parts = (call.part("item", item, index) for index, item in enumerate(_items(call)))
     return Done(await _joined(call, parts))
 
 
@@ -167,7 +170,7 @@ async def _map_reduce(call: Call) -> Done:
     if not (items := _items(call)):
         return Done("")
     mapped = await _joined(
-        call, (call.part("map", each, index) for index, each in enumerate(items))
+        call, (call.part("map", item, index) for index, item in enumerate(items))
     )
     prompt = _prefixed(call.text("reduce_prompt_prefix"), mapped)
     return Done(await call.part("reduce", prompt).output())

@@ -51,7 +51,7 @@ class Tracker:
             del self._waiting[number]
 
     def sync(self) -> tuple[StepRecord, ...]:
-        """Returns the steps that have changed since the last time."""
+        """Store the steps that have changed and return them. Also take in the user's answers."""
         changed = tuple(self._steps[number - 1] for number in sorted(self._changed))
         if changed:
             steps.save(self._run_id, changed)

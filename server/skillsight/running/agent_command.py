@@ -14,7 +14,7 @@ from skillsight_model.hosts.host import Answer
 from skillsight_model.wording import code
 from skillsight_protocol.run_status import RunStatus
 
-_COMPLAINT_BYTES = 2000
+_STDERR_BYTES = 2000
 
 
 class _Pipes(asyncio.SubprocessProtocol):
@@ -22,14 +22,14 @@ class _Pipes(asyncio.SubprocessProtocol):
 
     def __init__(self, write: Callable[[str], None]) -> None:
         self._write, self._decoder = write, codecs.getincrementaldecoder("utf-8")("replace")
-        self.complaint = b""
+        self.stderr = b""
         self.exited, self.drained = asyncio.Event(), asyncio.Event()
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == 1:
             self._write(self._decoder.decode(data))
         else:
-            self.complaint = (self.complaint + data)[-_COMPLAINT_BYTES:]
+            self.stderr = (self.stderr + data)[-_STDERR_BYTES:]
 
     def process_exited(self) -> None:
         self.exited.set()
@@ -41,7 +41,7 @@ class _Pipes(asyncio.SubprocessProtocol):
 async def ask_command(
     agent: Agent, prompt: str, folder: str, withheld: tuple[str, ...], write: Callable[[str], None]
 ) -> Outcome:
-    """`withheld` names the variables that the program does not get."""
+    """Run the program to its end. `withheld` names the variables that it does not get."""
     answer = HOSTS[agent.preset].answer() if agent.preset else Answer()
     transport, pipes = await asyncio.get_running_loop().subprocess_exec(
         lambda: _Pipes(lambda text: write(answer.feed(text))),
@@ -65,9 +65,9 @@ async def ask_command(
     write(answer.close())
     if not (status := transport.get_returncode()):
         return Outcome(RunStatus.SUCCESS)
-    said = answer.failure or pipes.complaint.decode(errors="replace").strip()
+    message = answer.failure or pipes.stderr.decode(errors="replace").strip()
     how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
-    return Outcome(RunStatus.FAILED, f"{code(agent.command[0], 200)} {how}. {said}".strip())
+    return Outcome(RunStatus.FAILED, f"{code(agent.command[0], 200)} {how}. {message}".strip())
 
 
 async def _end_group(pid: int, pipes: _Pipes) -> None:
