@@ -129,7 +129,7 @@ class Job:
     schedule: str
     time_zone: str
     state: str
-    """`active`, `running` or `paused`."""
+    """`active`, `running` or `paused`. The `lastRun` of a paused job may still be running."""
     reason: str | None
     """Why it is paused."""
     failures: int
@@ -217,6 +217,8 @@ class JobsParams:
 @frozen
 class JobsResult:
     jobs: tuple[Job, ...]
+    note: str | None = None
+    """After a change to a job that was running, what became of its run."""
 
 
 @frozen
@@ -272,7 +274,11 @@ OPEN_RUN = Operation(
 )
 JOBS = Operation("skillsight/jobs", JobsParams, JobsResult, _ROUTED, "The jobs of every workspace.")
 CHANGE_JOB = Operation(
-    "skillsight.changeJob", JobParams, JobsResult, _ROUTED, "Pause, resume or remove a job."
+    "skillsight.changeJob",
+    JobParams,
+    JobsResult,
+    _ROUTED,
+    "Pause, resume or remove a job. Removing it cancels its run.",
 )
 RUN_JOB = Operation(
     "skillsight.runJob", JobIdParams, Run, _ROUTED, "Run a job now, out of turn.", needs_trust=True

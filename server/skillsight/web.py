@@ -3,7 +3,8 @@
 import asyncio
 import json
 import os
-from collections.abc import AsyncIterator, Iterable
+import re
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 USER_AGENT = f"skillsight/{__version__}"
 _ERROR_BYTES = 64 * limits.KIB
+_ORDINARY_WORD = re.compile(r".{1,5}|[A-Za-z][a-z _-]{,11}|[A-Z _-]{,12}")
+"""A key such as `ollama` or `EMPTY` is a placeholder, and is blanked only where it is a key."""
 
 
 class WebError(Exception):
@@ -33,20 +36,24 @@ def token_in(variable: str) -> str | None:
     return token if token and token.isascii() and token.isprintable() else None
 
 
-def redacted(text: str, variables: Iterable[str]) -> str:
+def _blanks(variables: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Yield each text that would give a credential away, and what takes its place."""
     for name in variables:
         if secret := os.environ.get(name, "").strip():
-            text = text.replace(secret, f"[{name}]")
+            leads = ("Bearer ", f"{name}=") if _ORDINARY_WORD.fullmatch(secret) else ("",)
+            yield from ((lead + secret, f"{lead}[{name}]") for lead in leads)
+
+
+def redacted(text: str, variables: Iterable[str]) -> str:
+    for secret, blank in _blanks(variables):
+        text = text.replace(secret, blank)
     return text
 
 
 def begun_secret(text: str, variables: Iterable[str]) -> int:
     """Return how much of a text's end could be the start of a credential."""
-    secrets = (os.environ.get(name, "").strip() for name in variables)
-    return max(
-        (size for secret in secrets for size in range(len(secret)) if text.endswith(secret[:size])),
-        default=0,
-    )
+    starts = (secret[:size] for secret, _ in _blanks(variables) for size in range(len(secret)))
+    return max(map(len, filter(text.endswith, starts)), default=0)
 
 
 @asynccontextmanager

@@ -110,6 +110,16 @@ def test_output_streams_and_a_split_credential_stays_out_of_it(world, model):
         assert process.stdout.read() == "[MODEL_KEY]\n"
 
 
+@pytest.mark.parametrize("key", ["ollama", "EMPTY", "x", "not-needed", "1234"])
+def test_a_placeholder_key_is_blanked_only_where_it_stands_as_a_key(world, model, key):
+    configure(world, model)
+    answer = f"Next, run {key} serve. I got Bearer {key} from MODEL_KEY={key}."
+    model.routes[CHAT] = lambda to: to.events(*map(words, answer), "[DONE]")
+    assert world.json("run", "write-skill", env={"MODEL_KEY": key})["output"] == (
+        f"Next, run {key} serve. I got Bearer [MODEL_KEY] from MODEL_KEY=[MODEL_KEY]."
+    )
+
+
 def test_a_command_gets_the_prompt_on_stdin_in_the_project_and_no_token(world, tenant):
     use_program(
         world,

@@ -3,7 +3,6 @@
 from functools import cache
 from pathlib import Path
 
-from skillsight.adapters.sources import compile_source
 from skillsight.processes import find_program
 from skillsight.store import adapters
 from skillsight.store.adapters import AdapterSet, Imported
@@ -27,6 +26,8 @@ _CHROMIUMS = (
 
 @cache
 def _builtin() -> AdapterSet:
+    from skillsight.adapters.sources import compile_source  # The server starts without it.
+
     compiled = compile_source(_BUILTINS, "builtin")
     return {entry.adapter.id: entry for entry in compiled if isinstance(entry, Imported)}
 

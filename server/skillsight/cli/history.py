@@ -141,6 +141,8 @@ def jobs(arguments: Namespace, out: Output) -> int:
                 [(f"{counted(len(result.jobs), 'job')}.", "bold")],
             ]
         )
+        if result.note:
+            out.note(result.note)
     return 0
 
 

@@ -72,15 +72,21 @@ def cancel_run(session: Session, params: wire.RunIdParams) -> wire.Run:
             f"The run has ended already: {run.status}.",
             "See `skillsight runs`.",
         )
-    runs.want_cancel(run.id)
-    deadline = time.monotonic() + _CANCEL_SECONDS
-    while (run := runs.find(run.id)).status is RunStatus.RUNNING and time.monotonic() < deadline:
-        time.sleep(_POLL_SECONDS)  # Its own process ends it, and that may be another than this one.
+    run = cancel_and_wait(run.id)
     if run.status is RunStatus.PENDING:
         run = runs.finish(
             run.id, Outcome(RunStatus.CANCELED, _LEFT_IN_CLOUD), was=RunStatus.PENDING
         )
     return run_to_wire(run)
+
+
+def cancel_and_wait(run_id: str) -> RunRecord:
+    """Ask the run's own process, which may be another, to end it. Wait a while for that."""
+    runs.want_cancel(run_id)
+    deadline = time.monotonic() + _CANCEL_SECONDS
+    while (run := runs.find(run_id)).status is RunStatus.RUNNING and time.monotonic() < deadline:
+        time.sleep(_POLL_SECONDS)
+    return run
 
 
 def output_folder() -> Path:

@@ -3,7 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from skillsight.operations.history import run_to_wire, slot_values, target_of, timestamp
+from attrs import evolve
+
+from skillsight.operations.history import (
+    cancel_and_wait,
+    run_to_wire,
+    slot_values,
+    target_of,
+    timestamp,
+)
 from skillsight.operations.live_runs import runner_of
 from skillsight.operations.session import Prepared, Session, implements, implements_start
 from skillsight.operations.trust_gate import require_ready
@@ -16,6 +24,9 @@ from skillsight_protocol import runs as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.run_status import RunStatus
 
+_HEAD_START_SECONDS = 3
+"""Short runs go one after another, so many due jobs make no stampede. A long one holds up none."""
+
 
 @implements(wire.JOBS)
 def list_jobs(session: Session, params: wire.JobsParams) -> wire.JobsResult:
@@ -24,8 +35,13 @@ def list_jobs(session: Session, params: wire.JobsParams) -> wire.JobsResult:
 
 @implements(wire.CHANGE_JOB)
 def change_job(session: Session, params: wire.JobParams) -> wire.JobsResult:
-    jobs.change(params.job_id, params.action)
-    return list_jobs(session, wire.JobsParams())
+    note = None
+    if (run_id := jobs.change(params.job_id, params.action)) and params.action == "remove":
+        ended = cancel_and_wait(run_id).status is not RunStatus.RUNNING
+        note = f"Its run {run_id} was under way, and {'is' if ended else 'is being'} stopped."
+    elif run_id and params.action == "pause":
+        note = f"Its run {run_id} goes on. To end it: `skillsight runs cancel {run_id}`."
+    return evolve(list_jobs(session, wire.JobsParams()), note=note)
 
 
 @implements_start(wire.RUN_JOB)
@@ -42,16 +58,17 @@ def run_job(session: Session, params: wire.JobIdParams) -> Prepared[wire.Run]:
 def fire_due_jobs(session: Session) -> None:
     """Run each job that is due once, and return when those runs have ended."""
     for claim in due_claims():
-        _carry_out(session, claim)
+        _fire_in_turn(session, claim)
+    runner_of(session).wait()
 
 
 def scheduler_of(session: Session, on_trouble: Callable[[str], None]) -> Scheduler:
-    return Scheduler(partial(_carry_out, session), on_trouble)
+    return Scheduler(partial(_fire_in_turn, session), on_trouble)
 
 
-def _carry_out(session: Session, claim: runs.Claim) -> None:
+def _fire_in_turn(session: Session, claim: runs.Claim) -> None:
     _fire(session, claim)
-    runner_of(session).wait(claim.run.id)
+    runner_of(session).wait(claim.run.id, _HEAD_START_SECONDS)
 
 
 def _fire(session: Session, claim: runs.Claim) -> None:
@@ -81,7 +98,7 @@ def job_to_wire(job: JobRecord, last_run: RunRecord | None) -> wire.Job:
         text=job.request.text,
         schedule=job.schedule,
         time_zone=job.zone,
-        state="running" if is_running else "paused" if paused else "active",
+        state="paused" if paused else "running" if is_running else "active",
         reason=paused,
         failures=failures,
         next_run_at=None if paused else timestamp(due),

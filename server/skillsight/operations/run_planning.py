@@ -29,7 +29,7 @@ from skillsight_model.adapters.routing import route_adapter
 from skillsight_model.connections import Browser
 from skillsight_model.services.prompt import Material
 from skillsight_model.services.routing import Route, Way, route_service, route_skill
-from skillsight_model.services.schedule import EXAMPLES, parse_schedule
+from skillsight_model.services.schedule import EXAMPLES, is_too_frequent, parse_schedule
 from skillsight_model.services.service import Service
 from skillsight_model.services.slots import FILE, SCHEDULE, Filled, fill
 from skillsight_model.wording import code, listed
@@ -183,6 +183,8 @@ def _plan_workflow(
 
 
 def _require_sound_workflow_request(request: Request, schedule: str | None) -> None:
+    if schedule and is_too_frequent(schedule):
+        raise _wrong_use(f"{code(schedule)} is too often.", "An interval is at least a minute.")
     if schedule is not None and not parse_schedule(schedule):
         hint = f"Write it as {listed(map(code, EXAMPLES), 'or')}."
         raise _wrong_use(f"{code(schedule)} is not a schedule.", hint)

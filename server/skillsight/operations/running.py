@@ -10,10 +10,10 @@ from skillsight.operations.live_runs import runner_of
 from skillsight.operations.run_planning import Plan, plan_run
 from skillsight.operations.session import Prepared, Session, implements_start
 from skillsight.operations.workflow_mounts import is_approved
-from skillsight.running.time_zone import local_zone_name
 from skillsight.services.published import all_services
 from skillsight.store import jobs, runs
 from skillsight.store.database import transaction
+from skillsight.time_zone import local_zone_name
 from skillsight.workflows.mounting import accept
 from skillsight_model.connections import MANAGED_CDP, Browser
 from skillsight_model.services.routing import Way

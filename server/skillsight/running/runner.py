@@ -68,11 +68,11 @@ class Runner:
         self._ended[claim.run.id] = threading.Event()
         threading.Thread(target=self._see_through, args=(claim, plan), name="run").start()
 
-    def wait(self, run_id: str | None = None) -> None:
-        """Return once the run with this id has ended, or without an id once all have."""
+    def wait(self, run_id: str | None = None, seconds: float | None = None) -> None:
+        """Wait until this run has ended, or without an id all runs, but at most `seconds` each."""
         for own_id, ended in list(self._ended.items()):
             if run_id in (None, own_id):
-                ended.wait()
+                ended.wait(seconds)
 
     def stop(self, outcome: Outcome) -> None:
         """End every run with this outcome."""

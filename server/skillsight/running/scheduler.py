@@ -15,7 +15,8 @@ Start = Callable[[runs.Claim], None]
 
 
 def due_claims() -> Iterator[runs.Claim]:
-    """One at a time, so that other processes take their share, and each job at most once."""
+    """Claim each due job once, and one at a time, so that other processes take their share."""
+    jobs.follow_clock()
     moment, first = now(), jobs.soonest()
     if first and first <= moment:
         runs.recover()
@@ -23,13 +24,13 @@ def due_claims() -> Iterator[runs.Claim]:
 
 
 class Scheduler:
-    def __init__(self, carry_out: Start, on_trouble: Callable[[str], None]) -> None:
-        """`carry_out` returns when the run has ended."""
-        self._carry_out, self._on_trouble = carry_out, on_trouble
+    def __init__(self, start: Start, on_trouble: Callable[[str], None]) -> None:
+        """`start` gets each run that this process has claimed."""
+        self._start, self._on_trouble = start, on_trouble
         self._woken, self._stopping = threading.Event(), False
 
     def wake(self) -> None:
-        """The jobs may have changed."""
+        """Look at the jobs again, since they may have changed."""
         self._woken.set()
 
     def stop(self) -> None:
@@ -37,7 +38,7 @@ class Scheduler:
         self.wake()
 
     def work(self, idle_seconds: float | None = None) -> None:
-        """Without jobs it sleeps until it is woken, or for `idle_seconds`."""
+        """Fire jobs until stopped. Without any, sleep until woken, or for `idle_seconds`."""
         trouble = None
         while not self._stopping:
             self._woken.clear()
@@ -50,9 +51,9 @@ class Scheduler:
             self._woken.wait(min(filter(None, (wait, idle_seconds)), default=None))
 
     def _fire(self) -> float | None:
-        """Returns how long nothing is due."""
+        """Start what is due, and return how many seconds to sleep."""
         for claim in due_claims():
-            self._carry_out(claim)
+            self._start(claim)
             if self._stopping:
                 break
         if (due := jobs.soonest()) is None:

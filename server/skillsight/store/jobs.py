@@ -2,7 +2,6 @@
 
 import sqlite3
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 from skillsight.store import runs
 from skillsight.store.database import transaction
@@ -16,19 +15,12 @@ from skillsight.store.records import (
 )
 from skillsight_model.services.jobs import Progress
 from skillsight_model.services.routing import Way
-from skillsight_model.services.schedule import next_due, parse_schedule
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.run_status import RunStatus
 
 _IDLE = (
     f"id NOT IN (SELECT job_id FROM runs WHERE status = '{RunStatus.RUNNING}' AND job_id NOT NULL)"
 )
-
-
-def _next(schedule: str, zone: str, last_due: datetime | None = None) -> datetime:
-    parsed = parse_schedule(schedule)
-    assert parsed, "Only schedules that parse are stored."
-    return next_due(parsed, now(), ZoneInfo(zone), last_due)
 
 
 def add(request: Request, schedule: str, zone: str) -> tuple[JobRecord, bool]:
@@ -39,7 +31,8 @@ def add(request: Request, schedule: str, zone: str) -> tuple[JobRecord, bool]:
             [request.stored(), schedule, zone],
         ).fetchone():
             return JobRecord.of(row), False
-        job = JobRecord(runs.new_id(), request, schedule, zone, Progress(_next(schedule, zone)))
+        job = JobRecord(runs.new_id(), request, schedule, zone, Progress(now()))
+        job = job._replace(progress=Progress(job.regular_time()))
         values = [job.id, request.stored(), schedule, zone, job.progress.due.timestamp()]
         db.execute(
             "INSERT INTO jobs (id, request, schedule, zone, due) VALUES (?, ?, ?, ?, ?)", values
@@ -50,6 +43,7 @@ def add(request: Request, schedule: str, zone: str) -> tuple[JobRecord, bool]:
 def every_job() -> list[tuple[JobRecord, RunRecord | None]]:
     """Return all jobs, each with its last run."""
     runs.recover()
+    follow_clock()
     with transaction(write=False) as db:
         rows = db.execute("SELECT * FROM jobs ORDER BY rowid").fetchall()
         return [(JobRecord.of(row), _last_run(db, row["id"])) for row in rows]
@@ -67,7 +61,9 @@ def _last_run(db: sqlite3.Connection, job_id: str) -> RunRecord | None:
     return runs.record(db, row, whole=False) if row else None
 
 
-def change(start: str, action: str) -> None:
+def change(start: str, action: str) -> str | None:
+    """Pause, resume or remove a job. Returns the id of its run, if one is under way."""
+    runs.recover()
     with transaction() as db:
         job = JobRecord.of(row_by_id(db, "jobs", start))
         if action == "remove":
@@ -77,7 +73,21 @@ def change(start: str, action: str) -> None:
                 db, job.id, job.progress._replace(paused=job.progress.paused or "You paused it.")
             )
         elif job.progress.paused:
-            save_progress(db, job.id, Progress(_next(job.schedule, job.zone)))
+            save_progress(db, job.id, Progress(job.regular_time()))
+        last_run = _last_run(db, job.id)
+        return last_run.id if last_run and last_run.status is RunStatus.RUNNING else None
+
+
+def follow_clock() -> None:
+    """Bring back the jobs that a clock which was ahead has put off."""
+    with transaction(write=False) as db:
+        query = "SELECT * FROM jobs WHERE paused IS NULL AND due > ?"
+        rows = db.execute(query, [now().timestamp()]).fetchall()
+    for row in rows:
+        if (job := JobRecord.of(row)).is_too_far_ahead:
+            with transaction() as db:  # Unless another process has moved it meanwhile.
+                values = [job.regular_time().timestamp(), job.id, row["due"]]
+                db.execute("UPDATE jobs SET due = ? WHERE id = ? AND due = ?", values)
 
 
 def soonest() -> datetime | None:
@@ -95,9 +105,7 @@ def claim_due(moment: datetime) -> runs.Claim | None:
         if not (row := db.execute(query, [moment.timestamp()]).fetchone()):
             return None
         job = JobRecord.of(row)
-        save_progress(
-            db, job.id, job.progress._replace(due=_next(job.schedule, job.zone, job.progress.due))
-        )
+        save_progress(db, job.id, job.progress._replace(due=job.regular_time(job.progress.due)))
         return runs.begin(db, Way.LOCAL_RUN, job.request, job.id)
 
 

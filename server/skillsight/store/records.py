@@ -5,8 +5,16 @@ import sqlite3
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from skillsight.time_zone import zone_named
 from skillsight_model.adapters.rows import Rows
 from skillsight_model.services.jobs import Progress
+from skillsight_model.services.schedule import (
+    Schedule,
+    is_beyond_next,
+    is_too_frequent,
+    next_due,
+    parse_schedule,
+)
 from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.run_status import RunStatus
@@ -100,9 +108,28 @@ class JobRecord(NamedTuple):
     @classmethod
     def of(cls, row: sqlite3.Row) -> "JobRecord":
         progress = Progress(_moment(row["due"]), row["failures"], row["paused"])
-        return cls(
-            row["id"], Request(**json.loads(row["request"])), row["schedule"], row["zone"], progress
+        request, schedule = Request(**json.loads(row["request"])), row["schedule"]
+        if is_too_frequent(schedule):  # An earlier Skillsight took it, and fired it each minute.
+            slots = {key: "every 1m" for key, value in request.slots.items() if value == schedule}
+            request, schedule = request._replace(slots=request.slots | slots), "every 1m"
+        return cls(row["id"], request, schedule, row["zone"], progress)
+
+    def regular_time(self, last_due: datetime | None = None) -> datetime:
+        """Return the schedule's first time from now. An interval counts from `last_due`."""
+        return next_due(self._parsed_schedule, now(), zone_named(self.zone), last_due)
+
+    @property
+    def is_too_far_ahead(self) -> bool:
+        """Whether its next time was worked out by a clock that has been set back since."""
+        return is_beyond_next(
+            self._parsed_schedule, now(), zone_named(self.zone), self.progress.due
         )
+
+    @property
+    def _parsed_schedule(self) -> Schedule:
+        parsed = parse_schedule(self.schedule)
+        assert parsed, "Only schedules that parse are stored."
+        return parsed
 
 
 def now() -> datetime:

@@ -92,14 +92,18 @@ def finish(
 
 def _settle_job(db: sqlite3.Connection, run_id: str, outcome: Outcome) -> None:
     query = "SELECT jobs.* FROM jobs JOIN runs ON runs.job_id = jobs.id WHERE runs.id = ?"
-    if (row := db.execute(query, [run_id]).fetchone()) and outcome.status is not RunStatus.CANCELED:
-        job = JobRecord.of(row)
-        if outcome.status is RunStatus.SUCCESS:
-            save_progress(db, job.id, job.progress._replace(failures=0))
-        else:
-            save_progress(
-                db, job.id, after_failure(job.progress, now(), outcome.reason or outcome.status)
-            )
+    if not (row := db.execute(query, [run_id]).fetchone()):
+        return
+    job = JobRecord.of(row)
+    progress = job.progress
+    if progress.due <= now() and outcome.status is not RunStatus.INTERRUPTED:
+        # The run outlasted its interval. Making up for that would start the next one at once.
+        progress = progress._replace(due=job.regular_time(progress.due))
+    if outcome.status is RunStatus.SUCCESS:
+        progress = progress._replace(failures=0)
+    elif outcome.status is not RunStatus.CANCELED:
+        progress = after_failure(progress, now(), outcome.reason or outcome.status)
+    save_progress(db, job.id, progress)
 
 
 def want_cancel(run_id: str) -> None:

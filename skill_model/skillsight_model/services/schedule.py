@@ -9,6 +9,8 @@ from skillsight_model.text import on_one_line
 EXAMPLES = ("daily 09:00", "weekdays 8:40", "mon 18:20", "every 45m", "0 9 1 * *")
 
 _SHORTEST_SECONDS, _LONGEST_SECONDS = 60, 366 * 86_400
+_DRIFT = timedelta(minutes=5)
+"""A clock that is set back by less than this does not make a job fire a second time."""
 _UNITS = {
     **dict.fromkeys(("s", "sec", "second", "seconds", "秒"), 1),
     **dict.fromkeys(("m", "min", "minute", "minutes", "分", "分钟"), 60),
@@ -37,11 +39,20 @@ class Cron(NamedTuple):
 Schedule = Every | Cron
 
 
+def is_too_frequent(text: str) -> bool:
+    """Whether the text is an interval of less than a minute, which no job can have."""
+    return 0 < _interval_seconds(text) < _SHORTEST_SECONDS
+
+
+def _interval_seconds(text: str) -> int:
+    interval = _INTERVAL.fullmatch(on_one_line(text.lower()))
+    return int(interval[1]) * _UNITS.get(interval[2], 0) if interval else 0
+
+
 def parse_schedule(text: str) -> Schedule | None:
+    if seconds := _interval_seconds(text):
+        return Every(seconds) if _SHORTEST_SECONDS <= seconds <= _LONGEST_SECONDS else None
     words = on_one_line(text.lower())
-    if (interval := _INTERVAL.fullmatch(words)) and interval[2] in _UNITS:
-        seconds = int(interval[1]) * _UNITS[interval[2]]
-        return Every(max(seconds, _SHORTEST_SECONDS)) if 0 < seconds <= _LONGEST_SECONDS else None
     if (timed := _AT_A_TIME.fullmatch(words)) and timed[1] in _DAYS:
         return Cron(f"{int(timed[3])} {int(timed[2])} * * {_DAYS[timed[1]]}")
     # With six fields cronsim would read seconds, where most people mean a year.
@@ -55,7 +66,7 @@ def parse_schedule(text: str) -> Schedule | None:
 def next_due(
     schedule: Schedule, now: datetime, zone: tzinfo, last_due: datetime | None = None
 ) -> datetime:
-    """The first time after `now`. Times that were missed are not made up one by one."""
+    """Return the first time after `now`. Times that were missed are not made up one by one."""
     if isinstance(schedule, Every):
         step, start = timedelta(seconds=schedule.seconds), min(last_due or now, now)
         return start + step * ((now - start) // step + 1)
@@ -67,8 +78,13 @@ def next_due(
     return due.astimezone(UTC)
 
 
+def is_beyond_next(schedule: Schedule, now: datetime, zone: tzinfo, due: datetime) -> bool:
+    """Whether waiting until `due` would pass over one of the schedule's times."""
+    return due > next_due(schedule, now + _DRIFT, zone)
+
+
 def _first_after(expression: str, moment: datetime) -> datetime | None:
-    from cronsim import CronSim, CronSimError
+    from cronsim import CronSim, CronSimError  # `check` starts without it.
 
     try:
         return next(CronSim(expression, moment), None)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from skillsight_model.services.schedule import EXAMPLES, parse_schedule
+from skillsight_model.services.schedule import EXAMPLES, is_too_frequent, parse_schedule
 from skillsight_model.wording import code, listed, nearest
 
 SCHEDULE, FILE = "schedule_time", "file"
@@ -76,6 +76,7 @@ def _region(slot: Slot, value: str) -> str:
 
 
 def _schedule(slot: Slot, value: str) -> str:
+    _require(not is_too_frequent(value), "an interval of at least a minute", value)
     wanted = f"a schedule such as {listed(map(code, EXAMPLES), 'or')}"
     return _require(parse_schedule(value), wanted, value)
 
