@@ -23,8 +23,7 @@ def session(world, model):
         yield sessions.Session(Workspace([world.project]))
 
 
-def test_the_declaration_alone_guards_a_new_operation(world, session, monkeypatch):
-    monkeypatch.setattr(sessions, "HANDLERS", {})
+def test_the_declaration_alone_guards_a_new_operation(world, session):
     declared = Operation("skillsight.x", str, str, RemotePolicy.REMOTE_ROUTED, "X.", True)
     started = []
     call = sessions.implements(declared)(lambda session, params: started.append(params))
