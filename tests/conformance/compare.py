@@ -13,6 +13,7 @@ from tests.conformance.generate import FILES_PER_SEED, generated_cases
 from tests.conformance.judging import surprises
 from tests.conformance.oracle import DRIVERS, PINNED, OracleError, installed_version
 from tests.conformance.published import published_cases
+from tests.conformance.worlds import FURNISHERS, generated_world
 from tests.support.world import REPOSITORY
 
 NEWEST = PINNED.parent / "newest-agents"
@@ -24,13 +25,14 @@ def parse_options():
     add("--agents", nargs="+", choices=DRIVERS, default=list(DRIVERS), metavar="ID")
     add("--recorded", action="store_true", help="try the recorded cases")
     add("--seeds", type=int, nargs="+", default=[], help=f"try {FILES_PER_SEED} files for each")
+    add("--worlds", type=int, nargs=2, metavar=("FIRST", "LAST"), help="try a world for each seed")
     add("--skills", type=Path, nargs="+", default=[], help="try each SKILL.md in these folders")
     add("--newest", action="store_true", help="take the newest releases, not the modelled ones")
     add("--afresh", action="store_true", help="ask again, although an answer is cached")
     add("--collect", action="store_true", help="only cache the answers, and show none")
     add("--record", action="store_true", help="record the verdicts that are missing or outdated")
     options = parser.parse_args()
-    if not (options.recorded or options.seeds or options.skills):
+    if not (options.recorded or options.seeds or options.worlds or options.skills):
         options.recorded, options.seeds = True, [0]
     options.installation = NEWEST if options.newest else PINNED
     return options
@@ -48,6 +50,9 @@ def trials(agent, options):
         yield from records.in_few_starts(agent)
     for seed in options.seeds:
         yield from ((case, None) for case in generated_cases(seed, agent))
+    if options.worlds and agent in FURNISHERS:
+        first, last = options.worlds
+        yield from ((generated_world(seed, agent), None) for seed in range(first, last + 1))
     for folder in options.skills:
         yield from ((case, None) for case in published_cases(folder, agent))
 
