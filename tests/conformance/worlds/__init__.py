@@ -3,13 +3,16 @@
 An agent's module has one function, `furnish`, which adds to a `Draft` what that agent reads.
 """
 
-from tests.conformance.worlds import claude_code, codex, opencode
+from tests.conformance.worlds import claude_code, codex, copilot, gemini, opencode, pi
 from tests.conformance.worlds.draft import Draft
 
 FURNISHERS = {
     "claude-code": claude_code.furnish,
     "codex": codex.furnish,
     "opencode": opencode.furnish,
+    "copilot": copilot.furnish,
+    "gemini": gemini.furnish,
+    "pi": pi.furnish,
 }
 
 

@@ -14,6 +14,7 @@ class Draft:
         self.rng = random.Random(seed)
         self.files, self.symlinks, self.env = {}, {}, {}
         self.repositories = []
+        self.trusted = True
         self.skill_folders = []
         self._serial = 0
         self.main_checkout = None
@@ -31,7 +32,7 @@ class Draft:
             "git": self.repositories,
             "cwd": posixpath.relpath(self.start, "project"),
             "env": self.env,
-        }
+        } | ({} if self.trusted else {"trusted": False})
 
     def chance(self, probability):
         return self.rng.random() < probability
