@@ -4,8 +4,7 @@ import json
 from pathlib import Path
 
 from scripts.protocol_docs import protocol_page, protocol_schema
-from skillsight_model import checks  # noqa: F401  Declares the rules.
-from skillsight_model.rules import RULES
+from skillsight_model.checks.table import RULES
 
 RULES_HEAD = """\
 <!-- Generated from the rules' docstrings by `make docs`. -->

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from skillsight_model.hosts import HOSTS
-from skillsight_model.services.slots import is_web_url
+from skillsight_model.urls import is_web_url
 from skillsight_model.wording import code, listed, nearest
 
 EXISTING_SESSION, MANAGED_CDP = CONTEXTS = "existing_session", "managed_cdp"
 
-Complain = Callable[[str, str], None]
+Report = Callable[[str, str], None]
 """Takes the key to point at, and a message."""
 
 
@@ -64,7 +64,7 @@ _FITS: dict[str, tuple[Callable[[Any], bool], str]] = {
         lambda value: (
             isinstance(value, list)
             and bool(value)
-            and all(isinstance(each, str) and "\0" not in each for each in value)
+            and all(isinstance(word, str) and "\0" not in word for word in value)
         ),
         'a list of words, as in `["my-agent", "--quiet"]`',
     ),
@@ -87,11 +87,11 @@ _FITS: dict[str, tuple[Callable[[Any], bool], str]] = {
 }
 
 
-def read_agent(table: Mapping[str, Any], complain: Complain) -> Agent | None:
-    if (found := _checked(table, "agent", Agent._fields, complain)) is None:
+def read_agent(table: Mapping[str, Any], report: Report) -> Agent | None:
+    if (found := _checked(table, "agent", Agent._fields, report)) is None:
         return None
     if sum(key in found for key in ("preset", "command", "url")) != 1:
-        complain(
+        report(
             "agent", "`[agent]` is ignored. It takes exactly one of `preset`, `command` and `url`."
         )
         return None
@@ -100,36 +100,36 @@ def read_agent(table: Mapping[str, Any], complain: Complain) -> Agent | None:
     return Agent(**found)._replace(command=(*command, *chosen))
 
 
-def read_catalog_source(table: Mapping[str, Any], complain: Complain) -> CatalogSource | None:
-    found = _with_url(table, "catalog", CatalogSource._fields, complain)
+def read_catalog_source(table: Mapping[str, Any], report: Report) -> CatalogSource | None:
+    found = _with_url(table, "catalog", CatalogSource._fields, report)
     return CatalogSource(**found) if found else None
 
 
-def read_gateway(table: Mapping[str, Any], complain: Complain) -> Gateway | None:
-    found = _with_url(table, "gateway", Gateway._fields, complain)
+def read_gateway(table: Mapping[str, Any], report: Report) -> Gateway | None:
+    found = _with_url(table, "gateway", Gateway._fields, report)
     return Gateway(**found) if found else None
 
 
-def read_serve(table: Mapping[str, Any], complain: Complain) -> Serve:
-    return Serve(**_checked(table, "serve", Serve._fields, complain) or {})
+def read_serve(table: Mapping[str, Any], report: Report) -> Serve:
+    return Serve(**_checked(table, "serve", Serve._fields, report) or {})
 
 
-def read_browser(table: Mapping[str, Any], complain: Complain) -> Browser:
-    return Browser(**_checked(table, "browser", ("url", "context", "program"), complain) or {})
+def read_browser(table: Mapping[str, Any], report: Report) -> Browser:
+    return Browser(**_checked(table, "browser", ("url", "context", "program"), report) or {})
 
 
 def _with_url(
-    table: Mapping[str, Any], name: str, keys: tuple[str, ...], complain: Complain
+    table: Mapping[str, Any], name: str, keys: tuple[str, ...], report: Report
 ) -> dict[str, Any] | None:
-    found = _checked(table, name, keys, complain)
+    found = _checked(table, name, keys, report)
     if found is not None and "url" not in found:
-        complain(name, f"`[{name}]` is ignored. It needs a `url`.")
+        report(name, f"`[{name}]` is ignored. It needs a `url`.")
         return None
     return found
 
 
 def _checked(
-    table: Mapping[str, Any], name: str, keys: tuple[str, ...], complain: Complain
+    table: Mapping[str, Any], name: str, keys: tuple[str, ...], report: Report
 ) -> dict[str, Any] | None:
     """None if a value is bad: half a table could send a prompt to the wrong place.
 
@@ -137,12 +137,12 @@ def _checked(
     """
     for key in table:
         if key not in keys:
-            complain(
+            report(
                 key,
                 f"{code(key)} is not a key of `[{name}]`, and is ignored. The nearest is "
                 f"{code(nearest(key, keys) or '')}.",
             )
     bad = [key for key in keys if key in table and not _FITS[key][0](table[key])]
     for key in bad:
-        complain(key, f"{code(key)} takes {_FITS[key][1]}. Until it does, `[{name}]` is ignored.")
+        report(key, f"{code(key)} takes {_FITS[key][1]}. Until it does, `[{name}]` is ignored.")
     return None if bad else {key: table[key] for key in keys if key in table}

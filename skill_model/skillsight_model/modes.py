@@ -59,7 +59,7 @@ def availability(
 ) -> tuple[Availability, Override | None]:
     """`group` is None for all but built-ins. In one file, a key beats a name beats a group."""
     targets = (key, name, f"{GROUP_PREFIX}{group}") if mode.overrides else ()
-    if found := [mode.overrides[each] for each in targets if each in mode.overrides]:
-        override = max(found, key=lambda each: each.layer)
+    if matching := [mode.overrides[target] for target in targets if target in mode.overrides]:
+        override = max(matching, key=lambda override: override.layer)
         return override.availability, override
     return Availability.ENABLED if group in (None, *mode.groups) else Availability.HIDDEN, None

@@ -1,15 +1,17 @@
-"""Rules, and what they report. A rule's docstring is its page in the manual."""
+"""How a rule is declared, and the faults that agents' dialects report.
+
+Declaring a rule registers nothing. The one table of them is `checks.table`.
+"""
 
 from collections.abc import Callable
 from enum import Enum, StrEnum
-from functools import wraps
 from textwrap import dedent
-from typing import NamedTuple, ParamSpec
+from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, cast
 
-from skillsight_model.skills.document import Document
 from skillsight_model.text import Fix, Span
 
-P = ParamSpec("P")
+Inputs = ParamSpec("Inputs")
+Reported = TypeVar("Reported")
 
 
 class Severity(StrEnum):
@@ -18,32 +20,42 @@ class Severity(StrEnum):
     HINT = "hint"
 
 
-class Rule(NamedTuple):
-    code: str
-    summary: str
-    explanation: str
+class Rule(Generic[Inputs, Reported]):
+    """A function that returns a fault or a finding, or yields findings, all under one code.
+
+    The function's docstring is the rule's page in the manual.
+    """
+
+    def __init__(self, code: str, function: Callable[Inputs, Reported]) -> None:
+        self.code, self._function = code, function
+
+    def __call__(self, *args: Inputs.args, **kwargs: Inputs.kwargs) -> Reported:
+        reported: Any = self._function(*args, **kwargs)
+        if isinstance(reported, tuple):
+            return cast(Reported, cast(Any, reported)._replace(code=self.code))
+        return cast(Reported, iter([finding._replace(code=self.code) for finding in reported]))
+
+    @property
+    def summary(self) -> str:
+        return (self._function.__doc__ or "").partition("\n\n")[0].strip()
+
+    @property
+    def explanation(self) -> str:
+        return dedent((self._function.__doc__ or "").partition("\n\n")[2]).strip()
 
 
-RULES: dict[str, Rule] = {}
-"""Every rule by its code. Complete once `skillsight_model.checks` is imported."""
+AnyRule = Rule[..., Any]
 
 
-def register(code: str, docstring: str | None) -> None:
-    summary, _, explanation = (docstring or "").partition("\n\n")
-    RULES[code] = Rule(code, summary.strip(), dedent(explanation).strip())
+def rule(code: str) -> Callable[[Callable[Inputs, Reported]], Rule[Inputs, Reported]]:
+    return lambda function: Rule(code, function)
 
 
-class Cause(NamedTuple):
-    """Something wrong with a file, whoever reads it. Both texts are clauses: no full stop."""
-
-    span: Span
-    what: str
-    cure: str
-    fix: Fix | None = None
+fault = rule  # Release 0.1 documented this name.
 
 
 class Effect(Enum):
-    """What a cause does to a skill in one agent."""
+    """What a fault does to a skill in one agent."""
 
     DROPS = "drop{s} the skill"
     LOSES_FIELDS = "load{s} the skill without any of its fields"
@@ -52,6 +64,8 @@ class Effect(Enum):
     GUESSES_DESCRIPTION = "take{s} the first line of the body as the description"
     HIDES = "keep{s} the skill from the model"
     RENAMES = "offer{s} it to the model under the folder's name"
+    IGNORES_FILE = "ignore{s} the whole file, policy included"
+    IGNORES_VALUE = "ignore{s} this value"
     UNKNOWN = "may or may not load the skill"
 
     @property
@@ -62,6 +76,7 @@ class Effect(Enum):
             Effect.LOSES_FIELDS,
             Effect.CUTS_FIELDS,
             Effect.LOSES_DESCRIPTION,
+            Effect.IGNORES_FILE,
         )
 
     def phrase(self, agents: int = 1) -> str:
@@ -69,53 +84,17 @@ class Effect(Enum):
 
 
 class Fault(NamedTuple):
-    code: str
-    cause: Cause
+    """Something wrong with a file, and its effect in the agent that reads the file.
+
+    `what` and `cure` are clauses, without a full stop.
+    """
+
+    span: Span
+    what: str
+    cure: str
+    fix: Fix | None = None
     effect: Effect = Effect.DROPS
+    code: str = ""
 
     def causing(self, effect: Effect) -> "Fault":
         return self._replace(effect=effect)
-
-
-def fault(
-    code: str, effect: Effect = Effect.DROPS
-) -> Callable[[Callable[P, Cause]], Callable[P, Fault]]:
-    """Declare a rule that dialects raise: the function describes the cause."""
-
-    def declare(describe: Callable[P, Cause]) -> Callable[P, Fault]:
-        register(code, describe.__doc__)
-
-        @wraps(describe)
-        def raised(*args: P.args, **kwargs: P.kwargs) -> Fault:
-            return Fault(code, describe(*args, **kwargs), effect)
-
-        return raised
-
-    return declare
-
-
-class Related(NamedTuple):
-    document: Document
-    path: str
-    span: Span
-    message: str
-
-
-class Remark(NamedTuple):
-    """What a rule says about a span."""
-
-    span: Span
-    severity: Severity
-    message: str
-    hosts: tuple[str, ...] = ()
-    fix: Fix | None = None
-    related: tuple[Related, ...] = ()
-
-
-class Finding(NamedTuple):
-    """A remark in its place: the file, the text that its span refers to, and the rule."""
-
-    path: str
-    document: Document
-    code: str
-    remark: Remark

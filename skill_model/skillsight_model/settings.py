@@ -1,7 +1,7 @@
 """Skillsight's own settings: the user's `config.toml`, then the project's `.skillsight.toml`."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import PurePath
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -10,8 +10,8 @@ from skillsight_model.connections import (
     Agent,
     Browser,
     CatalogSource,
-    Complain,
     Gateway,
+    Report,
     Serve,
     read_agent,
     read_browser,
@@ -19,9 +19,9 @@ from skillsight_model.connections import (
     read_gateway,
     read_serve,
 )
+from skillsight_model.findings import Finding
 from skillsight_model.hosts import ECOSYSTEMS, HOSTS
-from skillsight_model.hosts.host import Complaint
-from skillsight_model.hosts.settings_files import error_offset
+from skillsight_model.hosts.parsers.settings_files import bad_setting, error_offset
 from skillsight_model.machine import Place
 from skillsight_model.market.settings import Market, read_markets
 from skillsight_model.modes import (
@@ -35,17 +35,19 @@ from skillsight_model.modes import (
     Override,
     own_mode,
 )
-from skillsight_model.rules import RULES, Severity
+from skillsight_model.rules import Severity
+from skillsight_model.skills.document import Document
 from skillsight_model.text import BOM
 from skillsight_model.wording import code, nearest
 
 PROJECT_FILE = ".skillsight.toml"
 OFF = "off"
 
-_FOLDERS = tuple(each.folder for each in ECOSYSTEMS)
+_FEW_CHOICES = 6
+_FOLDERS = tuple(ecosystem.folder for ecosystem in ECOSYSTEMS)
 _GROUPS = tuple(GROUP_PREFIX + group for group in GROUPS)
 _KEYS = ("hosts", "roots", "root_order", "rules", "mode", "modes")
-_CONNECTIONS: dict[str, Callable[[Mapping[str, Any], Complain], Any]] = {
+_CONNECTIONS: dict[str, Callable[[Mapping[str, Any], Report], Any]] = {
     "agent": read_agent,
     "catalog": read_catalog_source,
     "browser": read_browser,
@@ -71,7 +73,9 @@ class Settings(NamedTuple):
     """None stands for the default market."""
     mode_id: str = DEFAULT_MODE.id
     modes: Mapping[str, Mode] = MappingProxyType(MODES)
-    complaints: tuple[Complaint, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    rule_keys: tuple[tuple[str, str, Document], ...] = ()
+    """Each key under `[rules]`, with its file. Only `checks` knows which of them are rules."""
 
     @property
     def mode(self) -> Mode:
@@ -91,8 +95,9 @@ def read_settings(place: Place, user_file: PurePath) -> Settings:
 class _SettingsFile:
     def __init__(self, place: Place, path: PurePath, text: str, layer: int) -> None:
         """`layer` is 0 for the user's file, and rises towards the workspace folder."""
-        self._place, self._path, self._text, self._layer = place, path, text, layer
-        self._complaints: list[Complaint] = []
+        self._place, self._path, self._layer = place, path, layer
+        self._document = Document(text)
+        self._findings: list[Finding] = []
 
     def apply(self, settings: Settings) -> Settings:
         found = self._table()
@@ -109,13 +114,16 @@ class _SettingsFile:
         for key, read in _CONNECTIONS.items():
             if key in found and not self._layer:
                 settings = settings._replace(
-                    **{key: read(self._as_table(found[key], key), self._complain)}
+                    **{key: read(self._as_table(found[key], key), self._report)}
                 )
         if "markets" in found and not self._layer:
-            settings = settings._replace(markets=read_markets(found["markets"], self._complain))
-        rules = self._choices(found.get("rules", {}), "rules", RULES, (OFF, *Severity))
+            settings = settings._replace(markets=read_markets(found["markets"], self._report))
+        rules = self._choices(found.get("rules", {}), "rules", (OFF, *Severity))
+        rule_keys = ((key, str(self._path), self._document) for key in rules)
         return settings._replace(
-            rules={**settings.rules, **rules}, complaints=(*settings.complaints, *self._complaints)
+            rules={**settings.rules, **rules},
+            rule_keys=(*settings.rule_keys, *rule_keys),
+            findings=(*settings.findings, *self._findings),
         )
 
     def _modes(self, value: object, known: Mapping[str, Mode]) -> Mapping[str, Mode]:
@@ -124,7 +132,7 @@ class _SettingsFile:
             mode = modes.get(name) or own_mode(name)
             overrides = {
                 target: Override(str(self._path), self._layer, Availability(word))
-                for target, word in self._choices(table, f"modes.{name}", None, CHOICES).items()
+                for target, word in self._choices(table, f"modes.{name}", CHOICES).items()
                 if not target.startswith(GROUP_PREFIX) or self._is_known(target, _GROUPS, "a group")
             }
             modes[name] = mode._replace(overrides={**mode.overrides, **overrides})
@@ -133,7 +141,7 @@ class _SettingsFile:
     def _as_table(self, value: object, name: str) -> dict[str, object]:
         if isinstance(value, dict):
             return value
-        self._complain(
+        self._report(
             name.rpartition(".")[2], f"{code(name)} is ignored. Write it as a table: `[{name}]`."
         )
         return {}
@@ -142,17 +150,15 @@ class _SettingsFile:
         import tomllib  # Only those who have settings pay for it.
 
         try:
-            found = tomllib.loads(self._text.removeprefix(BOM))
+            found = tomllib.loads(self._document.text.removeprefix(BOM))
         except (ValueError, RecursionError) as error:
             message = f"The file is not valid TOML ({error}), so none of it applies. Correct it."
-            offset = error_offset(self._text, error)
-            self._complaints.append(Complaint(str(self._path), self._text, offset, message))
+            offset = error_offset(self._document.text, error)
+            self._findings.append(bad_setting(str(self._path), self._document, offset, message))
             return {}
         for key in found:
             if key in _USER_KEYS and self._layer:
-                self._complain(
-                    key, f"{code(key)} is ignored in a project. Move it to your own file."
-                )
+                self._report(key, f"{code(key)} is ignored in a project. Move it to your own file.")
             else:
                 self._is_known(key, _KEYS + _USER_KEYS, "a setting")
         return found
@@ -166,36 +172,42 @@ class _SettingsFile:
         if not isinstance(value, list) or not all(
             isinstance(item, str) and "\0" not in item for item in value
         ):
-            self._complain(key, f'{code(key)} is ignored. Write it as a list: `{key} = ["…"]`.')
+            self._report(key, f'{code(key)} is ignored. Write it as a list: `{key} = ["…"]`.')
             return None
         kind = f"a value for {code(key)}"
         return tuple(word for word in value if known is None or self._is_known(word, known, kind))
 
-    def _choices(
-        self, value: object, name: str, keys: Collection[str] | None, choices: Collection[str]
-    ) -> dict[str, str]:
+    def _choices(self, value: object, name: str, choices: Collection[str]) -> dict[str, str]:
         """The valid entries of a table in which each key takes one of a few words."""
         return {
             key: str(word)
             for key, word in self._as_table(value, name).items()
-            if (keys is None or self._is_known(key, keys, f"a key of {code(name)}"))
-            and self._is_known(str(word), choices, f"a value for {code(key)}", at=key)
+            if self._is_known(str(word), choices, f"a value for {code(key)}", at=key)
         }
 
     def _is_known(self, word: str, known: Collection[str], kind: str, at: str = "") -> bool:
         if word not in known:
-            self._complain(
-                at or word, f"{code(word)} is not {kind}, and is ignored. {_advice(word, known)}"
-            )
+            path = str(self._path)
+            self._findings.append(unknown_word(path, self._document, word, known, kind, at))
         return word in known
 
-    def _complain(self, word: str, message: str) -> None:
-        found = re.search(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(word)})(?![\w-])", self._text)
-        offset = found.start(1) if found else 0
-        self._complaints.append(Complaint(str(self._path), self._text, offset, message))
+    def _report(self, word: str, message: str) -> None:
+        offset = _offset_of(self._document, word)
+        self._findings.append(bad_setting(str(self._path), self._document, offset, message))
 
 
-def _advice(word: str, known: Iterable[str]) -> str:
-    words = list(known)
-    choices = f" It takes {', '.join(map(code, words))}." if len(words) <= 6 else ""
-    return f"The nearest is {code(nearest(word, words) or '')}.{choices}"
+def unknown_word(
+    path: str, document: Document, word: str, known: Collection[str], kind: str, at: str = ""
+) -> Finding:
+    """The finding for a key or value that is none of the known ones. `at` is where to point."""
+    message = f"{code(word)} is not {kind}, and is ignored. The nearest is "
+    message += f"{code(nearest(word, known) or '')}."
+    if len(known) <= _FEW_CHOICES:
+        message += f" It takes {', '.join(map(code, known))}."
+    return bad_setting(path, document, _offset_of(document, at or word), message)
+
+
+def _offset_of(document: Document, word: str) -> int:
+    """Where a word first stands outside a comment."""
+    match = re.search(rf"(?m)^[^#\n]*?(?<![\w-])({re.escape(word)})(?![\w-])", document.text)
+    return match.start(1) if match else 0

@@ -51,6 +51,6 @@ def nearest(word: str, known: Iterable[str], edits: int | None = None) -> str | 
         begun = edits is None and len(word) > 2 and other.startswith(plain(word))
         return 1 if begun else OSA.distance(plain(word), other)
 
-    scored = ((slips(plain(each)), each) for each in known)
+    scored = ((slips(plain(other)), other) for other in known)
     distance, best = min(scored, default=(0, None))
     return best if edits is None or distance <= edits else None

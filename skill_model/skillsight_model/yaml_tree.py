@@ -76,15 +76,6 @@ class YamlError(NamedTuple):
     over_limit: bool = False
 
 
-def parse_yaml(text: str, offset: int = 0) -> Tree | YamlError:
-    """Parse one document. Spans count from `offset`, the place of `text` in its file."""
-    if plain := parse_plain(text, offset):
-        return plain
-    from skillsight_model.yaml_events import parse_with_libyaml
-
-    return parse_with_libyaml(text, offset)
-
-
 def parse_plain(text: str, offset: int) -> Tree | None:
     """Most front matter is `key: words` lines, two deep at most, and needs no parser.
 

@@ -101,7 +101,7 @@ def test_every_prefix_at_any_cursor_gets_an_answer(world):
         skill = snapshot.skills[os.path.realpath(path)].with_text(path, prefix)
         document = skill.document
         spans = [section.whole for section in sections(document)]
-        spans += [finding.remark.span for finding in check_markdown(snapshot, path, document)]
+        spans += [finding.span for finding in check_markdown(snapshot, path, document)]
         for offset in range(len(prefix) + 1):
             answers = (
                 complete(snapshot, document, skill, offset),

@@ -101,6 +101,7 @@ def test_every_prefix_of_every_fixture_is_survived(world):
     for prefix in {text[:end] for text in texts for end in range(min(len(text), 150) + 1)}:
         skill = snapshot.skills[str(path)].with_text(str(path), prefix)
         for finding in check_skill(snapshot, skill, os.path.exists):
-            remark = finding.remark
-            spans = [remark.span, *(edit.span for edit in (remark.fix.edits if remark.fix else ()))]
+            assert finding.code != "rule-failed", finding.message
+            edits = finding.fix.edits if finding.fix else ()
+            spans = [finding.span, *(edit.span for edit in edits)]
             assert all(0 <= start <= end <= len(prefix) for start, end in spans), prefix

@@ -97,10 +97,10 @@ SCHEDULES = texts(
 
 
 def within(findings, text):
-    remarks = [finding.remark for finding in findings]
-    edits = [edit for remark in remarks if remark.fix for edit in remark.fix.edits]
+    assert not [finding.message for finding in findings if finding.code == "rule-failed"]
+    edits = [edit for finding in findings if finding.fix for edit in finding.fix.edits]
     return all(
-        0 <= placed.span.start <= placed.span.end <= len(text) for placed in (*remarks, *edits)
+        0 <= placed.span.start <= placed.span.end <= len(text) for placed in (*findings, *edits)
     )
 
 

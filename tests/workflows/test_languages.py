@@ -264,9 +264,9 @@ def test_every_beginning_of_a_file_can_be_edited():
         """,
         head="roles:\n- id: r\n",
     )
-    assert read_workflow(text).flaws == ()
+    assert read_workflow(text).findings == ()
     for end in range(len(text)):
-        assert all(flaw.span.end <= end for flaw in read_workflow(text[:end]).flaws)
+        assert all(finding.span.end <= end for finding in read_workflow(text[:end]).findings)
         assert (declaration_at(text[:end], end) or (0, 0))[1] <= end
         found = complete_workflow(text[:end], end, (), ())
         assert found is None or found.span.end == end

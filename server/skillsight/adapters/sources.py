@@ -54,7 +54,7 @@ def _compile(path: Path, top: Path, source: str, file: str) -> Imported | Refuse
         return Refused(by_place, "It is a link that leads out of the source.", file)
     document = read_document(str(path))
     if not isinstance(document, Document):
-        return Refused(by_place, sentence(document.cause.what), file)
+        return Refused(by_place, sentence(document.what), file)
     if path != top and not is_adapter(document):
         return None
     compiled = compile_adapter(document, path.parent.name, path.stem)

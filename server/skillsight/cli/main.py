@@ -41,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except SkillsightError as error:
         out.failure(error)
         return WRONG_USE if error.is_wrong_use else 1
-    except BrokenPipeError:  # As after `| head`. Python would complain again when it exits.
+    except BrokenPipeError:  # As after `| head`. Python would report again when it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except KeyboardInterrupt:

@@ -13,9 +13,10 @@ from skillsight.lsp.editor import Editor
 from skillsight.lsp.rename import renaming
 from skillsight.lsp.workflow_files import workflow_view
 from skillsight.services.published import all_services
-from skillsight_model.checks.check import ignore_fix
+from skillsight_model.checks.suppression import ignore_fix
 from skillsight_model.editing.naming import free_name
-from skillsight_model.rules import Finding, Severity
+from skillsight_model.findings import Finding
+from skillsight_model.rules import Severity
 from skillsight_model.services.invocation import invocations
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Fix
@@ -127,12 +128,12 @@ def _quick_fixes(
         edit = lsp.WorkspaceEdit(changes={buffer.uri: edits})
         return lsp.CodeAction(fix.title, "quickfix", [diagnostic], fix.safe, edit=edit)
 
-    fix = finding.remark.fix
+    fix = finding.fix
     if fix and fix.edits[0].span == (0, 1) and buffer.hidden(finding.document):
         # No edit reaches a mark that the editor keeps out of the text.
         title = f"{fix.title}, and apply the other safe fixes to the saved file"
         yield command_action(title, FIX, FixParams((buffer.uri,)))
     elif fix:
         yield action(fix)
-    if finding.remark.severity is not Severity.ERROR and finding.document.front.closing:
+    if finding.severity is not Severity.ERROR and finding.document.front.closing:
         yield action(ignore_fix(finding.document, finding.code))

@@ -7,11 +7,11 @@ from lsprotocol import types as lsp
 
 from skillsight.uris import is_file, to_path
 from skillsight.workspace.markdown_files import SUFFIXES
+from skillsight_model.hosts import COMPANION_NAMES
 from skillsight_model.machine import is_within
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import SKILL_FILE, Location, RootKind
-from skillsight_model.skills.sidecar import SIDECAR
-from skillsight_model.skills.skill import SERVICE_FILE, Skill, SkillFile, assemble
+from skillsight_model.skills.skill import Companion, Skill, SkillFile, assemble
 from skillsight_model.text import BOM, Encoding, Span
 from skillsight_model.workspace.layout import loose_root
 from skillsight_model.workspace.snapshot import Snapshot
@@ -77,16 +77,16 @@ class Buffer:
         return self._skill[1]
 
     def applied_to(self, skill: Skill) -> Skill:
-        if self.part == SERVICE_FILE:
-            return skill.with_text(self.path, self.text)
-        part = skill.file.sidecar if self.part else None
-        if self.part and part is None:
-            return skill
-        saved = part.document if part else skill.document
-        if not part and (skill.file.fault or saved.garbled):
+        if self.part:
+            saved = skill.file.companion(self.part) or Companion(self.part, self.path, EMPTY)
+            document = Document(self._text_as_saved(saved.document))
+            return skill.with_companion(Companion(saved.name, saved.path, document))
+        if skill.file.fault or skill.document.garbled:
             return skill  # The editor's text says nothing of what is wrong with the file.
-        mark = BOM if saved.text.startswith(BOM) and not self.shows_mark else ""
-        return skill.with_text(part.path if part else skill.path, mark + self.text)
+        return skill.with_text(skill.path, self._text_as_saved(skill.document))
+
+    def _text_as_saved(self, saved: Document) -> str:
+        return BOM + self.text if saved.text.startswith(BOM) and not self.shows_mark else self.text
 
     def offset(self, position: lsp.Position, within: Document) -> int:
         """A position as an offset in this text, or in a skill's version of it."""
@@ -103,14 +103,9 @@ class Buffer:
 
 
 def part_of(path: str) -> str:
-    return next(
-        (
-            each
-            for each in (SIDECAR, SERVICE_FILE)
-            if path.endswith(os.sep + os.path.normpath(each))
-        ),
-        "",
-    )
+    """Which of the files beside a SKILL.md a path is, if any."""
+    names = (name for name in COMPANION_NAMES if path.endswith(os.sep + os.path.normpath(name)))
+    return next(names, "")
 
 
 def to_range(document: Document, span: Span, encoding: Encoding) -> lsp.Range:
@@ -125,7 +120,7 @@ def _unsaved_skill(snapshot: Snapshot, path: str) -> Skill | None:
         return None
     layout = snapshot.layout
     around = (
-        each for each in layout.roots if each.kind is RootKind.SKILLS and is_within(path, each.path)
+        root for root in layout.roots if root.kind is RootKind.SKILLS and is_within(path, root.path)
     )
     root = next(around, None) or loose_root(layout.machine.path(folder).parent, layout.folders[0])
     below = os.path.relpath(folder, root.path).replace(os.sep, "/")

@@ -13,8 +13,8 @@ from skillsight.lsp.editor import Editor
 from skillsight.lsp.workflow_files import WorkflowFindings, checked_paths
 from skillsight.services.published import SlotFiles, all_services
 from skillsight.uris import to_uri
+from skillsight_model.checks.affected import affected
 from skillsight_model.checks.check import (
-    affected,
     check_calls,
     check_markdown,
     check_service,
@@ -23,8 +23,9 @@ from skillsight_model.checks.check import (
     check_yaml,
     is_checked,
 )
+from skillsight_model.findings import Finding
 from skillsight_model.machine import is_within
-from skillsight_model.rules import Finding, Severity
+from skillsight_model.rules import Severity
 from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.skill import Skill
 from skillsight_model.workspace.snapshot import Snapshot
@@ -42,20 +43,20 @@ logger = logging.getLogger(__name__)
 
 
 def to_diagnostic(editor: Editor, finding: Finding, buffer: Buffer | None) -> lsp.Diagnostic:
-    remark, document = finding.remark, finding.document
+    document = finding.document
     return lsp.Diagnostic(
-        range=buffer.range(remark.span, document)
+        range=buffer.range(finding.span, document)
         if buffer
-        else to_range(document, remark.span, editor.encoding),
-        message=remark.message,
-        severity=_SEVERITIES[remark.severity],
+        else to_range(document, finding.span, editor.encoding),
+        message=finding.message,
+        severity=_SEVERITIES[finding.severity],
         code=finding.code,
         source="skillsight",
         related_information=[
             lsp.DiagnosticRelatedInformation(
                 editor.location(each.path, each.document, each.span), each.message
             )
-            for each in remark.related
+            for each in finding.related
         ]
         or None,
     )

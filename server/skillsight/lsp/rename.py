@@ -17,8 +17,7 @@ from skillsight_model.editing.cursor import Mention, mention_at
 from skillsight_model.editing.naming import renaming_edits, uses, why_not_named, why_not_renamed
 from skillsight_model.faults.fields import as_yaml
 from skillsight_model.skills.document import Document
-from skillsight_model.skills.sidecar import SIDECAR
-from skillsight_model.skills.skill import Skill
+from skillsight_model.skills.skill import SERVICE_FILE, Skill
 from skillsight_model.text import BOM, Edit
 from skillsight_model.wording import code
 from skillsight_model.workspace.explain import paths_of
@@ -61,7 +60,7 @@ async def _search(editor: Editor, snapshot: Snapshot, skill: Skill) -> list[_Tex
     buffers = [
         each
         for each in editor.buffers.values()
-        if each.is_markdown or each.path.endswith(".toml") or each.part == SIDECAR
+        if each.is_markdown or each.path.endswith(".toml") or each.part not in ("", SERVICE_FILE)
     ]
     return await asyncio.to_thread(lambda: list(_texts_naming(snapshot, buffers, skill)))
 

@@ -25,7 +25,7 @@ from skillsight.workspace.disk import real_entry
 from skillsight.workspace.live import LiveWorkspace
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.connections import CatalogSource
-from skillsight_model.hosts.settings_files import table
+from skillsight_model.hosts.parsers.settings_files import table
 from skillsight_model.settings import PROJECT_FILE
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.workspace.snapshot import Snapshot

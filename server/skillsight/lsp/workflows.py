@@ -18,11 +18,11 @@ from skillsight.uris import to_uri
 from skillsight.workflows.checking import Survey
 from skillsight.workflows.files import locate, shipped
 from skillsight_model.editing.completion import Choices
-from skillsight_model.rules import Finding
+from skillsight_model.findings import Finding
 from skillsight_model.text import Span
 from skillsight_model.workflows.editing import callee_at, complete_workflow, declaration_at
 from skillsight_model.workflows.mounting import Candidate, Shipped
-from skillsight_model.workflows.needs import unmet_flaws
+from skillsight_model.workflows.needs import unmet_findings
 from skillsight_model.workflows.vocabulary import PROXY_TOOL
 from skillsight_protocol import runs
 from skillsight_protocol import workflows as wire
@@ -97,7 +97,7 @@ def findings(survey: Survey, path: str, buffer: Buffer | None) -> list[Finding]:
         return survey.findings(candidate)
     from skillsight.running.readiness import means_of
 
-    unmet = unmet_flaws(candidate.file.workflow, means_of(survey.snapshot, ids))
+    unmet = unmet_findings(candidate.file.workflow, means_of(survey.snapshot, ids))
     return survey.findings(candidate, unmet)
 
 

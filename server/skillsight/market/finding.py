@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from skillsight.workspace.disk import read_document
 from skillsight_model.hosts.fields import boolean
-from skillsight_model.hosts.settings_files import table
+from skillsight_model.hosts.parsers.settings_files import table
 from skillsight_model.market.marketplace import PLUGIN_FILE, skill_folders
 from skillsight_model.market.package import folder_name
 from skillsight_model.market.refusal import RefusedError
@@ -43,7 +43,7 @@ class Tree:
             return None
         document = read_document(str(path))
         if not isinstance(document, Document):
-            raise RefusedError(f"It cannot be read, as {document.cause.what}.")
+            raise RefusedError(f"It cannot be read, as {document.what}.")
         try:
             return parse_json(document.text.encode())
         except CatalogError as error:

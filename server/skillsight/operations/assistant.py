@@ -76,10 +76,10 @@ def _entries(entries: Iterable[model.Entry]) -> tuple[wire.Entry, ...]:
 @implements(wire.LOAD)
 def load(session: Session, params: wire.LoadParams) -> wire.LoadResult:
     require_known(params.host, HOSTS, "an agent")
-    snapshot = session.workspace.snapshot
+    snapshot = session.workspace.with_hosts(params.host)
     mode = mode_of(snapshot, params.mode)
     if params.host:
-        return _preview(snapshot, params)
+        return _preview(snapshot, params.host, params)
     skill, found = loadable(snapshot, params.name, mode)
     if params.caller == "model" and not traits(skill).model_invocable:
         message = f"{code(skill.name)} is for the user to call, not for a model."
@@ -121,10 +121,10 @@ def _offer(
     return offer
 
 
-def _preview(snapshot: Snapshot, params: wire.LoadParams) -> wire.LoadResult:
+def _preview(snapshot: Snapshot, host_id: str, params: wire.LoadParams) -> wire.LoadResult:
     """What one agent would send, from the copy that it would take."""
     layout, name = snapshot.layout, params.name
-    view = next(each for each in snapshot.views() if each.host.id == params.host)
+    view = snapshot.view(host_id)
     host, copies = view.host, explain.copies(snapshot, name)
     if not copies:
         raise unknown_skill(snapshot, name)
@@ -220,9 +220,7 @@ def read_file(session: Session, params: wire.ReadFileParams) -> wire.ReadFileRes
     found = read_document(real)
     if isinstance(found, Document) and found.utf8:
         return wire.ReadFileResult(params.uri, found.text)
-    reason = (
-        "The file is not UTF-8 text." if isinstance(found, Document) else sentence(found.cause.what)
-    )
+    reason = "The file is not UTF-8 text." if isinstance(found, Document) else sentence(found.what)
     raise SkillsightError(ErrorCode.UNAVAILABLE, reason, "Open it on the machine that holds it.")
 
 

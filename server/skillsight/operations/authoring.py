@@ -48,13 +48,14 @@ def new(session: Session, params: wire.NewParams) -> wire.Placed:
 @implements(wire.LINK)
 def link(session: Session, params: wire.LinkParams) -> wire.Placed:
     require_known(params.host, HOSTS, "an agent")
+    session.workspace.with_hosts(params.host)
     snapshot = session.workspace.survey()
     skill = (
         snapshot.by_key(params.name)
         or next(iter(copies(snapshot, params.name)), None)
         or skill_of(snapshot, params.name)
     )
-    view = next(each for each in snapshot.views() if each.host.id == params.host)
+    view = snapshot.view(params.host)
     if not link_would_help(snapshot, view, skill):
         message = f"A link is not what {view.host.label} needs for this skill."
         raise SkillsightError(
@@ -83,6 +84,6 @@ def _link(snapshot: Snapshot, view: HostView, skill: Skill) -> str:
 
 
 def _placed(snapshot: Snapshot, skill: Skill, links: list[str]) -> wire.Placed:
-    found = (verdict(snapshot, view, skill) for view in snapshot.views())
+    found = (verdict(snapshot, view, skill) for view in snapshot.views(skill))
     hosts = tuple(each.host.id for each in found if each and each.loaded)
     return wire.Placed(to_uri(skill.path), tuple(map(to_uri, links)), hosts)

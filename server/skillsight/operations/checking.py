@@ -11,10 +11,11 @@ from skillsight.workspace.scan import lineage
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model.checks.check import check_service, check_skill, check_workspace, is_checked
 from skillsight_model.checks.fixing import fix_skill
+from skillsight_model.checks.table import RULES
+from skillsight_model.findings import Finding
 from skillsight_model.hosts import HOSTS
-from skillsight_model.hosts.settings_files import SettingsFiles, table
+from skillsight_model.hosts.parsers.settings_files import SettingsFiles, table
 from skillsight_model.machine import is_within
-from skillsight_model.rules import RULES, Finding
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.skill import Skill
@@ -85,12 +86,16 @@ def fix(session: Session, params: wire.FixParams) -> wire.FixResult:
 @implements(wire.RULES)
 def rules(session: Session, params: wire.RulesParams) -> wire.RulesResult:
     require_known(params.code, RULES, "a rule")
-    codes = [params.code] if params.code else sorted(RULES)
-    return wire.RulesResult(tuple(wire.Rule(*RULES[each]) for each in codes))
+    chosen = (RULES[rule_code] for rule_code in ([params.code] if params.code else sorted(RULES)))
+    return wire.RulesResult(
+        tuple(wire.Rule(rule.code, rule.summary, rule.explanation) for rule in chosen)
+    )
 
 
 def _select(session: Session, params: wire.CheckParams) -> tuple[Snapshot, list[Skill]]:
     require_known(params.host, HOSTS, "an agent")
+    if params.host:
+        session.workspace.with_hosts(params.host)
     paths = [to_path(uri) for uri in params.uris]
     if missing := next((path for path in paths if not os.path.lexists(path)), None):
         raise SkillsightError(
@@ -143,8 +148,8 @@ def _installed(snapshot: Snapshot) -> set[str]:
 
 def _documents(skill: Skill) -> Iterator[tuple[str, Document]]:
     yield skill.path, skill.document
-    if sidecar := skill.file.sidecar:
-        yield sidecar.path, sidecar.document
+    for companion in sorted(skill.file.companions, key=lambda companion: companion.name):
+        yield companion.path, companion.document
 
 
 def _write(path: str, before: Document, after: Document) -> None:
@@ -173,31 +178,31 @@ def _diff(path: str, before: Document, after: Document) -> str:
 
 
 def finding_to_wire(finding: Finding) -> wire.Finding:
-    remark, document = finding.remark, finding.document
-    line = line_at(document.text, remark.span.start)
+    document = finding.document
+    line = line_at(document.text, finding.span.start)
     # A credential may have been pasted into the user's settings by mistake.
     line = (
-        Span(remark.span.start, remark.span.start)
+        Span(finding.span.start, finding.span.start)
         if finding.path == str(user_settings_file())
         else line
     )
-    start = max(line.start, remark.span.start - _EXCERPT_CHARACTERS // 2)
+    start = max(line.start, finding.span.start - _EXCERPT_CHARACTERS // 2)
     return wire.Finding(
         to_uri(finding.path),
-        *_position(document, remark.span.start),
-        *_position(document, remark.span.end),
+        *_position(document, finding.span.start),
+        *_position(document, finding.span.end),
         code=finding.code,
-        severity=remark.severity.value,
-        message=remark.message,
-        hosts=remark.hosts,
+        severity=finding.severity.value,
+        message=finding.message,
+        hosts=finding.hosts,
         excerpt=document.text[start : min(line.end, start + _EXCERPT_CHARACTERS)],
         excerpt_column=start - line.start + 1,
-        fix=wire.OfferedFix(remark.fix.title, remark.fix.safe) if remark.fix else None,
+        fix=wire.OfferedFix(finding.fix.title, finding.fix.safe) if finding.fix else None,
         related=tuple(
             wire.Related(
                 to_uri(each.path), *_position(each.document, each.span.start), each.message
             )
-            for each in remark.related
+            for each in finding.related
         ),
     )
 

@@ -13,7 +13,8 @@ from skillsight.uris import to_path, to_uri
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model import limits
 from skillsight_model.adapters.adapter import fill_arguments
-from skillsight_model.checks.services import declaration_remarks
+from skillsight_model.checks.check import check_workspace
+from skillsight_model.checks.table import SERVICE_RULES
 from skillsight_model.services.catalog import Catalog, CatalogError, parse_json, read_catalog
 from skillsight_model.services.service import Origin, Service
 from skillsight_model.services.slots import Slot, fill
@@ -52,7 +53,9 @@ def catalog_sync(session: Session, params: wire.ServicesParams) -> wire.SyncResu
     if source:
         session.sync_failures[source] = catalog.sync(source)
     after, found = _offered(catalog.cached(source)), services(session, params)
-    faults = [each.message for each in layout.complaints() if each.path == file]
+    faults = [
+        each.message for each in check_workspace(session.workspace.snapshot) if each.path == file
+    ]
     unset = " ".join([f"To sync one, set `url` under `[catalog]` in {code(file, 400)}.", *faults])
     result = wire.SyncResult(
         **asdict(found if source else evolve(found, failure=unset), recurse=False),
@@ -113,9 +116,12 @@ def _offered(held: catalog.Cached | None) -> dict[str, Service]:
 def _problems(found: Catalog | None) -> tuple[wire.ItemProblem, ...]:
     return tuple(
         wire.ItemProblem(
-            item, ".".join(map(str, flaw.trail)), flaw.message, "error" if flaw.fatal else "warning"
+            item,
+            ".".join(map(str, bad_key.trail)),
+            bad_key.message,
+            "error" if bad_key.fatal else "warning",
         )
-        for item, flaw in (found.problems if found else ())
+        for item, bad_key in (found.problems if found else ())
     )
 
 
@@ -123,11 +129,15 @@ def _local_problems(snapshot: Snapshot) -> list[wire.ItemProblem]:
     known = all_services(snapshot)
     return [
         wire.ItemProblem(
-            snapshot.layout.show(skill.file.service.path), "", remark.message, remark.severity.value
+            snapshot.layout.show(skill.file.service.path),
+            "",
+            finding.message,
+            finding.severity.value,
         )
         for skill in snapshot.skills.values()
         if skill.file.service and skill.listed
-        for _, remark in declaration_remarks(known, skill)
+        for rule in SERVICE_RULES
+        for finding in rule(known, skill)
     ]
 
 

@@ -21,10 +21,10 @@ _LABELS = {each.source: each.label for each in ECOSYSTEMS}
 @implements(wire.SKILLS)
 def skills(session: Session, params: wire.SkillsParams) -> wire.SkillsResult:
     require_known(params.host, HOSTS, "an agent")
-    snapshot = session.workspace.snapshot
+    snapshot = session.workspace.with_hosts(params.host)
     mode = mode_of(snapshot, params.mode)
     if params.host:
-        view = next(each for each in snapshot.views() if each.host.id == params.host)
+        view = snapshot.view(params.host)
         ranked = sorted(
             verdicts(snapshot, view), key=lambda pair: (pair[1].rank, pair[1].location.folder)
         )
@@ -146,4 +146,4 @@ def _host(host: Host) -> wire.Host:
 
 def settings_problems(snapshot: Snapshot) -> tuple[str, ...]:
     findings = check_workspace(snapshot)
-    return tuple(f"{snapshot.layout.show(each.path)}: {each.remark.message}" for each in findings)
+    return tuple(f"{snapshot.layout.show(each.path)}: {each.message}" for each in findings)

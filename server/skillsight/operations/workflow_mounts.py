@@ -10,12 +10,12 @@ from skillsight.uris import to_path, to_uri
 from skillsight.workflows.files import catalog_of, locate
 from skillsight.workflows.mounting import Offer, accept, offer_of
 from skillsight.workspace.scan import lineage
+from skillsight_model.findings import Finding
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code
-from skillsight_model.workflows.definition import Flaw
 from skillsight_model.workflows.mounting import Candidate
-from skillsight_model.workflows.needs import Means, unmet_flaws
+from skillsight_model.workflows.needs import Means, unmet_findings
 from skillsight_model.workflows.revisions import Catalog, command
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import workflows as wire
@@ -76,14 +76,14 @@ def _chosen(session: Session, params: wire.MountParams) -> tuple[Snapshot, Skill
     return snapshot, found[0]
 
 
-def _notes(candidate: Candidate, flaws: list[Flaw]) -> tuple[wire.Note, ...]:
+def _notes(candidate: Candidate, findings: list[Finding]) -> tuple[wire.Note, ...]:
     line_of = candidate.file.line_of
-    return tuple(wire.Note(line_of(each), each.problem.value, each.message) for each in flaws)
+    return tuple(wire.Note(line_of(each), each.code, each.message) for each in findings)
 
 
 def _mounted(offer: Offer, candidate: Candidate, catalog: Catalog, means: Means) -> wire.Mounted:
     file, old = candidate.file, candidate.newest
-    warnings = [*candidate.flaws, *unmet_flaws(file.workflow, means)]
+    warnings = [*candidate.findings, *unmet_findings(file.workflow, means)]
     return wire.Mounted(
         id=file.workflow.id,
         revision=file.revision,

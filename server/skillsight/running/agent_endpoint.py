@@ -7,7 +7,7 @@ from skillsight import web
 from skillsight.store.records import Outcome
 from skillsight_model import limits
 from skillsight_model.connections import Agent
-from skillsight_model.hosts.settings_files import strings, table, tables
+from skillsight_model.hosts.parsers.settings_files import strings, table, tables
 from skillsight_model.wording import code
 from skillsight_protocol.run_status import RunStatus
 

@@ -11,7 +11,7 @@ from skillsight.running.runner import Work
 from skillsight.store import runs
 from skillsight.store.records import Outcome
 from skillsight_model.connections import CatalogSource
-from skillsight_model.hosts.settings_files import Table, table
+from skillsight_model.hosts.parsers.settings_files import Table, table
 from skillsight_model.wording import code
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.run_status import RunStatus

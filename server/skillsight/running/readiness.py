@@ -46,7 +46,7 @@ def _agent_problem(layout: Layout) -> tuple[str, str] | None:
     if agent and agent.url and agent.api_key_env and not os.environ.get(agent.api_key_env):
         return f"The variable {code(agent.api_key_env)} is not set.", "Set it to your key."
     if not agent and (
-        problems := [problem for problem in layout.complaints() if problem.path == file]
+        problems := [problem for problem in layout.settings_findings() if problem.path == file]
     ):
         return (
             f"No agent is configured, and your settings have a fault: {problems[0].message}",

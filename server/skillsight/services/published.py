@@ -28,7 +28,7 @@ def builtin_services() -> tuple[Service, ...]:
         declared = read_declaration(
             Document.decode(path.read_bytes()), path.stem, "", Origin.BUILTIN
         )
-        assert declared.service and not declared.flaws, declared.flaws
+        assert declared.service and not declared.findings, declared.findings
         body = path.with_suffix(".md")
         builtins.append(
             declared.service._replace(body=body.read_text("utf-8") if body.exists() else "")
@@ -87,7 +87,7 @@ class SlotFiles:
             )
         document = read_document(real)
         if not isinstance(document, Document):
-            return sentence(document.cause.what)
+            return sentence(document.what)
         if (
             not document.utf8
             or "\0" in document.text

@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 
 from skillsight.workflows.files import all_shipped, assessed, catalog_of, shipped
-from skillsight_model.checks.check import settle
-from skillsight_model.checks.workflows import workflow_remarks
-from skillsight_model.rules import Finding
+from skillsight_model.checks.check import in_file
+from skillsight_model.findings import Finding
 from skillsight_model.skills.skill import Skill
-from skillsight_model.workflows.definition import Flaw, Problem
+from skillsight_model.workflows import rules
 from skillsight_model.workflows.mounting import Candidate, Shipped
 from skillsight_model.workspace.snapshot import Snapshot
 
@@ -30,9 +29,9 @@ class Survey:
         candidates = self.assess(shipped(self.snapshot, skill))
         return [found for each in candidates for found in self.findings(each)]
 
-    def findings(self, candidate: Candidate, more: Iterable[Flaw] = ()) -> list[Finding]:
+    def findings(self, candidate: Candidate, more: Iterable[Finding] = ()) -> list[Finding]:
         file, (name, span) = candidate.file, candidate.file.workflow.name
         drift = self.catalog.drift(name, file.revision) if candidate.is_mounted else ()
-        drifted = (Flaw(Problem.DRIFT, span, each.message) for each in drift)
-        remarks = workflow_remarks([*candidate.flaws, *drifted, *more])
-        return settle(file.source.path, file.document, remarks, self.snapshot.layout.settings.rules)
+        drifted = (rules.workflow_drift(span, each.message) for each in drift)
+        findings = (*candidate.findings, *drifted, *more)
+        return in_file(self.snapshot, file.source.path, file.document, findings)

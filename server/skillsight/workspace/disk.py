@@ -8,10 +8,11 @@ from pathlib import Path, PurePath
 
 from skillsight_model import limits
 from skillsight_model.faults import files as faults
-from skillsight_model.hosts.host import Complaint
+from skillsight_model.findings import Finding
+from skillsight_model.hosts.parsers.settings_files import bad_setting
 from skillsight_model.machine import Machine, Platform, is_within
 from skillsight_model.rules import Fault
-from skillsight_model.skills.document import Document
+from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.wording import sentence
 from skillsight_protocol.errors import SkillsightError
 
@@ -92,7 +93,7 @@ class DiskFiles:
     def __init__(self) -> None:
         self.projects: Sequence[str] = ()
         self.asked: dict[str, bool] = {}
-        self.unreadable: list[Complaint] = []
+        self.unreadable: list[Finding] = []
         self._texts: dict[PurePath, str | None] = {}
 
     def exists(self, path: PurePath) -> bool:
@@ -109,7 +110,7 @@ class DiskFiles:
         found = read_guarded(path, self.projects)
         if isinstance(found, Document) and found.utf8 and "\0" not in found.text:
             return found.text
-        cause = (faults.not_utf8(found) if isinstance(found, Document) else found).cause
-        message = f"{sentence(cause.what)} Its settings are left out of account."
-        self.unreadable.append(Complaint(path, "", 0, message))
+        fault = faults.not_utf8(found) if isinstance(found, Document) else found
+        message = f"{sentence(fault.what)} Its settings are left out of account."
+        self.unreadable.append(bad_setting(path, EMPTY, 0, message))
         return None

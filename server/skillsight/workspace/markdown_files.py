@@ -8,6 +8,7 @@ from skillsight.workspace import ignore
 from skillsight.workspace.walk import list_folder
 from skillsight_model import limits
 from skillsight_model.skills.roots import Level
+from skillsight_model.skills.skill import SERVICE_FILE
 from skillsight_model.workspace.snapshot import Snapshot
 
 SUFFIXES = (".md", ".mdc", ".mdx", ".markdown")
@@ -17,7 +18,8 @@ def markdown_files(snapshot: Snapshot) -> Iterator[str]:
     """Those of the skills, wherever they are, then the rest of the project's. Some come twice."""
     for skill in snapshot.skills.values():
         if skill.location.root.level is not Level.BUILTIN and not skill.file.fault:
-            yield from (skill.path, *([skill.file.sidecar.path] if skill.file.sidecar else []))
+            yield skill.path
+            yield from (file.path for file in skill.file.companions if file.name != SERVICE_FILE)
             for name in skill.file.bundled:
                 if name.endswith(SUFFIXES) and "node_modules/" not in name:
                     yield os.path.join(skill.file.folder, *name.split("/"))

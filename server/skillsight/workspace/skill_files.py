@@ -7,14 +7,12 @@ from pathlib import PurePath
 from skillsight.workspace.disk import DiskFiles, leads_outside, read_document, read_guarded
 from skillsight.workspace.walk import Found
 from skillsight_model.faults import files as faults
-from skillsight_model.hosts.settings_files import SettingsFiles, strings
+from skillsight_model.hosts import COMPANION_NAMES
+from skillsight_model.hosts.manifests import MANIFESTS, plugin_name
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import RootKind
-from skillsight_model.skills.sidecar import MISNAMED_SIDECAR, SIDECAR, Sidecar, read_sidecar
-from skillsight_model.skills.skill import SERVICE_FILE, ServiceFile, SkillFile
-
-_MANIFESTS = tuple(f".{each}-plugin/plugin.json" for each in ("codex", "claude", "cursor"))
+from skillsight_model.skills.skill import Companion, SkillFile
 
 
 class SkillReader:
@@ -52,29 +50,22 @@ class SkillReader:
         plugin = None
         if location.root.kind is RootKind.SKILLS or len(finds) > 1:
             own = (
-                _plugin_in(folder, DiskFiles())
-                if not found.bundled.isdisjoint(_MANIFESTS)
+                plugin_name(DiskFiles(), PurePath(folder))
+                if not found.bundled.isdisjoint(MANIFESTS)
                 else None
             )
             plugin = own or self._plugin_above(above)
-        sidecar = None
-        if beside := _beside(found, SIDECAR, projects) or _beside(
-            found, MISNAMED_SIDECAR, projects
-        ):
-            path, text, unread = beside
-            sidecar = Sidecar(path, text, unread.cause) if unread else read_sidecar(path, text)
-        service = _beside(found, SERVICE_FILE, projects)
+        companions = (_companion(found, name, projects) for name in COMPANION_NAMES)
         return SkillFile(
             real,
             folder_name,
             document,
             size,
             fault,
-            sidecar,
+            tuple(filter(None, companions)),
             plugin,
             os.path.dirname(location.path) if location.via_link else folder,
             found.bundled,
-            ServiceFile(*service) if service else None,
         )
 
     def _read(self, path: str) -> tuple[Document | Fault, int]:
@@ -90,32 +81,20 @@ class SkillReader:
     def _plugin_above(self, folder: str) -> str | None:
         if folder not in self._plugins:
             parent = os.path.dirname(folder)
-            own = _plugin_in(folder, self.manifests)
+            own = plugin_name(self.manifests, PurePath(folder))
             self._plugins[folder] = own or (
                 self._plugin_above(parent) if parent != folder else None
             )
         return self._plugins[folder]
 
 
-def _beside(
-    found: Found, name: str, projects: Sequence[str]
-) -> tuple[str, Document, Fault | None] | None:
-    """One of the files in a skill's folder that say more about it."""
+def _companion(found: Found, name: str, projects: Sequence[str]) -> Companion | None:
     if name not in found.bundled and found.location.folder != ".":
         return None
     path = os.path.join(os.path.dirname(found.location.path), *name.split("/"))
     if not os.path.exists(path):
         return None
     read = read_guarded(path, projects)
-    return (path, read, None) if isinstance(read, Document) else (path, EMPTY, read)
-
-
-def _plugin_in(folder: str, files: DiskFiles) -> str | None:
-    for path in (PurePath(folder, name) for name in _MANIFESTS):
-        if files.exists(path):
-            reader = SettingsFiles(files)
-            names = strings(reader.table(path).get("name"))
-            return (
-                None if reader.complaints else next(filter(None, names), os.path.basename(folder))
-            )
-    return None
+    if isinstance(read, Document):
+        return Companion(name, path, read)
+    return Companion(name, path, EMPTY, read)

@@ -6,13 +6,12 @@ from typing import NamedTuple
 from skillsight.workspace.disk import read_document, real_entry
 from skillsight.workspace.ignore import Ignores
 from skillsight_model.faults import files as faults
-from skillsight_model.hosts import ECOSYSTEMS
+from skillsight_model.hosts import PROJECT_ROOTS
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import SKILL_FILE, Location, Root, RootKind
 
-_ECOSYSTEM_FOLDERS = frozenset(each.folder for each in ECOSYSTEMS)
 _LINK_TEXT_BYTES = 1024
 
 
@@ -153,11 +152,7 @@ class _Walk:
 
     def _descend(self, folder: _Folder, entry: os.DirEntry[str], linked: bool) -> None:
         real = folder.real_path(entry)
-        if (
-            self._loose
-            and entry.name == "skills"
-            and os.path.basename(folder.path) in _ECOSYSTEM_FOLDERS
-        ):
+        if self._loose and f"{os.path.basename(folder.path)}/{entry.name}" in PROJECT_ROOTS:
             self.starts.add(os.path.dirname(folder.path))
             return
         if linked:

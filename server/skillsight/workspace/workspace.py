@@ -12,15 +12,14 @@ from skillsight.workspace.disk import DiskFiles, this_machine
 from skillsight.workspace.scan import RootScan, lineage
 from skillsight.workspace.skill_files import SkillReader
 from skillsight.workspace.walk import Found
-from skillsight_model import checks  # noqa: F401  Settings name rules, so all must be declared.
-from skillsight_model.hosts import ECOSYSTEMS
+from skillsight_model.hosts import PROJECT_ROOTS
 from skillsight_model.machine import Place, is_within
 from skillsight_model.skills.skill import Skill, assemble
 from skillsight_model.workspace.layout import Layout, lay_out, loose_root
 from skillsight_model.workspace.snapshot import Snapshot
 
 BUILTINS = Path(__file__).resolve().parents[1] / "builtin_skills"
-_ROOT_ENDINGS = tuple(os.path.join(os.sep + each.folder, "skills") for each in ECOSYSTEMS)
+_ROOT_ENDINGS = tuple(os.path.normpath(f"/{root}") for root in PROJECT_ROOTS)
 
 
 def user_settings_file() -> Path:
@@ -48,6 +47,7 @@ class Workspace:
         self._rooted: list[RootScan] = []
         self._loose: dict[tuple[str, frozenset[str]], RootScan] = {}
         self._named_starts: set[str] = set()
+        self._asked_hosts: set[str] = set()
         self._finds: dict[str, list[Found]] = {}
         self._mode: str | None = None
         self._snapshot: Snapshot | None = None
@@ -71,6 +71,13 @@ class Workspace:
         with self._lock:
             self._mode = mode
             return self.refresh(())
+
+    def with_hosts(self, *host_ids: str | None) -> Snapshot:
+        """Also lay out these agents, which may not be in use. That does not make them count."""
+        with self._lock:
+            asked = {host_id for host_id in host_ids if host_id} - self._asked_hosts
+            self._asked_hosts |= asked
+            return self.refresh(()) if asked else self.snapshot
 
     def survey(self) -> Snapshot:
         """Also take in the skills in no root, and the roots below the workspace folders."""
@@ -166,7 +173,13 @@ class Workspace:
         found = (each.starts for scan in self._loose.values() for each in scan.branches.values())
         starts = [Path(start) for start in sorted(self._named_starts.union(*found))]
         layout = lay_out(
-            self._machine, files, self._folders, user_settings_file(), starts, BUILTINS
+            self._machine,
+            files,
+            self._folders,
+            user_settings_file(),
+            starts,
+            BUILTINS,
+            self._asked_hosts,
         )
         if self._mode and self._mode in layout.settings.modes:
             layout = layout._replace(settings=layout.settings._replace(mode_id=self._mode))

@@ -15,8 +15,8 @@ from skillsight_model.adapters.expressions import (
     translate,
 )
 from skillsight_model.adapters.runtime import OURS
-from skillsight_model.services.slots import is_web_url
 from skillsight_model.text import LINE_BREAK, Span
+from skillsight_model.urls import is_web_url
 from skillsight_model.wording import code, listed
 from skillsight_model.yaml_tree import Mapping, Node, Scalar, member, scalar_text
 

@@ -67,15 +67,15 @@ def reminder_text(change: Diff) -> str:
         parts.append(_block("changed_skills", change.changed))
     if change.removed:
         parts.append(
-            _block("removed_skills", (each._replace(description="") for each in change.removed))
+            _block("removed_skills", (entry._replace(description="") for entry in change.removed))
         )
     return "\n\n".join(parts) + "\n"
 
 
 def _block(tag: str, entries: Iterable[Entry]) -> str:
     lines = (
-        f'<skill name="{attribute(each.name)}">{escape(each.description, quote=False)}</skill>'
-        for each in entries
+        f'<skill name="{attribute(entry.name)}">{escape(entry.description, quote=False)}</skill>'
+        for entry in entries
     )
     return "\n".join([f"<{tag}>", *lines, f"</{tag}>"])
 

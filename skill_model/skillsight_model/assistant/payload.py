@@ -45,7 +45,7 @@ def payload_text(
         lines += [
             "Relative paths count from `base`.",
             "<skill_files>",
-            *(_OUR_TAG.sub("&lt;", each) for each in files),
+            *(_OUR_TAG.sub("&lt;", path) for path in files),
             "</skill_files>",
         ]
     lines += [

@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Callable, Iterator
 
-from skillsight_model.checks.subject import Reader, Subject, ids, lint, they
+from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
+from skillsight_model.findings import Finding
 from skillsight_model.hosts.host import Host
-from skillsight_model.rules import Remark, Severity
+from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.body import link_targets, local_target
 from skillsight_model.skills.document import Document
 from skillsight_model.text import Edit, Fix, Span, line_at
@@ -42,8 +43,8 @@ def _more(count: int) -> str:
     return f" (and {count:,} more like it)" if count else ""
 
 
-@lint("accidental-argument")
-def accidental_argument(subject: Subject) -> Iterator[Remark]:
+@rule("accidental-argument")
+def accidental_argument(subject: Subject) -> Iterator[Finding]:
     """`$1` in code or in a price will be replaced by an argument.
 
     Agents fill in numbered arguments anywhere in the body, code blocks included. Claude Code does
@@ -77,11 +78,11 @@ def accidental_argument(subject: Subject) -> Iterator[Remark]:
         if found := _first_surprise(subject, lambda host: host.placeholder, surprises):
             match, readers, more = found
             message = (
-                f"When the skill is called with arguments, {they(readers, 'replace')} "
+                f"When the skill is called with arguments, {agents_with_verb(readers, 'replace')} "
                 f"{code(match[0])}{_more(more)} with one of them. {cure}"
             )
             severity = _severity(readers) if surprises is in_code else Severity.HINT
-            yield Remark(Span(*match.span()), severity, message, ids(readers))
+            yield Finding(Span(*match.span()), severity, message, host_ids(readers))
 
 
 def _takes_arguments(document: Document) -> bool:
@@ -103,12 +104,12 @@ def _takes_arguments(document: Document) -> bool:
 
 
 def _severity(readers: list[Reader]) -> Severity:
-    """What just one agent would do, and one that is not in use, is no more than a hint."""
+    """What just one presumed agent would do is no more than a hint."""
     return Severity.WARNING if len(readers) > 1 or readers[0].matters else Severity.HINT
 
 
-@lint("accidental-command")
-def accidental_command(subject: Subject) -> Iterator[Remark]:
+@rule("accidental-command")
+def accidental_command(subject: Subject) -> Iterator[Finding]:
     """`!` before a backtick will be run as a shell command.
 
     Claude Code and OpenCode run `` !`command` `` when a skill is called, even inside a code block.
@@ -128,17 +129,17 @@ def accidental_command(subject: Subject) -> Iterator[Remark]:
     if found := _first_surprise(subject, lambda host: host.inline_command, surprises):
         match, readers, more = found
         message = (
-            f"When the skill is called by name, {they(readers, 'run')} "
+            f"When the skill is called by name, {agents_with_verb(readers, 'run')} "
             f"{code(match[1], 40)}{_more(more)} as a "
             "shell command. Put a space between `!` and the backtick."
         )
         span = Span(match.start(), match.start() + 2)
         fix = Fix("Put a space after !", (Edit(span, "! `"),), safe=False)
-        yield Remark(span, _severity(readers), message, ids(readers), fix)
+        yield Finding(span, _severity(readers), message, host_ids(readers), fix)
 
 
-@lint("dead-link")
-def dead_link(subject: Subject) -> Iterator[Remark]:
+@rule("dead-link")
+def dead_link(subject: Subject) -> Iterator[Finding]:
     """A relative link leads to no file.
 
     The model is told to read a file that is not there. A link counts from the skill's folder; one
@@ -168,7 +169,7 @@ def dead_link(subject: Subject) -> Iterator[Remark]:
         message = (
             f"{code(target)} does not exist, so any agent's model will fail to read it. {cure}"
         )
-        yield Remark(span, Severity.WARNING, message, fix=fix)
+        yield Finding(span, Severity.WARNING, message, fix=fix)
 
 
 def _is_there(subject: Subject, target: str) -> bool:

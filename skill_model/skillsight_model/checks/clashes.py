@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from skillsight_model.checks.subject import Reader, Subject, ids, lint, they
-from skillsight_model.rules import Related, Remark, Severity
+from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
+from skillsight_model.findings import Finding, Related
+from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span, line_at
 from skillsight_model.wording import code
@@ -16,7 +17,9 @@ _RELATED = 10
 
 def _related(skills: Iterable[Skill], message: str) -> tuple[Related, ...]:
     distinct = list(dict.fromkeys(skills))[:_RELATED]
-    return tuple(Related(each.document, each.path, each.name_span, message) for each in distinct)
+    return tuple(
+        Related(skill.document, skill.path, skill.name_span, message) for skill in distinct
+    )
 
 
 def _differing_winner(subject: Subject) -> Skill | None:
@@ -30,21 +33,21 @@ def _differing_winner(subject: Subject) -> Skill | None:
 def _beaten(subject: Subject) -> list[Reader]:
     """The agents that matter in which this copy is not the one and only, where that does harm."""
     return [
-        each
-        for each in subject.readers
-        if each.matters
-        and each.verdict.state in (State.SHADOWED, State.CONTESTED)
-        and (each.host.clash.hurts_equal_copies or _differs(subject, each))
+        reader
+        for reader in subject.readers
+        if reader.matters
+        and reader.verdict.state in (State.SHADOWED, State.CONTESTED)
+        and (reader.host.clash.hurts_equal_copies or _differs(subject, reader))
     ]
 
 
 def _differs(subject: Subject, reader: Reader) -> bool:
     rivals = reader.verdict.rivals
-    return not rivals or not all(subject.document.same_text(each.document) for each in rivals)
+    return not rivals or not all(subject.document.same_text(rival.document) for rival in rivals)
 
 
-@lint("shadowed")
-def shadowed(subject: Subject) -> Iterator[Remark]:
+@rule("shadowed")
+def shadowed(subject: Subject) -> Iterator[Finding]:
     """A stronger skill has the same name, and another text.
 
     Skillsight puts project before home before config, a nearer folder before its parent, and then
@@ -57,27 +60,29 @@ def shadowed(subject: Subject) -> Iterator[Remark]:
         return
     layout, beaten = subject.snapshot.layout, _beaten(subject)
     keeping = [
-        each for each in subject.readers if each.matters and each.verdict.state is State.ACTIVE
+        reader
+        for reader in subject.readers
+        if reader.matters and reader.verdict.state is State.ACTIVE
     ]
     parts = [
         f"{code(subject.skill.name)} is shadowed by {paths_of(layout, [winner])}, "
         f"as {why_stronger(winner, subject.skill)} in Skillsight's order.",
-        *(explain_clash(layout, each.verdict).reason for each in beaten),
-        *([f"{they(keeping, 'load')} this copy all the same."] if keeping else []),
+        *(explain_clash(layout, reader.verdict).reason for reader in beaten),
+        *([f"{agents_with_verb(keeping, 'load')} this copy all the same."] if keeping else []),
         "Rename or remove one of them.",
     ]
     related = _related([winner], "The copy that wins")
-    yield Remark(
+    yield Finding(
         subject.skill.name_span,
         Severity.WARNING,
         " ".join(parts),
-        ids(beaten + keeping),
+        host_ids(beaten + keeping),
         related=related,
     )
 
 
-@lint("shadowed-in-agent")
-def shadowed_in_agent(subject: Subject) -> Iterator[Remark]:
+@rule("shadowed-in-agent")
+def shadowed_in_agent(subject: Subject) -> Iterator[Finding]:
     """An agent in use picks another copy of this name, or has no defined winner.
 
     Claude Code lets a skill at home beat the project's. Codex keeps both, and then loads neither
@@ -85,19 +90,21 @@ def shadowed_in_agent(subject: Subject) -> Iterator[Remark]:
     run to run.
     """
     if (beaten := _beaten(subject)) and not _differing_winner(subject):
-        told = [explain_clash(subject.snapshot.layout, each.verdict) for each in beaten]
-        message = " ".join([*(each.reason for each in told), told[0].cure])
+        clashes = [explain_clash(subject.snapshot.layout, reader.verdict) for reader in beaten]
+        message = " ".join([*(clash.reason for clash in clashes), clashes[0].cure])
         severity = (
-            Severity.WARNING if any(_differs(subject, each) for each in beaten) else Severity.HINT
+            Severity.WARNING
+            if any(_differs(subject, reader) for reader in beaten)
+            else Severity.HINT
         )
         related = _related(
-            (rival for each in beaten for rival in each.verdict.rivals), "The other copy"
+            (rival for reader in beaten for rival in reader.verdict.rivals), "The other copy"
         )
-        yield Remark(subject.skill.name_span, severity, message, ids(beaten), related=related)
+        yield Finding(subject.skill.name_span, severity, message, host_ids(beaten), related=related)
 
 
-@lint("drifted-copy")
-def drifted_copy(subject: Subject) -> Iterator[Remark]:
+@rule("drifted-copy")
+def drifted_copy(subject: Subject) -> Iterator[Finding]:
     """Copies of a skill in different agents' roots are no longer equal.
 
     Copies kept by hand drift apart, and then each agent follows other instructions. This is
@@ -128,10 +135,10 @@ def drifted_copy(subject: Subject) -> Iterator[Remark]:
             "follow different instructions. Merge them, then keep one and link to it."
         )
         related = tuple(
-            Related(each.document, each.path, _line(each, line), "The other copy")
-            for each in drifted[:_RELATED]
+            Related(copy.document, copy.path, _line(copy, line), "The other copy")
+            for copy in drifted[:_RELATED]
         )
-        yield Remark(_line(skill, line), Severity.WARNING, message, related=related)
+        yield Finding(_line(skill, line), Severity.WARNING, message, related=related)
 
 
 def _line(skill: Skill, line: int) -> Span:
@@ -139,23 +146,20 @@ def _line(skill: Skill, line: int) -> Span:
     return line_at(text, min(skill.document.lines.offset(line, 0), len(text.rstrip())))
 
 
-NESTED_RULE = "nested-skill"
-
-
-@lint(NESTED_RULE)
-def nested_skill(subject: Subject) -> Iterator[Remark]:
+@rule("nested-skill")
+def nested_skill(subject: Subject) -> Iterator[Finding]:
     """A SKILL.md inside another skill is loaded by some agents only.
 
     Claude Code takes it for one of the outer skill's files. Codex and OpenCode load it as a skill
     of its own, even if it is a template or lies in `node_modules`. No other rule runs on such a
     file. Outside any root, it gets errors only.
     """
-    if subject.skill.location.nested and (
-        readers := [each for each in subject.readers if each.matters and each.verdict.loaded]
-    ):
+    if readers := [
+        reader for reader in subject.readers if reader.matters and reader.verdict.loaded
+    ]:
         message = (
-            f"This file lies inside another skill, yet {they(readers, 'load')} it as a "
+            f"This file lies inside another skill, yet {agents_with_verb(readers, 'load')} it as a "
             "skill of its own. "
             "Give it a folder in the root if it is one, and another name if not."
         )
-        yield Remark(subject.skill.name_span, Severity.WARNING, message, ids(readers))
+        yield Finding(subject.skill.name_span, Severity.WARNING, message, host_ids(readers))

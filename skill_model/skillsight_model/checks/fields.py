@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from skillsight_model.checks.subject import Reader, Subject, ids, lint, they, warning_if_it_matters
+from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
+from skillsight_model.findings import Finding
 from skillsight_model.hosts import HOSTS
 from skillsight_model.hosts.fields import KEYS, Key, boolean
-from skillsight_model.rules import Remark, Severity
+from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.front_matter import Field
 from skillsight_model.text import Edit, Fix, Span, line_at
 from skillsight_model.wording import code, listed, nearest
@@ -18,8 +19,8 @@ _NOT_SLIPS = frozenset(
 )
 
 
-@lint("description-cut")
-def description_cut(subject: Subject) -> Iterator[Remark]:
+@rule("description-cut")
+def description_cut(subject: Subject) -> Iterator[Finding]:
     """YAML takes a part of the description for something else.
 
     After a space, `#` starts a comment, so `Fixes issue #12` becomes `Fixes issue`. A first word
@@ -42,18 +43,20 @@ def description_cut(subject: Subject) -> Iterator[Remark]:
         lost[0][0] == "&" and f"*{lost[0][1:]}" in subject.document.front.span.of(text)
     ):
         return
-    victims = [each for each in subject.loading() if _loses(each, lost[0])]
+    victims = [reader for reader in subject.loading() if _loses(reader, lost[0])]
     if victims and "skillsight:" not in lost[0] and not lost[0].startswith("!!"):
         kind = "a comment" if lost[0][0] == "#" else "an anchor or a tag"
         message = (
-            f"YAML takes {code(lost[0], 40)} for {kind}. {they(victims, 'read')} the description "
-            "without it. Put the value in quotes."
+            f"YAML takes {code(lost[0], 40)} for {kind}. "
+            f"{agents_with_verb(victims, 'read')} the description without it. "
+            "Put the value in quotes."
         )
         safe = not re.match(r"#(\s|$)", lost[0])
         fix = Fix("Put the value in quotes", (Edit(span, quote(written)),), safe)
         at = Span(span.start + lost.start(), span.start + lost.end())
-        severity = warning_if_it_matters(subject, victims)
-        yield Remark(at, severity, message, ids(victims), None if field.error else fix)
+        yield Finding(
+            at, Severity.WARNING, message, host_ids(victims), None if field.error else fix
+        )
 
 
 def _loses(reader: Reader, part: str) -> bool:
@@ -63,40 +66,39 @@ def _loses(reader: Reader, part: str) -> bool:
     return re.split(r"[<>]|\s\s|\t", part)[0] not in (reading.description or "")
 
 
-@lint("misspelt-key")
-def misspelt_key(subject: Subject) -> Iterator[Remark]:
+@rule("misspelt-key")
+def misspelt_key(subject: Subject) -> Iterator[Finding]:
     """A key is one slip away from a key that agents know.
 
     Every agent ignores a key that it does not know, so `alowed-tools` or `user_invocable` does
     nothing, and says nothing. Other unknown keys are not reported: they are common and harmless.
     The fix corrects the key. For a short one it is safe only if the letters are the same.
     """
-    found = subject.document.front.fields
-    unused = [each for each in KEYS if each not in found]
-    for key, field in found.items():
+    written = subject.document.front.fields
+    unused = [key for key in KEYS if key not in written]
+    for key, field in written.items():
         if key in KEYS or key in _NOT_SLIPS:
             continue
         meant = nearest(key, unused, edits=1 if len(key) < 10 else 2)
-        readers = [each for each in subject.readers if meant in each.host.fields]
+        readers = [reader for reader in subject.readers if meant in reader.host.fields]
         # Among short words, one letter's difference is more often another word than a slip.
         if meant and readers and (len(key) > 6 or _same_letters(key, meant)):
             unused.remove(meant)
-            message = f"{they(readers, 'ignore')} {code(key)}. Write {code(meant)}."
+            message = f"{agents_with_verb(readers, 'ignore')} {code(key)}. Write {code(meant)}."
             fix = Fix(
                 f"Change the key to {meant}",
                 (Edit(field.key_span, meant),),
                 len(key) > 8 or _same_letters(key, meant),
             )
-            severity = warning_if_it_matters(subject, readers)
-            yield Remark(field.key_span, severity, message, ids(readers), fix)
+            yield Finding(field.key_span, Severity.WARNING, message, host_ids(readers), fix)
 
 
 def _same_letters(written: str, meant: str) -> bool:
     return sorted(written.lower()) == sorted(meant)
 
 
-@lint("bad-value")
-def bad_value(subject: Subject) -> Iterator[Remark]:
+@rule("bad-value")
+def bad_value(subject: Subject) -> Iterator[Finding]:
     """A field has a value that its agent does not know.
 
     The skill still loads. Claude Code counts an unknown word as false, so `user-invocable: ture`
@@ -108,7 +110,9 @@ def bad_value(subject: Subject) -> Iterator[Remark]:
         if not key or not key.steers or field.node is None or _fits(key, field):
             continue
         if readers := [
-            each for each in subject.loading() if name in each.host.fields and each.host.observed
+            reader
+            for reader in subject.loading()
+            if name in reader.host.fields and reader.host.observed
         ]:
             written, span = scalar_text(field.node) or "", subject.document.span_of(name)
             meant = nearest(written, key.values, edits=1) if len(written) > 2 else None
@@ -118,9 +122,9 @@ def bad_value(subject: Subject) -> Iterator[Remark]:
                 else None
             )
             outcome = (
-                f"{they(readers, 'count')} it as false"
+                f"{agents_with_verb(readers, 'count')} it as false"
                 if key.is_boolean
-                else f"{they(readers, 'ignore')} it"
+                else f"{agents_with_verb(readers, 'ignore')} it"
             )
             wanted = (
                 "a map" if key.is_map else listed(map(code, [meant] if meant else key.values), "or")
@@ -131,7 +135,7 @@ def bad_value(subject: Subject) -> Iterator[Remark]:
                 else "Nothing"
             )
             message = f"{shown} is not a value for {code(name)}. {outcome}. Write {wanted}."
-            yield Remark(span, warning_if_it_matters(subject, readers), message, ids(readers), fix)
+            yield Finding(span, Severity.WARNING, message, host_ids(readers), fix)
 
 
 def _fits(key: Key, field: Field) -> bool:
@@ -145,8 +149,8 @@ def _fits(key: Key, field: Field) -> bool:
     return not key.values or word in key.values or word.isdigit()
 
 
-@lint("ignored-field")
-def ignored_field(subject: Subject) -> Iterator[Remark]:
+@rule("ignored-field")
+def ignored_field(subject: Subject) -> Iterator[Finding]:
     """An agent ignores a field that is meant to change what it does.
 
     Codex and OpenCode read `name` and `description` only. A skill with
@@ -158,20 +162,20 @@ def ignored_field(subject: Subject) -> Iterator[Remark]:
     for name, field in subject.document.front.fields.items():
         if name not in KEYS or not KEYS[name].steers:
             continue
-        deaf = [each for each in readers if name not in each.host.fields and each.matters]
+        deaf = [reader for reader in readers if name not in reader.host.fields and reader.matters]
         if name == "disable-model-invocation":
-            exposed = [each for each in deaf if each.verdict.model_visible]
+            exposed = [reader for reader in deaf if reader.verdict.model_visible]
             if exposed and boolean(field.node):
                 message = (
-                    f"{they(exposed, 'ignore')} {code(name)}, so the model may still pick "
-                    "this skill. "
+                    f"{agents_with_verb(exposed, 'ignore')} {code(name)}, "
+                    "so the model may still pick this skill. "
                 )
-                cures = " ".join(each.host.how_to_hide for each in exposed)
-                yield Remark(field.key_span, Severity.WARNING, message + cures, ids(exposed))
-        elif deaf and not any(name in each.host.fields for each in subject.readers):
+                cures = " ".join(reader.host.how_to_hide for reader in exposed)
+                yield Finding(field.key_span, Severity.WARNING, message + cures, host_ids(exposed))
+        elif deaf and not any(name in reader.host.fields for reader in subject.readers):
             knowing = listed(host.label for host in HOSTS.values() if name in host.fields)
             message = (
-                f"{they(deaf, 'ignore')} {code(name)}, which is for {knowing}. Remove it, or "
-                "move the skill."
+                f"{agents_with_verb(deaf, 'ignore')} {code(name)}, which is for {knowing}. "
+                "Remove it, or move the skill."
             )
-            yield Remark(field.key_span, Severity.WARNING, message, ids(deaf))
+            yield Finding(field.key_span, Severity.WARNING, message, host_ids(deaf))

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from skillsight_model.checks.check import check_skill
-from skillsight_model.rules import Finding
+from skillsight_model.findings import Finding
 from skillsight_model.skills.skill import Skill
-from skillsight_model.text import apply_edits
+from skillsight_model.text import Fix, apply_edits
 from skillsight_model.workspace.snapshot import Snapshot
 
 # A fault may show only once another is mended. Real files settle in a few rounds.
@@ -21,14 +21,16 @@ def fix_skill(
         batch = _safe_batch(check_skill(snapshot, skill, exists, host))
         if not batch:
             return skill, mended
-        edits = [edit for each in batch if each.remark.fix for edit in each.remark.fix.edits]
-        skill = skill.with_text(batch[0].path, apply_edits(batch[0].document.text, edits))
-        mended += batch
+        first, edits = next(iter(batch.values())), [edit for fix in batch for edit in fix.edits]
+        skill = skill.with_text(first.path, apply_edits(first.document.text, edits))
+        mended += batch.values()
     return original, []  # Fixes that never settle do more harm than good.
 
 
-def _safe_batch(findings: Iterable[Finding]) -> list[Finding]:
+def _safe_batch(findings: Iterable[Finding]) -> dict[Fix, Finding]:
     """The safe fixes of one rule in one file. Those of two rules could get in each other's way."""
-    safe = [each for each in findings if each.remark.fix and each.remark.fix.safe]
-    alike = (each for each in safe if (each.path, each.code) == (safe[0].path, safe[0].code))
-    return list({each.remark.fix: each for each in alike}.values())
+    batches: dict[tuple[str, str], dict[Fix, Finding]] = {}
+    for finding in findings:
+        if finding.fix and finding.fix.safe:
+            batches.setdefault((finding.path, finding.code), {})[finding.fix] = finding
+    return next(iter(batches.values()), {})

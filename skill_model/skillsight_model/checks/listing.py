@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillsight_model.checks.subject import Subject, lint
+from skillsight_model.checks.subject import Subject
+from skillsight_model.findings import Finding
 from skillsight_model.hosts.host import Exposure
-from skillsight_model.rules import Remark, Severity
+from skillsight_model.rules import Severity, rule
 from skillsight_model.wording import counted
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
@@ -43,8 +44,8 @@ def overrun(snapshot: Snapshot, view: HostView) -> Overrun | None:
     return snapshot.once((overrun, view.host.id, view.start), measure) if limited else None
 
 
-@lint("listing-budget")
-def listing_budget(subject: Subject) -> Iterator[Remark]:
+@rule("listing-budget")
+def listing_budget(subject: Subject) -> Iterator[Finding]:
     """The model will not be shown a whole description.
 
     Claude Code cuts each entry at 1,536 characters, `when_to_use` included. All entries together
@@ -56,9 +57,8 @@ def listing_budget(subject: Subject) -> Iterator[Remark]:
     are honoured.
     """
     skill, span = subject.skill, subject.document.span_of("description")
-    views = {view.host.id: view for view in subject.snapshot.views(skill)}
     for reader in subject.readers:
-        view, host = views[reader.host.id], reader.host
+        view, host = subject.snapshot.view(reader.host.id, skill), reader.host
         limit = view.setup.entry_characters
         if not (limit and reader.matters and reader.verdict.model_visible):
             continue
@@ -67,7 +67,7 @@ def listing_budget(subject: Subject) -> Iterator[Remark]:
                 f"{host.cited} shows the model only {limit:,} of these {length:,} characters. "
                 "Shorten them."
             )
-            yield Remark(span, Severity.WARNING, message, (host.id,))
+            yield Finding(span, Severity.WARNING, message, (host.id,))
         if (
             skill.listed
             and (over := overrun(subject.snapshot, view))
@@ -81,4 +81,4 @@ def listing_budget(subject: Subject) -> Iterator[Remark]:
                 "lose their descriptions. This is the project's longest. Shorten some, or "
                 "turn some off."
             )
-            yield Remark(span, Severity.WARNING, message, (host.id,))
+            yield Finding(span, Severity.WARNING, message, (host.id,))

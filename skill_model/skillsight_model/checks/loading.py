@@ -1,39 +1,61 @@
-"""What the dialects found, as one remark for each cause that names every agent it hits."""
+"""Whether agents load a skill. Their faults merge into one finding that names all whom it hits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from skillsight_model.checks.subject import Reader, Subject, ids, lint, they, warning_if_it_matters
+from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
 from skillsight_model.faults import files
+from skillsight_model.findings import Finding
 from skillsight_model.hosts import ECOSYSTEMS, specification
-from skillsight_model.rules import Cause, Effect, Fault, Remark, Severity, register
-from skillsight_model.skills.sidecar import Sidecar
+from skillsight_model.rules import Effect, Fault, Severity, rule
+from skillsight_model.skills.skill import Companion, Skill
+from skillsight_model.text import Span
 from skillsight_model.wording import code, listed, sentence
 from skillsight_model.workspace.verdicts import unread_fault
 
-Hits = list[tuple[Reader, Effect]]
+_Hits = list[tuple[Reader, Effect]]
 
 
-def fault_remarks(subject: Subject) -> Iterator[tuple[str, Remark]]:
-    """Each with its rule's code."""
-    breaches = {(each.code, each.cause.span): each.cause for each in _breaches(subject)}
-    causes = dict(breaches)
-    hits: dict[tuple[str, object], Hits] = {}
-    for reader in subject.readers:
-        for fault in reader.verdict.reading.faults:
-            key = fault.code, fault.cause.span
-            causes.setdefault(key, fault.cause)
-            hits.setdefault(key, []).append((reader, fault.effect))
-    for key, cause in causes.items():
-        hit = hits.get(key, [])
-        outcome = _outcome(hit) or _tolerated(subject)
-        message = " ".join(filter(None, (sentence(cause.what), outcome, sentence(cause.cure))))
-        severity = _severity(subject, hit, breach=key in breaches)
-        yield key[0], Remark(cause.span, severity, message, ids(each for each, _ in hit), cause.fix)
+def fault_findings(subject: Subject) -> Iterator[Finding]:
+    """The faults in the skill's own file, with its breaches of the specification."""
+    met = ((reader, fault) for reader in subject.readers for fault in reader.verdict.reading.faults)
+    return _merged(subject, met, _breaches(subject.skill))
 
 
-def _breaches(subject: Subject) -> Iterator[Fault]:
-    skill = subject.skill
+def companion_findings(subject: Subject, companion: Companion) -> Iterator[Finding]:
+    """The faults in a file beside the skill, for the agents that read that file."""
+    met = (
+        (reader, fault)
+        for reader in subject.loading()
+        if (own := reader.host.companion) and own.find(subject.skill.file) is companion
+        for fault in own.faults(companion)
+    )
+    return _merged(subject, met)
+
+
+def _merged(
+    subject: Subject, met: Iterable[tuple[Reader, Fault]], breaches: Iterable[Fault] = ()
+) -> Iterator[Finding]:
+    """Faults of one rule at one span have one cause."""
+    faults = {(breach.code, breach.span): breach for breach in breaches}
+    breached = set(faults)
+    hits: dict[tuple[str, Span], _Hits] = {}
+    for reader, fault in met:
+        faults.setdefault(cause := (fault.code, fault.span), fault)
+        hits.setdefault(cause, []).append((reader, fault.effect))
+    for cause, fault in faults.items():
+        hit = hits.get(cause, [])
+        yield Finding(
+            fault.span,
+            _severity(subject.skill, hit, is_breach=cause in breached),
+            f"{sentence(fault.what)} {_effects(hit) or _tolerance(subject)} {sentence(fault.cure)}",
+            host_ids(reader for reader, _ in hit),
+            fault.fix,
+            code=fault.code,
+        )
+
+
+def _breaches(skill: Skill) -> Iterator[Fault]:
     if unread := unread_fault(skill.file):
         yield unread
     elif skill.document.garbled:
@@ -42,82 +64,50 @@ def _breaches(subject: Subject) -> Iterator[Fault]:
         if skill.location.misnamed:
             yield files.file_name(skill.location)
         # Its author's folder counts, not the name of a link to it.
-        home = next(at for at in skill.locations if at.path == skill.path)
-        yield from specification.breaches(skill.file, home)
+        authored = next(location for location in skill.locations if location.path == skill.path)
+        yield from specification.breaches(skill.file, authored)
 
 
-def _severity(subject: Subject, hits: Hits, breach: bool) -> Severity:
+def _severity(skill: Skill, hits: _Hits, is_breach: bool) -> Severity:
     harmed = [reader for reader, effect in hits if effect.severe]
-    if any(reader.owns for reader in harmed) or (subject.ownerless and breach and harmed):
+    if any(reader.owns for reader in harmed) or (skill.ownerless and is_breach and harmed):
         return Severity.ERROR
-    if subject.ownerless:
-        return Severity.WARNING
-    return warning_if_it_matters(subject, (reader for reader, _ in hits))
+    return Severity.WARNING if hits or skill.ownerless else Severity.HINT
 
 
-def _outcome(hits: Hits) -> str:
-    by_effect = {effect: [each for each, felt in hits if felt is effect] for effect in Effect}
+def _effects(hits: _Hits) -> str:
+    by_effect = {effect: [reader for reader, felt in hits if felt is effect] for effect in Effect}
     return " ".join(
-        f"{listed(each.host.cited for each in readers)} {effect.phrase(len(readers))}."
+        f"{listed(reader.host.cited for reader in readers)} {effect.phrase(len(readers))}."
         for effect, readers in by_effect.items()
         if readers
     )
 
 
-def _tolerated(subject: Subject) -> str:
-    content = [each for each in subject.loading() if each.host.observed]
-    if not content:
-        return "That breaks the Agent Skills specification."
-    return f"That breaks the Agent Skills specification, though {they(content, 'load')} the skill."
+def _tolerance(subject: Subject) -> str:
+    """What to say of a breach that no agent minds."""
+    breach = "That breaks the Agent Skills specification"
+    if tolerant := [reader for reader in subject.loading() if reader.host.observed]:
+        return f"{breach}, though {agents_with_verb(tolerant, 'load')} the skill."
+    return f"{breach}."
 
 
-SIDECAR_RULE = "invalid-sidecar"
-register(
-    SIDECAR_RULE,
-    """Codex ignores `agents/openai.yaml`, or one value in it.
-
-    Broken YAML, a value of the wrong type, `"false"` or `no` for a boolean, or the name
-    `openai.yml` voids the whole file without a word. A skill that the file should keep from the
-    model is then offered to it. A bad value under `interface` costs only itself.
-    """,
+# A folder such as `.github` is not one agent's own, so anything may lie in it.
+_OWN_FOLDERS = "|".join(
+    re.escape(ecosystem.folder) for ecosystem in ECOSYSTEMS if ecosystem.folder in ecosystem.marks
 )
+_BESIDE_ROOT = rf"[/\\]({_OWN_FOLDERS})(?:[/\\](?i:skills?))?[/\\][^/\\]+[/\\][^/\\]+$"
 
 
-def sidecar_remarks(subject: Subject, sidecar: Sidecar) -> Iterator[Remark]:
-    readers = [each for each in subject.loading() if each.host.reads_sidecar and each.host.observed]
-
-    def remark(cause: Cause, lost: str, severity: Severity) -> Remark:
-        message = f"{sentence(cause.what)} {they(readers, 'ignore')} {lost}. {sentence(cause.cure)}"
-        return Remark(cause.span, severity, message, ids(readers), cause.fix)
-
-    if not readers:
-        return
-    felt = warning_if_it_matters(subject, readers)
-    if sidecar.void:
-        owned = any(each.owns for each in readers)
-        yield remark(
-            sidecar.void, "the whole file, policy included", Severity.ERROR if owned else felt
-        )
-    for cause in sidecar.bad_values:
-        yield remark(cause, "this value", felt)
-
-
-_FOLDERS = "|".join(re.escape(each.folder) for each in ECOSYSTEMS)
-_BESIDE_ROOT = re.compile(rf"[/\\]({_FOLDERS})(?:[/\\](?i:skills?))?[/\\][^/\\]+[/\\][^/\\]+$")
-
-
-@lint("beside-root")
-def beside_root(subject: Subject) -> Iterator[Remark]:
+@rule("beside-root")
+def beside_root(subject: Subject) -> Iterator[Finding]:
     """The skill lies in an agent's folder, but not in its `skills`.
 
     No agent loads `.claude/skill/name` or `.claude/name`. Only OpenCode takes `skill` as well, in
     its own folder.
     """
     skill = subject.skill
-    if skill.loose and (found := _BESIDE_ROOT.search(skill.path)):
-        wanted = code(f"{found[1]}/skills/{skill.location.folder_name}", 200)
-        yield Remark(
-            skill.name_span,
-            Severity.WARNING,
-            f"No agent looks for skills here. Move the folder to {wanted}.",
-        )
+    if skill.loose and (beside := re.search(_BESIDE_ROOT, skill.path)):
+        wanted = code(f"{beside[1]}/skills/{skill.location.folder_name}", 200)
+        message = f"No agent looks for skills here. Move the folder to {wanted}."
+        yield Finding(skill.name_span, Severity.WARNING, message)

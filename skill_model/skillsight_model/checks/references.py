@@ -2,33 +2,28 @@
 
 from collections.abc import Collection, Iterator
 
-from skillsight_model.checks.subject import Subject, lint
 from skillsight_model.editing.search import one_slip_from
-from skillsight_model.rules import Remark, Severity
+from skillsight_model.findings import Finding
+from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.document import Document
 from skillsight_model.text import Edit, Fix
 from skillsight_model.wording import code
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import contenders
 
-NEAR_MISS_RULE = "near-miss"
 # Among shorter words, most that are one letter apart are simply different words.
 _LENGTHS = range(5, 66)
 _FEW_NAMES = 50
 
 
-@lint(NEAR_MISS_RULE)
-def near_miss(subject: Subject) -> Iterator[Remark]:
+@rule("near-miss")
+def near_miss(snapshot: Snapshot, document: Document) -> Iterator[Finding]:
     """A `/word` or `$word` is one slip away from a skill's name.
 
     Most such words are routes, variables or an agent's own commands, so an unknown one is not
     reported. Neither are plurals, words in capitals, or words in code blocks. In an editor this
     rule runs on any Markdown file. The fix is not safe: the word may be meant.
     """
-    return near_misses(subject.snapshot, subject.document)
-
-
-def near_misses(snapshot: Snapshot, document: Document) -> Iterator[Remark]:
     meant: dict[str, str | None] = {}
     for word, span in document.references:
         if word not in meant:
@@ -38,7 +33,7 @@ def near_misses(snapshot: Snapshot, document: Document) -> Iterator[Remark]:
                 f"No skill is called {code(word)}, so no agent will load one here. Did you mean "
                 f"{code(name)}?"
             )
-            yield Remark(
+            yield Finding(
                 span,
                 Severity.HINT,
                 message,

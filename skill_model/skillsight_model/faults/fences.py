@@ -3,7 +3,7 @@
 import re
 
 from skillsight_model.faults.files import link_as_text
-from skillsight_model.rules import Cause, Fault, fault
+from skillsight_model.rules import Fault, rule
 from skillsight_model.skills.document import Document
 from skillsight_model.text import BOM, LINE_BREAK, Edit, Fix, Span, line_at, newline_of
 from skillsight_model.wording import code
@@ -23,30 +23,30 @@ def is_tidy(document: Document) -> bool:
     return document.front.opening is not None and _untidy(document) is None
 
 
-@fault("byte-order-mark")
-def byte_order_mark() -> Cause:
+@rule("byte-order-mark")
+def byte_order_mark() -> Fault:
     """The file starts with a byte order mark.
 
     Some Windows editors put these three invisible bytes before the first `---`. Codex and BitFun
     then see no front matter, and OpenCode no longer repairs YAML. The fix removes the mark.
     """
     fix = Fix("Remove the byte order mark", (Edit(Span(0, 1), ""),), safe=True)
-    return Cause(Span(0, 1), "the file starts with a byte order mark", "save it without one", fix)
+    return Fault(Span(0, 1), "the file starts with a byte order mark", "save it without one", fix)
 
 
-@fault("missing-front-matter")
-def missing_front_matter(document: Document) -> Cause:
+@rule("missing-front-matter")
+def missing_front_matter(document: Document) -> Fault:
     """The file has no front matter.
 
     Codex and OpenCode drop it. Claude Code loads it and takes the first line as the description,
     which seldom tells the model when to use the skill.
     """
     cure = "start it with `name` and `description` between two `---` lines"
-    return Cause(line_at(document.text, 0), "the file has no front matter", cure)
+    return Fault(line_at(document.text, 0), "the file has no front matter", cure)
 
 
-@fault("bad-fence")
-def bad_fence(document: Document) -> Cause:
+@rule("bad-fence")
+def bad_fence(document: Document) -> Fault:
     """The `---` lines around the front matter are misplaced, misspelt or missing.
 
     The first line of the file must be `---`, and so must the line that ends the fields. Each agent
@@ -54,10 +54,10 @@ def bad_fence(document: Document) -> Cause:
     except where it has to guess where the fields end.
     """
     first = line_at(document.text, 0)
-    return _untidy(document) or Cause(first, "the front matter is empty", "add its fields")
+    return _untidy(document) or Fault(first, "the front matter is empty", "add its fields")
 
 
-def _untidy(document: Document) -> Cause | None:
+def _untidy(document: Document) -> Fault | None:
     text, front = document.text, document.front
     assert front.opening
     start, newline = int(text.startswith(BOM)), newline_of(text)
@@ -66,29 +66,29 @@ def _untidy(document: Document) -> Cause | None:
             Edit(Span(*at.span()), "\n") for at in LINE_BREAK.finditer(text, 0, front.end + 1)
         )
         fix = Fix("End these lines with line feeds", edits, safe=True)
-        return Cause(front.opening, "lines end in a bare carriage return", "use LF or CRLF", fix)
+        return Fault(front.opening, "lines end in a bare carriage return", "use LF or CRLF", fix)
     if lead := text[start : front.opening.start]:
         edits = (Edit(Span(start, front.opening.start), ""),)
         if comment := lead.replace(BOM, "").strip():
             edits += (Edit(Span(front.end, front.end), newline + comment),)
         fix = Fix("Start the file with the front matter", edits, safe=bool(front.closing))
         what = "a comment comes" if comment else "white space comes"
-        return Cause(front.opening, f"{what} before the first `---`", "start the file with it", fix)
+        return Fault(front.opening, f"{what} before the first `---`", "start the file with it", fix)
     if front.closing is None:
         fence = "---" + newline if text[: front.end].endswith("\n") else newline + "---"
         fix = Fix("Close the front matter", (Edit(Span(front.end, front.end), fence),), safe=False)
-        return Cause(front.opening, "the front matter is never closed", "end it with `---`", fix)
+        return Fault(front.opening, "the front matter is never closed", "end it with `---`", fix)
     for fence_span in (front.opening, front.closing):
         if (written := fence_span.of(text).rstrip()) != "---":
             plain = re.fullmatch(r"\s*-+\s*(ya?ml)?", written) is not None
             fix = Fix("Write the fence as ---", (Edit(fence_span, "---"),), safe=plain)
             what = "is indented" if written.strip() == "---" else f"is written {code(written)}"
-            return Cause(fence_span, f"a fence {what}", "make the line exactly `---`", fix)
+            return Fault(fence_span, f"a fence {what}", "make the line exactly `---`", fix)
     return None
 
 
-@fault("dashes-in-front-matter")
-def dashes_in_front_matter(offset: int) -> Cause:
+@rule("dashes-in-front-matter")
+def dashes_in_front_matter(offset: int) -> Fault:
     """Three dashes inside the front matter end it early.
 
     Claude Code stops at the next `---` anywhere, even in the middle of a quoted value. Codex stops
@@ -97,7 +97,7 @@ def dashes_in_front_matter(offset: int) -> Cause:
     """
     span = Span(offset, offset + 3)
     fix = Fix("Replace the dashes with —", (Edit(span, "—"),), safe=False)
-    return Cause(span, "`---` stands inside the front matter", "write `--` or `—` instead", fix)
+    return Fault(span, "`---` stands inside the front matter", "write `--` or `—` instead", fix)
 
 
 def early_end(document: Document, end: int) -> Fault | None:

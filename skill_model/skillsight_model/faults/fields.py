@@ -2,7 +2,7 @@
 
 import re
 
-from skillsight_model.rules import Cause, Fault, fault
+from skillsight_model.rules import Fault, rule
 from skillsight_model.skills.document import Document
 from skillsight_model.text import Edit, Fix, Span, line_at, newline_of
 from skillsight_model.wording import code, nearest
@@ -26,8 +26,8 @@ def missing(document: Document, key: str, folder: str) -> Fault:
     return missing_name(document, folder) if key == "name" else missing_description(document)
 
 
-@fault("missing-name")
-def missing_name(document: Document, folder: str) -> Cause:
+@rule("missing-name")
+def missing_name(document: Document, folder: str) -> Fault:
     """The front matter has no `name`.
 
     Claude Code and Codex fall back on the folder. OpenCode drops the skill without a word. The fix
@@ -46,13 +46,13 @@ def missing_name(document: Document, folder: str) -> Cause:
     safe = field is not None or nearest("name", front.fields, edits=1) is None
     has_plain_keys = not front.span.of(text).lstrip().startswith(("{", "?"))
     fix = Fix(f"Name the skill {folder}", (edit,), safe) if has_plain_keys else None
-    return Cause(
+    return Fault(
         document.span_of("name"), "`name` is missing", f"add {code(f'name: {value}')}", fix
     )
 
 
-@fault("missing-description")
-def missing_description(document: Document) -> Cause:
+@rule("missing-description")
+def missing_description(document: Document) -> Fault:
     """The front matter has no `description`, or an empty one.
 
     The description is all that a model knows of a skill until it picks it. Codex drops the skill.
@@ -60,11 +60,11 @@ def missing_description(document: Document) -> Cause:
     """
     what = "is empty" if "description" in document.front.fields else "is missing"
     cure = "say there what the skill does and when to use it"
-    return Cause(document.span_of("description"), f"`description` {what}", cure)
+    return Fault(document.span_of("description"), f"`description` {what}", cure)
 
 
-@fault("wrong-type")
-def wrong_type(document: Document, key: str, node: Node, wanted: str = "text") -> Cause:
+@rule("wrong-type")
+def wrong_type(document: Document, key: str, node: Node, wanted: str = "text") -> Fault:
     """A field that an agent reads has a value of the wrong type.
 
     `name: 2048` is a number and `description: [beta]` is a list. OpenCode drops a skill unless both
@@ -74,28 +74,28 @@ def wrong_type(document: Document, key: str, node: Node, wanted: str = "text") -
     kinds: dict[type, str] = {Mapping: "a map", Sequence: "a list"}
     span, scalar = document.span_of(key), type(node) not in kinds
     if wanted != "text":
-        return Cause(span, f"{code(key)} is not {wanted}", f"make it {wanted}, or remove it")
+        return Fault(span, f"{code(key)} is not {wanted}", f"make it {wanted}, or remove it")
     what = f"YAML reads {code(key)} as {kinds.get(type(node), 'a number, a date or a boolean')}"
     fix = None
     if key in document.front.fields:
         edit = Edit(span, quote(span.of(document.text)))
         fix = Fix("Put the value in quotes", (edit,), safe=scalar and edit.text[1] not in "!&*")
-    return Cause(span, what, "put the value in quotes", fix)
+    return Fault(span, what, "put the value in quotes", fix)
 
 
-@fault("too-long")
-def too_long(document: Document, key: str, length: int, limit: int) -> Cause:
+@rule("too-long")
+def too_long(document: Document, key: str, length: int, limit: int) -> Fault:
     """A field is longer than the specification allows.
 
     The limits are 64 characters for `name`, 1,024 for `description` and 500 for `compatibility`.
     Codex drops a skill with a longer name. No agent that was tried enforces the other two.
     """
     what = f"{code(key)} has {length:,} characters"
-    return Cause(document.span_of(key), what, f"shorten it to {limit:,}")
+    return Fault(document.span_of(key), what, f"shorten it to {limit:,}")
 
 
-@fault("name-format")
-def name_format(document: Document, name: str) -> Cause:
+@rule("name-format")
+def name_format(document: Document, name: str) -> Fault:
     """The name is not lower-case words joined by single hyphens.
 
     Claude Code, Codex and OpenCode load it all the same, but Codex cannot be asked for a name with
@@ -105,11 +105,11 @@ def name_format(document: Document, name: str) -> Cause:
     if better := "-".join(re.findall(r"[^\W_]+", name.lower())):
         fix = Fix(f"Change the name to {better}", (Edit(span, better),), safe=False)
     what = f"the name {code(name)} is not lower-case words joined by hyphens"
-    return Cause(span, what, f"use {code(better or 'my-skill')}", fix)
+    return Fault(span, what, f"use {code(better or 'my-skill')}", fix)
 
 
-@fault("name-folder-mismatch")
-def name_folder_mismatch(document: Document, name: str, folder: str) -> Cause:
+@rule("name-folder-mismatch")
+def name_folder_mismatch(document: Document, name: str, folder: str) -> Fault:
     """The name differs from the folder that holds the skill.
 
     Claude Code and Cursor know a skill by its folder, Codex and OpenCode by its `name`, so an
@@ -119,15 +119,15 @@ def name_folder_mismatch(document: Document, name: str, folder: str) -> Cause:
     span = document.span_of("name")
     fix = Fix(f"Change the name to {folder}", (Edit(span, as_yaml(folder)),), safe=False)
     what = f"the name {code(name)} differs from the folder {code(folder)}"
-    return Cause(span, what, "rename one of them", fix)
+    return Fault(span, what, "rename one of them", fix)
 
 
-@fault("unsupported-feature")
-def unsupported_feature(span: Span, feature: str) -> Cause:
+@rule("unsupported-feature")
+def unsupported_feature(span: Span, feature: str) -> Fault:
     """The skill uses a feature for which an agent rejects it whole.
 
     BitFun reads `.claude/skills`, but refuses a skill there that relies on what only Claude Code
     has, such as `context`, `hooks`, `model`, `${CLAUDE_SKILL_DIR}` or an inline command.
     """
     cure = "remove it, or give that agent a copy without it"
-    return Cause(span, f"the skill uses {code(feature)}", cure)
+    return Fault(span, f"the skill uses {code(feature)}", cure)

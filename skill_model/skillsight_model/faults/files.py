@@ -1,25 +1,25 @@
 """Faults of a file and of its place, before any text is looked at."""
 
 from skillsight_model import limits
-from skillsight_model.rules import Cause, Effect, Fault, fault
+from skillsight_model.rules import Effect, Fault, rule
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import SKILL_FILE, Location
 from skillsight_model.text import START, Span
 from skillsight_model.wording import code, counted
 
 
-@fault("unreadable-file")
-def unreadable_file(reason: str) -> Cause:
+@rule("unreadable-file")
+def unreadable_file(reason: str) -> Fault:
     """The skill's file cannot be read.
 
     It is a pipe, a device or a folder, or its permissions forbid reading. Skillsight never waits
     on such a file.
     """
-    return Cause(START, f"the file cannot be read ({reason})", "make it a regular, readable file")
+    return Fault(START, f"the file cannot be read ({reason})", "make it a regular, readable file")
 
 
-@fault("not-utf8")
-def not_utf8(document: Document) -> Cause:
+@rule("not-utf8")
+def not_utf8(document: Document) -> Fault:
     """The file is binary, or text in another encoding.
 
     Codex drops a file with a single byte that is not UTF-8. Claude Code and OpenCode show `�` for
@@ -28,18 +28,18 @@ def not_utf8(document: Document) -> Cause:
     """
     at = document.text.find("\0" if document.utf8 else "\ufffd")
     what = "binary or UTF-16" if "\0" in document.text else "not UTF-8"
-    return Cause(Span(at, at + 1), f"the file is {what}", "save it as UTF-8 text")
+    return Fault(Span(at, at + 1), f"the file is {what}", "save it as UTF-8 text")
 
 
-@fault("too-large")
-def too_large(what: str, span: Span = START) -> Cause:
+@rule("too-large")
+def too_large(what: str, span: Span = START) -> Fault:
     """The file or its front matter is past a limit.
 
     Claude Code drops a SKILL.md of more than 1,000,000 bytes. Skillsight itself reads at most
     2 MiB of a file and 64 KiB of front matter, and YAML of 64 levels and 100,000 nodes after
     aliases. Past these it does not know what an agent would do, and says so.
     """
-    return Cause(span, what, "keep SKILL.md small, and move the bulk to files beside it")
+    return Fault(span, what, "keep SKILL.md small, and move the bulk to files beside it")
 
 
 def past_file_limit() -> Fault:
@@ -49,49 +49,50 @@ def past_file_limit() -> Fault:
     return too_large(what).causing(Effect.UNKNOWN)
 
 
-@fault("dangling-link")
-def dangling_link(target: str) -> Cause:
+@rule("dangling-link")
+def dangling_link(target: str) -> Fault:
     """A link to a skill or to a root leads nowhere.
 
     The target was moved or deleted, or the link was made on another machine. No agent says a word.
     """
     what = f"the link to {code(target)} leads nowhere"
-    return Cause(START, what, "point it at the skill, or remove it")
+    return Fault(START, what, "point it at the skill, or remove it")
 
 
-@fault("link-as-text")
-def link_as_text(target: str) -> Cause:
+@rule("link-as-text")
+def link_as_text(target: str) -> Fault:
     """A link was checked out as a text file that holds its target.
 
     Git does this where it cannot make links, which is the default on Windows. Turn on Developer
     Mode there first.
     """
     what = f"this is a text file in place of a link to {code(target)}"
-    return Cause(START, what, "run `git config core.symlinks true` and check the file out again")
+    return Fault(START, what, "run `git config core.symlinks true` and check the file out again")
 
 
-@fault("outside-link", Effect.UNKNOWN)
-def outside_link(target: str) -> Cause:
+@rule("outside-link")
+def outside_link(target: str) -> Fault:
     """A project's file links to a file of another name outside the project.
 
     A cloned repository could use such a link to put a private key into a message or a prompt, so
     Skillsight does not read it until you trust the project. Agents may well follow it.
     """
     what = f"the file links to {code(target)}, outside the project, so Skillsight does not read it"
-    return Cause(START, what, "run `skillsight trust` if you trust the project")
+    cure = "run `skillsight trust` if you trust the project"
+    return Fault(START, what, cure, effect=Effect.UNKNOWN)
 
 
-@fault("linked-file")
-def linked_file() -> Cause:
+@rule("linked-file")
+def linked_file() -> Fault:
     """SKILL.md is itself a link.
 
     Codex follows a link to a folder, but skips a linked SKILL.md without a word.
     """
-    return Cause(START, f"{SKILL_FILE} is itself a link", "link the skill's folder instead")
+    return Fault(START, f"{SKILL_FILE} is itself a link", "link the skill's folder instead")
 
 
-@fault("file-name")
-def file_name(location: Location) -> Cause:
+@rule("file-name")
+def file_name(location: Location) -> Fault:
     """The file is not `<folder>/SKILL.md`.
 
     No agent loads a Markdown file that lies directly in a root, or one named `SKILLS.md` or
@@ -99,12 +100,12 @@ def file_name(location: Location) -> Cause:
     """
     what = f"the file is named {code(location.file_name)}"
     if location.path.removesuffix(location.file_name)[:-1].endswith(location.folder_name):
-        return Cause(START, what, f"rename it {code(SKILL_FILE)}")
-    return Cause(START, what, f"move it to {code(f'{location.folder_name}/{SKILL_FILE}')}")
+        return Fault(START, what, f"rename it {code(SKILL_FILE)}")
+    return Fault(START, what, f"move it to {code(f'{location.folder_name}/{SKILL_FILE}')}")
 
 
-@fault("wrong-depth")
-def wrong_depth(location: Location) -> Cause:
+@rule("wrong-depth")
+def wrong_depth(location: Location) -> Fault:
     """The skill lies deeper in its root than an agent looks, or directly in the root.
 
     Claude Code and BitFun look exactly one folder down, so a category folder hides a skill from
@@ -112,23 +113,23 @@ def wrong_depth(location: Location) -> Cause:
     """
     if depth := len(location.parts):
         what = f"the skill lies {counted(depth, 'folder')} below its root"
-        return Cause(START, what, "move or link its folder directly into the root")
-    return Cause(START, f"{SKILL_FILE} lies directly in the root", "give it a folder of its own")
+        return Fault(START, what, "move or link its folder directly into the root")
+    return Fault(START, f"{SKILL_FILE} lies directly in the root", "give it a folder of its own")
 
 
-@fault("skipped-folder")
-def skipped_folder(name: str) -> Cause:
+@rule("skipped-folder")
+def skipped_folder(name: str) -> Fault:
     """The skill lies in a folder that an agent does not enter.
 
     Codex skips hidden folders, and so does OpenCode in its own roots. Claude Code keeps the names
     `synced` and `anthropic-skills` for itself.
     """
     kind = "is hidden" if name.startswith(".") else "has a reserved name"
-    return Cause(START, f"the folder {code(name)} {kind}", "rename it")
+    return Fault(START, f"the folder {code(name)} {kind}", "rename it")
 
 
-@fault("crowded-root")
-def crowded_root(limit: int) -> Cause:
+@rule("crowded-root")
+def crowded_root(limit: int) -> Fault:
     """The root has more folders than an agent visits.
 
     Codex stops after 2,000 folders of one root, the root included, and takes them in the order of
@@ -136,4 +137,16 @@ def crowded_root(limit: int) -> Cause:
     a skill in a category folder.
     """
     what = f"the skill is not among the first {limit:,} folders of its root"
-    return Cause(START, what, "remove skills, or spread them over several roots")
+    return Fault(START, what, "remove skills, or spread them over several roots")
+
+
+@rule("rule-failed")
+def rule_failed(work: str, error: Exception) -> Fault:
+    """A bug in Skillsight kept one rule, or the model of one agent, from judging the file.
+
+    All other findings for the file still hold. The bug is in Skillsight and not in the file, so
+    this never fails a check unless you set it to `error`.
+    """
+    detail = code(f"{type(error).__name__}: {error}", 120)
+    what = f"a bug in Skillsight stopped {work} ({detail})"
+    return Fault(START, what, "please report it, with this file", effect=Effect.UNKNOWN)

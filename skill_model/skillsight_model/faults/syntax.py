@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillsight_model.rules import Cause, fault
+from skillsight_model.rules import Fault, rule
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.front_matter import Field
 from skillsight_model.text import Edit, Fix, Span, apply_edits, line_at
 from skillsight_model.wording import code, listed
+from skillsight_model.yaml_parser import parse_yaml
 from skillsight_model.yaml_tree import (
     UNPRINTABLE,
     Mapping,
     Scalar,
     Tree,
     YamlError,
-    parse_yaml,
     quote,
 )
 
@@ -35,8 +35,8 @@ class _Mend(NamedTuple):
     safe: bool = False
 
 
-@fault("invalid-yaml")
-def invalid_yaml(document: Document, seen: YamlError) -> Cause:
+@rule("invalid-yaml")
+def invalid_yaml(document: Document, seen: YamlError) -> Fault:
     """The front matter is not valid YAML.
 
     Most often a value holds `: `, or starts with `[`, `` ` ``, `@` or `*`, and has no quotes. Each
@@ -53,7 +53,7 @@ def invalid_yaml(document: Document, seen: YamlError) -> Cause:
         error = front.error or seen
         what = f"the front matter has a YAML error ({error.problem})"
         offset = min(error.offset, len(text))
-        return Cause(line_at(text, offset), what, "correct this line, or put its value in quotes")
+        return Fault(line_at(text, offset), what, "correct this line, or put its value in quotes")
 
     mends = [_mend(text, field) for field in broken]
     what = f"the front matter is not valid YAML: {mends[0].what}"
@@ -62,7 +62,7 @@ def invalid_yaml(document: Document, seen: YamlError) -> Cause:
     edits = tuple(edit for mend in mends for edit in mend.edits)
     title = mends[0].cure.capitalize() if len(mends) == 1 else "Mend the YAML"
     fix = Fix(title, edits, all(mend.safe for mend in mends)) if edits else None
-    return Cause(document.span_of(broken[0].key), what, mends[0].cure, fix)
+    return Fault(document.span_of(broken[0].key), what, mends[0].cure, fix)
 
 
 def _mend(text: str, field: Field) -> _Mend:
@@ -168,8 +168,8 @@ def _trouble(value: str) -> str:
     return "ends in `:`" if value.endswith(":") else "goes on after ` #`"
 
 
-@fault("duplicate-key")
-def duplicate_key(document: Document, key: Scalar) -> Cause:
+@rule("duplicate-key")
+def duplicate_key(document: Document, key: Scalar) -> Fault:
     """A key is set twice.
 
     OpenCode drops the skill. Codex does if the key is one that it reads. Claude Code takes the
@@ -178,7 +178,7 @@ def duplicate_key(document: Document, key: Scalar) -> Cause:
     text, fix = document.text, None
     # An agent may have met the key in its repair of the text, where offsets differ.
     if key.span.of(text).strip("\"'") != key.text:
-        return Cause(document.span_of(key.text), f"{code(key.text)} is set twice", "keep one")
+        return Fault(document.span_of(key.text), f"{code(key.text)} is set twice", "keep one")
     line = line_at(text, key.span.start)
     field = document.front.fields.get(key.text)
     if field and field.key_span == key.span and field.span.end <= line.end:
@@ -186,4 +186,4 @@ def duplicate_key(document: Document, key: Scalar) -> Cause:
         if repeated.search(text, 0, line.start):
             whole = Span(line.start, text.find("\n", line.end) + 1 or len(text))
             fix = Fix("Remove the repeated line", (Edit(whole, ""),), safe=True)
-    return Cause(key.span, f"{code(key.text)} is set twice", "keep one", fix)
+    return Fault(key.span, f"{code(key.text)} is set twice", "keep one", fix)

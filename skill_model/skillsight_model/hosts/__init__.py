@@ -2,6 +2,7 @@
 
 from skillsight_model.hosts import bitfun, claude_code, codex, cursor, opencode, specification
 from skillsight_model.hosts.host import Ecosystem, Host
+from skillsight_model.skills.skill import SERVICE_FILE
 
 ECOSYSTEMS: tuple[Ecosystem, ...] = (
     bitfun.ECOSYSTEM,
@@ -16,7 +17,13 @@ ECOSYSTEMS: tuple[Ecosystem, ...] = (
 HOSTS: dict[str, Host] = {
     host.id: host
     for host in sorted(
-        (each.host for each in ECOSYSTEMS if each.host), key=lambda host: not host.observed
+        (ecosystem.host for ecosystem in ECOSYSTEMS if ecosystem.host),
+        key=lambda host: not host.observed,
     )
 }
-"""By id. Those that were observed come first."""
+"""Every agent by its id. Those that were observed come first."""
+
+PROJECT_ROOTS = tuple(root for ecosystem in ECOSYSTEMS for root in ecosystem.project_roots)
+COMPANION_FORMATS = tuple({host.companion: None for host in HOSTS.values() if host.companion})
+COMPANION_NAMES = (*(name for kind in COMPANION_FORMATS for name in kind.names), SERVICE_FILE)
+"""The files that are read together with a SKILL.md."""

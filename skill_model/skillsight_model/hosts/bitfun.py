@@ -20,7 +20,8 @@ from skillsight_model.hosts.host import (
     Setup,
     Switch,
 )
-from skillsight_model.hosts.settings_files import SettingsFiles, strings, table
+from skillsight_model.hosts.parsers import sidecar
+from skillsight_model.hosts.parsers.settings_files import SettingsFiles, strings, table
 from skillsight_model.machine import Machine, Place
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document
@@ -130,8 +131,8 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
     hidden = ""
     if boolean(values.get("disable-model-invocation")):
         hidden = "`disable-model-invocation` is true"
-    elif file.sidecar and not file.sidecar.implicit:
-        hidden = "`allow_implicit_invocation` is false in agents/openai.yaml"
+    elif not sidecar.sidecar_of(file).implicit:
+        hidden = sidecar.HIDDEN_REASON
     invocable = boolean(values.get("user-invocable")) is not False
     return Reading(name or folder, description, tuple(faults), hidden, user_invocable=invocable)
 
@@ -192,7 +193,6 @@ HOST = Host(
             "user-invocable",
         }
     ),
-    reads_sidecar=True,
     fill=from_zero,
 )
 

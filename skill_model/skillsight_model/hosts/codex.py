@@ -17,7 +17,14 @@ from skillsight_model.hosts.host import (
     Setup,
     Switch,
 )
-from skillsight_model.hosts.settings_files import SettingsFiles, Table, strings, table, tables
+from skillsight_model.hosts.parsers import sidecar
+from skillsight_model.hosts.parsers.settings_files import (
+    SettingsFiles,
+    Table,
+    strings,
+    table,
+    tables,
+)
 from skillsight_model.machine import Machine, Place
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document
@@ -69,7 +76,7 @@ def setup(place: Place) -> Setup:
         roots=tuple(roots),
         switches=tuple(_switches(machine, config, own / "config.toml")),
         unread=((str(standard / "skills"), "CODEX_HOME"),) if own != standard else (),
-        complaints=tuple(reader.complaints),
+        findings=tuple(reader.findings),
     )
 
 
@@ -95,10 +102,9 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
         # Where the front matter ended early, that is why the description is missing.
         cut = faults.pop(0) if faults and faults[0].effect is Effect.CUTS_FIELDS else None
         faults.append(cut.causing(Effect.DROPS) if cut else fields.missing_description(document))
-    hidden = off = ""
-    if file.sidecar and not file.sidecar.implicit:
-        hidden = "`allow_implicit_invocation` is false in agents/openai.yaml"
-    if file.sidecar and file.sidecar.products and "codex" not in file.sidecar.products:
+    policy, off = sidecar.sidecar_of(file), ""
+    hidden = "" if policy.implicit else sidecar.HIDDEN_REASON
+    if policy.products and "codex" not in policy.products:
         off = "`policy.products` in agents/openai.yaml leaves Codex out"
     name = f"{file.plugin}:{name}" if file.plugin else name
     return Reading(name, description or None, tuple(faults), hidden, off)
@@ -219,7 +225,10 @@ HOST = Host(
         builtins_meet=frozenset({Level.PROJECT, Level.HOME, Level.CONFIG}),
     ),
     fields=frozenset({"name", "description", "metadata"}),
-    reads_sidecar=True,
+    companion=sidecar.FORMAT,
+    manifests=tuple(f".{maker}-plugin/plugin.json" for maker in ("codex", "claude", "cursor")),
+    rules=(sidecar.invalid_sidecar,),
+    presumed=True,
     fill=appended,
     send=send,
     command=("codex", "exec", "--skip-git-repo-check"),

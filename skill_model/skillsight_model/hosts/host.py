@@ -6,11 +6,12 @@ from enum import Enum, StrEnum
 from pathlib import PurePath
 from typing import NamedTuple
 
+from skillsight_model.findings import Finding
 from skillsight_model.hosts.arguments import Call
 from skillsight_model.machine import Machine, Place
-from skillsight_model.rules import Fault
+from skillsight_model.rules import AnyRule, Fault
 from skillsight_model.skills.roots import Level, Location, Root
-from skillsight_model.skills.skill import SkillFile
+from skillsight_model.skills.skill import Companion, SkillFile
 
 ANY_DEPTH = range(1_000_000)
 ONE_FOLDER = range(1, 2)
@@ -54,15 +55,6 @@ class Switch(NamedTuple):
     path: str | None = None
 
 
-class Complaint(NamedTuple):
-    """Something wrong in a settings file, an agent's or our own."""
-
-    path: str
-    text: str
-    offset: int
-    message: str
-
-
 class Setup(NamedTuple):
     """Where an agent looks when it starts in one place."""
 
@@ -73,7 +65,8 @@ class Setup(NamedTuple):
     switches: tuple[Switch, ...] = ()
     unread: tuple[tuple[str, str], ...] = ()
     """Roots that it would read but for a variable, each with the variable's name."""
-    complaints: tuple[Complaint, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """What is wrong in its settings files."""
     listing_characters: int | None = None
     """How much of all names and descriptions the model is shown."""
     entry_characters: int | None = None
@@ -121,6 +114,19 @@ class Answer:
         return ""
 
 
+class CompanionFormat(NamedTuple):
+    """A file beside a SKILL.md, in which an agent looks for more about the skill."""
+
+    names: tuple[str, ...]
+    """Its path from the skill's folder, then the misspellings of that which should be reported."""
+    faults: Callable[[Companion], list[Fault]]
+    hides: Callable[[SkillFile], bool]
+    """Whether a skill's file of this format keeps the skill from the model."""
+
+    def find(self, file: SkillFile) -> Companion | None:
+        return next(filter(None, map(file.companion, self.names)), None)
+
+
 class Host(NamedTuple):
     id: str
     label: str
@@ -131,7 +137,7 @@ class Host(NamedTuple):
     clash: Clash
     fields: frozenset[str]
     """The front-matter keys that it acts on."""
-    reads_sidecar: bool = False
+    companion: CompanionFormat | None = None
     how_to_hide: str = ""
     """How to keep a skill from its model, if `disable-model-invocation` does not."""
     below_start: str = ""
@@ -148,6 +154,12 @@ class Host(NamedTuple):
     """What it takes for a numbered argument in the body."""
     inline_command: re.Pattern[str] | None = None
     """What it runs in a shell before the model sees the body."""
+    manifests: tuple[str, ...] = ()
+    """The files that make their folder a plugin, for a skill in or below it, wherever it lies."""
+    rules: tuple[AnyRule, ...] = ()
+    """The rules that only this agent's module raises."""
+    presumed: bool = False
+    """Whether it counts for a skill that has no owner, as long as there is no `hosts` setting."""
 
     @property
     def observed(self) -> bool:
@@ -159,11 +171,30 @@ class Host(NamedTuple):
         return self.label if self.observed else f"{self.label} (by its {self.evidence})"
 
 
-class Ecosystem(NamedTuple):
-    source: str
-    label: str
-    folder: str
-    """The folder in a project or home whose `skills` is its root."""
-    host: Host | None = None
-    homes: Callable[[Machine], tuple[PurePath, ...]] = lambda machine: ()
-    """Other folders whose presence shows that the agent is in use."""
+class Ecosystem:
+    """Where an agent keeps its own skills, and how to tell that someone uses it."""
+
+    def __init__(
+        self,
+        source: str,
+        label: str,
+        folder: str,
+        host: Host | None = None,
+        homes: Callable[[Machine], tuple[PurePath, ...]] = lambda machine: (),
+        *,
+        project_roots: tuple[str, ...] | None = None,
+        home_roots: tuple[str, ...] | None = None,
+        marks: tuple[str, ...] | None = None,
+    ) -> None:
+        """Most agents have one folder for everything, so the last three default to `folder`."""
+        self.source, self.label, self.host = source, label, host
+        self.folder = folder
+        """Its row in the `root_order` setting."""
+        self.project_roots = (f"{folder}/skills",) if project_roots is None else project_roots
+        """Its roots in a project's folder, each two folders deep. The first names their keys."""
+        self.home_roots = (f"{folder}/skills",) if home_roots is None else home_roots
+        """Its roots in the home. The first folder of each names its keys."""
+        self.marks = (folder,) if marks is None else marks
+        """Paths in a project's folder or the home that only a user of this agent has."""
+        self.homes = homes
+        """Marks whose place depends on the platform or on a variable."""

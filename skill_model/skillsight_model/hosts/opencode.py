@@ -17,8 +17,8 @@ from skillsight_model.hosts.host import (
     Setup,
     Switch,
 )
-from skillsight_model.hosts.js_yaml import is_text, parse_as_js_yaml, restored
-from skillsight_model.hosts.settings_files import SettingsFiles, Table, strings, table
+from skillsight_model.hosts.parsers.js_yaml import is_text, parse_as_js_yaml, restored
+from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
 from skillsight_model.machine import Machine, Place
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document
@@ -33,6 +33,7 @@ _REPAIRABLE = re.compile(
 )
 _POSITION = re.compile(r"\$(\d{1,300})")
 _FILES = ("opencode.json", "opencode.jsonc")
+_CONFIG_VARIABLES = ("OPENCODE_CONFIG", "OPENCODE_CONFIG_DIR")
 
 
 def home(machine: Machine) -> PurePath:
@@ -50,7 +51,7 @@ def setup(place: Place) -> Setup:
         (".agents", ("EXTERNAL_SKILLS",)),
     ):
         paths = [str(folder / name / "skills") for folder in (*place.climb(), machine.home)]
-        off = [each for end in variables if machine.flag(each := f"OPENCODE_DISABLE_{end}")]
+        off = list(filter(machine.flag, (f"OPENCODE_DISABLE_{end}" for end in variables)))
         unread += [(path, off[0]) for path in paths if off]
         scans += [Scan(path) for path in paths if not off]
     if not _projects(place):
@@ -67,7 +68,7 @@ def setup(place: Place) -> Setup:
         roots=tuple(roots),
         switches=tuple(_switches(configs)),
         unread=tuple(unread),
-        complaints=tuple(reader.complaints),
+        findings=tuple(reader.findings),
     )
 
 
@@ -220,6 +221,7 @@ HOST = Host(
     clash=Clash(ranked=False, rule="keeps whichever it reads last, which changes from run to run"),
     fields=frozenset({"name", "description"}),
     how_to_hide="For OpenCode, deny it under `permission.skill` in opencode.json.",
+    presumed=True,
     fill=fill,
     send=send,
     command=("opencode", "run"),
@@ -227,4 +229,11 @@ HOST = Host(
     inline_command=re.compile(r"!`([^`]+)`"),
 )
 
-ECOSYSTEM = Ecosystem(HOST.id, HOST.label, ".opencode", HOST, lambda machine: (home(machine),))
+ECOSYSTEM = Ecosystem(
+    HOST.id,
+    HOST.label,
+    ".opencode",
+    HOST,
+    lambda machine: (home(machine), *filter(None, map(machine.variable_path, _CONFIG_VARIABLES))),
+    marks=(".opencode", *_FILES),
+)

@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from skillsight_model.faults import fences, fields, syntax
 from skillsight_model.hosts.host import Ecosystem
-from skillsight_model.hosts.js_yaml import is_text
+from skillsight_model.hosts.parsers.js_yaml import is_text
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Location
@@ -44,7 +44,7 @@ def description(file: SkillFile) -> str | None:
     front = file.document.front
     field = front.fields.get("description")
     if field and field.error and front.error:
-        fix = syntax.invalid_yaml(file.document, front.error).cause.fix
+        fix = syntax.invalid_yaml(file.document, front.error).fix
         if not (fix and fix.safe):
             return None
     return file.field_text("description")

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from skillsight_model.hosts.settings_files import strings, table
+from skillsight_model.hosts.parsers.settings_files import strings, table
 from skillsight_model.machine import Machine, relative
 from skillsight_model.market import sources
 from skillsight_model.market.addresses import without_credentials

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from skillsight_model.hosts.settings_files import strings, table
+from skillsight_model.hosts.parsers.settings_files import strings, table
 from skillsight_model.market import sources
 from skillsight_model.market.refusal import RefusedError
 from skillsight_model.market.sources import Source

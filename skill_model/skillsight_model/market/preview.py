@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from skillsight_model import limits
 from skillsight_model.faults.files import past_file_limit
+from skillsight_model.hosts import COMPANION_NAMES
 from skillsight_model.machine import Machine
 from skillsight_model.market.files import Files
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import SKILL_FILE, Location, Root
-from skillsight_model.skills.sidecar import MISNAMED_SIDECAR, SIDECAR, read_sidecar
-from skillsight_model.skills.skill import SERVICE_FILE, ServiceFile, Skill, SkillFile, assemble
+from skillsight_model.skills.skill import Companion, Skill, SkillFile, assemble
 
 
 def skill_from(files: Files, machine: Machine, folder: str, roots: Iterable[Root]) -> Skill:
@@ -23,15 +23,12 @@ def skill_from(files: Files, machine: Machine, folder: str, roots: Iterable[Root
         file = file._replace(fault=past_file_limit())
     else:
         file = file._replace(document=Document.decode(data))
-    beside = {
-        name: (str(place / name), Document.decode(files[name].data))
-        for name in (SIDECAR, MISNAMED_SIDECAR, SERVICE_FILE)
+    companions = (
+        Companion(name, str(place / name), Document.decode(files[name].data))
+        for name in COMPANION_NAMES
         if name in files and len(files[name].data) <= limits.FILE_BYTES
-    }
-    if sidecar := beside.get(SIDECAR) or beside.get(MISNAMED_SIDECAR):
-        file = file._replace(sidecar=read_sidecar(*sidecar))
-    if service := beside.get(SERVICE_FILE):
-        file = file._replace(service=ServiceFile(*service))
+    )
+    file = file._replace(companions=tuple(companions))
     paths = {root: str(machine.path(root.path) / place.name / SKILL_FILE) for root in roots}
     return assemble(
         file,

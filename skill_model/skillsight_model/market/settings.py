@@ -3,8 +3,8 @@
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from skillsight_model.connections import Complain
-from skillsight_model.services.slots import is_web_url
+from skillsight_model.connections import Report
+from skillsight_model.urls import is_web_url
 from skillsight_model.wording import code, listed, nearest
 
 
@@ -17,29 +17,29 @@ class Market(NamedTuple):
 DEFAULT_MARKETS = (Market("skills.sh"),)
 
 
-def read_markets(value: object, complain: Complain) -> tuple[Market, ...]:
+def read_markets(value: object, report: Report) -> tuple[Market, ...]:
     """A bad market is left out. The default never stands in for it, and so gets no query."""
     if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
-        complain("markets", "`markets` is ignored. Write a `[[markets]]` table for each market.")
+        report("markets", "`markets` is ignored. Write a `[[markets]]` table for each market.")
         return ()
-    return tuple(market for each in value if (market := _read_market(each, complain)))
+    return tuple(market for each in value if (market := _read_market(each, report)))
 
 
-def _read_market(table: dict[str, object], complain: Complain) -> Market | None:
+def _read_market(table: dict[str, object], report: Report) -> Market | None:
     from skillsight_model.market.kinds import KINDS
 
     if key := next((each for each in table if each not in Market._fields), None):
         near = code(nearest(key, Market._fields) or "")
-        complain(key, f"{code(key)} is not a key of a market, which is ignored. Try {near}.")
+        report(key, f"{code(key)} is not a key of a market, which is ignored. Try {near}.")
         return None
     market = Market(**{key: str(value) for key, value in table.items()})
     if market.kind not in KINDS:
         kinds = listed(map(code, KINDS), "or")
-        complain(market.kind, f"The market is ignored. Its `kind` takes {kinds}.")
+        report(market.kind, f"The market is ignored. Its `kind` takes {kinds}.")
         return None
     url = market.url or KINDS[market.kind].default_url
     if not is_web_url(url) or "@" in urlsplit(url).netloc:
         wanted = "an `https://` or `http://` address without a password"
-        complain(market.url or "markets", f"The market is ignored. Its `url` takes {wanted}.")
+        report(market.url or "markets", f"The market is ignored. Its `url` takes {wanted}.")
         return None
     return market

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from skillsight_model import limits
-from skillsight_model.services.service import Flaw, Origin, Service, read_service
+from skillsight_model.services.service import BadKey, Origin, Service, read_service
 from skillsight_model.wording import code
 
 
@@ -14,10 +14,10 @@ class CatalogError(ValueError):
     """Why a text is no catalog at all, as a sentence."""
 
 
-class Problem(NamedTuple):
+class ItemProblem(NamedTuple):
     item: str
     """Its id, or else its place."""
-    flaw: Flaw
+    bad_key: BadKey
 
 
 class Catalog(NamedTuple):
@@ -26,7 +26,7 @@ class Catalog(NamedTuple):
     synced_at: str
     services: tuple[Service, ...]
     """A bad item is among them if it has an id, so that nothing else runs under that."""
-    problems: tuple[Problem, ...]
+    problems: tuple[ItemProblem, ...]
     data: dict[str, Any]
     """As published, without whatever else the reply held."""
 
@@ -69,16 +69,16 @@ def read_catalog(reply: Any) -> Catalog:
     services: dict[str, Service] = {}
     problems = []
     for index, item in enumerate(data["items"]):
-        service, flaws = read_service(item, Origin.CATALOG)
+        service, bad_keys = read_service(item, Origin.CATALOG)
         name = service.id if service else ""
         if name in services and not services[name].fault:
-            flaws.append(Flaw(("id",), "An earlier item has this `id`."))
+            bad_keys.append(BadKey(("id",), "An earlier item has this `id`."))
         elif service and name:
             services[name] = service
-        problems += [Problem(name or f"items[{index}]", each) for each in flaws]
+        problems += [ItemProblem(name or f"items[{index}]", each) for each in bad_keys]
     if not _moment(data["syncedAt"]):
         message = "It is no ISO 8601 time, so `version` alone says which catalog is newer."
-        problems.append(Problem("syncedAt", Flaw((), message, fatal=False)))
+        problems.append(ItemProblem("syncedAt", BadKey((), message, fatal=False)))
     head = data["version"], data["tenantId"], data["syncedAt"]
     return Catalog(*head, tuple(services.values()), tuple(problems), data)
 
@@ -99,9 +99,9 @@ def why_not_taken(new: Catalog, held: Catalog | None, tenant: str | None) -> str
     """Why a fetched catalog must not replace the one that is held."""
     if tenant and new.tenant != tenant:
         return f"It is for the tenant {code(new.tenant)}, not {code(tenant)}."
-    fatal = next((each for each in new.problems if each.flaw.fatal), None)
+    fatal = next((each for each in new.problems if each.bad_key.fatal), None)
     if fatal and not new.usable:
-        return f"None of its items is usable. In {code(fatal.item)}: {fatal.flaw.message}"
+        return f"None of its items is usable. In {code(fatal.item)}: {fatal.bad_key.message}"
     if held and _is_older(new, held):
         return (
             f"It is older ({_edition(new)}) than the cached one ({_edition(held)}). "

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from skillsight_model.findings import Finding
+from skillsight_model.rules import Severity
 from skillsight_model.services.definition import Unreadable, parse_definition
 from skillsight_model.services.service import Origin, Service, Trail, read_service
 from skillsight_model.skills.document import Document
@@ -12,8 +14,8 @@ from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence
 
 class Declared(NamedTuple):
     service: Service | None
-    flaws: list[tuple[Span, str, bool]]
-    """Where, what, and whether it makes the service skill unusable."""
+    findings: list[Finding]
+    """An error among them makes the service skill unusable."""
     id_span: Span = START
 
 
@@ -23,7 +25,7 @@ def read_declaration(
     """What is left out comes from the skill's name and description."""
     text = document.text
     if isinstance(tree := parse_definition(document), Unreadable):
-        return Declared(None, [(*tree, True)])
+        return Declared(None, [Finding(tree.span, Severity.ERROR, tree.reason)])
     defaults = {
         "id": name,
         "title": name,
@@ -35,13 +37,19 @@ def read_declaration(
         "executionLocation": "client_default",
         "slotSchema": [],
     }
-    service, flaws = read_service(_plain(tree.root) if tree.root else {}, origin, defaults)
-    placed = [(_span(text, tree.root, each.trail), each.message, each.fatal) for each in flaws]
-    placed += [
-        (key.span, f"{code(key.text)} is set twice. Keep one.", True) for key in tree.repeated_keys
+    service, bad_keys = read_service(_plain(tree.root) if tree.root else {}, origin, defaults)
+    findings = [
+        Finding(
+            _span(text, tree.root, trail), Severity.ERROR if fatal else Severity.WARNING, message
+        )
+        for trail, message, fatal in bad_keys
     ]
-    is_unusable = any(fatal for _, _, fatal in placed)
-    return Declared(None if is_unusable else service, placed, _span(text, tree.root, ("id",)))
+    findings += [
+        Finding(key.span, Severity.ERROR, f"{code(key.text)} is set twice. Keep one.")
+        for key in tree.repeated_keys
+    ]
+    is_unusable = any(finding.severity is Severity.ERROR for finding in findings)
+    return Declared(None if is_unusable else service, findings, _span(text, tree.root, ("id",)))
 
 
 def _plain(node: Node) -> object:

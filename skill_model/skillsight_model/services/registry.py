@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from skillsight_model.findings import Finding
+from skillsight_model.rules import Severity
 from skillsight_model.services.local import Declared, read_declaration
 from skillsight_model.services.service import Service
 from skillsight_model.skills.skill import Skill
@@ -19,9 +21,8 @@ def declaration(skill: Skill) -> Declared | None:
     if skill.file.service is None:
         return None
     if fault := skill.file.service.fault:
-        return Declared(
-            None, [(START, f"{sentence(fault.cause.what)} {sentence(fault.cause.cure)}", True)]
-        )
+        message = f"{sentence(fault.what)} {sentence(fault.cure)}"
+        return Declared(None, [Finding(START, Severity.ERROR, message)])
     if declaration not in skill.memo:
         found = read_declaration(
             skill.file.service.document, skill.name, traits(skill).description or skill.name

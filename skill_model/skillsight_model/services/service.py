@@ -119,7 +119,9 @@ class Service(NamedTuple):
         return not self.in_cloud and (self.runner != "instant" or self.binding == "automation_job")
 
 
-class Flaw(NamedTuple):
+class BadKey(NamedTuple):
+    """A key that is missing or wrong, in data that may have come from no file."""
+
     trail: Trail
     message: str
     fatal: bool = True
@@ -128,10 +130,10 @@ class Flaw(NamedTuple):
 
 def read_service(
     data: object, origin: Origin, defaults: Mapping[str, object] | None = None
-) -> tuple[Service | None, list[Flaw]]:
+) -> tuple[Service | None, list[BadKey]]:
     """With `defaults` the data comes from YAML: few keys are required, and every scalar is text."""
     if not isinstance(data, dict):
-        return None, [Flaw((), "It is not an object with keys.")]
+        return None, [BadKey((), "It is not an object with keys.")]
     item = _Object({**(defaults or {}), **data}, (), [], written=defaults is not None)
     needs = item.child("readinessRequirements")
     slots = _slots(item)
@@ -158,17 +160,17 @@ def read_service(
     )
     item.expect("category", "source")
     if service.id and not can_be_written(service.id):
-        item.flaw(
+        item.reject(
             "id",
             f"{code(service.id)} cannot be called as `/id`. Use letters, digits and hyphens.",
             fatal=False,
         )
     if service.binding == "browser_assist" and not (service.site or service.in_cloud):
         message = "`browser_assist` cannot run without a `siteCapabilityBinding`."
-        item.flaw("defaultExecutorBinding", message, fatal=False)
-    if fault := next((each.message for each in item.flaws if each.fatal), ""):
-        return service._replace(enabled=False, fault=fault), item.flaws
-    return _with_schedule(service), item.flaws
+        item.reject("defaultExecutorBinding", message, fatal=False)
+    if fault := next((each.message for each in item.bad_keys if each.fatal), ""):
+        return service._replace(enabled=False, fault=fault), item.bad_keys
+    return _with_schedule(service), item.bad_keys
 
 
 def _with_schedule(service: Service) -> Service:
@@ -200,11 +202,11 @@ def _site(item: "_Object", slots: list[str]) -> SiteBinding | None:
     for key, named in (("adapterName", found.naming_slots), ("slotArgMap", found.arguments)):
         for each in named:
             if each not in slots:
-                binding.flaw(key, f"{code(each)} is not the `key` of a slot.", fatal=False)
+                binding.reject(key, f"{code(each)} is not the `key` of a slot.", fatal=False)
     if found.adapter or found.url_argument:
         return found
     if any(found):
-        binding.flaw(
+        binding.reject(
             "adapterName", "A `siteCapabilityBinding` needs `adapterName` or `adapterMatch`."
         )
     return None
@@ -229,12 +231,12 @@ def _slots(item: "_Object") -> tuple[Slot, ...]:
             options=tuple(Option(value, label or value) for value, label in options),
         )
         if key in slots or (key and not re.fullmatch(r"\w[\w.-]*", key)):
-            each.flaw("key", f"{code(key)} is taken, or is not one word.")
+            each.reject("key", f"{code(key)} is taken, or is not one word.")
         elif slot.type == "enum" and not slot.options:
-            each.flaw("type", "An `enum` needs `options`.")
+            each.reject("type", "An `enum` needs `options`.")
         elif slot.type in SLOT_TYPES:
             for problem in fill([slot], {}, lambda *_: None).problems.values():
-                each.flaw("defaultValue", f"The default does not fit: {problem}", fatal=False)
+                each.reject("defaultValue", f"The default does not fit: {problem}", fatal=False)
         slots[key] = slot
     return tuple(slots.values())
 
@@ -243,28 +245,30 @@ class _Object:
     """Takes typed values out of an object, and notes each that is missing or wrong."""
 
     def __init__(
-        self, data: dict[str, Any], trail: Trail, flaws: list[Flaw], written: bool
+        self, data: dict[str, Any], trail: Trail, bad_keys: list[BadKey], written: bool
     ) -> None:
-        self._data, self._trail, self.flaws, self._written = data, trail, flaws, written
+        self._data, self._trail, self.bad_keys, self._written = data, trail, bad_keys, written
         known = KEYS[next((each for each in reversed(trail) if isinstance(each, str)), "")]
         # A publisher's other keys are for other clients. One that is nearly ours is a slip.
         for key in sorted(data.keys() - {*known, *_FOR_OTHER_CLIENTS}):
             if meant := nearest(key, known, edits=2 if len(key) > 6 else 1):
-                self.flaw(key, f"{code(key)} is ignored. Did you mean {code(meant)}?", fatal=False)
+                self.reject(
+                    key, f"{code(key)} is ignored. Did you mean {code(meant)}?", fatal=False
+                )
             elif written:
                 keys = listed(map(code, known))
-                self.flaw(key, f"{code(key)} is ignored. The keys here are {keys}.", fatal=False)
+                self.reject(key, f"{code(key)} is ignored. The keys here are {keys}.", fatal=False)
 
-    def flaw(self, key: str, message: str, fatal: bool = True) -> None:
-        self.flaws.append(Flaw((*self._trail, key), message, fatal))
+    def reject(self, key: str, message: str, fatal: bool = True) -> None:
+        self.bad_keys.append(BadKey((*self._trail, key), message, fatal))
 
     def _get(self, key: str, kind: type, name: str, needed: bool = False) -> Any:
         value = self._data.get(key)
         if key in self._data and not isinstance(value, kind):
-            self.flaw(key, f"{code(key)} must be {name}.")
+            self.reject(key, f"{code(key)} must be {name}.")
             return None
         if needed and (value is None or value == ""):
-            self.flaw(key, f"{code(key)} is missing.")
+            self.reject(key, f"{code(key)} is missing.")
         return value
 
     def expect(self, *keys: str) -> None:
@@ -274,7 +278,7 @@ class _Object:
                 message = (
                     f"{code(key)} is missing. Other clients reject the whole catalog for that."
                 )
-                self.flaw(key, message, fatal=False)
+                self.reject(key, message, fatal=False)
 
     def text(self, key: str, needed: bool = False) -> str:
         return str(self._get(key, str, "text", needed) or "").strip()
@@ -283,7 +287,7 @@ class _Object:
         allowed: Collection[str] = CHOICES[key]
         word = self.text(key, needed=not (self._written and default)) or default
         if word and word not in allowed:
-            self.flaw(
+            self.reject(
                 key, f"{code(key)} takes {listed(map(code, allowed), 'or')}, not {code(word)}."
             )
         return word
@@ -305,7 +309,7 @@ class _Object:
         for index, each in enumerate(items):
             if not isinstance(each, str):
                 message = "This is left out, since it is not text. Put it in quotes."
-                self.flaws.append(Flaw((*self._trail, key, index), message, fatal=False))
+                self.bad_keys.append(BadKey((*self._trail, key, index), message, fatal=False))
         return tuple(each for each in items if isinstance(each, str))
 
     def texts(self, key: str) -> dict[str, str]:
@@ -318,7 +322,10 @@ class _Object:
 
     def child(self, key: str) -> "_Object":
         return _Object(
-            self._get(key, dict, "an object") or {}, (*self._trail, key), self.flaws, self._written
+            self._get(key, dict, "an object") or {},
+            (*self._trail, key),
+            self.bad_keys,
+            self._written,
         )
 
     def children(self, key: str, needed: bool = False) -> list["_Object"]:
@@ -331,7 +338,7 @@ class _Object:
                 else each
             )
             if isinstance(each, dict):
-                found.append(_Object(each, trail, self.flaws, self._written))
+                found.append(_Object(each, trail, self.bad_keys, self._written))
             else:
-                self.flaws.append(Flaw(trail, f"Each of {code(key)} must be an object."))
+                self.bad_keys.append(BadKey(trail, f"Each of {code(key)} must be an object."))
         return found

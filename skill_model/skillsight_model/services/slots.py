@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from skillsight_model.services.schedule import EXAMPLES, is_too_frequent, parse_schedule
+from skillsight_model.urls import is_web_url
 from skillsight_model.wording import code, listed, nearest
 
 SCHEDULE, FILE = "schedule_time", "file"
@@ -99,20 +99,6 @@ SLOT_TYPES = {
     SCHEDULE: SlotType(_schedule, EXAMPLES),
     "account_list": SlotType(_accounts),
 }
-
-
-def is_web_url(text: str) -> bool:
-    try:
-        parts = urlsplit(text)
-        return (
-            parts.scheme in ("http", "https")
-            and bool(parts.hostname)
-            and parts.port != 0
-            and text.isprintable()
-            and " " not in text
-        )
-    except ValueError:
-        return False
 
 
 class Filled(NamedTuple):

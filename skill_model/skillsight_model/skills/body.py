@@ -52,9 +52,9 @@ def scan_body(text: str, start: int) -> Body:
     prose = [Span(*pair) for pair in zip(edges[::2], edges[1::2], strict=True)]
     inline = [span for part in prose for span in _inline_code(text, part)]
     comments = [
-        Span(*each.span())
-        for each in _COMMENT.finditer(text, start)
-        if not _covers(inline, each.start()) and not _covers(blocks, each.start())
+        Span(*comment.span())
+        for comment in _COMMENT.finditer(text, start)
+        if not _covers(inline, comment.start()) and not _covers(blocks, comment.start())
     ]
     links = [
         link

@@ -6,7 +6,8 @@ from skillsight_model.skills.body import Body, scan_body
 from skillsight_model.skills.front_matter import FrontMatter, read_front_matter
 from skillsight_model.skills.references import Reference, find_references
 from skillsight_model.text import BOM, Lines, Span, line_at
-from skillsight_model.yaml_tree import Tree, YamlError, parse_yaml
+from skillsight_model.yaml_parser import parse_yaml
+from skillsight_model.yaml_tree import Tree, YamlError
 
 
 class Document:
@@ -17,6 +18,12 @@ class Document:
         self.utf8 = utf8
         """False if `text` has replacement characters where the file has other bytes."""
         self._parses: dict[tuple[str, int], Tree | YamlError] = {}
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Document) and (self.text, self.utf8) == (other.text, other.utf8)
+
+    def __hash__(self) -> int:
+        return hash(self.text)
 
     @classmethod
     def decode(cls, data: bytes) -> "Document":
@@ -50,7 +57,7 @@ class Document:
     @cached_property
     def referred(self) -> tuple[str, ...]:
         """The references' words in lower case, which are little enough to keep."""
-        return tuple({each.word.lower() for each in find_references(self.text)})
+        return tuple({reference.word.lower() for reference in find_references(self.text)})
 
     @cached_property
     def lines(self) -> Lines:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 from skillsight_model import limits
 from skillsight_model.text import Span, line_at, on_one_line
+from skillsight_model.yaml_parser import parse_yaml
 from skillsight_model.yaml_tree import (
     Mapping,
     Node,
     Scalar,
     Tree,
     YamlError,
-    parse_yaml,
     scalar_text,
 )
 
@@ -79,7 +79,7 @@ def read_front_matter(text: str, parse: Callable[[str, int], Tree | YamlError]) 
             fields = {field.key: field for field in _fields(text, parsed.root)}
             return FrontMatter(opening, closing, span, end, fields, parsed)
         parsed = YamlError(parsed.root.span.start, "no `key: value` lines")
-    salvaged = {} if parsed.over_limit else {each.key: each for each in _salvage(text, span)}
+    salvaged = {} if parsed.over_limit else {field.key: field for field in _salvage(text, span)}
     return FrontMatter(opening, closing, span, end, salvaged, error=parsed)
 
 

@@ -22,8 +22,8 @@ class Reference(NamedTuple):
 
 
 def find_references(text: str) -> list[Reference]:
-    """In code blocks too."""
-    return sorted(_references(text), key=lambda each: each.span)
+    """Every reference in a text, in order, those in code blocks included."""
+    return sorted(_references(text), key=lambda reference: reference.span)
 
 
 def _references(text: str) -> Iterator[Reference]:

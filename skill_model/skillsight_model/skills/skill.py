@@ -4,18 +4,20 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from skillsight_model import limits
-from skillsight_model.faults.files import past_file_limit
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.front_matter import is_surely_named, meant_text
 from skillsight_model.skills.roots import Level, Location, RootKind
-from skillsight_model.skills.sidecar import Sidecar, read_sidecar
 from skillsight_model.text import Span, on_one_line
 
 SERVICE_FILE = "service.yaml"
 
 
-class ServiceFile(NamedTuple):
+class Companion(NamedTuple):
+    """A file beside a SKILL.md that says more about the skill, to an agent or to Skillsight."""
+
+    name: str
+    """Its path from the skill's folder, with forward slashes."""
     path: str
     document: Document
     fault: Fault | None = None
@@ -29,14 +31,20 @@ class SkillFile(NamedTuple):
     size: int = 0
     fault: Fault | None = None
     """Why the file was not read. `document` is then empty."""
-    sidecar: Sidecar | None = None
+    companions: tuple[Companion, ...] = ()
     plugin: str | None = None
     """The name in the nearest plugin manifest at or above the real folder."""
     folder: str = ""
     """The folder that its relative paths count from."""
     bundled: frozenset[str] = frozenset()
     """The other files in that folder, relative to it, with forward slashes."""
-    service: ServiceFile | None = None
+
+    @property
+    def service(self) -> Companion | None:
+        return self.companion(SERVICE_FILE) if self.companions else None
+
+    def companion(self, name: str) -> Companion | None:
+        return next((companion for companion in self.companions if companion.name == name), None)
 
     def field_text(self, key: str) -> str | None:
         return meant_text(self.document.text, self.document.front.fields.get(key))
@@ -65,12 +73,23 @@ class Skill:
         return self.location.root.kind is RootKind.LOOSE
 
     @property
+    def owners(self) -> set[str]:
+        """The ids of the agents in whose own roots it lies."""
+        return {location.root.owner for location in self.locations if location.root.owner}
+
+    @property
+    def ownerless(self) -> bool:
+        """Whether the specification, and not one agent, sets the standard for it."""
+        unowned = [location for location in self.locations if not location.root.owner]
+        return len(unowned) == len(self.locations) or not all(at.via_link for at in unowned)
+
+    @property
     def path(self) -> str:
         """Where its author edits it: a location that is no link, if its level has one."""
         if not self.location.via_link:
             return self.location.path
         level = self.location.root.level
-        direct = (each for each in self.locations if not each.via_link and each.root.level is level)
+        direct = (at for at in self.locations if not at.via_link and at.root.level is level)
         return next(direct, self.location).path
 
     @property
@@ -86,6 +105,11 @@ class Skill:
     def name_span(self) -> Span:
         return self.document.span_of("name")
 
+    def with_companion(self, companion: Companion) -> "Skill":
+        """The skill as it would be with this file beside it, in place of any of that name."""
+        others = (other for other in self.file.companions if other.name != companion.name)
+        return Skill(self.file._replace(companions=(*others, companion)), self.locations, self.name)
+
     def stems(self) -> set[str]:
         """The last part of every name that some agent may know it by."""
         folders = [at.folder_name for at in self.locations]
@@ -94,12 +118,10 @@ class Skill:
     def with_text(self, path: str, text: str) -> "Skill":
         """The skill as it would be if the one of its files that is at `path` held this text."""
         file, document = self.file, Document(text)
-        if file.sidecar and file.sidecar.path == path:
-            file = file._replace(sidecar=read_sidecar(path, document))
-        elif path.endswith(SERVICE_FILE):
-            file = file._replace(service=ServiceFile(path, document))
-        elif (size := len(text.encode(errors="replace"))) > limits.FILE_BYTES:
-            file = file._replace(document=EMPTY, size=size, fault=past_file_limit())
+        if edited := next((other for other in file.companions if other.path == path), None):
+            return self.with_companion(Companion(edited.name, path, document))
+        if (size := len(text.encode(errors="replace"))) > limits.FILE_BYTES:
+            file = file._replace(document=EMPTY, size=size)
         else:
             file = file._replace(document=document, size=size)
         return assemble(file, self.locations)
@@ -123,11 +145,15 @@ def _strongest_first(locations: list[Location]) -> list[Location]:
     ordered = sorted(locations, key=_strength)
     # An agent may unpack its built-ins inside the user's root. They are still not the user's.
     builtin = [
-        each
-        for each in ordered
-        if each.root.level is Level.BUILTIN and each.root.owner and not each.via_link
+        location
+        for location in ordered
+        if location.root.level is Level.BUILTIN and location.root.owner and not location.via_link
     ]
-    return builtin or [each for each in ordered if each.root.kind is not RootKind.LOOSE] or ordered
+    return (
+        builtin
+        or [location for location in ordered if location.root.kind is not RootKind.LOOSE]
+        or ordered
+    )
 
 
 def _listed(location: Location) -> bool:

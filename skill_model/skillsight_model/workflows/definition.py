@@ -1,48 +1,12 @@
 """A workflow as it was read, with the place of each word in its file."""
 
 from collections.abc import Iterator, Mapping
-from enum import StrEnum
 from itertools import pairwise
 from types import MappingProxyType
 from typing import NamedTuple
 
 from skillsight_model.text import START, Span
 from skillsight_model.workflows.vocabulary import ALIASES, DEFAULT_BRANCH
-
-
-class Problem(StrEnum):
-    """Each is the code of a rule."""
-
-    INVALID = "invalid-workflow"
-    UNSUPPORTED = "unsupported-step"
-    MISSING_STEP = "missing-step"
-    MISSING_ROLE = "missing-role"
-    UNREACHABLE = "unreachable-step"
-    DOUBTFUL = "doubtful-step"
-    NOT_READY = "workflow-not-ready"
-    ID_TAKEN = "workflow-id-taken"
-    ID_CLAIMED = "workflow-id-claimed"
-    DRIFT = "workflow-drift"
-
-
-_FATAL = (
-    Problem.INVALID,
-    Problem.UNSUPPORTED,
-    Problem.MISSING_STEP,
-    Problem.MISSING_ROLE,
-    Problem.ID_TAKEN,
-)
-
-
-class Flaw(NamedTuple):
-    problem: Problem
-    span: Span
-    message: str
-
-    @property
-    def fatal(self) -> bool:
-        """Whether the file cannot be mounted."""
-        return self.problem in _FATAL
 
 
 class Word(NamedTuple):

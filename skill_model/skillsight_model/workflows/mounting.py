@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from skillsight_model.findings import Finding
 from skillsight_model.skills.document import Document
 from skillsight_model.wording import code
-from skillsight_model.workflows.definition import Flaw, Problem, Workflow
+from skillsight_model.workflows import rules
+from skillsight_model.workflows.definition import Workflow
 from skillsight_model.workflows.reading import Reading
 from skillsight_model.workflows.revisions import (
     Catalog,
@@ -46,19 +48,19 @@ class Shipped(NamedTuple):
         workflow, text = self.workflow, canonical(self.document.text)
         return Revision(workflow.id, self.revision, text, workflow.callees, self.source, moment)
 
-    def line_of(self, flaw: Flaw) -> int:
-        return self.document.lines.position(flaw.span.start)[0] + 1
+    def line_of(self, finding: Finding) -> int:
+        return self.document.lines.position(finding.span.start)[0] + 1
 
 
 class Candidate(NamedTuple):
     file: Shipped
-    flaws: tuple[Flaw, ...]
+    findings: tuple[Finding, ...]
     newest: Revision | None
     """What runs under its id until now."""
 
     @property
-    def refusals(self) -> list[Flaw]:
-        return [each for each in self.flaws if each.fatal]
+    def refusals(self) -> list[Finding]:
+        return list(filter(rules.refuses_mount, self.findings))
 
     @property
     def is_mounted(self) -> bool:
@@ -82,17 +84,17 @@ def assess(
     found = []
     for file in files:
         name = file.workflow.name
-        newest, flaws = catalog.newest(name.text), list(file.reading.flaws)
+        newest, findings = catalog.newest(name.text), list(file.reading.findings)
         if name and counts[name.text] > 1:
             message = f"Another file of this skill has the name {code(name.text)}. Rename one."
-            flaws.append(Flaw(Problem.ID_TAKEN, name.span, message))
+            findings.append(rules.workflow_id_taken(name.span, message))
         elif name:
-            flaws += _clashes(file, newest, claims.get(name.text, []))
-        found.append(Candidate(file, tuple(flaws), newest))
+            findings += _clashes(file, newest, claims.get(name.text, []))
+        found.append(Candidate(file, tuple(findings), newest))
     return found
 
 
-def _clashes(file: Shipped, newest: Revision | None, claims: list[Source]) -> Iterator[Flaw]:
+def _clashes(file: Shipped, newest: Revision | None, claims: list[Source]) -> Iterator[Finding]:
     """The skill that mounted an id keeps it for as long as it ships it."""
     name, holder = file.workflow.name, newest.source.skill if newest else None
     rivals = [each for each in claims if each.skill != file.source.skill]
@@ -101,10 +103,10 @@ def _clashes(file: Shipped, newest: Revision | None, claims: list[Source]) -> It
             f"The skill {code(str(holder))} has mounted {code(name.text)}, and two skills cannot "
             f"share an id. Change `name`, or free it: {command('unmount', name.text)}."
         )
-        yield Flaw(Problem.ID_TAKEN, name.span, message)
+        yield rules.workflow_id_taken(name.span, message)
     elif rivals and holder != file.source.skill:
         message = (
             f"The skill {code(rivals[0].skill)} also ships {code(name.text)}, and only the first "
             "to be mounted gets the id. Change one `name`."
         )
-        yield Flaw(Problem.ID_CLAIMED, name.span, message)
+        yield rules.workflow_id_claimed(name.span, message)

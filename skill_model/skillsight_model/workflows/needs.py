@@ -3,10 +3,12 @@
 from collections.abc import Container, Iterator
 from typing import NamedTuple
 
+from skillsight_model.findings import Finding
 from skillsight_model.services.readiness import Lack
 from skillsight_model.text import Span
 from skillsight_model.wording import code
-from skillsight_model.workflows.definition import Flaw, Problem, Step, Workflow
+from skillsight_model.workflows import rules
+from skillsight_model.workflows.definition import Step, Workflow
 from skillsight_model.workflows.revisions import Catalog, Revision, command
 from skillsight_model.workflows.vocabulary import PROXY_TOOL
 
@@ -68,6 +70,6 @@ def late_callees(catalog: Catalog, caller: Revision, used: Container[str]) -> It
         yield Lack("workflow", reason, "Use a newer revision, or mount this one's text again.")
 
 
-def unmet_flaws(workflow: Workflow, means: Means) -> Iterator[Flaw]:
+def unmet_findings(workflow: Workflow, means: Means) -> Iterator[Finding]:
     for (_, reason, cure), span in unmet(workflow, means).items():
-        yield Flaw(Problem.NOT_READY, span, f"{reason} A run would be refused. {cure}")
+        yield rules.workflow_not_ready(span, f"{reason} A run would be refused. {cure}")

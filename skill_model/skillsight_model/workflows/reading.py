@@ -1,19 +1,19 @@
-"""From a workflow's text to its definition. Whatever can be read is, along with every flaw."""
+"""From a workflow's text to its definition. Whatever can be read is, along with every finding."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import NamedTuple
 
 from skillsight_model import limits
+from skillsight_model.findings import Finding
 from skillsight_model.text import BOM, START, Span, line_at
 from skillsight_model.wording import code, listed, nearest
+from skillsight_model.workflows import rules
 from skillsight_model.workflows.definition import (
     ABSENT,
     Capability,
-    Flaw,
     OnError,
-    Problem,
     Retry,
     Role,
     Step,
@@ -31,7 +31,8 @@ from skillsight_model.workflows.vocabulary import (
     LIFTED,
     TARGET_KEYS,
 )
-from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence, YamlError, parse_yaml
+from skillsight_model.yaml_parser import parse_yaml
+from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence, YamlError
 
 TOO_LARGE = f"The file is larger than {limits.DEFINITION_BYTES // limits.MIB} MiB. Split it."
 
@@ -48,17 +49,17 @@ Fields = dict[str, Node]
 
 class Reading(NamedTuple):
     workflow: Workflow
-    flaws: tuple[Flaw, ...]
+    findings: tuple[Finding, ...]
     has_strange_keys: bool = False
     """Whether a key is unknown, and not just misspelt."""
 
     @property
-    def refusals(self) -> list[Flaw]:
-        return [each for each in self.flaws if each.fatal]
+    def refusals(self) -> list[Finding]:
+        return list(filter(rules.refuses_mount, self.findings))
 
 
 def unread(message: str, span: Span = START) -> Reading:
-    return Reading(Workflow(ABSENT, "", [], []), (Flaw(Problem.INVALID, span, message),))
+    return Reading(Workflow(ABSENT, "", [], []), (rules.invalid_workflow(span, message),))
 
 
 @lru_cache(maxsize=1024)
@@ -76,9 +77,9 @@ def read_workflow(text: str) -> Reading:
     for key in tree.repeated_keys:
         reader.flag(key.span, f"{code(key.text)} is set twice. Keep one.")
     workflow = reader.workflow(tree.root)
-    flaws = dict.fromkeys([*reader.flaws, *validate(workflow)])
+    findings = dict.fromkeys([*reader.findings, *validate(workflow)])
     return Reading(
-        workflow, tuple(sorted(flaws, key=lambda each: each.span)), reader.has_strange_keys
+        workflow, tuple(sorted(findings, key=lambda each: each.span)), reader.has_strange_keys
     )
 
 
@@ -98,11 +99,16 @@ def _is_empty(node: Node | None) -> bool:
 
 class _Reader:
     def __init__(self) -> None:
-        self.flaws: list[Flaw] = []
+        self.findings: list[Finding] = []
         self.has_strange_keys = False
 
-    def flag(self, span: Span, message: str, problem: Problem = Problem.INVALID) -> None:
-        self.flaws.append(Flaw(problem, span, message))
+    def flag(
+        self,
+        span: Span,
+        message: str,
+        rule: Callable[[Span, str], Finding] = rules.invalid_workflow,
+    ) -> None:
+        self.findings.append(rule(span, message))
 
     def workflow(self, root: Mapping) -> Workflow:
         top, head = self._fields(root, ""), root.pairs[0][0].span if root.pairs else root.span
@@ -130,7 +136,7 @@ class _Reader:
         for key, value in node.pairs:
             if isinstance(key, Scalar) and key.text in _UNSUPPORTED_KEYS and not _is_empty(value):
                 message = f"Skillsight does not run {code(key.text)}. Write it as plain steps."
-                self.flag(key.span, message, Problem.UNSUPPORTED)
+                self.flag(key.span, message, rules.unsupported_step)
         name = self._required(fields, "id", node.span, "The step")
         written = {key: fields[key] for key in LIFTED if key in fields}
         written |= self._fields(fields.get("parameters"), "parameters")
@@ -156,7 +162,7 @@ class _Reader:
                 f"Skillsight ignores {listed(code(key.text) for key in ignored)}. The agent in "
                 "your settings answers, with its own model and tools."
             )
-            self.flag(ignored[0].span, message, Problem.DOUBTFUL)
+            self.flag(ignored[0].span, message, rules.doubtful_step)
 
     def _parameter(self, node: Node) -> Word:
         if isinstance(node, Scalar):
@@ -201,7 +207,7 @@ class _Reader:
         for word, needed in ((fallback, "fallback"), (output, "skip")):
             if word and strategy != needed:
                 message = f"This has no effect. It needs `strategy: {needed}`."
-                self.flag(word.span, message, Problem.DOUBTFUL)
+                self.flag(word.span, message, rules.doubtful_step)
         return OnError(strategy, fallback, output.text)
 
     def _capability(self, node: Node | None) -> Capability | None:
@@ -221,7 +227,7 @@ class _Reader:
         if path and not _PATH.fullmatch(path.text):
             self.flag(path.span, "`path_template` takes a plain path, such as `/items/{id}`.")
         if (mode := self._word(fields, "response_mode")) and mode.text != "text":
-            self.flag(mode.span, "Skillsight takes only `text` replies.", Problem.UNSUPPORTED)
+            self.flag(mode.span, "Skillsight takes only `text` replies.", rules.unsupported_step)
         return Capability(
             service,
             self._choice(fields, "method").upper(),
@@ -244,7 +250,7 @@ class _Reader:
             if not isinstance(key, Scalar):
                 self.flag(key.span, "A key takes one word. Put a text that has `{` in quotes.")
             elif key.text not in known:
-                is_shown = len(self.flaws) <= limits.FINDINGS_PER_FILE
+                is_shown = len(self.findings) <= limits.FINDINGS_PER_FILE
                 near = is_shown and nearest(key.text[:80], known, edits=2)
                 self.has_strange_keys |= not near
                 advice = "Move it under `parameters`." if under == "steps" else "Remove it."

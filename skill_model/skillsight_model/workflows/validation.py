@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 
 from skillsight_model import limits
+from skillsight_model.findings import Finding
 from skillsight_model.wording import code, listed, nearest
-from skillsight_model.workflows import bounds, expressions
-from skillsight_model.workflows.definition import Flaw, Problem, Step, Word, Workflow
+from skillsight_model.workflows import bounds, expressions, rules
+from skillsight_model.workflows.definition import Step, Word, Workflow
 from skillsight_model.workflows.transforms import OPS
 from skillsight_model.workflows.values import whole_number
 from skillsight_model.workflows.vocabulary import (
@@ -19,7 +20,6 @@ from skillsight_model.workflows.vocabulary import (
     STEP_TYPES,
 )
 
-Flaws = Iterator[Flaw]
 Doubts = Iterator[tuple[Word, str]]
 
 _IMPLICIT_ROLE = "assistant"
@@ -53,7 +53,7 @@ _COMPARES = re.compile(r"[=!]=|(?:^|\s)[<>]")
 _USE_FUNCTIONS = "There are functions and no operators, as in `${lt(iteration, 3)}`."
 
 
-def validate(workflow: Workflow) -> list[Flaw]:
+def validate(workflow: Workflow) -> list[Finding]:
     for step in workflow.steps:
         if any(depth > bounds.DEPTH for _, depth in step.with_parts()):
             return [_invalid(step.id, f"Steps run steps more than {bounds.DEPTH} levels deep.")]
@@ -63,8 +63,8 @@ def validate(workflow: Workflow) -> list[Flaw]:
     return [*errors, *unreachable, *islice(_doubts(workflow), limits.FINDINGS_PER_FILE + 1)]
 
 
-def _invalid(word: Word, message: str) -> Flaw:
-    return Flaw(Problem.INVALID, word.span, message)
+def _invalid(word: Word, message: str) -> Finding:
+    return rules.invalid_workflow(word.span, message)
 
 
 def _advice(word: str, known: Iterable[str], otherwise: str) -> str:
@@ -72,14 +72,14 @@ def _advice(word: str, known: Iterable[str], otherwise: str) -> str:
     return f"Did you mean {code(near)}?" if near else otherwise
 
 
-def _errors(workflow: Workflow) -> Flaws:
+def _errors(workflow: Workflow) -> Iterator[Finding]:
     yield from _repeated((each.id for each in workflow.steps), "step")
     yield from _repeated((each.id for each in workflow.roles), "role")
     for step in workflow.steps:
         for text, span in step.targets:
             if text not in workflow.step:
                 advice = _advice(text, workflow.step, "Add it, or name another.")
-                yield Flaw(Problem.MISSING_STEP, span, f"No step has the id {code(text)}. {advice}")
+                yield rules.missing_step(span, f"No step has the id {code(text)}. {advice}")
         yield from _branches(step)
         for part in (each for each, depth in step.with_parts() if depth and each.type == "guard"):
             if part.choice("on_fail") == "branch":
@@ -88,14 +88,14 @@ def _errors(workflow: Workflow) -> Flaws:
         for text, span in (step.role, *step.workers):
             if text not in ("", _IMPLICIT_ROLE) and text not in workflow.role:
                 advice = _advice(text, workflow.role, "Add it under `roles`.")
-                yield Flaw(Problem.MISSING_ROLE, span, f"No role has the id {code(text)}. {advice}")
+                yield rules.missing_role(span, f"No role has the id {code(text)}. {advice}")
         if step.type in STEP_TYPES:
             yield from _parameters(step)
         else:
             yield _unknown(step.written_type, "step type", STEP_TYPES, OTHER_TYPES)
 
 
-def _repeated(ids: Iterable[Word], kind: str) -> Flaws:
+def _repeated(ids: Iterable[Word], kind: str) -> Iterator[Finding]:
     seen = set()
     for each in filter(None, ids):
         if each.text in seen:
@@ -103,22 +103,22 @@ def _repeated(ids: Iterable[Word], kind: str) -> Flaws:
         seen.add(each.text)
 
 
-def _unknown(word: Word, kind: str, known: Collection[str], elsewhere: Collection[str]) -> Flaw:
+def _unknown(word: Word, kind: str, known: Collection[str], elsewhere: Collection[str]) -> Finding:
     choices = f"Use {listed(map(code, known), 'or')}."
     if word.text.strip().lower() in elsewhere:
         message = f"Skillsight does not support the {kind} {code(word.text)}. {choices}"
-        return Flaw(Problem.UNSUPPORTED, word.span, message)
+        return rules.unsupported_step(word.span, message)
     return _invalid(word, f"{code(word.text)} is no {kind}. {_advice(word.text, known, choices)}")
 
 
-def _branches(step: Step) -> Flaws:
+def _branches(step: Step) -> Iterator[Finding]:
     wanted = {"switch": [DEFAULT_BRANCH], "conditional": ["true", "false"]}.get(step.type, [])
     if missing := [code(each) for each in wanted if each not in step.branches]:
         message = f"A {code(step.type)} step needs {listed(missing)} under `branches`."
         yield _invalid(step.written_type, message)
 
 
-def _parameters(step: Step) -> Flaws:
+def _parameters(step: Step) -> Iterator[Finding]:
     for name in STEP_TYPES[step.type].parameters:
         word = step.word(name)
         if name in _NUMBERS and word and "${" not in word.text and whole_number(word.text) is None:
@@ -138,15 +138,15 @@ def _parameters(step: Step) -> Flaws:
             yield from _needs(step, name)
             if "${" in step.word(name).text:
                 message = f"Write the {name}'s name out, so that it is known before a run starts."
-                yield Flaw(Problem.UNSUPPORTED, step.word(name).span, message)
+                yield rules.unsupported_step(step.word(name).span, message)
 
 
-def _needs(step: Step, parameter: str) -> Flaws:
+def _needs(step: Step, parameter: str) -> Iterator[Finding]:
     if not step.word(parameter):
         yield _invalid(step.written_type, f"This step needs the parameter {code(parameter)}.")
 
 
-def _transform(step: Step) -> Flaws:
+def _transform(step: Step) -> Iterator[Finding]:
     op, template = step.choice("op", "identity"), step.word("template")
     if op not in OPS:
         yield _unknown(step.word("op"), "op", OPS, OTHER_OPS)
@@ -160,7 +160,7 @@ def _transform(step: Step) -> Flaws:
             yield _invalid(template, str(error))
 
 
-def _guard(step: Step) -> Flaws:
+def _guard(step: Step) -> Iterator[Finding]:
     if needed := _GUARD_NEEDS.get(step.choice("check")):
         yield from _needs(step, needed)
     if step.choice("on_fail") == "branch":
@@ -185,7 +185,7 @@ def _outcomes(step: Step) -> list[str]:
     return [*keys, ""] if step.on_error.strategy == "skip" else keys
 
 
-def _unreachable(workflow: Workflow) -> Flaws:
+def _unreachable(workflow: Workflow) -> Iterator[Finding]:
     reached, pending = set(), workflow.steps[:1]
     while pending:
         if (step := pending.pop()).id.text not in reached:
@@ -199,21 +199,21 @@ def _unreachable(workflow: Workflow) -> Flaws:
         message = (
             f"No way leads to {code(text)}, so it never runs. Name it in a step, or remove it."
         )
-        yield Flaw(Problem.UNREACHABLE, span, message)
+        yield rules.unreachable_step(span, message)
 
 
-def _doubts(workflow: Workflow) -> Flaws:
+def _doubts(workflow: Workflow) -> Iterator[Finding]:
     for step in workflow.steps:
         for word, message in chain(_expression_doubts(workflow, step), _way_doubts(workflow, step)):
-            yield Flaw(Problem.DOUBTFUL, word.span, message)
+            yield rules.doubtful_step(word.span, message)
     for step in (each for each in workflow.all_steps() if each.type in STEP_TYPES):
         for key, word in step.parameters.items():
             if advice := _if_unused(step, key):
                 message = f"The parameter {code(key)} has no effect. {advice}"
-                yield Flaw(Problem.DOUBTFUL, word.span, message)
+                yield rules.doubtful_step(word.span, message)
         if step.type == "tool_call" and step.choice("tool") == PROXY_TOOL and not step.capability:
             message = "With no `capability`, its arguments can send any request to the gateway."
-            yield Flaw(Problem.DOUBTFUL, step.word("tool").span, message)
+            yield rules.doubtful_step(step.word("tool").span, message)
 
 
 def _way_doubts(workflow: Workflow, step: Step) -> Doubts:

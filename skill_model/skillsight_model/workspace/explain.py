@@ -31,11 +31,11 @@ def copies(snapshot: Snapshot, name: str) -> list[Skill]:
     def names(skill: Skill) -> Iterable[str]:
         yield from (
             skill.name,
-            *(each for at in skill.locations for each in (at.key, at.folder_name)),
+            *(word for at in skill.locations for word in (at.key, at.folder_name)),
         )
         if skill in rooted:
-            found = (verdict(snapshot, view, skill) for view in snapshot.views(skill))
-            yield from (each.reading.name for each in found if each)
+            verdicts = (verdict(snapshot, view, skill) for view in snapshot.all_views(skill))
+            yield from (judged.reading.name for judged in verdicts if judged)
 
     rooted = set(snapshot.called(name))
     found = [skill for skill in snapshot.skills.values() if name in names(skill)]
@@ -63,7 +63,7 @@ def explain_standing(
     fault = unread_fault(skill.file) or _first_fault(skill)
     if fault is None:
         return Explanation("It has no usable description.", "Write one.")
-    return Explanation(sentence(fault.cause.what), sentence(fault.cause.cure))
+    return Explanation(sentence(fault.what), sentence(fault.cure))
 
 
 def _explain_availability(layout: Layout, skill: Skill, found: Standing, mode: Mode) -> Explanation:
@@ -92,7 +92,7 @@ def _first_fault(skill: Skill) -> Fault | None:
     if skill.document.garbled:
         return files.not_utf8(skill.document)
     breaches = list(specification.breaches(skill.file, skill.location))
-    return next((each for each in breaches if "name" not in each.code), None)
+    return next((breach for breach in breaches if "name" not in breach.code), None)
 
 
 def explain_unlisted(skill: Skill) -> Explanation:
@@ -108,10 +108,10 @@ def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
     reading, host = found.reading, found.host
     if found.state in (State.DROPPED, State.UNKNOWN):
         effect = Effect.DROPS if found.state is State.DROPPED else Effect.UNKNOWN
-        causes = [fault.cause for fault in reading.faults if fault.effect is effect]
+        faults = [fault for fault in reading.faults if fault.effect is effect]
         return Explanation(
-            " ".join(sentence(cause.what) for cause in causes),
-            " ".join(sentence(cause.cure) for cause in causes),
+            " ".join(sentence(fault.what) for fault in faults),
+            " ".join(sentence(fault.cure) for fault in faults),
         )
     setting = code(layout.show(found.switch.file), 200) if found.switch else ""
     if found.state is State.DISABLED:
@@ -122,8 +122,7 @@ def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
         return explain_clash(layout, found, cites=False)
 
     reasons = [
-        f"{sentence(each.cause.what)} {host.label} {each.effect.phrase()}."
-        for each in reading.faults
+        f"{sentence(fault.what)} {host.label} {fault.effect.phrase()}." for fault in reading.faults
     ]
     if found.exposure is Exposure.HIDDEN:
         reasons.append(f"{setting} keeps it from the model.")
@@ -133,7 +132,7 @@ def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
         reasons.append(f"{setting} shows the model its name only.")
     if not reading.user_invocable:
         reasons.append("It is not in the menu.")
-    cure = " ".join(sentence(fault.cause.cure) for fault in reading.faults)
+    cure = " ".join(sentence(fault.cure) for fault in reading.faults)
     return Explanation(" ".join(reasons) or "Loaded and offered to the model.", cure)
 
 
@@ -164,8 +163,8 @@ def explain_unseen(layout: Layout, view: HostView, skill: Skill) -> Explanation:
         return Explanation(
             f"`{variable}` is set, so it does not read {where}.", "Unset that variable."
         )
-    elsewhere = next(each for each in layout.views[root.start] if each.host is host)
-    if not skill.loose and root.path in elsewhere.scans:
+    from_its_start = (other for other in layout.views[root.start] if other.host is host)
+    if not skill.loose and any(root.path in other.scans for other in from_its_start):
         start = code(layout.show(root.start), 200)
         reason = f"It does not look in {start} at start. {host.below_start}"
         return Explanation(reason.strip(), f"Start it in {start}.")
@@ -175,7 +174,7 @@ def explain_unseen(layout: Layout, view: HostView, skill: Skill) -> Explanation:
         else f"It does not read {code(layout.show(root.path), 200)}."
     )
     cure = f"Link the skill's folder into {code(layout.show(home_for(layout, view, skill)), 200)}."
-    return Explanation(reason, cure + _then(host, skill))
+    return Explanation(reason, cure + _remaining_fault(host, skill))
 
 
 def home_for(layout: Layout, view: HostView, skill: Skill) -> str:
@@ -186,8 +185,9 @@ def home_for(layout: Layout, view: HostView, skill: Skill) -> str:
     return next(fitting, view.setup.scans[0].root)
 
 
-def _then(host: Host, skill: Skill) -> str:
+def _remaining_fault(host: Host, skill: Skill) -> str:
+    """What would still keep the agent from loading a skill that it could reach."""
     drops = [
-        each for each in if_installed(host, skill).reading.faults if each.effect is Effect.DROPS
+        fault for fault in if_installed(host, skill).reading.faults if fault.effect is Effect.DROPS
     ]
-    return f" It would still drop the skill, as {drops[0].cause.what}." if drops else ""
+    return f" It would still drop the skill, as {drops[0].what}." if drops else ""

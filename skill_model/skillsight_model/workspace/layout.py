@@ -1,14 +1,15 @@
 """The roots of a workspace in their order, and each agent's setup in it. No skill is read yet."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
+from skillsight_model.findings import Finding
 from skillsight_model.hosts import ECOSYSTEMS, HOSTS
-from skillsight_model.hosts.host import Complaint, Ecosystem, Host, Scan, Setup
+from skillsight_model.hosts.host import Ecosystem, Host, Scan, Setup
 from skillsight_model.machine import Files, Machine, Place, is_within, relative
 from skillsight_model.settings import Settings, read_settings
-from skillsight_model.skills.roots import Level, Root, RootKind
+from skillsight_model.skills.roots import Level, Location, Root, RootKind
 
 _LEVELS = list(Level)
 
@@ -22,6 +23,8 @@ class HostView(NamedTuple):
     scans: dict[str, tuple[int, Scan]]
     """By root: its place in the agent's own order, and how the agent searches it."""
     in_use: bool
+    presumed: bool = False
+    """Whether it counts for a skill that has no owner, though it is not in use."""
 
 
 class Layout(NamedTuple):
@@ -33,16 +36,24 @@ class Layout(NamedTuple):
     roots: tuple[Root, ...]
     """Strongest first."""
     views: dict[str, tuple[HostView, ...]]
-    """By start folder."""
+    """By start folder. An agent that is not there, not in use and not asked for has no view."""
     settings: Settings
-    unreadable: tuple[Complaint, ...] = ()
+    unreadable: tuple[Finding, ...] = ()
     """Settings files that are there but could not be read."""
 
-    def complaints(self) -> list[Complaint]:
-        """About our settings, and those of the agents in use."""
+    def settings_findings(self) -> list[Finding]:
+        """What is wrong in our settings, and in those of the agents in use."""
         views = (view for folder in self.folders for view in self.views[str(folder)] if view.in_use)
-        theirs = (complaint for view in views for complaint in view.setup.complaints)
-        return list(dict.fromkeys((*self.unreadable, *self.settings.complaints, *theirs)))
+        theirs = (finding for view in views for finding in view.setup.findings)
+        return list(dict.fromkeys((*self.unreadable, *self.settings.findings, *theirs)))
+
+    def is_scanned(self, locations: Iterable[Location]) -> bool:
+        """Whether one of these lies in a root that agents read, unlike a root of our settings."""
+        return any(
+            location.root.row or location.root.path in view.scans
+            for location in locations
+            for view in self.views[location.root.start]
+        )
 
     def in_project(self, path: str) -> bool:
         return any(is_within(path, top) for top in self.projects)
@@ -61,11 +72,15 @@ def lay_out(
     user_file: PurePath,
     other_starts: Sequence[PurePath] = (),
     builtins: PurePath | None = None,
+    asked_hosts: Collection[str] = (),
 ) -> Layout:
-    """`other_starts` hold roots outside the workspace view, such as a package's own `.claude`."""
+    """`other_starts` hold roots outside the workspace view, such as a package's own `.claude`.
+
+    `asked_hosts` get a view even if nobody uses them.
+    """
     places = [Place(machine, start, files) for start in dict.fromkeys((*folders, *other_starts))]
     settings = read_settings(places[0], user_file)
-    views = {str(place.start): _views(place, settings) for place in places}
+    views = {str(place.start): tuple(_views(place, settings, asked_hosts)) for place in places}
     roots: dict[str, Root] = {}
     for place in places:
         for root in _roots(place, views[str(place.start)], settings, folders):
@@ -87,40 +102,57 @@ def loose_root(folder: PurePath, start: PurePath) -> Root:
     return Root(str(folder), Level.PROJECT, root_id, RootKind.LOOSE, False, start=str(start))
 
 
-def _views(place: Place, settings: Settings) -> tuple[HostView, ...]:
-    present = {each.source for each in ECOSYSTEMS if _is_present(each, place)}
-    views = []
+def _views(place: Place, settings: Settings, asked_hosts: Collection[str]) -> Iterator[HostView]:
+    """An agent that is there but not in use has a view too: it may own roots of the workspace."""
+    marked = {ecosystem.source for ecosystem in ECOSYSTEMS if _has_left_a_mark(ecosystem, place)}
     for host in HOSTS.values():
-        setup = host.setup(place)
-        scans = {scan.root: (rank, scan) for rank, scan in reversed(list(enumerate(setup.scans)))}
-        in_use = host.id in (present if settings.hosts is None else settings.hosts)
-        views.append(HostView(host, str(place.start), setup, scans, in_use))
-    return tuple(views)
+        in_use = host.id in (marked if settings.hosts is None else settings.hosts)
+        presumed = host.presumed and settings.hosts is None
+        if in_use or presumed or host.id in marked or host.id in asked_hosts:
+            setup = host.setup(place)
+            ranked = reversed(list(enumerate(setup.scans)))
+            scans = {scan.root: (rank, scan) for rank, scan in ranked}
+            yield HostView(host, str(place.start), setup, scans, in_use, presumed)
 
 
-def _is_present(ecosystem: Ecosystem, place: Place) -> bool:
-    folders = [folder / ecosystem.folder for folder in (*place.project(), place.machine.home)]
-    return any(map(place.files.exists, (*folders, *ecosystem.homes(place.machine))))
+def _has_left_a_mark(ecosystem: Ecosystem, place: Place) -> bool:
+    """A root of its own is a mark too."""
+    home = place.machine.home
+    in_project = {*ecosystem.marks, *ecosystem.project_roots}
+    paths = (
+        *(folder / mark for folder in place.project() for mark in _outermost(in_project)),
+        *(home / mark for mark in _outermost({*ecosystem.marks, *ecosystem.home_roots})),
+        *ecosystem.homes(place.machine),
+    )
+    return any(map(place.files.exists, paths))
+
+
+def _outermost(marks: set[str]) -> list[str]:
+    return sorted(mark for mark in marks if mark.partition("/")[0] not in marks - {mark})
+
+
+def _own_roots(place: Place, ecosystem: Ecosystem) -> Iterator[Root]:
+    for folder, level, written in (
+        *((place.machine.home, Level.HOME, root) for root in ecosystem.home_roots),
+        *((top, Level.PROJECT, root) for top in place.climb() for root in ecosystem.project_roots),
+    ):
+        root_id = written.partition("/")[0].lstrip(".")
+        yield _stamped(Root(str(folder / written), level, root_id), ecosystem)
 
 
 def _roots(
     place: Place, views: tuple[HostView, ...], settings: Settings, folders: Sequence[PurePath]
 ) -> Iterator[Root]:
     machine, project = place.machine, place.project()
-    found = [
-        _stamped(Root(str(folder / each.folder / "skills"), level, each.folder[1:]), each)
-        for folder, level in (
-            (machine.home, Level.HOME),
-            *((f, Level.PROJECT) for f in place.climb()),
-        )
-        for each in ECOSYSTEMS
-    ]
-    ecosystems = {each.source: each for each in ECOSYSTEMS}
-    found += [
+    ecosystems = {ecosystem.source: ecosystem for ecosystem in ECOSYSTEMS}
+    candidates = [root for ecosystem in ECOSYSTEMS for root in _own_roots(place, ecosystem)]
+    candidates += [
         _stamped(root, ecosystems[view.host.id]) for view in views for root in view.setup.roots
     ]
-    found += [Root(str(path), Level.CONFIG, "path", source="configured") for path in settings.roots]
-    for root in found:
+    candidates += [
+        Root(str(path), Level.CONFIG, "path", source="configured") for path in settings.roots
+    ]
+    for root in candidates:
         path = machine.path(root.path)
         if root.level is Level.PROJECT:
             holder = path.parent.parent

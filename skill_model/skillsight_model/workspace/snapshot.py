@@ -81,10 +81,25 @@ class Snapshot:
         return {real for name in stems for real in self._by_stem.get(name, ())}
 
     def views(self, skill: Skill | None = None) -> tuple[HostView, ...]:
-        """Each agent, started where it would reach a skill, or in the first workspace folder."""
-        return self.layout.views[
-            skill.location.root.start if skill else str(self.layout.folders[0])
-        ]
+        """The agents that count for a skill, each started where it would reach that skill.
+
+        Without a skill, they are those that count for a new one in the first workspace folder.
+        """
+        owners, ownerless = (skill.owners, skill.ownerless) if skill else ((), True)
+        return tuple(
+            view
+            for view in self.all_views(skill)
+            if view.in_use or view.host.id in owners or (ownerless and view.presumed)
+        )
+
+    def all_views(self, skill: Skill | None = None) -> tuple[HostView, ...]:
+        """As `views`, with the agents that have been laid out and do not count."""
+        start = skill.location.root.start if skill else str(self.layout.folders[0])
+        return self.layout.views[start]
+
+    def view(self, host_id: str, skill: Skill | None = None) -> HostView:
+        """One agent that counts, or that the layout was asked for."""
+        return next(view for view in self.all_views(skill) if view.host.id == host_id)
 
     def once(self, key: object, compute: Callable[[], T]) -> T:
         """Remember an answer that takes all skills to work out."""

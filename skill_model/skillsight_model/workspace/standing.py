@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from skillsight_model.hosts import HOSTS, specification
+from skillsight_model.hosts import COMPANION_FORMATS, HOSTS, specification
 from skillsight_model.hosts.arguments import declared_names
 from skillsight_model.hosts.fields import boolean
 from skillsight_model.modes import Availability, Mode, Override, availability
@@ -60,10 +60,13 @@ def _read_traits(skill: Skill) -> Traits:
     binary = "\0" in file.document.text and file.document.garbled
     usable = bool(in_dialect and in_dialect.strip()) and not skill.location.misnamed and not binary
     flags = {key: boolean(field.node) for key, field in file.document.front.fields.items()}
+    hidden = flags.get("disable-model-invocation") or any(
+        companion.hides(file) for companion in COMPANION_FORMATS
+    )
     return Traits(
         file.field_text("description") or (in_dialect if usable else None),
         usable,
-        not flags.get("disable-model-invocation") and (not file.sidecar or file.sidecar.implicit),
+        not hidden,
         flags.get("user-invocable") is not False,
         _argument_hint(skill),
     )
@@ -93,12 +96,12 @@ def contenders(snapshot: Snapshot, name: str, mode: Mode | None = None) -> list[
     mode = mode or snapshot.layout.settings.mode
 
     def find() -> list[Skill]:
-        copies = (each for each in snapshot.called(name) if each.listed and each.name == name)
-        usable = (each for each in copies if traits(each).usable)
+        copies = (copy for copy in snapshot.called(name) if copy.listed and copy.name == name)
+        usable = (copy for copy in copies if traits(copy).usable)
         on = (
-            each
-            for each in usable
-            if _in_mode(snapshot, each, mode)[0] is not Availability.DISABLED
+            copy
+            for copy in usable
+            if _in_mode(snapshot, copy, mode)[0] is not Availability.DISABLED
         )
         return sorted(on, key=strength)
 
@@ -114,9 +117,9 @@ def standing(snapshot: Snapshot, skill: Skill, mode: Mode | None = None) -> Stan
         return Standing(State.DISABLED, available, override)
     if snapshot.has_other(skill.name, skill):
         others = (
-            each
-            for each in contenders(snapshot, skill.name, mode)
-            if each.file.real != skill.file.real
+            other
+            for other in contenders(snapshot, skill.name, mode)
+            if other.file.real != skill.file.real
         )
         if (first := next(others, None)) and strength(first) < strength(skill):
             return Standing(State.SHADOWED, available, override, first)
@@ -135,9 +138,9 @@ def resolve(snapshot: Snapshot, word: str, mode: Mode | None = None) -> Skill | 
 def shadowed_by(snapshot: Snapshot, skill: Skill) -> list[Skill]:
     """The copies that a winner shadows."""
     others = (
-        each for each in contenders(snapshot, skill.name) if each.file.real != skill.file.real
+        other for other in contenders(snapshot, skill.name) if other.file.real != skill.file.real
     )
-    return [each for each in others if strength(each) > strength(skill)]
+    return [other for other in others if strength(other) > strength(skill)]
 
 
 def why_stronger(winner: Skill, loser: Skill) -> str:

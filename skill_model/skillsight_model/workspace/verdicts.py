@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
+from skillsight_model import limits
 from skillsight_model.faults import files
 from skillsight_model.hosts.host import Exposure, Host, Reading, Scan, Switch
 from skillsight_model.rules import Effect, Fault
@@ -71,9 +72,9 @@ def _rivals(
     """The strongest other skills that the agent would load under a name."""
 
     def claimants() -> list[tuple[tuple[int, str], Skill]]:
-        found = ((_before_clashes(snapshot, view, each), each) for each in snapshot.called(name))
-        loaded = ((own, each) for own, each in found if own and own.state is State.ACTIVE)
-        named = ((_strength(own), each) for own, each in loaded if own.reading.name == name)
+        found = ((_before_clashes(snapshot, view, other), other) for other in snapshot.called(name))
+        loaded = ((own, other) for own, other in found if own and own.state is State.ACTIVE)
+        named = ((_strength(own), other) for own, other in loaded if own.reading.name == name)
         return sorted(named, key=lambda pair: pair[0])[: _MOST_RIVALS + 1]
 
     strongest = snapshot.once((_rivals, view.host.id, view.start, name), claimants)
@@ -98,7 +99,7 @@ def link_would_help(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
     if skill.file.fault or skill.group or not skill.file.real.endswith(SKILL_FILE):
         return False
     found = verdict(snapshot, view, skill)
-    return found is None or any(each.code == "wrong-depth" for each in found.reading.faults)
+    return found is None or any(fault.code == "wrong-depth" for fault in found.reading.faults)
 
 
 def _strength(found: Verdict) -> tuple[int, str]:
@@ -130,7 +131,7 @@ def _alone(view: HostView, skill: Skill) -> Verdict | None:
     # Settings that go by name do not reach into plugins.
     for switch in () if scan.namespace else reversed(view.setup.switches):
         named = switch.name and switch.name.fullmatch(own.reading.name)
-        if named or switch.path in (location.real, *(each.path for each in skill.locations)):
+        if named or switch.path in (location.real, *(at.path for at in skill.locations)):
             off = switch.exposure is Exposure.OFF and own.state is not State.DROPPED
             return own._replace(state=State.DISABLED if off else own.state, switch=switch)
     return own
@@ -162,7 +163,7 @@ def _judge(
         reading = Reading(location.folder_name)
         faults = [unread.causing(Effect.DROPS) if oversized else unread]
     else:
-        reading = host.read(file, location, scan)
+        reading = _read(host, file, location, scan)
         faults = [*faults, *reading.faults]
         if oversized:
             faults.append(files.too_large(f"the file has more than {host.max_bytes:,} bytes"))
@@ -172,8 +173,8 @@ def _judge(
         )
     if file.document.garbled:
         # Whatever a dialect stumbles over, the encoding is the cause.
-        faults = [files.not_utf8(file.document).causing(each.effect) for each in faults[:1]]
-    effects = {each.effect for each in faults}
+        faults = [files.not_utf8(file.document).causing(fault.effect) for fault in faults[:1]]
+    effects = {fault.effect for fault in faults}
     if Effect.DROPS in effects:
         state = State.DROPPED
     elif Effect.UNKNOWN in effects:
@@ -183,6 +184,15 @@ def _judge(
     return Verdict(host, state, location, reading._replace(faults=tuple(faults)), rank)
 
 
+def _read(host: Host, file: SkillFile, location: Location, scan: Scan) -> Reading:
+    """A bug in a dialect costs only that agent's verdict."""
+    try:
+        return host.read(file, location, scan)
+    except Exception as error:
+        failure = files.rule_failed(f"its model of {host.label}", error)
+        return Reading(location.folder_name, faults=(failure,))
+
+
 def unread_fault(file: SkillFile) -> Fault | None:
     """Why Skillsight could not or would not read a file."""
     error = file.document.front.error
@@ -190,7 +200,7 @@ def unread_fault(file: SkillFile) -> Fault | None:
         span = line_at(file.document.text, error.offset)
         what = f"the front matter has {error.problem}, so Skillsight does not read it"
         return files.too_large(what, span).causing(Effect.UNKNOWN)
-    return file.fault
+    return file.fault or (files.past_file_limit() if file.size > limits.FILE_BYTES else None)
 
 
 def _crowded_out(snapshot: Snapshot, view: HostView, own: Verdict) -> Fault | None:

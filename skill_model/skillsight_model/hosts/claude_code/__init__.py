@@ -30,6 +30,7 @@ HOST = Host(
     fields=frozenset(KEYS) - {"license", "compatibility", "metadata", "globs", "icon", "color"},
     below_start="By its documentation, it adds the skill once a file there is touched.",
     max_bytes=1_000_000,
+    presumed=True,
     fill=from_zero,
     send=send,
     command=answer.COMMAND,

@@ -3,7 +3,7 @@
 import json
 
 from skillsight_model.hosts.host import Answer
-from skillsight_model.hosts.settings_files import table
+from skillsight_model.hosts.parsers.settings_files import table
 
 COMMAND = (
     "claude",

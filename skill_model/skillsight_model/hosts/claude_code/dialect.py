@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from skillsight_model.faults import fences, fields, syntax
 from skillsight_model.hosts.host import Reading, Scan
-from skillsight_model.hosts.js_yaml import bun_string, parse_as_bun
+from skillsight_model.hosts.parsers.js_yaml import bun_string, parse_as_bun
 from skillsight_model.hosts.specification import folder_mismatch
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document
@@ -135,8 +135,8 @@ def _one_line(text: str) -> str:
     text = text.strip(_JS_SPACE)
     if not text.isprintable():
         marked = (
-            "\0" if unicodedata.category(each) in ("Cc", "Cf", "Zl", "Zp") else each
-            for each in _TERMINAL_CODE.sub("", text)
+            "\0" if unicodedata.category(character) in ("Cc", "Cf", "Zl", "Zp") else character
+            for character in _TERMINAL_CODE.sub("", text)
         )
         text = re.sub("\0+", " ", "".join(marked))
     return text.replace("<", "&lt;").replace(">", "&gt;")

@@ -4,7 +4,13 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 
 from skillsight_model.hosts.host import Scan
-from skillsight_model.hosts.settings_files import SettingsFiles, Table, strings, table, tables
+from skillsight_model.hosts.parsers.settings_files import (
+    SettingsFiles,
+    Table,
+    strings,
+    table,
+    tables,
+)
 from skillsight_model.machine import Place, relative
 from skillsight_model.skills.roots import Level, Root, RootKind
 
@@ -23,7 +29,7 @@ def plugin_roots(
         offered = tables(
             reader.table(market_folder / ".claude-plugin/marketplace.json").get("plugins")
         )
-        entry = next((each for each in offered if each.get("name") == name), {})
+        entry = next((offer for offer in offered if offer.get("name") == name), {})
         source = entry.get("source")
         # A marketplace that is a local folder is read in place, not from the installed copy.
         if table(market, "source").get("source") == "directory" and isinstance(source, str):

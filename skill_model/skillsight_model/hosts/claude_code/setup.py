@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from skillsight_model.hosts.claude_code.plugins import plugin_roots
 from skillsight_model.hosts.host import ONE_FOLDER, Exposure, Scan, Setup, Switch
-from skillsight_model.hosts.settings_files import SettingsFiles, Table, table
+from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, table
 from skillsight_model.machine import Machine, Place
 from skillsight_model.skills.roots import Level, Root, RootKind
 
@@ -40,7 +40,7 @@ def setup(place: Place) -> Setup:
     skills = [folder / "skills" for folder in (managed / ".claude", own, *projects)]
     commands = [
         Root(str(folder / "commands"), level, "commands", RootKind.COMMANDS, listed=False)
-        for folder, level in ((own, Level.HOME), *((each, Level.PROJECT) for each in projects))
+        for folder, level in ((own, Level.HOME), *((path, Level.PROJECT) for path in projects))
     ]
     enabled = {
         name: value
@@ -69,7 +69,7 @@ def setup(place: Place) -> Setup:
             for name, value in table(found, "skillOverrides").items()
         ),
         unread=((str(standard / "skills"), "CLAUDE_CONFIG_DIR"),) if own != standard else (),
-        complaints=tuple(reader.complaints),
+        findings=tuple(reader.findings),
         listing_characters=_listing_characters(machine, merged),
         entry_characters=int(_number(merged.get("skillListingMaxDescChars"), 1536)),
     )
@@ -91,7 +91,7 @@ def _settings(
         overrides = table(found, "skillOverrides")
         if bad := [name for name, value in overrides.items() if str(value) not in _OVERRIDES]:
             what = f"`skillOverrides.{bad[0]}` is none of {', '.join(_OVERRIDES)}"
-            reader.complain(path, what, max(0, (place.files.text(path) or "").find(f'"{bad[0]}"')))
+            reader.report(path, what, max(0, (place.files.text(path) or "").find(f'"{bad[0]}"')))
         else:
             yield path, found
 

@@ -7,9 +7,11 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
-from skillsight_model.hosts.host import Complaint
+from skillsight_model.findings import Finding
 from skillsight_model.machine import Files
-from skillsight_model.text import BOM, Lines
+from skillsight_model.rules import Severity, rule
+from skillsight_model.skills.document import Document
+from skillsight_model.text import BOM, Lines, Span, line_at
 
 Table = dict[str, Any]
 
@@ -34,13 +36,24 @@ _PARSERS: dict[str, Callable[[str], object]] = {
 }
 
 
+@rule("bad-setting")
+def bad_setting(path: str, document: Document, offset: int, message: str) -> Finding:
+    """A setting is unknown, has a bad value, or stands in a file that does not parse.
+
+    This covers Skillsight's own settings and its `skillsight: ignore` comments, where the nearest
+    valid name is given, and those settings files of the agents in use that bear on skills.
+    """
+    span = Span(offset, line_at(document.text, offset).end)
+    return Finding(span, Severity.WARNING, message, path=path, document=document)
+
+
 class SettingsFiles:
     """Reads tables, and notes each file that does not parse together with what follows from it."""
 
     def __init__(self, files: Files, consequence: str = "") -> None:
         self._files = files
         self._consequence = consequence
-        self.complaints: list[Complaint] = []
+        self.findings: list[Finding] = []
 
     def table(self, path: PurePath, syntax: str = "JSON") -> Table:
         text = self._files.text(path)
@@ -49,14 +62,15 @@ class SettingsFiles:
         try:
             return table(_PARSERS[syntax](text.removeprefix(BOM)))
         except (ValueError, RecursionError) as error:
-            self.complain(
+            self.report(
                 path, f"the file is not valid {syntax} ({error})", error_offset(text, error)
             )
             return {}
 
-    def complain(self, path: PurePath, what: str, offset: int = 0) -> None:
+    def report(self, path: PurePath, what: str, offset: int = 0) -> None:
         message = f"{what[0].upper()}{what[1:]}. {self._consequence}".strip()
-        self.complaints.append(Complaint(str(path), self._files.text(path) or "", offset, message))
+        document = Document(self._files.text(path) or "")
+        self.findings.append(bad_setting(str(path), document, offset, message))
 
 
 def error_offset(text: str, error: Exception) -> int:

@@ -1,0 +1,47 @@
+"""Which skills have to be checked again after a change."""
+
+from collections.abc import Iterable
+
+from skillsight_model.checks.listing import overrun
+from skillsight_model.checks.references import referring
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import contenders
+from skillsight_model.workspace.verdicts import last_folder_visited
+
+
+def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
+    """The real paths of the skills whose findings may differ after those in `changed` did."""
+    if old.layout is not new.layout or _cutoffs(old) != _cutoffs(new):
+        return {*old.skills, *new.skills}
+    reals = set(changed)
+    versions = [
+        skill for real in reals for snapshot in (old, new) if (skill := snapshot.skills.get(real))
+    ]
+    reals |= new.namesakes(versions)
+    if any(skill.file.service for skill in versions):
+        # Any other service skill may have had its id, or have it now.
+        reals.update(real for real, skill in new.skills.items() if skill.file.service)
+    came_or_went = [
+        name
+        for name in {name for skill in versions for name in skill.stems()}
+        if bool(contenders(old, name)) != bool(contenders(new, name))
+        or (name in old.stems) != (name in new.stems)
+    ]
+    reals |= referring(new, came_or_went)
+    views = [view for folder in new.layout.folders for view in new.layout.views[str(folder)]]
+    for snapshot in (old, new):
+        reals |= {over.longest for view in views if (over := overrun(snapshot, view))}
+    return reals
+
+
+def _cutoffs(snapshot: Snapshot) -> list[str | None]:
+    """For each scan that visits only so many folders, where it stops."""
+    return [
+        last_folder_visited(snapshot, scan.root, scan.max_folders)
+        if len(snapshot.skills) >= scan.max_folders
+        else None
+        for views in snapshot.layout.views.values()
+        for view in views
+        for scan in view.setup.scans
+        if scan.max_folders
+    ]

@@ -1,0 +1,105 @@
+"""Every rule, grouped by what it looks at. To add one, write it and put it in its group."""
+
+from skillsight_model.checks import (
+    adapters,
+    body,
+    clashes,
+    fields,
+    listing,
+    loading,
+    references,
+    services,
+    suppression,
+)
+from skillsight_model.faults import fences, files, syntax
+from skillsight_model.faults import fields as field_faults
+from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts.parsers import settings_files
+from skillsight_model.rules import AnyRule
+from skillsight_model.workflows import rules as workflows
+
+SKILL_RULES = (
+    body.accidental_argument,
+    body.accidental_command,
+    body.dead_link,
+    clashes.drifted_copy,
+    clashes.shadowed,
+    clashes.shadowed_in_agent,
+    fields.bad_value,
+    fields.description_cut,
+    fields.ignored_field,
+    fields.misspelt_key,
+    listing.listing_budget,
+    loading.beside_root,
+)
+"""These run on a skill whose text could be read."""
+
+NESTED_SKILL_RULES = (clashes.nested_skill,)
+"""These run, in place of the above, on a SKILL.md inside another skill."""
+
+PROSE_RULES = (references.near_miss,)
+"""These run on a skill's text, and on any Markdown that is open in an editor."""
+
+SERVICE_RULES = (services.invalid_service, services.service_id_taken)
+"""These run on a `service.yaml`."""
+
+CALL_RULES = (services.bad_slot, services.missing_slot)
+"""These run on the lines that call a service skill."""
+
+ADAPTER_RULES = (adapters.refused_adapter,)
+"""These run on a site adapter that is open in an editor."""
+
+_RAISED_BY_READERS: tuple[AnyRule, ...] = (
+    fences.bad_fence,
+    fences.byte_order_mark,
+    fences.dashes_in_front_matter,
+    fences.missing_front_matter,
+    field_faults.missing_description,
+    field_faults.missing_name,
+    field_faults.name_folder_mismatch,
+    field_faults.name_format,
+    field_faults.too_long,
+    field_faults.unsupported_feature,
+    field_faults.wrong_type,
+    files.crowded_root,
+    files.dangling_link,
+    files.file_name,
+    files.link_as_text,
+    files.linked_file,
+    files.not_utf8,
+    files.outside_link,
+    files.rule_failed,
+    files.skipped_folder,
+    files.too_large,
+    files.unreadable_file,
+    files.wrong_depth,
+    settings_files.bad_setting,
+    suppression.limit_reached,
+    syntax.duplicate_key,
+    syntax.invalid_yaml,
+    workflows.doubtful_step,
+    workflows.invalid_workflow,
+    workflows.missing_role,
+    workflows.missing_step,
+    workflows.unreachable_step,
+    workflows.unsupported_step,
+    workflows.workflow_drift,
+    workflows.workflow_id_claimed,
+    workflows.workflow_id_taken,
+    workflows.workflow_not_ready,
+)
+"""The code that reads a skill, a setting or a workflow calls these when it meets the trouble."""
+
+_GROUPS: tuple[tuple[AnyRule, ...], ...] = (
+    SKILL_RULES,
+    NESTED_SKILL_RULES,
+    PROSE_RULES,
+    SERVICE_RULES,
+    CALL_RULES,
+    ADAPTER_RULES,
+    _RAISED_BY_READERS,
+    *(host.rules for host in HOSTS.values()),
+)
+
+RULES: dict[str, AnyRule] = {rule.code: rule for group in _GROUPS for rule in group}
+"""Every rule by its code."""

@@ -1,0 +1,1 @@
+"""The file formats and parsers that several agents share."""
