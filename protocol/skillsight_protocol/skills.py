@@ -62,6 +62,8 @@ class SkillsResult:
 class WhyParams:
     name: str
     """A name, a folder or a key."""
+    all: bool = False
+    """Also give the verdicts of the agents that do not count for a copy."""
 
 
 @frozen
@@ -74,6 +76,16 @@ class Verdict:
     model_visible: bool
     reason: str
     cure: str
+
+
+@frozen
+class VerdictRow:
+    """What the agents that agree do with a copy."""
+
+    hosts: tuple[Host, ...]
+    state: str
+    reason: str
+    cures: tuple[str, ...]
 
 
 @frozen
@@ -90,6 +102,9 @@ class Copy:
     cure: str
     uris: tuple[str, ...]
     verdicts: tuple[Verdict, ...]
+    """Of the agents that count for it. Without a `hosts` setting, of the presumed ones too."""
+    rows: tuple[VerdictRow, ...] = ()
+    """The verdicts to show to a person."""
 
 
 @frozen
@@ -97,6 +112,12 @@ class WhyResult:
     name: str
     copies: tuple[Copy, ...]
     problems: tuple[str, ...]
+    summary: str = ""
+    """How many copies there are, and which agents load one."""
+    grounds: str = ""
+    """What the verdicts rest on."""
+    page: str = ""
+    """All of this as Markdown."""
 
 
 @frozen

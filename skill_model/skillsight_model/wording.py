@@ -22,6 +22,11 @@ def code(text: str, limit: int = 80) -> str:
     return f"{fence} {line} {fence}"
 
 
+def escaped(text: str) -> str:
+    """A user's text on one line of Markdown, where it can bring no link or command with it."""
+    return re.sub(r"[\\`*_{}\[\]()<>#+!|~&:$]|^-", r"\\\g<0>", on_one_line(text))
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -70,6 +70,9 @@ def test_a_skills_text_cannot_break_out_of_the_markup(world):
 
 @pytest.mark.parametrize("scope", [[], ["--user"]])
 def test_a_new_skill_is_loaded_by_every_agent(world, scope):
+    world.write(
+        ".skillsight.toml", 'hosts = ["claude-code", "codex", "opencode", "cursor", "bitfun"]'
+    )
     made = world.json("new", "2048", "--description", 'When: "a" #1 --- b', *scope)
     assert len(made["hosts"]) == 5
     assert world.findings(made["path"]) == []

@@ -2,6 +2,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 
 import pytest
 
+from skillsight_model.hosts import HOSTS
 from skillsight_model.machine import Machine
 from skillsight_model.workspace.layout import lay_out
 
@@ -22,7 +23,11 @@ class Files(dict):
 
 def roots(machine, start, files=None):
     layout = lay_out(
-        machine, Files(files or {}), [machine.path(start)], machine.home / "config.toml"
+        machine,
+        Files(files or {}),
+        [machine.path(start)],
+        machine.home / "config.toml",
+        asked_hosts=HOSTS,
     )
     return {f"{root.level}:{root.id}": root.path for root in layout.roots}
 

@@ -4,10 +4,11 @@ from argparse import Namespace
 from collections.abc import Iterator
 from textwrap import shorten
 
-from skillsight.cli.layout import Line, hanging, table
+from skillsight.cli.layout import Line, cells, hanging, table
 from skillsight.cli.output import Output, Piece, here, shown
 from skillsight.operations import skills
-from skillsight_model.wording import counted, listed
+from skillsight.operations.why import why as explain_name
+from skillsight_model.wording import counted
 from skillsight_protocol import skills as wire
 
 _STYLES = {
@@ -17,7 +18,7 @@ _STYLES = {
     "unknown": "yellow",
     "dropped": "red",
 }
-_GROUNDS = {"observed": "", "source": "its source", "documentation": "its documentation"}
+_LABEL_COLUMN, _STATE_COLUMN = 28, 11
 
 
 def _state(state: str, width: int = 0) -> Piece:
@@ -42,14 +43,14 @@ def list_skills(arguments: Namespace, out: Output) -> int:
     if result.mode:
         summary += f" in the mode {result.mode}"
     if host := result.host:
-        ground = f", going by {_GROUNDS[host.evidence]} alone" if _GROUNDS[host.evidence] else ""
+        ground = "" if host.evidence == "observed" else f", going by its {host.evidence} alone"
         summary += f" under the roots of {host.label} {host.version}{ground}"
     out.lines([*(table(rows) if result.skills else ()), [(f"{summary}.", "bold")]])
     return 0
 
 
 def why(arguments: Namespace, out: Output) -> int:
-    result = skills.why(here(), wire.WhyParams(arguments.name))
+    result = explain_name(here(), wire.WhyParams(arguments.name, arguments.all))
     if out.as_json:
         out.json(result)
         return 0
@@ -60,47 +61,37 @@ def why(arguments: Namespace, out: Output) -> int:
 
 
 def _explanation(result: wire.WhyResult) -> Iterator[Line]:
-    verdicts = [each for copy in result.copies for each in copy.verdicts]
-    hosts = list(dict.fromkeys(each.host for each in verdicts))
-    loading = {each.host for each in verdicts if each.state in ("active", "contested")}
-    if loading:
-        summary = f"Loaded by {listed(_label(host) for host in hosts if host in loading)}."
-    elif any(each.state == "unknown" for each in verdicts):
-        summary = "No agent is known to load it."
-    else:
-        summary = "No agent loads it when started here."
-    yield [(result.name, "bold"), f": {counted(len(result.copies), 'copy', 'copies')}. {summary}"]
+    yield from hanging([(result.name, "bold"), ": "], result.summary)
     for copy in result.copies:
         yield []
-        yield from _copy(copy, loaded=bool(loading))
-    seen = listed(f"{each.label} {each.version}" for each in hosts if not _GROUNDS[each.evidence])
-    others = (each for each in hosts if _GROUNDS[each.evidence])
-    unseen = listed(f"{each.label} by {_GROUNDS[each.evidence]}" for each in others)
+        yield from _copy(copy)
     yield []
-    yield from hanging([], f"As observed on {seen}. * Not observed: {unseen}.", "dim")
+    yield from hanging([], result.grounds, "dim")
 
 
-def _label(host: wire.Host) -> str:
-    return host.label + ("*" if _GROUNDS[host.evidence] else "")
-
-
-def _copy(copy: wire.Copy, loaded: bool) -> Iterator[Line]:
+def _copy(copy: wire.Copy) -> Iterator[Line]:
     yield [(shown(copy.uri), "bold"), (f"  {copy.key}", "dim")]
     for uri in copy.uris[1:]:
         yield [(f"  also reached as {shown(uri)}", "dim")]
     if copy.description:
         yield from hanging(["  "], shorten(copy.description, 300, placeholder="…"), "italic")
-    rows = [("Skillsight", copy.state, copy.reason, copy.cure)]
-    for each in copy.verdicts:
-        renamed = each.name not in (None, copy.name) and each.state != "dropped"
-        reason = f"Known as `{each.name}`. {each.reason}" if renamed else each.reason
-        # Nobody needs to hear how to reach an agent that they do not use, unless none loads it.
-        wanted = each.in_use or each.state != "unseen" or not loaded
-        rows.append((_label(each.host), each.state, reason, each.cure if wanted else ""))
-    cures = {""}
-    for label, state, reason, cure in rows:
-        head: Line = [f"  {label:<13}", _state(state, 11)]
+    rows = [
+        (", ".join(host.label for host in row.hosts), row.state, row.reason, row.cures)
+        for row in copy.rows
+    ]
+    own_reason = f"In its own listing, MCP server and runs. {copy.reason}"
+    rows.append(("Skillsight", copy.state, own_reason, (copy.cure,) if copy.cure else ()))
+    width = max(cells(label) for label, *_ in rows if cells(label) <= _LABEL_COLUMN) + 2
+    indent, given = " " * (2 + width + _STATE_COLUMN), set[str]()
+    for label, state, reason, cures in rows:
+        head: Line = [
+            f"  {label}{' ' * max(2, width - cells(label))}",
+            _state(state, _STATE_COLUMN),
+        ]
+        if cells(label) > _LABEL_COLUMN:
+            yield head
+            head = [indent]
         yield from hanging(head, reason, "dim" if state == "unseen" else "")
-        if cure not in cures:
-            cures.add(cure)
-            yield from hanging([" " * 26, ("→ ", "cyan")], cure, "cyan")
+        for cure in (cure for cure in cures if cure not in given):
+            given.add(cure)
+            yield from hanging([indent, ("→ ", "cyan")], cure, "cyan")

@@ -6,14 +6,14 @@ from attrs import evolve
 from lsprotocol import types as lsp
 
 from skillsight.lsp.editor import Editor, View
-from skillsight.lsp.markdown import escaped, markdown
+from skillsight.lsp.markdown import markdown
 from skillsight.lsp.workflow_files import workflow_view
 from skillsight.services.published import all_services
 from skillsight_model.editing.services import argument_at, slot_of
 from skillsight_model.services.invocation import Invocation, invocation_at, invocations
 from skillsight_model.services.service import Origin, Service
 from skillsight_model.services.slots import Slot
-from skillsight_model.wording import code
+from skillsight_model.wording import code, escaped
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.runs import RUN, TRUST, DryRun, RunParams, Target, TrustParams
 from skillsight_protocol.wire import to_json

@@ -10,6 +10,7 @@ from skillsight_model.hosts.host import Ecosystem, Host, Scan, Setup
 from skillsight_model.machine import Files, Machine, Place, is_within, relative
 from skillsight_model.settings import Settings, read_settings
 from skillsight_model.skills.roots import Level, Location, Root, RootKind
+from skillsight_model.skills.skill import Skill
 
 _LEVELS = list(Level)
 
@@ -25,6 +26,12 @@ class HostView(NamedTuple):
     in_use: bool
     presumed: bool = False
     """Whether it counts for a skill that has no owner, though it is not in use."""
+
+    def counts_for(self, skill: Skill | None) -> bool:
+        """Whether the agent is judged, named and sets severities. None stands for a new skill."""
+        if self.in_use or skill is None:
+            return self.in_use or self.presumed
+        return self.host.id in skill.owners or (self.presumed and skill.ownerless)
 
 
 class Layout(NamedTuple):

@@ -85,12 +85,7 @@ class Snapshot:
 
         Without a skill, they are those that count for a new one in the first workspace folder.
         """
-        owners, ownerless = (skill.owners, skill.ownerless) if skill else ((), True)
-        return tuple(
-            view
-            for view in self.all_views(skill)
-            if view.in_use or view.host.id in owners or (ownerless and view.presumed)
-        )
+        return tuple(view for view in self.all_views(skill) if view.counts_for(skill))
 
     def all_views(self, skill: Skill | None = None) -> tuple[HostView, ...]:
         """As `views`, with the agents that have been laid out and do not count."""

@@ -4,8 +4,10 @@ from functools import partial
 from typing import Any
 
 from skillsight.cli.arguments.declaring import add_mode, add_scope, command
+from skillsight_model.hosts import HOSTS
+from skillsight_model.wording import listed
 
-_HOST = "claude-code, codex, opencode, cursor or bitfun"
+_HOST = listed(HOSTS, "or")
 
 
 def add_skill_commands(commands: Any) -> None:
@@ -24,9 +26,10 @@ def add_skill_commands(commands: Any) -> None:
     add_mode(listing)
 
     why = command(
-        commands, "why", "skills:why", "show every copy of a skill, and each agent's verdict"
+        commands, "why", "skills:why", "show every copy of a skill, and your agents' verdicts"
     )
     why.add_argument("name", metavar="NAME", help="a name, a folder or a key")
+    why.add_argument("--all", action="store_true", help="also the agents that you do not use")
 
     rule = command(commands, "rule", "check:rule", "list the rules, or explain one")
     rule.add_argument("code", nargs="?", metavar="CODE")

@@ -1,0 +1,131 @@
+"""Explaining one name: every copy of it, and what each agent does with that copy."""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import evolve
+
+from skillsight.operations.lookup import unknown_skill
+from skillsight.operations.session import Session, implements
+from skillsight.operations.skills import host_to_wire, location_uris, settings_problems
+from skillsight.operations.why_page import why_page
+from skillsight.uris import to_uri
+from skillsight_model.hosts import HOSTS
+from skillsight_model.skills.skill import Skill
+from skillsight_model.wording import code, counted, listed
+from skillsight_model.workspace import explain
+from skillsight_model.workspace.layout import HostView
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.standing import standing, traits
+from skillsight_model.workspace.verdicts import verdict
+from skillsight_protocol import skills as wire
+
+_LOADED = ("active", "contested")
+
+
+@implements(wire.WHY)
+def why(session: Session, params: wire.WhyParams) -> wire.WhyResult:
+    if params.all:
+        session.workspace.with_hosts(*HOSTS)
+    snapshot = session.workspace.survey()
+    name = params.name
+    skills = explain.copies(snapshot, name) or explain.copies(snapshot, name.lstrip("/$"))
+    if not skills:
+        raise unknown_skill(snapshot, name)
+    copies = tuple(describe_copy(snapshot, skill, params.all) for skill in skills)
+    rows = [row for copy in copies for row in copy.rows]
+    result = wire.WhyResult(
+        name,
+        copies,
+        settings_problems(snapshot),
+        summary=f"{counted(len(copies), 'copy', 'copies')}. {_who_loads(rows)}",
+        grounds=_grounds(rows),
+    )
+    return evolve(result, page=why_page(snapshot.layout, result))
+
+
+def describe_copy(snapshot: Snapshot, skill: Skill, all_hosts: bool = False) -> wire.Copy:
+    """One copy in the workspace view, and in the view of each agent that counts for it."""
+    if skill.listed:
+        own = standing(snapshot, skill)
+        state, explanation = own.state.value, explain.explain_standing(snapshot.layout, skill, own)
+    else:
+        state, explanation = "unlisted", explain.explain_unlisted(skill)
+    # An agent that is started here does not reach a package's own root.
+    views = snapshot.all_views(skill if skill.listed else None)
+    shown = {view.host.id for view in views if all_hosts or view.counts_for(skill)}
+    # Programs have always found the presumed agents among the verdicts, whoever owns the skill.
+    verdicts = [
+        _verdict(snapshot, view, skill) for view in views if view.presumed or view.host.id in shown
+    ]
+    root = skill.location.root
+    return wire.Copy(
+        name=skill.name,
+        key=skill.key,
+        description=traits(skill).description,
+        uri=to_uri(skill.location.path),
+        level=root.level.value,
+        source=root.source,
+        state=state,
+        reason=explanation.reason,
+        cure=explanation.cure,
+        uris=location_uris(skill),
+        verdicts=tuple(verdicts),
+        rows=_rows(skill, (judged for judged in verdicts if judged.host.id in shown)),
+    )
+
+
+def _verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> wire.Verdict:
+    host = host_to_wire(view.host)
+    if not (judged := verdict(snapshot, view, skill)):
+        reason, cure = explain.explain_unseen(snapshot.layout, view, skill)
+        return wire.Verdict(host, view.in_use, "unseen", None, False, reason, cure)
+    reason, cure = explain.explain_verdict(snapshot.layout, judged)
+    state, name = judged.state.value, judged.reading.name
+    return wire.Verdict(host, view.in_use, state, name, judged.model_visible, reason, cure)
+
+
+def _rows(skill: Skill, verdicts: Iterable[wire.Verdict]) -> tuple[wire.VerdictRow, ...]:
+    """Agents that agree share a row."""
+    agreeing: dict[tuple[str, str], list[wire.Verdict]] = {}
+    for judged in verdicts:
+        reason = judged.reason
+        if judged.name not in (None, skill.name) and judged.state != "dropped":
+            reason = f"Known as {code(judged.name or '')}. {reason}"
+        agreeing.setdefault((judged.state, reason), []).append(judged)
+    return tuple(
+        wire.VerdictRow(
+            tuple(judged.host for judged in group),
+            state,
+            reason,
+            tuple(dict.fromkeys(judged.cure for judged in group if judged.cure)),
+        )
+        for (state, reason), group in agreeing.items()
+    )
+
+
+def _who_loads(rows: Sequence[wire.VerdictRow]) -> str:
+    if loading := _hosts(row for row in rows if row.state in _LOADED):
+        return f"Loaded by {listed(HOSTS[host.id].cited for host in loading)}."
+    if any(row.state == "unknown" for row in rows):
+        return "No agent is known to load it."
+    return "No agent loads it when started here." if rows else "No agent is in use."
+
+
+def _grounds(rows: Sequence[wire.VerdictRow]) -> str:
+    """What the verdicts rest on, and how to see those of the other agents."""
+    hosts, sentences = _hosts(rows), []
+    if observed := [host for host in hosts if HOSTS[host.id].observed]:
+        versions = listed(f"{host.label} {host.version}" for host in observed)
+        sentences.append(f"As observed on {versions}.")
+    if others := [host for host in hosts if host not in observed]:
+        grounds = listed(f"{host.label} by its {host.evidence}" for host in others)
+        sentences.append(f"Not observed: {grounds}.")
+    if left_out := len(HOSTS) - len(hosts):
+        sentences.append(f"`skillsight why --all` adds {counted(left_out, 'other agent')}.")
+    return " ".join(sentences)
+
+
+def _hosts(rows: Iterable[wire.VerdictRow]) -> list[wire.Host]:
+    """In the order of the table of agents."""
+    named = {host.id: host for row in rows for host in row.hosts}
+    return [named[host_id] for host_id in HOSTS if host_id in named]
