@@ -17,6 +17,7 @@ from skillsight_model.hosts.host import (
     Setup,
     Switch,
 )
+from skillsight_model.hosts.naming import NameSetting, Naming, captured_by
 from skillsight_model.hosts.parsers import sidecar
 from skillsight_model.hosts.parsers.settings_files import (
     SettingsFiles,
@@ -201,12 +202,23 @@ def send(call: Call) -> str:
     )
 
 
+_NAMING = Naming(
+    settings=(
+        NameSetting(
+            captured_by(r"""(?m)^name\s*=\s*["']([^"']+)""", r"\[\[skills\.config\]\]([^[]*)"),
+            ("config.toml",),
+        ),
+        NameSetting(captured_by(r"$([\w-]+)"), ("agents/openai.yaml",)),
+    )
+)
+
 HOST = Host(
     id="codex",
     label="Codex",
     version="0.177.3",
     evidence=Evidence.OBSERVED,
     setup=setup,
+    naming=_NAMING,
     read=read,
     clash=Clash(
         ranked=False,

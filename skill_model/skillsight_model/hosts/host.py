@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from skillsight_model.findings import Finding
 from skillsight_model.hosts.arguments import Call
+from skillsight_model.hosts.naming import Naming
 from skillsight_model.machine import Machine, Place
 from skillsight_model.rules import AnyRule, Fault
 from skillsight_model.skills.roots import Level, Location, Root
@@ -158,6 +159,8 @@ class Host(NamedTuple):
     """The files that make their folder a plugin, for a skill in or below it, wherever it lies."""
     rules: tuple[AnyRule, ...] = ()
     """The rules that only this agent's module raises."""
+    naming: Naming = Naming()
+    """Where its own files name a skill, and the variables with which they start a path."""
     presumed: bool = False
     """Whether it counts for a skill that has no owner, as long as there is no `hosts` setting."""
 

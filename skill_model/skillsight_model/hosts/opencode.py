@@ -17,6 +17,7 @@ from skillsight_model.hosts.host import (
     Setup,
     Switch,
 )
+from skillsight_model.hosts.naming import NameSetting, Naming, json_keys_under
 from skillsight_model.hosts.parsers.js_yaml import is_text, parse_as_js_yaml, restored
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
 from skillsight_model.machine import Machine, Place
@@ -217,6 +218,7 @@ HOST = Host(
     version="1.19.5",
     evidence=Evidence.OBSERVED,
     setup=setup,
+    naming=Naming(settings=(NameSetting(json_keys_under("skill"), _FILES),)),
     read=read,
     clash=Clash(ranked=False, rule="keeps whichever it reads last, which changes from run to run"),
     fields=frozenset({"name", "description"}),

@@ -3,7 +3,7 @@
 import re
 
 from skillsight_model.hosts.arguments import Call, from_zero
-from skillsight_model.hosts.claude_code import answer, dialect, setup
+from skillsight_model.hosts.claude_code import answer, dialect, naming, setup
 from skillsight_model.hosts.fields import KEYS
 from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
 from skillsight_model.skills.roots import Level
@@ -19,6 +19,7 @@ HOST = Host(
     version="2.1.358",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    naming=naming.NAMING,
     read=dialect.read,
     clash=Clash(
         ranked=True,

@@ -1,0 +1,24 @@
+"""Where Claude Code's files name a skill. Subagents and variables are from its documentation."""
+
+from skillsight_model.hosts.naming import (
+    Anchor,
+    NameSetting,
+    Naming,
+    captured_by,
+    in_front_matter,
+    json_keys_under,
+)
+
+NAMING = Naming(
+    settings=(
+        # A permission rule may stand in settings, in `allowed-tools` or on a command line.
+        NameSetting(captured_by(r"\bSkill\(([\w-]+(?::[\w-]+)?)(?=[ :)])")),
+        NameSetting(json_keys_under("skillOverrides"), ("settings.json", "settings.local.json")),
+        NameSetting(in_front_matter("skills"), ("agents/*.md", "agents/*/*.md")),
+    ),
+    variables=(
+        ("CLAUDE_PROJECT_DIR", Anchor.ABOVE_FILE),
+        ("CLAUDE_PLUGIN_ROOT", Anchor.ABOVE_FILE),
+        ("CLAUDE_SKILL_DIR", Anchor.OWN_SKILL),
+    ),
+)
