@@ -1,4 +1,4 @@
-"""Code actions."""
+"""Code actions: the fixes of findings, ways out of a clash, and running what a line calls."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -47,25 +47,25 @@ async def code_actions(
             actions += _quick_fixes(buffer, finding, diagnostic)
     view = await editor.view(buffer.uri)
     if view and view.skill and _shares_a_line(view.range(view.skill.name_span), params.range):
-        actions += await _on_the_name(editor, view.snapshot, view.skill)
+        actions += await _actions_on_name(editor, view.snapshot, view.skill)
     for call in invocations(all_services(view.snapshot), view.document) if view else ():
         if view and call.deliberate and _shares_a_line(view.range(call.name_span), params.range):
             actions += (
-                lsp.CodeAction(each.title, "quickfix", command=each)
-                for each in run_commands(editor, call)
+                lsp.CodeAction(command.title, "quickfix", command=command)
+                for command in run_commands(editor, call)
             )
     if workflow := await workflow_view(editor, buffer.uri):
         actions += (
-            lsp.CodeAction(each.command.title, "quickfix", command=each.command)
-            for each in workflow.lenses(editor.has_plugin)
-            if each.command and _shares_a_line(each.range, params.range)
+            lsp.CodeAction(lens.command.title, "quickfix", command=lens.command)
+            for lens in workflow.lenses(editor.has_plugin)
+            if lens.command and _shares_a_line(lens.range, params.range)
         )
     actions.sort(key=lambda action: action.title.startswith("Ignore "))
     only = params.context.only
     return [
-        each
-        for each in actions
-        if not only or any(f"{each.kind}.".startswith(f"{kind}.") for kind in only)
+        action
+        for action in actions
+        if not only or any(f"{action.kind}.".startswith(f"{kind}.") for kind in only)
     ]
 
 
@@ -73,26 +73,28 @@ def _shares_a_line(first: lsp.Range, second: lsp.Range) -> bool:
     return first.start.line <= second.end.line and second.start.line <= first.end.line
 
 
-async def _on_the_name(editor: Editor, snapshot: Snapshot, skill: Skill) -> list[lsp.CodeAction]:
+async def _actions_on_name(
+    editor: Editor, snapshot: Snapshot, skill: Skill
+) -> list[lsp.CodeAction]:
     """Ways out of a clash, and into the view of an agent that misses the skill."""
     views = [view for view in snapshot.views(skill) if view.in_use]
     lost = [
-        found
+        judged
         for view in views
-        if (found := verdict(snapshot, view, skill)) and found.state in _CLASHING
+        if (judged := verdict(snapshot, view, skill)) and judged.state in _CLASHING
     ]
     winner = standing(snapshot, skill).winner if skill.listed else None
     others = dict.fromkeys(
-        [*([winner] if winner else []), *(each for found in lost for each in found.rivals[:1])]
+        [*([winner] if winner else []), *(rival for loss in lost for rival in loss.rivals[:1])]
     )
     actions = [
         command_action(
-            f"Open the {'winner' if each is winner else 'other copy'}, "
-            f"{snapshot.layout.show(each.path)}",
+            f"Open the {'winner' if other is winner else 'other copy'}, "
+            f"{snapshot.layout.show(other.path)}",
             OPEN,
-            OpenParams(each.key),
+            OpenParams(other.key),
         )
-        for each in others
+        for other in others
     ]
     if winner or lost:
         name = free_name(snapshot, skill)
@@ -123,7 +125,7 @@ def _quick_fixes(
 ) -> Iterator[lsp.CodeAction]:
     def action(fix: Fix) -> lsp.CodeAction:
         edits = [
-            lsp.TextEdit(buffer.range(each.span, finding.document), each.text) for each in fix.edits
+            lsp.TextEdit(buffer.range(edit.span, finding.document), edit.text) for edit in fix.edits
         ]
         edit = lsp.WorkspaceEdit(changes={buffer.uri: edits})
         return lsp.CodeAction(fix.title, "quickfix", [diagnostic], fix.safe, edit=edit)

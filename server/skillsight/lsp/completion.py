@@ -33,24 +33,24 @@ _KINDS = {
 async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.CompletionList | None:
     buffer = editor.buffers.get(params.text_document.uri)
     if buffer and buffer.part == SERVICE_FILE:
-        document, found = (
+        document, choices = (
             buffer.document,
             complete_declaration(buffer.text, buffer.offset(params.position, buffer.document)),
         )
     elif workflow := await workflow_view(editor, params.text_document.uri):
         buffer, document = workflow.buffer, workflow.buffer.document
-        found = workflow.choices(params.position)
+        choices = workflow.choices(params.position)
     elif view := await editor.view(params.text_document.uri):
-        buffer, document, found = (
+        buffer, document, choices = (
             view.buffer,
             view.document,
-            _in_markdown(view, view.offset(params.position)),
+            _markdown_choices(view, view.offset(params.position)),
         )
     else:
         return None
-    if not found:
+    if not choices:
         return None
-    replaced = buffer.range(found.span, document)
+    replaced = buffer.range(choices.span, document)
     items = [
         lsp.CompletionItem(
             label=choice.label,
@@ -61,21 +61,23 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
             text_edit=lsp.TextEdit(replaced, choice.insert or choice.label),
             data=choice.topic or None,
         )
-        for rank, choice in enumerate(found.items)
+        for rank, choice in enumerate(choices.items)
     ]
     # The server filters, so each further letter has to be asked for.
     return lsp.CompletionList(is_incomplete=True, items=items)
 
 
-def _in_markdown(view: View, offset: int) -> Choices | None:
+def _markdown_choices(view: View, offset: int) -> Choices | None:
     snapshot, document = view.snapshot, view.document
     call = call_at(view, offset)
     if (
         call
         and offset > call.name_span.end
-        and (found := complete_call(document.text, call, offset, SlotFiles(snapshot).starting_with))
+        and (
+            choices := complete_call(document.text, call, offset, SlotFiles(snapshot).starting_with)
+        )
     ):
-        return found
+        return choices
     return complete(
         snapshot, document, view.skill, offset, partial(service_choices, all_services(snapshot))
     )

@@ -34,7 +34,9 @@ async def definition(editor: Editor, params: lsp.DefinitionParams) -> lsp.Locati
 async def document_links(editor: Editor, params: lsp.DocumentLinkParams) -> list[lsp.DocumentLink]:
     if not (view := await editor.view(params.text_document.uri)):
         return []
-    targets = [(each.span, each.skill.path) for each in mentions(view.snapshot, view.document)]
+    targets = [
+        (mention.span, mention.skill.path) for mention in mentions(view.snapshot, view.document)
+    ]
     targets += [
         (span, path) for span in view.document.body.links if (path := _linked_file(view, span))
     ]
@@ -42,7 +44,7 @@ async def document_links(editor: Editor, params: lsp.DocumentLinkParams) -> list
 
 
 def _linked_file(view: View, link: Span) -> str | None:
-    """In a skill only. Links in other Markdown are for the editor's own support to follow."""
+    """The file that a skill's link leads to. Links in other Markdown are left to the editor."""
     target = local_target(link.of(view.document.text)) if view.skill else None
     path = os.path.normpath(os.path.join(os.path.dirname(view.buffer.path), target or ""))
     return path if target and os.path.isfile(path) else None
@@ -64,25 +66,25 @@ async def document_symbols(
             name.strip() or '""', kind, view.range(whole), view.range(head), children=children
         )
 
-    def section(each: Section) -> lsp.DocumentSymbol:
+    def section(heading: Section) -> lsp.DocumentSymbol:
         return symbol(
-            each.title,
+            heading.title,
             lsp.SymbolKind.String,
-            each.whole,
-            each.heading,
-            [*map(section, each.children)],
+            heading.whole,
+            heading.heading,
+            [*map(section, heading.children)],
         )
 
     document = view.document
     fields = [
         symbol(
-            each.key,
+            field.key,
             lsp.SymbolKind.Property,
-            Span(each.key_span.start, max(each.span.end, each.key_span.end)),
-            each.key_span,
+            Span(field.key_span.start, max(field.span.end, field.key_span.end)),
+            field.key_span,
             [],
         )
-        for each in document.front.fields.values()
+        for field in document.front.fields.values()
     ]
     children = [*fields, *map(section, sections(document))]
     return [

@@ -34,7 +34,7 @@ class Choice(NamedTuple):
     label: str
     detail: str = ""
     insert: str | None = None
-    """Where that is not the label."""
+    """The text to insert, where that is not the label."""
     matches: str | None = None
     """What the typed text is to be compared with, where that is not the label."""
     topic: str = ""
@@ -45,7 +45,7 @@ class Choices(NamedTuple):
     span: Span
     """The text that a choice replaces."""
     items: list[Choice]
-    """Best first."""
+    """The best choice comes first."""
 
 
 def complete(
@@ -66,42 +66,47 @@ def complete(
         and not (front.closing and offset >= front.closing.start)
     ):
         in_front = front.closing or offset <= front.span.end
-        if in_front and (found := _in_front_matter(snapshot, own, before, offset)):
-            return found
+        if in_front and (choices := _front_matter_choices(snapshot, own, before, offset)):
+            return choices
     if document.body.in_block(offset):
         return None
     if link := re.search(r"\]\((?:\./)?([^\s()]*)\Z", before):
-        return _files(own, link[1], offset) if own and not document.body.in_code(offset) else None
+        return (
+            _file_choices(own, link[1], offset)
+            if own and not document.body.in_code(offset)
+            else None
+        )
     if begun := begun_reference(text, offset):
         offered = {
-            each.label: each for each in (*_skills(snapshot, begun.word), *services(begun.word))
+            choice.label: choice
+            for choice in (*_skill_choices(snapshot, begun.word), *services(begun.word))
         }
         # Names that start so, then names that hold it, and last what is called by its key.
         ranked = sorted(
             offered.values(),
-            key=lambda each: (
-                each.label == each.topic,
-                not each.label.casefold().startswith(begun.word.casefold()),
+            key=lambda choice: (
+                choice.label == choice.topic,
+                not choice.label.casefold().startswith(begun.word.casefold()),
             ),
         )
         return Choices(begun.span, ranked)
     return None
 
 
-def _skills(snapshot: Snapshot, typed: str) -> list[Choice]:
-    offered = (_choice(snapshot, skill, typed) for skill in matching(snapshot, typed))
+def _skill_choices(snapshot: Snapshot, typed: str) -> list[Choice]:
+    offered = (_skill_choice(snapshot, skill, typed) for skill in matching(snapshot, typed))
     return list(islice((choice for choice in offered if choice), MOST))
 
 
-def _choice(snapshot: Snapshot, skill: Skill, typed: str) -> Choice | None:
-    found, read, root = standing(snapshot, skill), traits(skill), skill.location.root
-    if found.state not in (State.ACTIVE, State.SHADOWED) or not read.user_invocable:
+def _skill_choice(snapshot: Snapshot, skill: Skill, typed: str) -> Choice | None:
+    status, read, root = standing(snapshot, skill), traits(skill), skill.location.root
+    if status.state not in (State.ACTIVE, State.SHADOWED) or not read.user_invocable:
         return None
     aside = (
         "shadowed"
-        if found.winner
+        if status.winner
         else "hidden"
-        if found.availability is Availability.HIDDEN
+        if status.availability is Availability.HIDDEN
         else ""
     )
     label = (
@@ -115,7 +120,9 @@ def _choice(snapshot: Snapshot, skill: Skill, typed: str) -> Choice | None:
     )
 
 
-def _in_front_matter(snapshot: Snapshot, own: Skill, before: str, offset: int) -> Choices | None:
+def _front_matter_choices(
+    snapshot: Snapshot, own: Skill, before: str, offset: int
+) -> Choices | None:
     text, span = own.document.text, Span(offset - len(before), offset)
     rest = re.compile(r"[\w-]*(:?)").match(text, offset)
     assert rest
@@ -138,7 +145,7 @@ def _in_front_matter(snapshot: Snapshot, own: Skill, before: str, offset: int) -
 
 
 def _keys_for(snapshot: Snapshot, skill: Skill) -> list[str]:
-    """The specification's, and those of the root's agent or, without one, of the readers in use."""
+    """Offer the specification's keys, and those of the root's agent or else of its readers."""
     hosts = [HOSTS[at.root.owner] for at in skill.locations if at.root.owner] or [
         view.host
         for view in snapshot.views(skill)
@@ -147,7 +154,7 @@ def _keys_for(snapshot: Snapshot, skill: Skill) -> list[str]:
     return [key for key in KEYS if key in SPECIFIED or any(key in host.fields for host in hosts)]
 
 
-def _files(own: Skill, typed: str, offset: int) -> Choices:
+def _file_choices(own: Skill, typed: str, offset: int) -> Choices:
     paths = (path for path in sorted(own.file.bundled) if typed.casefold() in path.casefold())
     items = [
         Choice(

@@ -24,13 +24,13 @@ class Mention(NamedTuple):
 
 
 def references(document: Document) -> Iterator[Reference]:
-    """Not those in code, which are routes and variables, unless the code starts with one."""
+    """Yield the references outside code, and those with which inline code starts."""
     text, body, arguments = document.text, document.body, declared_names(document)
-    for each in document.references:
-        sigil = each.span.start - 1
+    for reference in document.references:
+        sigil = reference.span.start - 1
         in_code = body.in_block(sigil) or (body.in_code(sigil) and text[sigil - 1] != "`")
-        if not in_code and not (text[sigil] == "$" and each.word in arguments):
-            yield each
+        if not in_code and not (text[sigil] == "$" and reference.word in arguments):
+            yield reference
 
 
 def mentions(snapshot: Snapshot, document: Document) -> Iterator[Mention]:
@@ -42,7 +42,7 @@ def mentions(snapshot: Snapshot, document: Document) -> Iterator[Mention]:
 def mention_at(
     snapshot: Snapshot, document: Document, own: Skill | None, offset: int
 ) -> Mention | None:
-    """A reference, or the name of the skill whose file this is."""
+    """Find the reference at an offset, or there the name of the skill whose file this is."""
     if own and own.name_span.touches(offset):
         return Mention(own, own.name_span)
     for word, span in references(document):
@@ -53,23 +53,23 @@ def mention_at(
 
 def key_at(document: Document, offset: int) -> Field | None:
     return next(
-        (each for each in document.front.fields.values() if each.key_span.touches(offset)), None
+        (field for field in document.front.fields.values() if field.key_span.touches(offset)), None
     )
 
 
 def link_at(document: Document, offset: int) -> Span | None:
-    return next((each for each in document.body.links if each.touches(offset)), None)
+    return next((link for link in document.body.links if link.touches(offset)), None)
 
 
 def describe_key(key: str) -> str | None:
-    """Markdown."""
+    """Say in Markdown what a key of the front matter means, and which agents honour it."""
     if key not in KEYS:
         return None
     honouring = [host.cited for host in HOSTS.values() if key in host.fields]
     ignoring = [host.cited for host in HOSTS.values() if key not in host.fields]
     parts = [KEYS[key].meaning]
     parts += (
-        [f"Values: {listed((f'`{each}`' for each in KEYS[key].values), 'or')}."]
+        [f"Values: {listed((f'`{value}`' for value in KEYS[key].values), 'or')}."]
         if KEYS[key].values
         else []
     )

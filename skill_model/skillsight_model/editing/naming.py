@@ -45,9 +45,9 @@ def why_not_named(snapshot: Snapshot, name: str, skill: Skill | None = None) -> 
             "hyphens."
         )
     others = (
-        each for each in snapshot.called(name) if not skill or each.file.real != skill.file.real
+        other for other in snapshot.called(name) if not skill or other.file.real != skill.file.real
     )
-    if taken := [each for each in others if name in (each.name, each.location.folder_name)]:
+    if taken := [other for other in others if name in (other.name, other.location.folder_name)]:
         return f"{code(name)} is taken by {paths_of(snapshot.layout, taken)}."
     for view in snapshot.views():
         if name in view.host.clash.builtins or any(
@@ -82,17 +82,17 @@ def why_not_renamed(snapshot: Snapshot, skill: Skill) -> str | None:
         return "It is a link to a folder elsewhere, or a link leads to its file."
     for view in snapshot.views(skill):
         if (
-            (found := verdict(snapshot, view, skill))
-            and found.switch
-            and found.exposure is not Exposure.ON
+            (judged := verdict(snapshot, view, skill))
+            and judged.switch
+            and judged.exposure is not Exposure.ON
         ):
             return (
-                f"{code(layout.show(found.switch.file), 200)} restricts it by name, and no "
+                f"{code(layout.show(judged.switch.file), 200)} restricts it by name, and no "
                 "longer would."
             )
     overrides = (mode.overrides.get(skill.name) for mode in layout.settings.modes.values())
     if layout.in_project(skill.path) and (
-        users := next((each for each in overrides if each and not each.layer), None)
+        users := next((override for override in overrides if override and not override.layer), None)
     ):
         return f"{code(layout.show(users.file), 200)} overrides that name in all your projects."
     return None
@@ -142,14 +142,14 @@ def renaming_edits(
 def _path_edits(snapshot: Snapshot, skill: Skill, name: str, text: str) -> Iterator[Edit]:
     """A path such as `.claude/skills/old/run.py` can mean nothing else, even in code."""
     layout, old = snapshot.layout, skill.location.folder_name
-    for location in (each for each in skill.locations if each.folder_name == old):
+    for location in (place for place in skill.locations if place.folder_name == old):
         folder = layout.show(str(layout.machine.path(location.path).parent))
-        for found in (
+        for written in (
             re.finditer(rf"(?<![\w~-]/)(?<![\w.-]){re.escape(folder)}(?![\w-])", text)
             if "/" in folder
             else ()
         ):
-            yield Edit(Span(found.end() - len(old), found.end()), name)
+            yield Edit(Span(written.end() - len(old), written.end()), name)
 
 
 def _link_edits(
@@ -157,8 +157,8 @@ def _link_edits(
 ) -> Iterator[Edit]:
     machine, old = snapshot.layout.machine, skill.location.folder_name
     folders = [
-        str(machine.path(each).parent)
-        for each in (skill.file.real, *(at.path for at in skill.locations))
+        str(machine.path(file).parent)
+        for file in (skill.file.real, *(at.path for at in skill.locations))
     ]
     for span in document.body.links:
         written = span.of(document.text)
@@ -167,5 +167,5 @@ def _link_edits(
                 local_target(f"./{written[: segment.end()]}") if local_target(written) else None
             )
             leads_to = str(machine.resolve(target, machine.path(path).parent)) if target else ""
-            if any(is_within(leads_to, each) and is_within(each, leads_to) for each in folders):
+            if any(is_within(leads_to, moved) and is_within(moved, leads_to) for moved in folders):
                 yield Edit(Span(span.start + segment.start(), span.start + segment.end()), name)

@@ -19,7 +19,7 @@ class Section(NamedTuple):
 def sections(document: Document) -> list[Section]:
     text, body = document.text, document.body
     headings = [
-        each for each in _HEADING.finditer(text, body.start) if not body.in_block(each.start())
+        title for title in _HEADING.finditer(text, body.start) if not body.in_block(title.start())
     ]
     # Built from the end: a heading takes the deeper ones that follow it as its children.
     following: list[tuple[int, Section]] = []

@@ -18,7 +18,7 @@ class _Index:
     def __init__(self, snapshot: Snapshot, text_of: Callable[[Skill], str]) -> None:
         listed = (skill for skill in snapshot.skills.values() if skill.listed)
         pairs = sorted(
-            ((text_of(each).casefold(), each) for each in listed), key=lambda pair: pair[0]
+            ((text_of(skill).casefold(), skill) for skill in listed), key=lambda pair: pair[0]
         )
         self.texts = [text for text, _ in pairs]
         self.skills = [skill for _, skill in pairs]
@@ -31,8 +31,8 @@ class _Index:
                 break
             yield self.skills[index]
         start = 0
-        while part and (found := self.joined.find(part, start)) >= 0:
-            index = bisect_right(self.ends, found)
+        while part and (offset := self.joined.find(part, start)) >= 0:
+            index = bisect_right(self.ends, offset)
             if not self.texts[index].startswith(part):
                 yield self.skills[index]
             start = self.ends[index]
@@ -49,7 +49,7 @@ def matching(snapshot: Snapshot, part: str) -> Iterator[Skill]:
 
 @lru_cache(maxsize=32)
 def one_slip_from(word: str) -> frozenset[str]:
-    """A letter dropped, added, changed or swapped. These are looked up, not every name tried."""
+    """Make every word that has one letter dropped, added, changed or swapped, to look it up."""
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     return frozenset(
         [head + tail[1:] for head, tail in cuts]

@@ -12,26 +12,36 @@ from skillsight_model.services.slots import FILE, Option, Slot
 from skillsight_model.text import Span, line_at
 
 SERVICE_TOPIC = "service "
-"""Before an id, as a choice's topic."""
+"""A choice's topic starts with this if the rest is the id of a service skill."""
 _YAML_LINE = re.compile(r"(?P<indent>[ -]*)(?:(?P<key>\w+):[ \t]+)?(?P<typed>[\w-]*)")
 _YAML_PARENT = re.compile(r"(?m)^(?P<indent>[ -]*)(?P<key>\w+):[ \t]*\r?$")
 
 
 def service_choices(services: Services, typed: str) -> list[Choice]:
     fitting = (
-        each
-        for each in services.values()
-        if each.enabled and typed.casefold() in each.id.casefold()
+        service
+        for service in services.values()
+        if service.enabled and typed.casefold() in service.id.casefold()
     )
     return [
-        Choice(Kind.SKILL, each.id, f"{each.title} · service skill", topic=SERVICE_TOPIC + each.id)
-        for each in islice(fitting, MOST // 2)
+        Choice(
+            Kind.SKILL,
+            service.id,
+            f"{service.title} · service skill",
+            topic=SERVICE_TOPIC + service.id,
+        )
+        for service in islice(fitting, MOST // 2)
     ]
 
 
 def argument_at(call: Invocation, offset: int) -> Argument | None:
     return next(
-        (each for each in call.arguments if each.key_span.start <= offset <= each.span.end), None
+        (
+            argument
+            for argument in call.arguments
+            if argument.key_span.start <= offset <= argument.span.end
+        ),
+        None,
     )
 
 
@@ -52,7 +62,7 @@ def complete_call(
         typed = text[argument.span.start : offset]
         quote = typed[:1] if typed[:1] in ('"', "'") else ""
         options = (
-            [Option(each, "") for each in files(typed[len(quote) :])]
+            [Option(path, "") for path in files(typed[len(quote) :])]
             if slot.type == FILE
             else slot.suggestions
         )
@@ -60,12 +70,12 @@ def complete_call(
         items = [
             Choice(
                 kind,
-                each.value,
-                each.label if each.label != each.value else "",
-                written(each.value),
-                quote + each.value,
+                option.value,
+                option.label if option.label != option.value else "",
+                written(option.value),
+                quote + option.value,
             )
-            for each in islice(options, MOST)
+            for option in islice(options, MOST)
         ]
         return Choices(
             Span(argument.span.start, argument.span.end if argument.closed else offset), items
@@ -98,13 +108,13 @@ def call_parameters(call: Invocation, offset: int) -> tuple[list[str], int]:
         for slot in slots
     ]
     active = slot_of(call, argument_at(call, offset)) or next(
-        (each for each in slots if each.key not in call.given), None
+        (slot for slot in slots if slot.key not in call.given), None
     )
     return labels, slots.index(active) if active else len(slots) - 1
 
 
 def complete_declaration(text: str, offset: int) -> Choices | None:
-    """By indentation alone, since YAML that is being typed seldom parses."""
+    """Complete in `service.yaml` by indentation alone, since half-typed YAML seldom parses."""
     start = line_at(text, offset).start
     if not (line := _YAML_LINE.fullmatch(text, start, offset)):
         return None
@@ -116,19 +126,19 @@ def complete_declaration(text: str, offset: int) -> Choices | None:
         return Choices(
             span,
             [
-                Choice(Kind.VALUE, each)
-                for each in (("true", "false") if is_flag else CHOICES.get(key, ()))
+                Choice(Kind.VALUE, value)
+                for value in (("true", "false") if is_flag else CHOICES.get(key, ()))
             ],
         )
     above = [
-        each["key"]
-        for each in _YAML_PARENT.finditer(text, 0, start)
-        if len(each["indent"]) < len(line["indent"])
+        parent["key"]
+        for parent in _YAML_PARENT.finditer(text, 0, start)
+        if len(parent["indent"]) < len(line["indent"])
     ]
     return Choices(
         span,
         [
-            Choice(Kind.KEY, each, insert=f"{each}: ")
-            for each in KEYS.get(above[-1] if above else "", ())
+            Choice(Kind.KEY, child, insert=f"{child}: ")
+            for child in KEYS.get(above[-1] if above else "", ())
         ],
     )

@@ -25,7 +25,7 @@ def signature_at(snapshot: Snapshot, document: Document, offset: int) -> Signatu
     text = document.text
     start = line_at(text, offset).start
     calls = [
-        each for each in references(document) if start < each.span.start and each.span.end < offset
+        call for call in references(document) if start < call.span.start and call.span.end < offset
     ]
     for word, span in reversed(calls):
         typed = text[span.end : offset]

@@ -6,10 +6,10 @@ TEMPLATE_CHARACTERS = 256 * KIB
 TEMPLATE_ITERATIONS = 10_000
 VALUE_CHARACTERS = 4 * MIB
 RUN_CHARACTERS = 256 * MIB
-"""For the outputs of all steps together."""
+"""The limit on the outputs of all steps together."""
 STEPS = 10_000
 DEPTH = 16
-"""Of steps that run other steps or workflows."""
+"""How deeply steps may run other steps or workflows."""
 WORKERS = 20
 
 

@@ -52,7 +52,7 @@ class Capability(NamedTuple):
     takes_body: bool = False
     needs_body: bool = False
     endpoint: Word = ABSENT
-    """Set in place of the request, for an operation that only Aevatar can look up."""
+    """It stands in place of the request, for an operation that only Aevatar can look up."""
 
 
 class Step(NamedTuple):
@@ -111,7 +111,7 @@ class Step(NamedTuple):
         )
 
     def with_parts(self, depth: int = 0) -> Iterator[tuple["Step", int]]:
-        """Itself and all below it, each with its depth."""
+        """Yield this step and all that it runs, each with its depth."""
         yield self, depth
         for part in self.parts.values():
             yield from part.with_parts(depth + 1)
@@ -126,12 +126,12 @@ class Step(NamedTuple):
     def workers(self) -> list[Word]:
         """The roles that a `parallel` step names, in a list or between commas."""
         text, span = self.word("workers") if self.type == "parallel" else ABSENT
-        names = (each.strip().strip("\"'") for each in text.strip("[] \n").split(","))
+        names = (worker.strip().strip("\"'") for worker in text.strip("[] \n").split(","))
         return [Word(name, span) for name in names if name]
 
     @property
     def targets(self) -> list[Word]:
-        """The steps that it names."""
+        """The ids of the steps at which a run may go on after this one."""
         jump = self.word("branch_target") if self.type == "guard" else ABSENT
         return list(
             filter(None, (self.next, *self.branches.values(), self.on_error.fallback, jump))
@@ -141,9 +141,9 @@ class Step(NamedTuple):
 class Workflow:
     def __init__(self, name: Word, description: str, roles: list[Role], steps: list[Step]) -> None:
         self.name, self.description, self.roles, self.steps = name, description, roles, steps
-        self.role = {each.id.text: each for each in roles}
-        self.step = {each.id.text: each for each in steps}
-        self._following = {one.id.text: other for one, other in pairwise(steps)}
+        self.role = {role.id.text: role for role in roles}
+        self.step = {step.id.text: step for step in steps}
+        self._following = {earlier.id.text: later for earlier, later in pairwise(steps)}
 
     @property
     def id(self) -> str:
@@ -156,10 +156,10 @@ class Workflow:
         return self.step.get(named.text) if named else self._following.get(step.id.text)
 
     def all_steps(self) -> Iterator[Step]:
-        """With those that other steps run."""
-        return (each for step in self.steps for each, _ in step.with_parts())
+        """Yield every step, including those that other steps run."""
+        return (part for step in self.steps for part, _ in step.with_parts())
 
     @property
     def callees(self) -> tuple[str, ...]:
-        calls = (each for each in self.all_steps() if each.type == "workflow_call")
-        return tuple(dict.fromkeys(each.word("workflow").text.strip() for each in calls))
+        calls = (step for step in self.all_steps() if step.type == "workflow_call")
+        return tuple(dict.fromkeys(call.word("workflow").text.strip() for call in calls))

@@ -24,7 +24,7 @@ def complete_workflow(
     start = line_at(text, offset).start
     line = text[start:offset]
     if reference := re.search(r"\$\{[^}]*\bsteps\.([\w-]*)\Z", line[-_LOOK_BACK:]):
-        return _fitting(reference[1], offset, _values(_ids(text, "steps")))
+        return _fitting(reference[1], offset, _as_choices(_ids_under(text, "steps")))
     if not (typed := _TYPED.search(line, max(0, len(line) - _LOOK_BACK))):
         return None
     key, lead = typed["key"], line[: typed.start()]
@@ -37,7 +37,9 @@ def complete_workflow(
         return None
     parent = parents[-1] if parents else ""
     keys = _parameters_above(text[:start]) if parent == "parameters" else KEYS.get(parent, ())
-    return _fitting(typed["word"], offset, (Choice(Kind.KEY, e, insert=f"{e}: ") for e in keys))
+    return _fitting(
+        typed["word"], offset, (Choice(Kind.KEY, known, insert=f"{known}: ") for known in keys)
+    )
 
 
 def _value_choices(
@@ -45,20 +47,20 @@ def _value_choices(
 ) -> Iterable[Choice]:
     key = key.rpartition("_param_")[2]
     if key in ("type", "step") or key.endswith("_step_type"):
-        return (Choice(Kind.VALUE, name, each.summary) for name, each in STEP_TYPES.items())
+        return (Choice(Kind.VALUE, name, kind.summary) for name, kind in STEP_TYPES.items())
     if key in _STEP_KEYS or key.startswith("branch."):
-        return _values(_ids(text, "steps"))
+        return _as_choices(_ids_under(text, "steps"))
     if key.endswith("role"):
-        return _values(_ids(text, "roles"))
-    return _values({"op": OPS, "tool": tools, "workflow": workflows, **CHOICES}.get(key, ()))
+        return _as_choices(_ids_under(text, "roles"))
+    return _as_choices({"op": OPS, "tool": tools, "workflow": workflows, **CHOICES}.get(key, ()))
 
 
-def _values(words: Iterable[str]) -> Iterator[Choice]:
-    return (Choice(Kind.VALUE, each) for each in dict.fromkeys(words))
+def _as_choices(words: Iterable[str]) -> Iterator[Choice]:
+    return (Choice(Kind.VALUE, word) for word in dict.fromkeys(words))
 
 
 def _fitting(typed: str, offset: int, choices: Iterable[Choice]) -> Choices:
-    fitting = [each for each in choices if typed.lower() in each.label.lower()]
+    fitting = [choice for choice in choices if typed.lower() in choice.label.lower()]
     return Choices(Span(offset - len(typed), offset), fitting[:MOST])
 
 
@@ -76,7 +78,7 @@ def _parents(before: str, column: int) -> list[str]:
     return parents
 
 
-def _ids(text: str, section: str) -> Iterator[str]:
+def _ids_under(text: str, section: str) -> Iterator[str]:
     current = ""
     for entry in _entries(text):
         if not entry["lead"]:
@@ -90,8 +92,8 @@ def _parameters_above(before: str) -> tuple[str, ...]:
     for entry in _entries(before):
         if entry["key"] == "type" or "-" in entry["lead"]:
             written = entry["value"].strip().lower() if entry["key"] == "type" else "llm_call"
-    found = STEP_TYPES.get(ALIASES.get(written, written))
-    return found.parameters if found else ()
+    step_type = STEP_TYPES.get(ALIASES.get(written, written))
+    return step_type.parameters if step_type else ()
 
 
 def _mentions(step: Step, text: str) -> Iterator[Word]:
@@ -100,8 +102,8 @@ def _mentions(step: Step, text: str) -> Iterator[Word]:
     for key, word in step.parameters.items():
         if key.startswith("branch."):
             yield word
-        for found in _REFERENCE.finditer(text, *word.span):
-            yield Word(found[1], Span(*found.span(1)))
+        for reference in _REFERENCE.finditer(text, *word.span):
+            yield Word(reference[1], Span(*reference.span(1)))
 
 
 def declaration_at(text: str, offset: int) -> Span | None:
@@ -117,5 +119,5 @@ def declaration_at(text: str, offset: int) -> Span | None:
 
 
 def callee_at(workflow: Workflow, offset: int) -> str | None:
-    words = (each.word("workflow") for each in workflow.all_steps())
-    return next((each.text.strip() for each in words if each and each.span.touches(offset)), None)
+    words = (step.word("workflow") for step in workflow.all_steps())
+    return next((word.text.strip() for word in words if word and word.span.touches(offset)), None)

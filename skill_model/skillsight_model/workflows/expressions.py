@@ -18,7 +18,7 @@ _WORK_CHARACTERS = 16 * bounds.VALUE_CHARACTERS
 class Term(NamedTuple):
     text: str
     arguments: list["Term"] | None = None
-    """Set for a call."""
+    """The arguments if the term is a call, and otherwise None."""
 
     @property
     def is_quoted(self) -> bool:
@@ -46,10 +46,10 @@ def _number(text: str) -> float:
     return float(text.strip())
 
 
-def _equal(one: str, other: str) -> bool:
-    if NUMBER.fullmatch(one.strip()) and NUMBER.fullmatch(other.strip()):
-        return one == other or abs(_number(one) - _number(other)) < 1e-9
-    return one == other
+def _equal(left: str, right: str) -> bool:
+    if NUMBER.fullmatch(left.strip()) and NUMBER.fullmatch(right.strip()):
+        return left == right or abs(_number(left) - _number(right)) < 1e-9
+    return left == right
 
 
 def _escaped(text: str) -> str:
@@ -57,14 +57,14 @@ def _escaped(text: str) -> str:
 
 
 def _numeric(operation: Callable[[float, float], object]) -> Callable[[str, str], object]:
-    return lambda one, other: operation(_number(one), _number(other))
+    return lambda left, right: operation(_number(left), _number(right))
 
 
 FUNCTIONS: dict[str, tuple[int | None, Callable[..., object]]] = {
     "if": (3, lambda condition, yes, no: yes if is_true(condition) else no),
     "not": (1, lambda text: not is_true(text)),
-    "and": (2, lambda one, other: is_true(one) and is_true(other)),
-    "or": (2, lambda one, other: is_true(one) or is_true(other)),
+    "and": (2, lambda left, right: is_true(left) and is_true(right)),
+    "or": (2, lambda left, right: is_true(left) or is_true(right)),
     "isblank": (1, lambda text: not text.strip()),
     "concat": (None, lambda *texts: "".join(texts)),
     "length": (1, len),
@@ -82,11 +82,11 @@ FUNCTIONS: dict[str, tuple[int | None, Callable[..., object]]] = {
     "gte": (2, _numeric(operator.ge)),
     "eq": (2, _equal),
 }
-"""Each with its number of arguments."""
+"""By name, each function's number of arguments (None for any) and its implementation."""
 
 
 def parse(source: str) -> Term | None:
-    """None if the brackets or commas are wrong, or nest too deeply."""
+    """Parse an expression. None if its brackets or commas are wrong, or nest too deeply."""
     levels: list[list[Term]] = [[]]
     due = True  # Whether a value has to come next.
     for sign, word in _TOKEN.findall(source.strip()):
@@ -106,7 +106,7 @@ def parse(source: str) -> Term | None:
     return levels[0][0] if len(levels) == 1 and levels[0] else None
 
 
-def mistake(call: Term) -> str | None:
+def mistake_in(call: Term) -> str | None:
     if call.text.lower() not in FUNCTIONS:
         return "unknown function"
     wanted, _ = FUNCTIONS[call.text.lower()]
@@ -114,7 +114,7 @@ def mistake(call: Term) -> str | None:
 
 
 def pieces(text: str) -> Iterator[tuple[str, str | None]]:
-    """Plain text, each with the expression that follows it."""
+    """Yield each stretch of plain text, with the expression that follows it."""
     kept = 0
     while (start := text.find("${", kept)) >= 0 and (end := text.find("}", start)) >= 0:
         yield text[kept:start], text[start + 2 : end]
@@ -142,11 +142,11 @@ class _Evaluator:
         self._variables, self._work = variables, 0
 
     def value(self, term: Term) -> str:
-        found = self._atom(term) if term.arguments is None else self._call(term)
-        self._work += len(found)
+        text = self._atom(term) if term.arguments is None else self._call(term)
+        self._work += len(text)
         if self._work > _WORK_CHARACTERS:
             raise bounds.StepError("The expressions of one parameter handle too much text.")
-        return found
+        return text
 
     def _atom(self, term: Term) -> str:
         text = term.text
@@ -158,10 +158,10 @@ class _Evaluator:
         return "" if term.is_variable else text.lower()
 
     def _call(self, call: Term) -> str:
-        """A mistake is a value too."""
-        if wrong := mistake(call):
+        """Call a function. A mistake does not fail the step: its description becomes the value."""
+        if wrong := mistake_in(call):
             return f"[{call.text}: {wrong}]"
-        arguments = [self.value(each) for each in call.arguments or ()]
+        arguments = [self.value(argument) for argument in call.arguments or ()]
         try:
             result = FUNCTIONS[call.text.lower()][1](*arguments)
         except ValueError:

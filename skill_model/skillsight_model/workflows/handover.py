@@ -13,12 +13,12 @@ State = Literal["mounted", "changed", "unmounted", "refused"]
 class Handed(NamedTuple):
     id: str
     revision: str | None
-    """The one that runs."""
+    """The revision that runs, if one does."""
     state: State
 
 
 def handed(candidate: Candidate, approved: bool = False) -> Handed:
-    """With `approved`, as it is once its change is mounted."""
+    """Describe a workflow to a model. With `approved`, as it is once its change is mounted."""
     file, newest = candidate.file, candidate.newest
     running = newest.revision if newest and candidate.is_mounted else None
     if candidate.refusals:
@@ -29,7 +29,7 @@ def handed(candidate: Candidate, approved: bool = False) -> Handed:
 
 
 def handover_text(skill_key: str, workflows: Iterable[Handed]) -> str:
-    named = [each for each in workflows if each.id]
+    named = [workflow for workflow in workflows if workflow.id]
     if not named:
         return ""
     lines = [
@@ -41,7 +41,7 @@ def handover_text(skill_key: str, workflows: Iterable[Handed]) -> str:
     for name, revision, state in named:
         runs = f' revision="{revision}"' if revision else ""
         lines.append(f'<workflow id="{attribute(name)}"{runs} state="{state}"/>')
-    if any(each.state != "mounted" for each in named):
+    if any(workflow.state != "mounted" for workflow in named):
         lines.append(
             "Not every file is mounted as it stands. Only the user may approve that, so ask them "
             f"to run {attribute(command('mount', skill_key))}."

@@ -26,7 +26,7 @@ class Shipped(NamedTuple):
     """A workflow file in a skill."""
 
     name: str
-    """In the skill's folder."""
+    """Its path from the skill's folder."""
     source: Source
     document: Document
     reading: Reading
@@ -64,7 +64,7 @@ class Candidate(NamedTuple):
 
     @property
     def is_mounted(self) -> bool:
-        """Whether some revision of it is, from this skill or a copy of it."""
+        """Whether some revision of it is mounted, from this skill or a copy of it."""
         return self.newest is not None and self.newest.source.skill == self.file.source.skill
 
     @property
@@ -77,11 +77,11 @@ def assess(
     catalog: Catalog, files: Sequence[Shipped], others: Iterable[Shipped]
 ) -> list[Candidate]:
     """`files` are all of one skill, and `others` those of every skill that may claim their ids."""
-    counts = Counter(each.workflow.id for each in files)
+    counts = Counter(shipped.workflow.id for shipped in files)
     claims: dict[str, list[Source]] = {}
     for other in others:
         claims.setdefault(other.workflow.id, []).append(other.source)
-    found = []
+    candidates = []
     for file in files:
         name = file.workflow.name
         newest, findings = catalog.newest(name.text), list(file.reading.findings)
@@ -90,15 +90,15 @@ def assess(
             findings.append(rules.workflow_id_taken(name.span, message))
         elif name:
             findings += _clashes(file, newest, claims.get(name.text, []))
-        found.append(Candidate(file, tuple(findings), newest))
-    return found
+        candidates.append(Candidate(file, tuple(findings), newest))
+    return candidates
 
 
 def _clashes(file: Shipped, newest: Revision | None, claims: list[Source]) -> Iterator[Finding]:
     """The skill that mounted an id keeps it for as long as it ships it."""
     name, holder = file.workflow.name, newest.source.skill if newest else None
-    rivals = [each for each in claims if each.skill != file.source.skill]
-    if any(each.skill == holder for each in rivals):
+    rivals = [claim for claim in claims if claim.skill != file.source.skill]
+    if any(rival.skill == holder for rival in rivals):
         message = (
             f"The skill {code(str(holder))} has mounted {code(name.text)}, and two skills cannot "
             f"share an id. Change `name`, or free it: {command('unmount', name.text)}."

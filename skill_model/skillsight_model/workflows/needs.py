@@ -14,34 +14,34 @@ from skillsight_model.workflows.vocabulary import PROXY_TOOL
 
 
 class Means(NamedTuple):
-    """Each lack is None if that thing is ready."""
+    """What the machine offers a workflow. Each lack is None if that thing is ready."""
 
     agent: Lack | None
     gateway: Lack | None
     adapters: dict[str, Lack | None]
-    """By id, in lower case."""
+    """Every site adapter, by its id in lower case."""
     workflows: Container[str]
 
 
 def needs_agent(workflow: Workflow) -> bool:
-    return any(each.type == "llm_call" for each in workflow.all_steps())
+    return any(step.type == "llm_call" for step in workflow.all_steps())
 
 
 def unmet(workflow: Workflow, means: Means) -> dict[Lack, Span]:
-    """Each with the first place that needs it."""
-    found: dict[Lack, Span] = {}
+    """Find all that a workflow lacks, each with the first place that needs it."""
+    first_places: dict[Lack, Span] = {}
     for step in workflow.all_steps():
         for lack, span in _lacks(step, means):
             if lack:
-                found.setdefault(lack, span)
-    return found
+                first_places.setdefault(lack, span)
+    return first_places
 
 
 def _lacks(step: Step, means: Means) -> Iterator[tuple[Lack | None, Span]]:
     if step.type == "llm_call":
         yield means.agent, step.written_type.span
     elif step.type == "tool_call" and (tool := step.word("tool")):
-        yield _tool(step, means), tool.span
+        yield _tool_lack(step, means), tool.span
     elif step.type == "workflow_call" and (callee := step.word("workflow")):
         if callee.text.strip() not in means.workflows:
             reason = f"It calls the workflow {code(callee.text)}, which is not mounted."
@@ -52,7 +52,7 @@ def _lacks(step: Step, means: Means) -> Iterator[tuple[Lack | None, Span]]:
         yield Lack("tool", reason, "Pass the items as its input."), source.span
 
 
-def _tool(step: Step, means: Means) -> Lack | None:
+def _tool_lack(step: Step, means: Means) -> Lack | None:
     name = step.choice("tool")
     if name == PROXY_TOOL and step.capability and step.capability.endpoint:
         reason = f"Only Aevatar can look up the operation {code(step.capability.endpoint.text)}."
@@ -64,8 +64,10 @@ def _tool(step: Step, means: Means) -> Lack | None:
 
 
 def late_callees(catalog: Catalog, caller: Revision, used: Container[str]) -> Iterator[Lack]:
-    """Those that are mounted, but only since after the older revision that is to run."""
-    for name in (each for each in caller.calls if each in catalog.history and each not in used):
+    """Yield a lack for each callee that was mounted only after this revision was replaced."""
+    for name in (
+        callee for callee in caller.calls if callee in catalog.history and callee not in used
+    ):
         reason = f"It calls {code(name)}, which was mounted only after this revision was replaced."
         yield Lack("workflow", reason, "Use a newer revision, or mount this one's text again.")
 

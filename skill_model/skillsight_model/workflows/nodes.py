@@ -11,16 +11,16 @@ _BOOLEANS = ("true", "True", "TRUE", "false", "False", "FALSE")
 
 def children(node: Node) -> list[Node]:
     if isinstance(node, Mapping):
-        return [each for pair in node.pairs for each in pair]
+        return [child for pair in node.pairs for child in pair]
     return node.items if isinstance(node, Sequence) else []
 
 
-def swells(root: Node) -> bool:
+def is_swollen_by_aliases(root: Node) -> bool:
     """Whether aliases make it deeper, or much longer, than a file may be."""
     level, characters = [root], 0
     for _ in range(limits.NESTING_LEVELS + 1):
-        characters += sum(len(each.text) for each in level if isinstance(each, Scalar))
-        level = [child for each in level for child in children(each)]
+        characters += sum(len(node.text) for node in level if isinstance(node, Scalar))
+        level = [child for node in level for child in children(node)]
     return bool(level) or characters > 2 * limits.DEFINITION_BYTES
 
 

@@ -31,7 +31,9 @@ def slug_request(slug: str, method: str, path: str, body: str | None) -> ProxyRe
 def tool_request(arguments: Mapping[str, Any], capability: Capability | None) -> ProxyRequest:
     if capability:
         return _granted_request(arguments, capability)
-    _only(arguments, ("slug", "service_id", "path", "method", "body", "headers"), "argument")
+    _require_among(
+        arguments, ("slug", "service_id", "path", "method", "body", "headers"), "argument"
+    )
     slug, service, path, method, body = (
         as_text(arguments.get(key)) for key in ("slug", "service_id", "path", "method", "body")
     )
@@ -39,17 +41,21 @@ def tool_request(arguments: Mapping[str, Any], capability: Capability | None) ->
         return ProxyRequest("GET", "services")
     base = _segment(service) if service else f"s/{_segment(slug)}"
     request = _request(base, method or "GET", path, body or None)
-    return request._replace(headers=_headers(_object(arguments, "headers")))
+    return request._replace(headers=_checked_headers(_object_argument(arguments, "headers")))
 
 
 def _granted_request(arguments: Mapping[str, Any], granted: Capability) -> ProxyRequest:
-    _only(arguments, ("path_params", "query", "headers", "body", "response_mode"), "argument")
-    values, query, headers = (
-        _object(arguments, key) for key in ("path_params", "query", "headers")
+    _require_among(
+        arguments, ("path_params", "query", "headers", "body", "response_mode"), "argument"
     )
-    _only(values, _PLACEHOLDER.findall(granted.path_template), "path parameter")
-    _only(query, granted.query, "query parameter")
-    _only(map(str.lower, headers), [each.lower() for each in granted.headers], "header")
+    values, query, headers = (
+        _object_argument(arguments, key) for key in ("path_params", "query", "headers")
+    )
+    _require_among(values, _PLACEHOLDER.findall(granted.path_template), "path parameter")
+    _require_among(query, granted.query, "query parameter")
+    _require_among(
+        map(str.lower, headers), [header.lower() for header in granted.headers], "header"
+    )
     body = arguments.get("body")
     if body is not None and not granted.takes_body:
         raise StepError("The step's capability allows no `body`.")
@@ -63,14 +69,14 @@ def _granted_request(arguments: Mapping[str, Any], granted: Capability) -> Proxy
 
     path = _PLACEHOLDER.sub(filled, granted.path_template)
     pairs = [
-        (key, as_text(each))
+        (key, as_text(item))
         for key, value in query.items()
-        for each in (value if isinstance(value, list) else [value])
+        for item in (value if isinstance(value, list) else [value])
     ]
     path += f"?{urlencode(pairs, quote_via=quote, errors='replace')}" if pairs else ""
     text = None if body is None else dump(body)
     request = _request(_segment(granted.service_id), granted.method, path, text)
-    return request._replace(headers=_headers(headers))
+    return request._replace(headers=_checked_headers(headers))
 
 
 def _request(base: str, method: str, path: str, body: str | None) -> ProxyRequest:
@@ -87,21 +93,21 @@ def _segment(text: str) -> str:
     return quote(text, safe="", errors="replace")
 
 
-def _object(arguments: Mapping[str, Any], key: str) -> Mapping[str, Any]:
+def _object_argument(arguments: Mapping[str, Any], key: str) -> Mapping[str, Any]:
     value = arguments.get(key)
     if value is not None and not isinstance(value, OBJECT):
         raise StepError(f"The argument {code(key)} takes an object.")
     return value or {}
 
 
-def _only(given: Any, allowed: Collection[str], kind: str) -> None:
+def _require_among(given: Any, allowed: Collection[str], kind: str) -> None:
     for name in given:
         if name not in allowed:
             known = listed(map(code, allowed)) if allowed else "none"
             raise StepError(f"The step may not send the {kind} {code(name)}. It may send {known}.")
 
 
-def _headers(given: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
+def _checked_headers(given: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
     headers = tuple((name, as_text(value).strip(" ")) for name, value in given.items())
     for name, value in headers:
         if name.lower() in _OUR_HEADERS or ":" in name or not _HEADER.fullmatch(f"{name}:{value}"):

@@ -20,7 +20,7 @@ from skillsight_model.workflows.definition import (
     Word,
     Workflow,
 )
-from skillsight_model.workflows.nodes import as_json, children, swells
+from skillsight_model.workflows.nodes import as_json, children, is_swollen_by_aliases
 from skillsight_model.workflows.validation import validate
 from skillsight_model.workflows.values import whole_number
 from skillsight_model.workflows.vocabulary import (
@@ -68,10 +68,10 @@ def read_workflow(text: str) -> Reading:
         return unread(TOO_LARGE)
     tree = parse_yaml(text.removeprefix(BOM), int(text.startswith(BOM)))
     if isinstance(tree, YamlError):
-        return unread(_unparsed(text, tree), line_at(text, tree.offset))
+        return unread(_yaml_error_message(text, tree), line_at(text, tree.offset))
     if not isinstance(tree.root, Mapping):
         return unread("The file needs the keys `name` and `steps`.", line_at(text, 0))
-    if swells(tree.root):
+    if is_swollen_by_aliases(tree.root):
         return unread("Its aliases make the file too large or too deep. Write them out.")
     reader = _Reader()
     for key in tree.repeated_keys:
@@ -79,11 +79,11 @@ def read_workflow(text: str) -> Reading:
     workflow = reader.workflow(tree.root)
     findings = dict.fromkeys([*reader.findings, *validate(workflow)])
     return Reading(
-        workflow, tuple(sorted(findings, key=lambda each: each.span)), reader.has_strange_keys
+        workflow, tuple(sorted(findings, key=lambda finding: finding.span)), reader.has_strange_keys
     )
 
 
-def _unparsed(text: str, error: YamlError) -> str:
+def _yaml_error_message(text: str, error: YamlError) -> str:
     if error.over_limit:
         return f"The file has {error.problem}."
     line = line_at(text, error.offset)
@@ -118,17 +118,17 @@ class _Reader:
             self.flag(name.span, f"`name` takes one line of up to {_LONGEST_NAME} characters.")
         if _is_empty(top.get("steps")):
             self.flag(head, "The workflow needs `steps`, with at least one step.")
-        roles = [self._role(each) for each in self._maps(top, "roles")]
-        steps = [self._step(each) for each in self._maps(top, "steps")]
+        roles = [self._role(node) for node in self._maps(top, "roles")]
+        steps = [self._step(node) for node in self._maps(top, "steps")]
         return Workflow(name, self._word(top, "description").text, roles, steps)
 
     def _role(self, node: Mapping) -> Role:
         fields = self._fields(node, "roles", AGENT_KEYS)
         self._note_ignored(node, AGENT_KEYS)
         name = self._word(fields, "name")
-        if not (found := self._word(fields, "id") or name):
+        if not (role_id := self._word(fields, "id") or name):
             self.flag(node.span, "The role needs an `id`.")
-        return Role(found, self._word(fields, "system_prompt").text)
+        return Role(role_id, self._word(fields, "system_prompt").text)
 
     def _step(self, node: Mapping) -> Step:
         fields = self._fields(node, "steps", (*LIFTED, *_UNSUPPORTED_KEYS, "allowed_tools"))
@@ -172,9 +172,9 @@ class _Reader:
     def _branches(self, step: Fields) -> dict[str, Word]:
         if isinstance(step.get("branches"), Sequence):
             cases = [
-                (self._one_of(each, CASE_KEYS).text, each) for each in self._maps(step, "branches")
+                (self._one_of(case, CASE_KEYS).text, case) for case in self._maps(step, "branches")
             ]
-            return {key: self._one_of(each, TARGET_KEYS) for key, each in cases}
+            return {key: self._one_of(case, TARGET_KEYS) for key, case in cases}
         fields = self._fields(step.get("branches"), "branches")
         return {
             key: self._one_of(node, TARGET_KEYS)
@@ -184,7 +184,7 @@ class _Reader:
         }
 
     def _one_of(self, node: Mapping, keys: tuple[str, ...]) -> Word:
-        key = next((each for each in keys if each in node.values), keys[0])
+        key = next((spelling for spelling in keys if spelling in node.values), keys[0])
         return self._required(node.values, key, node.span, "The branch")
 
     def _retry(self, node: Node | None) -> Retry:
@@ -269,10 +269,10 @@ class _Reader:
         for item in items:
             if not isinstance(item, Mapping):
                 self.flag(item.span, f"An item of {code(key)} takes keys and values.")
-        return [each for each in items if isinstance(each, Mapping)]
+        return [entry for entry in items if isinstance(entry, Mapping)]
 
     def _names(self, fields: Fields, key: str) -> tuple[str, ...]:
-        return tuple(self._word({key: each}, key).text for each in self._items(fields, key))
+        return tuple(self._word({key: item}, key).text for item in self._items(fields, key))
 
     def _word(self, fields: Fields, key: str) -> Word:
         node = fields.get(key)

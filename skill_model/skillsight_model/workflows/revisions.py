@@ -22,7 +22,7 @@ def command(*words: str) -> str:
 
 
 def canonical(text: str) -> str:
-    """Without what an editor or git may add on the way."""
+    """Strip a text of what an editor or git may add to it on the way."""
     return LINE_BREAK.sub("\n", text.removeprefix(BOM)).rstrip() + "\n"
 
 
@@ -53,12 +53,12 @@ class Revision(NamedTuple):
 
 
 class Binding(NamedTuple):
-    """A service."""
+    """A service: a name that is bound to fixed revisions of a workflow."""
 
     name: str
     id: str
     revisions: Mapping[str, str]
-    """By id: of the workflow, and of all that it calls."""
+    """The revisions of the workflow and of all that it calls, by id."""
     bound_at: datetime
     slug: str | None = None
     exposed_at: datetime | None = None
@@ -76,40 +76,48 @@ class Drift(NamedTuple):
 
 class Catalog(NamedTuple):
     history: Mapping[str, tuple[Revision, ...]]
-    """By id, in the order of mounting. Content that comes back is in it again."""
+    """Each id's revisions in the order of mounting. Content that comes back is in it again."""
     bindings: Mapping[str, Binding]
 
     def newest(self, workflow_id: str, before: int | None = None) -> Revision | None:
         mounted = reversed(self.history.get(workflow_id, ()))
-        return next((each for each in mounted if before is None or each.turn < before), None)
+        return next(
+            (revision for revision in mounted if before is None or revision.turn < before), None
+        )
 
     def revisions(self, workflow_id: str) -> list[Revision]:
-        """The newest first, and each as it was last mounted."""
-        latest = {each.revision: each for each in self.history.get(workflow_id, ())}
-        return sorted(latest.values(), key=lambda each: each.turn, reverse=True)
+        """List a workflow's revisions, the newest first and each as it was last mounted."""
+        latest = {revision.revision: revision for revision in self.history.get(workflow_id, ())}
+        return sorted(latest.values(), key=lambda revision: revision.turn, reverse=True)
 
     def matching(self, workflow_id: str, start: str) -> list[Revision]:
-        return [each for each in self.revisions(workflow_id) if each.revision.startswith(start)]
+        return [
+            revision
+            for revision in self.revisions(workflow_id)
+            if revision.revision.startswith(start)
+        ]
 
     def with_callees(self, first: Revision) -> dict[str, Revision]:
         """An older revision calls those that were the newest for as long as it was."""
-        later = (each.turn for each in self.history[first.id] if each.turn > first.turn)
+        later = (revision.turn for revision in self.history[first.id] if revision.turn > first.turn)
         superseded = next(later, None)
-        found, pending = {first.id: first}, list(first.calls)
+        reached, pending = {first.id: first}, list(first.calls)
         while pending:
             name = pending.pop()
-            if name not in found and (callee := self.newest(name, superseded)):
-                found[name] = callee
+            if name not in reached and (callee := self.newest(name, superseded)):
+                reached[name] = callee
                 pending += callee.calls
-        return found
+        return reached
 
     def after(self, mounted: Iterable[Revision]) -> "Catalog":
-        """As it would be with these as the newest."""
-        longer = {each.id: (*self.history.get(each.id, ()), each) for each in mounted}
+        """The catalog as it would be with these revisions as the newest."""
+        longer = {
+            revision.id: (*self.history.get(revision.id, ()), revision) for revision in mounted
+        }
         return self._replace(history={**self.history, **longer})
 
     def services(self, workflow_id: str) -> list[Binding]:
-        return [each for each in self.bindings.values() if each.id == workflow_id]
+        return [binding for binding in self.bindings.values() if binding.id == workflow_id]
 
     def drift(self, workflow_id: str, file_revision: str | None) -> Iterator[Drift]:
         """`file_revision` is None if no file has that id any more."""
@@ -125,9 +133,13 @@ class Catalog(NamedTuple):
             yield Drift(None, message)
         for name, binding in self.bindings.items():
             # A workflow's own service has drifted too if one that it calls has moved on.
-            ids = [each for each in binding.revisions if workflow_id in (each, binding.id)]
-            latest = (self.history[each][-1] for each in ids)
-            if moved := next((e for e in latest if e.revision != binding.revisions[e.id]), None):
+            ids = [
+                bound_id for bound_id in binding.revisions if workflow_id in (bound_id, binding.id)
+            ]
+            latest = (self.history[bound_id][-1] for bound_id in ids)
+            if moved := next(
+                (last for last in latest if last.revision != binding.revisions[last.id]), None
+            ):
                 again = command("bind", binding.id, "--service", name)
                 message = (
                     f"The service {code(name)} is on revision {binding.revisions[moved.id]} of "
@@ -147,7 +159,7 @@ def difference(old: Revision | None, text: str, path: str) -> str:
 
 
 def _one_hunk(before: list[str], after: list[str]) -> list[str]:
-    """From the first change to the last."""
+    """Write one hunk that reaches from the first changed line to the last."""
     same = len(list(takewhile(bool, map(eq, before, after))))
     before, after = before[same:], after[same:]
     tail = len(list(takewhile(bool, map(eq, reversed(before), reversed(after)))))

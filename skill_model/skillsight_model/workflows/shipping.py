@@ -20,28 +20,30 @@ def is_yaml(name: str) -> bool:
 
 
 def may_be_workflow(path: str) -> bool:
-    """By its path alone, wherever its skill may begin."""
+    """Judge a file by its path alone, wherever its skill may begin."""
     plain = path.lower().replace("\\", "/")
-    return is_yaml(path) and any(f"/{each}" in plain for each in _FOLDERS)
+    return is_yaml(path) and any(f"/{folder}" in plain for folder in _FOLDERS)
 
 
 def candidates(bundled: Iterable[str]) -> list[str]:
     """The YAML under `workflows/` or, if there is none, under `assets/`."""
     if not (names := sorted(filter(is_yaml, bundled))):
         return []
-    found = ([each for each in names if each.lower().startswith(top)] for top in _FOLDERS)
-    return next(filter(None, found), [])
+    by_folder = ([name for name in names if name.lower().startswith(top)] for top in _FOLDERS)
+    return next(filter(None, by_folder), [])
 
 
 def shippers(snapshot: Snapshot) -> list[Skill]:
     """The skills that may ship workflows."""
     skills = snapshot.skills.values()
-    return snapshot.once("shippers", lambda: [e for e in skills if candidates(e.file.bundled)])
+    return snapshot.once(
+        "shippers", lambda: [skill for skill in skills if candidates(skill.file.bundled)]
+    )
 
 
 def is_workflow(name: str, text: str) -> bool:
-    """By its lines alone, so that a broken workflow is reported and not overlooked."""
-    keys = {each.lower() for each in _TOP_KEY.findall(text.removeprefix(BOM).replace("\r", "\n"))}
+    """Judge a file by its lines alone, so that a broken workflow is reported, not overlooked."""
+    keys = {key.lower() for key in _TOP_KEY.findall(text.removeprefix(BOM).replace("\r", "\n"))}
     if name.lower().startswith("assets/"):
         return {"name", "steps"} <= keys and bool(_STEP_ID.search(text))
     # A file for GitHub Actions has `jobs`.
@@ -51,5 +53,5 @@ def is_workflow(name: str, text: str) -> bool:
 def has_our_steps(text: str) -> bool:
     """Other tools have files with a `name` and `steps` too, but not with these words in them."""
     types = {*STEP_TYPES, *ALIASES, *OTHER_TYPES}
-    is_typed = any(each.lower() in types for each in _STEP_TYPE.findall(text))
+    is_typed = any(written.lower() in types for written in _STEP_TYPE.findall(text))
     return bool(_STEP_ID.search(text)) and (is_typed or "target_role" in text)

@@ -97,25 +97,25 @@ def _tokens(source: str) -> Iterator[Token]:
         yield Token("_END", "{{", opening.start())
         at, depth, last = opening.end(), 0, "_END"
         while depth > 0 or not (closing := _CLOSING.match(source, at)):
-            if not (found := _TOKEN.match(source, at)):
-                raise _mistake(source, opening.start(), "a `{{` or a bracket is never closed")
-            at, kind = found.end(), _kind(source, found, last)
-            goes_on = found[0] == "\n" and (depth or last not in (*_VALUE_ENDS, "_DONE", "_ELSE"))
+            if not (token := _TOKEN.match(source, at)):
+                raise _syntax_error(source, opening.start(), "a `{{` or a bracket is never closed")
+            at, kind = token.end(), _kind(source, token, last)
+            goes_on = token[0] == "\n" and (depth or last not in (*_VALUE_ENDS, "_DONE", "_ELSE"))
             if kind != "SPACE" and not goes_on:
                 depth += kind.startswith("_OPEN") - kind.startswith("_CLOSE")
-                yield Token(last := kind, found[0], found.start())
+                yield Token(last := kind, token[0], token.start())
         yield Token("_END", "}}", at)
         at = closing.end()
 
 
-def _kind(source: str, found: re.Match[str], last: str) -> str:
-    if found.lastgroup == "NAME":
-        is_key = last in ("_OPEN_MAP", "_COMMA") and source.startswith(":", found.end())
-        return "NAME" if is_key or last == "_DOT" else _KEYWORDS.get(found[0], "NAME")
-    if kind := found.lastgroup or _SIGNS.get(found[0]):
+def _kind(source: str, token: re.Match[str], last: str) -> str:
+    if token.lastgroup == "NAME":
+        is_key = last in ("_OPEN_MAP", "_COMMA") and source.startswith(":", token.end())
+        return "NAME" if is_key or last == "_DOT" else _KEYWORDS.get(token[0], "NAME")
+    if kind := token.lastgroup or _SIGNS.get(token[0]):
         return kind
-    what = "a quote is never closed" if found[0] in "'\"" else f"{code(found[0])} is not supported"
-    raise _mistake(source, found.start(), what)
+    what = "a quote is never closed" if token[0] in "'\"" else f"{code(token[0])} is not supported"
+    raise _syntax_error(source, token.start(), what)
 
 
 class _Lexer(Lexer):
@@ -135,7 +135,7 @@ def _parser() -> Lark:
     return Lark(grammar, parser="lalr", lexer=_Lexer, start="block")
 
 
-def _mistake(source: str, offset: int, what: str) -> StepError:
+def _syntax_error(source: str, offset: int, what: str) -> StepError:
     near = code(source[max(0, offset - 20) : offset + 20])
     return StepError(f"The template cannot be read: {what}, near {near}.")
 
@@ -149,12 +149,12 @@ def parse_template(source: str) -> Syntax:
         tree = _parser().parse(source)
     except UnexpectedToken as error:
         if error.token.type == "$END":
-            raise _mistake(source, len(source), "an `end` is missing") from None
+            raise _syntax_error(source, len(source), "an `end` is missing") from None
         what = f"{code(error.token.strip() or 'the line break')} is not expected"
-        raise _mistake(source, error.token.start_pos, what) from None
+        raise _syntax_error(source, error.token.start_pos, what) from None
     level = [tree]
     for _ in range(limits.NESTING_LEVELS):
-        level = [child for each in level for child in each.children if isinstance(child, Tree)]
+        level = [child for node in level for child in node.children if isinstance(child, Tree)]
     if level:
         raise StepError(f"The template has more than {limits.NESTING_LEVELS} levels.")
     return tree

@@ -37,7 +37,7 @@ _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": ope
 _CONSTANTS = {"true": True, "false": False, "null": None}
 
 
-def _shown(value: object) -> str:
+def _described(value: object) -> str:
     if isinstance(value, COLLECTION):
         return "a list" if isinstance(value, list) else "an object"
     return code(as_text(value), 200) if value not in (None, "") else code(dump(value))
@@ -48,25 +48,25 @@ def _number(value: object) -> Decimal:
         return Decimal(value.strip())
     if isinstance(value, Decimal):
         return value
-    raise StepError(f"The template needs a number, and has {_shown(value)}.")
+    raise StepError(f"The template needs a number, and has {_described(value)}.")
 
 
 def _whole(value: object) -> int:
     number = _number(value)
     if number.adjusted() > 18 or number != number.to_integral_value():
-        raise StepError(f"The template needs a whole number, and has {_shown(value)}.")
+        raise StepError(f"The template needs a whole number, and has {_described(value)}.")
     return int(number)
 
 
 def _list(value: object) -> list[object]:
     if not isinstance(value, list):
-        raise StepError(f"The template needs a list, and has {_shown(value)}.")
+        raise StepError(f"The template needs a list, and has {_described(value)}.")
     return value
 
 
 def _get(holder: object, key: object, default: object = None) -> object:
     if isinstance(key, COLLECTION):
-        raise StepError(f"The template needs a key, and has {_shown(key)}.")
+        raise StepError(f"The template needs a key, and has {_described(key)}.")
     return holder.get(as_text(key), default) if isinstance(holder, OBJECT) else default
 
 
@@ -79,7 +79,7 @@ def _round(value: object, digits: object = Decimal(0)) -> Decimal:
 
 def _keys(holder: object) -> list[str]:
     if not isinstance(holder, OBJECT):
-        raise StepError(f"The template needs an object, and has {_shown(holder)}.")
+        raise StepError(f"The template needs an object, and has {_described(holder)}.")
     return sorted(holder)
 
 
@@ -92,7 +92,7 @@ def _date(value: object) -> str:
             year, day = (parts[1], parts[3]) if len(parts[1]) == 4 else (parts[3], parts[1])
             return date.fromisoformat(f"{year}-{parts[2]:0>2}-{day:0>2}").isoformat()
         return datetime.fromisoformat(text).date().isoformat()
-    raise StepError(f"The template needs a date, and has {_shown(value)}.")
+    raise StepError(f"The template needs a date, and has {_described(value)}.")
 
 
 FUNCTIONS: dict[str, tuple[tuple[int, ...], Callable[..., object]]] = {
@@ -104,11 +104,11 @@ FUNCTIONS: dict[str, tuple[tuple[int, ...], Callable[..., object]]] = {
     "keys": ((1,), _keys),
     "date": ((1,), _date),
 }
-"""Each with the numbers of arguments that it takes."""
+"""By name, the numbers of arguments that each function takes, and its implementation."""
 
 
 def checked_template(source: str) -> Syntax:
-    """Raises all that can be known to fail without an input."""
+    """Parse a template, and raise for all that can be known to fail without an input."""
     tree = parse_template(source)
     for node in tree.iter_subtrees():
         if node.data == "call":
@@ -131,7 +131,7 @@ def render(source: str, given: str) -> str:
     return "".join(renderer.written)
 
 
-def _holds(value: object) -> bool:
+def _is_true(value: object) -> bool:
     return value is not None and value is not False
 
 
@@ -143,7 +143,9 @@ def _member(holder: object, key: object) -> object:
     if isinstance(holder, list) and isinstance(key, Decimal):
         with suppress(IndexError):
             return holder[_whole(key)]
-    raise StepError(f"The template asks for {_shown(key)} of {_shown(holder)} that has none.")
+    raise StepError(
+        f"The template asks for {_described(key)} of {_described(holder)} that has none."
+    )
 
 
 class _Renderer:
@@ -192,7 +194,7 @@ class _Renderer:
 
     def choice(self, *parts: Syntax) -> None:
         for condition, block in zip(parts[::2], parts[1::2], strict=False):
-            if _holds(self.visit(condition)):
+            if _is_true(self.visit(condition)):
                 return self.block(block)
         return self.block(*parts[len(parts) // 2 * 2 :])
 
@@ -205,13 +207,13 @@ class _Renderer:
             self.visit(block)
 
     def ternary(self, condition: Syntax, yes: Syntax, no: Syntax) -> object:
-        return self.visit(yes if _holds(self.visit(condition)) else no)
+        return self.visit(yes if _is_true(self.visit(condition)) else no)
 
     def either(self, *operands: Syntax) -> bool:
-        return any(_holds(self.visit(each)) for each in operands)
+        return any(_is_true(self.visit(operand)) for operand in operands)
 
     def both(self, *operands: Syntax) -> bool:
-        return all(_holds(self.visit(each)) for each in operands)
+        return all(_is_true(self.visit(operand)) for operand in operands)
 
     def operation(self, first: Syntax, *rest: Any) -> object:
         value = self.visit(first)
@@ -232,22 +234,22 @@ class _Renderer:
         return (_COMPARISONS.get(sign) or _OPERATIONS[sign])(_number(left), _number(right))
 
     def _equal(self, left: object, right: object) -> bool:
-        """Numbers by value, and all else as it would be written."""
+        """Compare numbers by value, and all else as it would be written."""
         if left is None or right is None or type(left) is type(right) is Decimal:
             return left == right
         return self._text(left) == self._text(right)
 
     def _weigh(self, *values: object) -> None:
-        self._spend(sum(len(each) for each in values if isinstance(each, str)) // 100)
+        self._spend(sum(len(value) for value in values if isinstance(value, str)) // 100)
 
     def unary(self, sign: str, operand: Syntax) -> object:
         value = self.visit(operand)
-        return not _holds(value) if sign == "!" else self._apply("-", Decimal(0), value)
+        return not _is_true(value) if sign == "!" else self._apply("-", Decimal(0), value)
 
     def access(self, holder: Syntax, *keys: Syntax) -> object:
         value = self.visit(holder)
-        for each in keys:
-            key = self.visit(each)
+        for written_key in keys:
+            key = self.visit(written_key)
             value = _member(value, key if isinstance(key, Decimal) else self._text(key))
         return value
 
@@ -266,7 +268,7 @@ class _Renderer:
         return self._variables[name]
 
     def call(self, name: str, *arguments: Syntax) -> object:
-        values = [self.visit(each) for each in arguments]
+        values = [self.visit(argument) for argument in arguments]
         self._weigh(*values)
         result = FUNCTIONS[name][1](*values)
         if name != "get" and isinstance(result, str | list):
@@ -274,7 +276,7 @@ class _Renderer:
         return result
 
     def items(self, *items: Syntax) -> list[object]:
-        return [self.visit(each) for each in items]
+        return [self.visit(item) for item in items]
 
     def entries(self, *parts: Syntax) -> dict[str, object]:
         values = self.items(*parts)

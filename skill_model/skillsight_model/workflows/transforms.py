@@ -47,7 +47,7 @@ def _replaced(text: str, old: str, new: str) -> str:
     return text.replace(old, new)
 
 
-def _follow(value: Any, path: str) -> Any:
+def _value_at(value: Any, path: str) -> Any:
     for name in filter(None, path.strip().split(".")):
         index = whole_number(name)
         if isinstance(value, OBJECT) and name in value:
@@ -59,16 +59,16 @@ def _follow(value: Any, path: str) -> Any:
     return value
 
 
-def _rank(item: object, path: str) -> tuple[int, Decimal | str]:
+def _sort_key(item: object, path: str) -> tuple[int, Decimal | str]:
     try:
-        value = _follow(item, path)
+        value = _value_at(item, path)
     except StepError:
         return 0, ""
     return (1, value) if isinstance(value, Decimal) else (2, as_text(value))
 
 
 def _json_extract(text: str, parameters: Parameters) -> str:
-    fields = [each.strip() for each in parameters("field").split(",") if each.strip()]
+    fields = [field.strip() for field in parameters("field").split(",") if field.strip()]
 
     def selected(value: object) -> object:
         if fields and isinstance(value, OBJECT):
@@ -76,19 +76,19 @@ def _json_extract(text: str, parameters: Parameters) -> str:
         return value
 
     try:
-        value = _follow(load(text), parameters("path"))
+        value = _value_at(load(text), parameters("path"))
     except StepError as error:
         return f"[json_extract: {error}]"  # As in Aevatar, the step succeeds.
     if not isinstance(value, list):
         return dump(selected(value), "  ")
     if path := parameters("sort_by"):
         descends = parameters("order").strip().lower().startswith("desc")
-        value = sorted(value, key=lambda item: _rank(item, path), reverse=descends)
-    return dump([selected(each) for each in value[: number_of(parameters, "n", 5)]], "  ")
+        value = sorted(value, key=lambda item: _sort_key(item, path), reverse=descends)
+    return dump([selected(element) for element in value[: number_of(parameters, "n", 5)]], "  ")
 
 
 def _json_parse(text: str, parameters: Parameters) -> str:
-    inner = _follow(load(text), parameters("path"))
+    inner = _value_at(load(text), parameters("path"))
     if not isinstance(inner, str):
         raise StepError(f"The value at {code(parameters('path'))} is not a string.")
     return dump(load(inner, "The string"))

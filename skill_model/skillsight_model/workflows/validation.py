@@ -46,7 +46,7 @@ _FURTHER_KEYS = {
     "parallel": f"(?:sub|vote){_OF_PART}",
     "map_reduce": f"(?:map|reduce){_OF_PART}",
 }
-"""Beside a type's own parameters. Published workflows have some that are harmless to ignore."""
+"""The keys that a type takes beside its own. Published workflows have some, to no harm."""
 _LOOP_VARIABLES = ("input", "output", "iteration", "max_iterations")
 _STEP_FACT = re.compile(r"steps\.(.+?)\.(output|success|error|branch_key|json\..+)")
 _COMPARES = re.compile(r"[=!]=|(?:^|\s)[<>]")
@@ -73,15 +73,17 @@ def _advice(word: str, known: Iterable[str], otherwise: str) -> str:
 
 
 def _errors(workflow: Workflow) -> Iterator[Finding]:
-    yield from _repeated((each.id for each in workflow.steps), "step")
-    yield from _repeated((each.id for each in workflow.roles), "role")
+    yield from _repeated_ids((declared.id for declared in workflow.steps), "step")
+    yield from _repeated_ids((role.id for role in workflow.roles), "role")
     for step in workflow.steps:
         for text, span in step.targets:
             if text not in workflow.step:
                 advice = _advice(text, workflow.step, "Add it, or name another.")
                 yield rules.missing_step(span, f"No step has the id {code(text)}. {advice}")
-        yield from _branches(step)
-        for part in (each for each, depth in step.with_parts() if depth and each.type == "guard"):
+        yield from _missing_branches(step)
+        for part in (
+            inner for inner, depth in step.with_parts() if depth and inner.type == "guard"
+        ):
             if part.choice("on_fail") == "branch":
                 yield _invalid(part.word("on_fail"), "A step that another runs cannot branch.")
     for step in workflow.all_steps():
@@ -90,17 +92,17 @@ def _errors(workflow: Workflow) -> Iterator[Finding]:
                 advice = _advice(text, workflow.role, "Add it under `roles`.")
                 yield rules.missing_role(span, f"No role has the id {code(text)}. {advice}")
         if step.type in STEP_TYPES:
-            yield from _parameters(step)
+            yield from _parameter_errors(step)
         else:
             yield _unknown(step.written_type, "step type", STEP_TYPES, OTHER_TYPES)
 
 
-def _repeated(ids: Iterable[Word], kind: str) -> Iterator[Finding]:
+def _repeated_ids(ids: Iterable[Word], kind: str) -> Iterator[Finding]:
     seen = set()
-    for each in filter(None, ids):
-        if each.text in seen:
-            yield _invalid(each, f"Another {kind} has the id {code(each.text)}. Rename one.")
-        seen.add(each.text)
+    for word in filter(None, ids):
+        if word.text in seen:
+            yield _invalid(word, f"Another {kind} has the id {code(word.text)}. Rename one.")
+        seen.add(word.text)
 
 
 def _unknown(word: Word, kind: str, known: Collection[str], elsewhere: Collection[str]) -> Finding:
@@ -111,14 +113,14 @@ def _unknown(word: Word, kind: str, known: Collection[str], elsewhere: Collectio
     return _invalid(word, f"{code(word.text)} is no {kind}. {_advice(word.text, known, choices)}")
 
 
-def _branches(step: Step) -> Iterator[Finding]:
+def _missing_branches(step: Step) -> Iterator[Finding]:
     wanted = {"switch": [DEFAULT_BRANCH], "conditional": ["true", "false"]}.get(step.type, [])
-    if missing := [code(each) for each in wanted if each not in step.branches]:
+    if missing := [code(branch) for branch in wanted if branch not in step.branches]:
         message = f"A {code(step.type)} step needs {listed(missing)} under `branches`."
         yield _invalid(step.written_type, message)
 
 
-def _parameters(step: Step) -> Iterator[Finding]:
+def _parameter_errors(step: Step) -> Iterator[Finding]:
     for name in STEP_TYPES[step.type].parameters:
         word = step.word(name)
         if name in _NUMBERS and word and "${" not in word.text and whole_number(word.text) is None:
@@ -127,44 +129,44 @@ def _parameters(step: Step) -> Iterator[Finding]:
             yield _unknown(word, f"value of {code(name)}", CHOICES[name], ())
     match step.type:
         case "transform":
-            yield from _transform(step)
+            yield from _transform_errors(step)
         case "guard":
-            yield from _guard(step)
+            yield from _guard_errors(step)
         case "while" if not step.word("condition") and step.choice("max_iterations", "0") == "0":
             message = "A `while` step needs a `condition`, or `max_iterations` above 0."
             yield _invalid(step.written_type, message)
         case "tool_call" | "workflow_call":
             name = step.type.removesuffix("_call")
-            yield from _needs(step, name)
+            yield from _missing_parameter(step, name)
             if "${" in step.word(name).text:
                 message = f"Write the {name}'s name out, so that it is known before a run starts."
                 yield rules.unsupported_step(step.word(name).span, message)
 
 
-def _needs(step: Step, parameter: str) -> Iterator[Finding]:
+def _missing_parameter(step: Step, parameter: str) -> Iterator[Finding]:
     if not step.word(parameter):
         yield _invalid(step.written_type, f"This step needs the parameter {code(parameter)}.")
 
 
-def _transform(step: Step) -> Iterator[Finding]:
+def _transform_errors(step: Step) -> Iterator[Finding]:
     op, template = step.choice("op", "identity"), step.word("template")
     if op not in OPS:
         yield _unknown(step.word("op"), "op", OPS, OTHER_OPS)
     elif op == "template":
         from skillsight_model.workflows.templates import checked_template
 
-        yield from _needs(step, "template")
+        yield from _missing_parameter(step, "template")
         try:
             checked_template(template.text)
         except bounds.StepError as error:
             yield _invalid(template, str(error))
 
 
-def _guard(step: Step) -> Iterator[Finding]:
+def _guard_errors(step: Step) -> Iterator[Finding]:
     if needed := _GUARD_NEEDS.get(step.choice("check")):
-        yield from _needs(step, needed)
+        yield from _missing_parameter(step, needed)
     if step.choice("on_fail") == "branch":
-        yield from _needs(step, "branch_target")
+        yield from _missing_parameter(step, "branch_target")
     if needed == "pattern" and "${" not in (pattern := step.word("pattern")).text:
         try:
             re.compile(pattern.text)
@@ -195,7 +197,9 @@ def _unreachable(workflow: Workflow) -> Iterator[Finding]:
                 pending.append(workflow.step[step.on_error.fallback.text])
             if step.type == "guard" and step.choice("on_fail") == "branch":
                 pending.append(workflow.step[step.word("branch_target").text])
-    for text, span in (each.id for each in workflow.steps if each.id.text not in reached):
+    for text, span in (
+        declared.id for declared in workflow.steps if declared.id.text not in reached
+    ):
         message = (
             f"No way leads to {code(text)}, so it never runs. Name it in a step, or remove it."
         )
@@ -206,9 +210,9 @@ def _doubts(workflow: Workflow) -> Iterator[Finding]:
     for step in workflow.steps:
         for word, message in chain(_expression_doubts(workflow, step), _way_doubts(workflow, step)):
             yield rules.doubtful_step(word.span, message)
-    for step in (each for each in workflow.all_steps() if each.type in STEP_TYPES):
+    for step in (inner for inner in workflow.all_steps() if inner.type in STEP_TYPES):
         for key, word in step.parameters.items():
-            if advice := _if_unused(step, key):
+            if advice := _advice_if_unused(step, key):
                 message = f"The parameter {code(key)} has no effect. {advice}"
                 yield rules.doubtful_step(word.span, message)
         if step.type == "tool_call" and step.choice("tool") == PROXY_TOOL and not step.capability:
@@ -228,12 +232,12 @@ def _way_doubts(workflow: Workflow, step: Step) -> Doubts:
         yield step.word("on_reject"), message
 
 
-def _if_unused(step: Step, key: str) -> str | None:
+def _advice_if_unused(step: Step, key: str) -> str | None:
     """What to do about a parameter that the step never reads."""
     known = STEP_TYPES[step.type].parameters
     if key in known:
         choice, values = _READ_ONLY_WITH.get(key, ("", ()))
-        needed = listed((code(f"{choice}: {each}") for each in values), "or") if values else ""
+        needed = listed((code(f"{choice}: {value}") for value in values), "or") if values else ""
         return f"It needs {needed}." if values and step.choice(choice) not in values else None
     if re.fullmatch(_FURTHER_KEYS.get(step.type, "(?!)"), key):
         return None
@@ -251,13 +255,17 @@ def _expression_doubts(workflow: Workflow, step: Step) -> Doubts:
         in_loop = step.type == "while" and (key == "condition" or key.startswith("sub_param_"))
         text = step.loop_condition if in_loop and key == "condition" else word.text
         pieces = [] if key.endswith("template") else list(expressions.pieces(text))
-        if key == "condition" and pieces[1:] and any(_COMPARES.search(e) for e, _ in pieces):
+        if (
+            key == "condition"
+            and pieces[1:]
+            and any(_COMPARES.search(plain) for plain, _ in pieces)
+        ):
             yield word, f"This is read as text, and compares nothing. {_USE_FUNCTIONS}"
-        for source in (each for _, each in pieces if each is not None):
+        for source in (inner for _, inner in pieces if inner is not None):
             if not (parsed := expressions.parse(source)):
                 yield word, f"{code(f'${{{source}}}')} is no expression, and gives empty text."
             for term in parsed.flattened() if parsed else ():
-                if term.arguments is not None and (wrong := expressions.mistake(term)):
+                if term.arguments is not None and (wrong := expressions.mistake_in(term)):
                     yield word, f"{code(term.text)} gives an error message as its value: {wrong}."
                 elif term.is_variable and (why := _why_empty(workflow, term.text, in_loop)):
                     yield word, f"{code(term.text)} gives empty text. {why}"

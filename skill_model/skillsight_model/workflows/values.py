@@ -11,7 +11,7 @@ from skillsight_model.text import BOM
 from skillsight_model.workflows.bounds import StepError, within_limit
 
 SEPARATOR = "\n---\n"
-"""Between the results of workers."""
+"""What stands between the results of workers."""
 JSON_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?(?:[eE][+-]?[0-9]++)?")
 NUMBER = re.compile(r"[+-]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][+-]?[0-9]{1,4})?")
 OBJECT = (dict, MappingProxyType)
@@ -45,7 +45,7 @@ def load(text: str, what: str = "The input") -> Any:
 
 
 def dump(value: object, indent: str = "") -> str:
-    """Compact, unless there is an indent."""
+    """Write a value as JSON, which is compact unless there is an indent."""
     parts: list[str] = []
     size = 0
 
@@ -61,11 +61,11 @@ def dump(value: object, indent: str = "") -> str:
             raise StepError(f"The JSON has more than {limits.NESTING_LEVELS} levels.")
         line = f"\n{indent * depth}" if indent else ""
         opening, closing = ("[", "]") if isinstance(value, list) else ("{", "}")
-        for index, each in enumerate(value):
+        for index, member in enumerate(value):
             put(f"{',' if index else opening}{line}{indent}")
             if not isinstance(value, list):
-                put(f"{_scalar(each)}:{' ' if indent else ''}")
-            write(each if isinstance(value, list) else value[each], depth + 1)
+                put(f"{_scalar(member)}:{' ' if indent else ''}")
+            write(member if isinstance(value, list) else value[member], depth + 1)
         return put(line + closing)
 
     write(value, 0)
@@ -111,11 +111,11 @@ def items_of(text: str, delimiter: str = "") -> list[str]:
     if (elements := _members(text, "[")) is not None:
         return elements
     pieces = text.split(unescaped(delimiter.strip()) or delimiter or SEPARATOR.strip())
-    return [each.strip() for each in pieces if each.strip()]
+    return [piece.strip() for piece in pieces if piece.strip()]
 
 
 def unescaped(text: str) -> str:
-    return re.sub(r"\\[nrt]", lambda found: _ESCAPES[found[0]], text)
+    return re.sub(r"\\[nrt]", lambda escape: _ESCAPES[escape[0]], text)
 
 
 def whole_number(text: str) -> int | None:

@@ -99,7 +99,7 @@ KEYS = {
     ),
     "nyxid_operation": _words("user_service_id endpoint_id"),
 }
-"""By the key that they stand under."""
+"""The known keys, by the key that they stand under."""
 CHOICES = {
     "backoff": _words("fixed exponential"),
     "strategy": _words("fail skip fallback"),
