@@ -4,6 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from skillsight_protocol.changes import Preview
 from skillsight_protocol.operation import Operation, RemotePolicy
 from skillsight_protocol.services import Slot
 
@@ -55,7 +56,9 @@ class ImportParams:
     confirmed: bool = False
     """`all` needs it."""
     digest: str | None = None
-    """A dry run's. The import fails if the source has changed since."""
+    """A preview's token. The import fails if the source has changed since."""
+    choose: bool = False
+    """Let the user pick among `only`, or among all: a `needs-confirmation` error has the audit."""
 
 
 @frozen
@@ -81,6 +84,10 @@ class ImportResult(Changes):
     refused: tuple[RefusedAdapter, ...]
     """An earlier import of one of these stays as it is."""
     digest: str
+    text: str = ""
+    """The audit as plain text."""
+    preview: Preview | None = None
+    """In a dry run of `all`, if there is something to approve."""
 
 
 @frozen

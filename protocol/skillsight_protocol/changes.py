@@ -45,6 +45,8 @@ class Preview:
     """It stands for exactly what is shown, and the first choice sends it back. Null if there is
     nothing to approve, and the choices only offer other ways."""
     choices: tuple[Choice, ...]
+    question: str = "Go ahead?"
+    """It asks for the first choice."""
     selection: Selection | None = None
 
 

@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from attrs import frozen
 
+from skillsight_protocol.changes import Preview
 from skillsight_protocol.checking import Finding
 from skillsight_protocol.operation import Operation, RemotePolicy
 
@@ -78,7 +79,7 @@ class ChangeParams:
     """Give the preview, and write nothing."""
     confirmed: bool = False
     plan_id: str | None = None
-    """From the preview. Exactly what it showed is then done, or the call fails with `conflict`."""
+    """A preview's token. Exactly what that showed is done, or the call fails with `conflict`."""
 
 
 @frozen
@@ -144,6 +145,8 @@ class ChangeResult:
     lock_uri: str
     text: str
     """All of it but the diffs, as plain text to put to the user."""
+    preview: Preview | None = None
+    """If there is something to approve, or local changes that `force` would pass."""
 
 
 @frozen

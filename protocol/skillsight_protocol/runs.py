@@ -37,6 +37,8 @@ class RunParams:
     """Make a job of a workflow. Without a `revision`, it takes the newest each time."""
     mount: bool = True
     """Whether a skill's workflows are mounted first. New content needs confirmation."""
+    token: str | None = None
+    """A preview's. With it, `confirmed` holds for exactly what that showed."""
 
 
 @frozen

@@ -63,4 +63,8 @@ Step = Write | WriteFolder | Link | Copy | Move | Remove
 
 def relative_link(path: Path, target: Path) -> Link:
     """A relative link holds in every clone of a project."""
-    return Link(path, os.path.relpath(real_entry(str(target)), os.path.realpath(path.parent)))
+    real_target = real_entry(str(target))
+    try:
+        return Link(path, os.path.relpath(real_target, os.path.realpath(path.parent)))
+    except ValueError:  # They are on two drives of Windows.
+        return Link(path, real_target)

@@ -22,31 +22,50 @@ _LABEL_STYLES = {"error": "bold red", "warning": "bold yellow", "scripts": "yell
 _DIFF_STYLES = {"+": "green", "-": "red"}
 
 
+def show_preview(preview: Preview, out: Output) -> None:
+    out.lines(styled(preview.text))
+    if preview.diff:
+        lines = preview.diff.replace("\r\n", "\n").split("\n")[:-1]
+        out.lines([[], *([(line, _DIFF_STYLES.get(line[:1], ""))] for line in lines)])
+
+
 def with_consent(
     request: Callable[[Params], Result],
     params: Params,
     out: Output,
     yes: bool = False,
-    show: Callable[[Preview, Output], None] | None = None,
+    show: Callable[[Preview, Output], None] | None = show_preview,
 ) -> Result:
     """Make a request, and again with the token once the user has agreed to its preview.
 
-    `yes` agrees to the first preview, after it is shown. In JSON nothing is shown or asked.
+    `yes` agrees to the first preview, after it is shown. Without `show`, stdout is kept for the
+    command's own output, and the preview is part of the question. In JSON nothing is asked.
     """
     while True:
         try:
             return request(params)
         except SkillsightError as error:
-            if out.as_json or not (error.preview and error.preview.token):
+            preview = error.preview
+            if out.as_json or not (preview and preview.token and (show or can_ask(out))):
                 raise
-            preview, hint = error.preview, error.hint
-        (show or show_preview)(preview, out)
-        sys.stdout.flush()  # What follows on stderr speaks of it.
-        if not (yes or can_ask(out)):
-            raise SkillsightError(ErrorCode.NEEDS_CONFIRMATION, "Nothing was changed.", hint)
-        if not (yes or agrees("Go ahead?")):
+            if show:
+                show(preview, out)
+                sys.stdout.flush()  # What follows on stderr speaks of it.
+            if not (yes or can_ask(out)):
+                unshown = error.message.removeprefix(preview.text)
+                raise SkillsightError(error.code, unshown, error.hint) from None
+        if not (yes or agrees(preview.question if show else whole_question(preview))):
             raise SkillsightError(ErrorCode.CANCELED, "Nothing was changed.")
-        params, yes = from_json(to_json(params) | preview.choices[0].params, type(params)), False
+        params, yes = approving(params, preview), False
+
+
+def whole_question(preview: Preview) -> str:
+    parts = preview.text.strip(), preview.diff.rstrip("\n"), preview.question
+    return "\n\n".join(filter(None, parts))
+
+
+def approving(params: Params, preview: Preview) -> Params:
+    return from_json(to_json(params) | preview.choices[0].params, type(params))
 
 
 def consent_of(arguments: Namespace, out: Output) -> dict[str, Any]:
@@ -67,13 +86,6 @@ def run_change(
     else:
         out.lines([*[[]] * report.done, *styled(report.text)])
     return 0
-
-
-def show_preview(preview: Preview, out: Output) -> None:
-    out.lines(styled(preview.text))
-    if preview.diff:
-        lines = preview.diff.replace("\r\n", "\n").split("\n")[:-1]
-        out.lines([[], *([(line, _DIFF_STYLES.get(line[:1], ""))] for line in lines)])
 
 
 def styled(text: str) -> Iterator[Line]:

@@ -2,25 +2,24 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any, TypeVar
 
-from attrs import evolve
-
 from skillsight import progress
-from skillsight.cli.layout import Line, hanging, table
+from skillsight.cli.changes import consent_of, styled, with_consent
+from skillsight.cli.layout import table
 from skillsight.cli.output import Output, Piece, here
 from skillsight.cli.questions import agrees, can_ask
-from skillsight.market.summary import LABEL_WIDTH, nothing_locked
+from skillsight.market.summary import nothing_locked
 from skillsight.operations import market
-from skillsight.operations.session import Session
+from skillsight.operations.session import Handler
 from skillsight_protocol import market as wire
-from skillsight_protocol.errors import ErrorCode, SkillsightError
+from skillsight_protocol.changes import Preview
 
 Params = TypeVar("Params", bound=wire.ChangeParams)
 
-_STYLES = {"error": "bold red", "warning": "bold yellow", "scripts": "yellow", "hint": "cyan"}
 _STATE_STYLES = {"outdated": "yellow", "missing": "red", "unknown": "dim", "current": "green"}
 
 
@@ -46,17 +45,19 @@ def search(arguments: Namespace, out: Output) -> int:
 def install(arguments: Namespace, out: Output) -> int:
     if arguments.list:
         return _browse(arguments, out)
-    params = wire.InstallParams(**_options(arguments, arguments.skill), source=arguments.source)
+    params = wire.InstallParams(
+        **_options(arguments, arguments.skill, out), source=arguments.source
+    )
     return _change(market.install, params, arguments, out)
 
 
 def update(arguments: Namespace, out: Output) -> int:
-    params = wire.ChangeParams(**_options(arguments, arguments.arguments))
+    params = wire.ChangeParams(**_options(arguments, arguments.arguments, out))
     return _change(market.update, params, arguments, out)
 
 
 def uninstall(arguments: Namespace, out: Output) -> int:
-    params = wire.ChangeParams(**_options(arguments, arguments.arguments))
+    params = wire.ChangeParams(**_options(arguments, arguments.arguments, out))
     return _change(market.uninstall, params, arguments, out)
 
 
@@ -97,62 +98,43 @@ def _browse(arguments: Namespace, out: Output) -> int:
     return 0
 
 
-def _options(arguments: Namespace, names: Iterable[str]) -> dict[str, Any]:
-    return {
-        "names": tuple(names),
-        "scope": arguments.scope,
-        "force": arguments.force,
-        "dry_run": arguments.dry_run,
-        "confirmed": arguments.yes,
-    }
+def _options(arguments: Namespace, names: Iterable[str], out: Output) -> dict[str, Any]:
+    options = {"names": tuple(names), "scope": arguments.scope, "force": arguments.force}
+    return options | consent_of(arguments, out)
 
 
 def _change(
-    operation: Callable[[Session, Params], wire.ChangeResult],
-    params: Params,
-    arguments: Namespace,
-    out: Output,
+    operation: Handler[Params, wire.ChangeResult], params: Params, arguments: Namespace, out: Output
 ) -> int:
-    session = here()
+    was_previewed = False
+
+    def show(preview: Preview, out: Output) -> None:
+        nonlocal was_previewed
+        was_previewed = True
+        _show_with_diff(preview.text, preview.diff, arguments, out)
+
     with _followed(out):
-        if out.as_json:
-            out.json(result := operation(session, params))
-            return _status(result)
-        result = operation(session, evolve(params, dry_run=True))
-        out.lines(_styled(result.text))
-        sys.stdout.flush()  # What follows on stderr speaks of it.
-        _offer_diff(result, arguments, out)
-        if result.needs_confirmation and not params.dry_run:
-            _require_yes(arguments, out)
-            result = operation(session, evolve(params, confirmed=True, plan_id=result.plan_id))
-            out.lines([[], *_styled(result.text)])
+        result = with_consent(partial(operation, here()), params, out, arguments.yes, show)
+    if out.as_json:
+        out.json(result)
+    elif was_previewed:
+        out.lines([[], *styled(result.text)])
+    else:
+        local_changes = "".join(change.diff for change in result.skills)
+        diff = result.preview.diff if result.preview else local_changes
+        _show_with_diff(result.text, diff, arguments, out)
     return _status(result)
 
 
-def _require_yes(arguments: Namespace, out: Output) -> None:
-    if not arguments.yes and not can_ask(out):
-        raise SkillsightError(ErrorCode.NEEDS_CONFIRMATION, "Nothing was changed.", "Pass `--yes`.")
-    if not arguments.yes and not agrees("Go ahead?"):
-        raise SkillsightError(ErrorCode.CANCELED, "Nothing was changed.")
-
-
-def _offer_diff(result: wire.ChangeResult, arguments: Namespace, out: Output) -> None:
-    if not (diff := "".join(each.diff for each in result.skills)):
-        return
+def _show_with_diff(text: str, diff: str, arguments: Namespace, out: Output) -> None:
+    """A skill's diff may be long, so it is shown only when it is wanted."""
+    out.lines(styled(text))
+    sys.stdout.flush()  # What follows on stderr speaks of it.
     asks = can_ask(out) and not arguments.yes
-    if arguments.diff or (asks and agrees("Show the local changes?")):
+    if diff and (arguments.diff or (asks and agrees("Show the diff?"))):
         out.text(diff)
-    elif not asks:
-        out.note("`--diff` shows the local changes.")
-
-
-def _styled(text: str) -> Iterable[Line]:
-    for line in text.splitlines():
-        label, rest = line[:LABEL_WIDTH], line[LABEL_WIDTH:]
-        if line.startswith(" "):
-            yield from hanging([(label, _STYLES.get(label.strip(), "dim"))], rest)
-        else:
-            yield [(line, "bold")]
+    elif diff and not asks:
+        out.note("`--diff` shows how the files differ.")
 
 
 def _status(result: wire.ChangeResult) -> int:

@@ -5,11 +5,12 @@ from pathlib import Path
 
 from attrs import evolve
 
+from skillsight.market.folders import UNREAD, read_installed
 from skillsight.market.planning import Step
 from skillsight.market.scope import Scope
 from skillsight.uris import to_uri
 from skillsight_model.market import sources
-from skillsight_model.market.files import scripts
+from skillsight_model.market.files import diff, scripts
 from skillsight_model.market.lock import Entry
 from skillsight_model.market.preview import skill_from
 from skillsight_model.market.sources import Source
@@ -65,6 +66,17 @@ def describe(scope: Scope, step: Step) -> wire.Change:
         return change
     programs = tuple(scripts(package.files))
     return evolve(change, files=tuple(package.files), size=package.size, scripts=programs)
+
+
+def diff_of(scope: Scope, step: Step) -> str:
+    """From what is installed to what will be. For a skill that stays, its local changes."""
+    if not step.writes:
+        return step.diff
+    replaced = [spot.path for spot in step.spots if spot.found and not spot.is_link]
+    if not (step.package and replaced) or (installed := read_installed(replaced[0])) is UNREAD:
+        return step.diff
+    folder = scope.layout.show(str(replaced[0]))
+    return diff(installed, step.package.files, (f"a/{folder}", f"b/{folder}"))
 
 
 def with_standing(

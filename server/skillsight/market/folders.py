@@ -5,6 +5,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from skillsight.changes.entries import is_there
 from skillsight_model import limits
 from skillsight_model.market.files import CACHES, Allowance, File, Files
 from skillsight_model.market.hashes import digest, listed_digest
@@ -53,23 +54,6 @@ def fingerprint(files: Files) -> str:
 
 def fingerprint_at(path: Path) -> str | None:
     return fingerprint(read_installed(path)) if is_there(path) else None
-
-
-def is_there(path: Path) -> bool:
-    """Unlike `lexists`, it does not take a failure to look for a no."""
-    try:
-        path.lstat()
-    except (FileNotFoundError, NotADirectoryError):
-        return False
-    return True
-
-
-def write_folder(folder: Path, files: Files) -> None:
-    """It fails if two names mean one file on this disk."""
-    for name, file in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).touch(0o777 if file.executable else 0o666, exist_ok=False)
-        (folder / name).write_bytes(file.data)
 
 
 def _walk(

@@ -7,17 +7,16 @@ cannot tell which, since an edit may bring back an earlier version. The files' t
 import os
 from pathlib import Path
 
-from skillsight.market import state_path
+from skillsight.changes.places import data_path
 from skillsight.market.folders import fingerprint, read_installed
 from skillsight_model.market.files import Files
 from skillsight_model.market.hashes import digest
 
 
-def keep_receipt(folder: Path, staged: Path) -> None:
-    """`staged` is about to be renamed to `folder`, which keeps the times."""
+def keep_receipt(folder: Path) -> None:
     path = _path(folder)
     path.parent.mkdir(exist_ok=True)
-    path.write_bytes(_stamp(staged, read_installed(staged)))
+    path.write_bytes(_stamp(folder, read_installed(folder)))
 
 
 def drop_receipt(folder: Path) -> None:
@@ -32,7 +31,7 @@ def is_as_written(folder: Path, files: Files) -> bool:
 
 
 def _path(folder: Path) -> Path:
-    return state_path("receipts") / digest(os.fsencode(folder)).removeprefix("sha256:")
+    return data_path("market", "receipts", digest(os.fsencode(folder)).removeprefix("sha256:"))
 
 
 def _stamp(folder: Path, files: Files) -> bytes:

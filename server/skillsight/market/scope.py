@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from skillsight.market.folders import is_there, read_installed
-from skillsight.store.trust import is_trusted
+from skillsight.changes.entries import is_there
+from skillsight.changes.plans import may_write
+from skillsight.market.folders import read_installed
 from skillsight.workspace.disk import leads_outside, real_entry
 from skillsight_model.hosts import specification
 from skillsight_model.market.files import Files
@@ -94,9 +95,7 @@ class Scope:
 
     def _may_write(self, root: str) -> bool:
         """A clone could bring a root that links to any folder, and a lock that claims it."""
-        if self.is_global or self.layout.in_project(os.path.realpath(root)):
-            return True
-        return is_trusted(self.layout.projects[0])
+        return may_write(self.layout, root, os.path.realpath(root))
 
     def _peers(self) -> list[Root]:
         """The roots in the same folder as ours, or at home all those of the home."""

@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Iterator, Sequence
 
+from skillsight.changes.previews import labelled
 from skillsight.uris import to_path
 from skillsight_model import limits
 from skillsight_model.hosts import HOSTS
@@ -12,7 +13,6 @@ from skillsight_model.wording import counted, listed
 from skillsight_model.workspace.layout import Layout
 from skillsight_protocol import market as wire
 
-LABEL_WIDTH = 11
 _NAMED_FILES = 12
 _VERBS = {"install": "Install", "update": "Update", "remove": "Remove"}
 _DONE = {"install": "Installed", "update": "Updated", "remove": "Removed"}
@@ -24,11 +24,12 @@ def summary(
     """A package's text is put on one line, so that it cannot pass for a line of ours."""
     lines = []
     for change in changes:
-        lines.append(_headline(change, done))
+        lines.append(f"{_headline(change, done)}\n")
         rows = _outcome(layout, change) if done else _preview(layout, change)
-        lines += (f"  {label}".ljust(LABEL_WIDTH) + on_one_line(text) for label, text in rows)
-    lines += (f"Refused {on_one_line(each.name)}: {on_one_line(each.reason)}" for each in refused)
-    return "".join(f"{each}\n" for each in lines)
+        lines += (labelled(label, text) for label, text in rows)
+    for refusal in refused:
+        lines.append(f"Refused {on_one_line(refusal.name)}: {on_one_line(refusal.reason)}\n")
+    return "".join(lines)
 
 
 def nothing_locked(is_global: bool) -> str:

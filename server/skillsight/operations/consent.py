@@ -8,7 +8,7 @@ from skillsight.operations.session import Session
 from skillsight_protocol.changes import Choice, Consent, Preview
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
-STALE = "What this would do has changed since it was shown to you, so nothing was done."
+_STALE = "What this would do has changed since it was shown to you, so nothing was done."
 
 
 def preview_of(
@@ -17,6 +17,13 @@ def preview_of(
     """A preview with one choice, `verb`, which approves it."""
     approval = Choice(verb, {"dryRun": False, "confirmed": True, token_param: token})
     return Preview(title, text, diff, token, (approval,))
+
+
+def stale_token(preview: Preview | None) -> SkillsightError:
+    """The refusal of an old token, with the preview of what would now be done, if anything."""
+    if preview:
+        preview = evolve(preview, text=f"{_STALE} It would now do this.\n\n{preview.text}")
+    return SkillsightError(ErrorCode.CONFLICT, _STALE, "Look at a new preview.", preview)
 
 
 def is_approved(session: Session, request: Hashable, preview: Preview, consent: Consent) -> bool:
@@ -35,8 +42,7 @@ def is_approved(session: Session, request: Hashable, preview: Preview, consent: 
             shown.clear()
         shown.add(preview.token)
     if is_stale:
-        anew = evolve(preview, text=f"{STALE} This is what it would do now.\n\n{preview.text}")
-        raise SkillsightError(ErrorCode.CONFLICT, STALE, "Look at a new preview.", anew)
+        raise stale_token(preview)
     return False
 
 

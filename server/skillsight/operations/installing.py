@@ -1,4 +1,4 @@
-"""Show first, then do: the course that installing, updating and removing share."""
+"""The preview and the carrying out that installing, updating and removing share."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -8,135 +8,157 @@ from weakref import WeakKeyDictionary
 from attrs import evolve
 
 from skillsight import progress
-from skillsight.market import finish_interrupted
-from skillsight.market.describing import as_if_taken, describe, real_file, with_standing
+from skillsight.changes.plans import token_of
+from skillsight.market.describing import as_if_taken, describe, diff_of, real_file, with_standing
 from skillsight.market.fetching import Refusals, fetcher, refusing
 from skillsight.market.folders import fingerprint
 from skillsight.market.looking import as_failure, as_refusals
 from skillsight.market.planning import Planner, Step
-from skillsight.market.publishing import Outcome, publish, sole_writer
+from skillsight.market.publishing import Outcome, publish
 from skillsight.market.scope import Scope
 from skillsight.market.summary import nothing_locked, summary
-from skillsight.operations.assistant import announce
+from skillsight.operations.changing import changing
 from skillsight.operations.checking import finding_to_wire, findings_of
+from skillsight.operations.consent import goes_ahead, preview_of, stale_token
+from skillsight.operations.recovery import finish_interrupted
 from skillsight.operations.session import Session
 from skillsight.uris import to_uri
-from skillsight_model.market.hashes import digest
+from skillsight_model.wording import code, counted, listed
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import market as wire
-from skillsight_protocol.errors import ErrorCode, SkillsightError
+from skillsight_protocol.changes import Choice, Consent, Preview
+
+_SKILLS_IN_A_TITLE = 3
 
 
-class _Plan(NamedTuple):
+class _Proposal(NamedTuple):
     request: object
     steps: list[Step]
     refusals: Refusals
-    preview: wire.ChangeResult
+    result: wire.ChangeResult
+    """What a dry run gives."""
 
 
-_PREVIEWED: WeakKeyDictionary[Session, _Plan] = WeakKeyDictionary()
-"""The last plan that was shown, with its files, so that a yes installs those very bytes."""
+_LAST_SHOWN: WeakKeyDictionary[Session, _Proposal] = WeakKeyDictionary()
+"""It is held with its files, so that a yes installs those very bytes, and fetches nothing again."""
 
 
-def change(
+def change_installed(
     session: Session, verb: str, params: wire.ChangeParams, fill: Callable[[Planner], None]
 ) -> wire.ChangeResult:
+    """`verb` is for titles and buttons. `fill` tells the planner what is wanted."""
     finish_interrupted(progress.step)
     snapshot = session.workspace.refresh(None, reread=False)
     scope = Scope(snapshot.layout, params.scope == "user")
     request = verb, scope.base, evolve(params, dry_run=False, confirmed=False, plan_id=None)
-    plan = _PREVIEWED.pop(session, None)
-    goes_ahead = params.confirmed and not params.dry_run
-    if not (goes_ahead and plan and _answers(plan, request, params.plan_id)):
+    proposal = _LAST_SHOWN.pop(session, None)
+    if not (proposal and _is_answer_to(proposal, request, params)):
         with fetcher() as fetch:
             fill(planner := Planner(scope, fetch, params.force))
         if planner.refusals and not planner.steps:
             raise as_failure(planner.refusals)
-        plan = _Plan(request, planner.steps, planner.refusals, _preview(snapshot, scope, planner))
-    if params.plan_id not in (None, plan.preview.plan_id):
-        message = "The source or the installed files have changed since the preview."
-        raise SkillsightError(ErrorCode.CONFLICT, message, "Look at a new preview.")
-    if not plan.preview.needs_confirmation:
-        return plan.preview
-    if goes_ahead:
-        return _carry_out(session, scope, plan)
-    _PREVIEWED[session] = plan
-    if params.dry_run:
-        return plan.preview
-    raise SkillsightError(
-        ErrorCode.NEEDS_CONFIRMATION,
-        f"{plan.preview.text}Nothing is changed until you agree.",
-        "Pass `--yes`.",
-    )
+        result = _dry_run(snapshot, scope, planner, verb)
+        proposal = _Proposal(request, planner.steps, planner.refusals, result)
+    result = proposal.result
+    if not (result.preview and result.preview.token):
+        if params.plan_id not in (None, result.plan_id):
+            raise stale_token(None)
+        return result
+    _LAST_SHOWN[session] = proposal
+    consent = Consent(dry_run=params.dry_run, confirmed=params.confirmed, token=params.plan_id)
+    if not goes_ahead(session, request, result.preview, consent):
+        return result
+    _LAST_SHOWN.pop(session, None)
+    return _carry_out(session, scope, proposal, verb)
 
 
-def _answers(plan: _Plan, request: object, plan_id: str | None) -> bool:
-    return plan.request == request and plan_id in (None, plan.preview.plan_id)
+def _is_answer_to(proposal: _Proposal, request: object, params: wire.ChangeParams) -> bool:
+    is_meant = proposal.request == request and params.plan_id in (None, proposal.result.plan_id)
+    return is_meant and params.confirmed and not params.dry_run
 
 
-def _preview(snapshot: Snapshot, scope: Scope, planner: Planner) -> wire.ChangeResult:
+def _dry_run(snapshot: Snapshot, scope: Scope, planner: Planner, verb: str) -> wire.ChangeResult:
     steps, changes = planner.steps, []
     future = as_if_taken(snapshot, scope, steps)
     for step in steps:
-        told = describe(scope, step)
+        change = describe(scope, step)
         if step.writes and step.package:
             skill = future.skills[real_file(step)]
             findings = findings_of(future, skill)
-            told = evolve(told, findings=tuple(map(finding_to_wire, findings)))
-            told = with_standing(told, future, skill, ())
-        changes.append(told)
+            change = evolve(change, findings=tuple(map(finding_to_wire, findings)))
+            change = with_standing(change, future, skill, ())
+        changes.append(change)
     refused = as_refusals(planner.refusals)
     text = summary(scope.layout, changes, refused, done=False)
+    token = token_of(*map(_content_of, steps))
     return wire.ChangeResult(
         tuple(changes),
         refused,
-        _plan_id(steps),
-        any(each.writes for each in steps),
+        token,
+        any(step.writes for step in steps),
         to_uri(str(scope.lock_path)),
         text or f"{nothing_locked(scope.is_global)}\n",
+        _preview(scope, steps, text, token, verb),
     )
 
 
-def _plan_id(steps: Sequence[Step]) -> str:
-    facts = [(x.name, x.action, x.spots, x.package and fingerprint(x.package.files)) for x in steps]
-    return digest(ascii(facts).encode())[-16:]
+def _content_of(step: Step) -> object:
+    return step.name, step.action, step.spots, step.package and fingerprint(step.package.files)
 
 
-def _carry_out(session: Session, scope: Scope, plan: _Plan) -> wire.ChangeResult:
-    refusals, outcomes = dict(plan.refusals), {}
-    due = [each for each in plan.steps if each.writes]
-    try:
-        with sole_writer():
-            for step in due:
-                progress.step(f"{'Writing' if step.package else 'Removing'} {step.name}")
-                with refusing(step.name, refusals):
-                    outcomes[step.name] = publish(scope, step)
-    finally:
-        snapshot = session.workspace.refresh({str(x.path) for step in due for x in step.spots})
-        announce(session)
+def _preview(
+    scope: Scope, steps: Sequence[Step], text: str, token: str, verb: str
+) -> Preview | None:
+    diff = "".join(diff_of(scope, step) for step in steps)
+    preview = preview_of(verb, text, diff, token, verb, token_param="planId")
+    if not any(step.writes for step in steps):
+        preview = evolve(preview, token=None, choices=())
+    if any(step.action == "skip" for step in steps):
+        forcing = Choice(f"{verb} Anyway, with a Backup…", {"force": True, "confirmed": False})
+        preview = evolve(preview, choices=(*preview.choices, forcing))
+    return preview if preview.choices else None
+
+
+def _carry_out(session: Session, scope: Scope, proposal: _Proposal, verb: str) -> wire.ChangeResult:
+    refusals, outcomes = dict(proposal.refusals), {}
+    due = [step for step in proposal.steps if step.writes]
+    names = [code(step.name) for step in due]
+    skills = listed(names) if len(names) <= _SKILLS_IN_A_TITLE else counted(len(names), "skill")
+    with changing(session, f"{verb} {skills}") as recording:
+        for step in due:
+            progress.step(f"{'Writing' if step.package else 'Removing'} {step.name}")
+            with refusing(step.name, refusals):
+                outcomes[step.name] = publish(recording, scope, step)
+    snapshot = session.workspace.snapshot
     changes = [
-        _as_done(told, step, outcomes[step.name], snapshot) if step.writes else told
-        for step, told in zip(plan.steps, plan.preview.skills, strict=True)
+        _as_done(change, step, outcomes[step.name], snapshot) if step.writes else change
+        for step, change in zip(proposal.steps, proposal.result.skills, strict=True)
         if step.name in outcomes or not step.writes
     ]
     if not changes:
         raise as_failure(refusals)
     refused = as_refusals(refusals)
-    text = summary(scope.layout, changes, refused, done=True)
     return evolve(
-        plan.preview, skills=tuple(changes), refused=refused, needs_confirmation=False, text=text
+        proposal.result,
+        skills=tuple(changes),
+        refused=refused,
+        needs_confirmation=False,
+        text=summary(scope.layout, changes, refused, done=True),
+        preview=None,
     )
 
 
-def _as_done(told: wire.Change, step: Step, outcome: Outcome, snapshot: Snapshot) -> wire.Change:
+def _as_done(change: wire.Change, step: Step, outcome: Outcome, snapshot: Snapshot) -> wire.Change:
     """Who loads the skill is now read from the disk, and no longer foretold."""
-    copied = {to_uri(str(each)) for each in outcome.copied}
-    told = evolve(
-        told,
-        links=tuple(evolve(x, copied=x.copied or x.uri in copied) for x in told.links),
+    copied = {to_uri(str(path)) for path in outcome.copied}
+    change = evolve(
+        change,
+        links=tuple(
+            evolve(link, copied=link.copied or link.uri in copied) for link in change.links
+        ),
         backup_uri=to_uri(str(outcome.backup)) if outcome.backup else None,
     )
     if step.package and (skill := snapshot.skills.get(real_file(step))):
         copies: list[Path] = [*step.copies, *outcome.copied]
-        return with_standing(evolve(told, notes=step.notes), snapshot, skill, copies)
-    return told
+        return with_standing(evolve(change, notes=step.notes), snapshot, skill, copies)
+    return change

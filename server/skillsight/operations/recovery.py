@@ -12,11 +12,11 @@ def finish_interrupted(tell: Callable[[str], None]) -> None:
         return
     # Only a start after a kill pays for these imports.
     from skillsight.changes.journal import settle, sole_writer
-    from skillsight.market.publishing import _settle as settle_install
+    from skillsight.market.old_journal import settle_old_install
 
     try:
         with sole_writer(wait=False) as is_abandoned:
-            backups = [settle_install(), settle()] if is_abandoned else []
+            backups = [settle_old_install(), settle()] if is_abandoned else []
     except (OSError, SkillsightError) as error:
         tell(f"A change was cut short, and cannot be settled yet: {error}")
         return

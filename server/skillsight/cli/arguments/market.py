@@ -56,7 +56,7 @@ def _add_global(parser: ArgumentParser) -> None:
 def _add_change_options(parser: ArgumentParser) -> None:
     _add_global(parser)
     add_consent(parser)
-    parser.add_argument("--diff", action="store_true", help="also show the local changes")
+    parser.add_argument("--diff", action="store_true", help="also show how the files differ")
     parser.add_argument(
         "--force", action="store_true", help="go ahead in spite of local changes, with a backup"
     )
