@@ -6,7 +6,7 @@ record, and with what its steps replaced.
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -35,6 +35,14 @@ class StoreEdit(NamedTuple):
     kind: str
     details: Any
     """Whatever taking it back needs, as JSON."""
+
+
+class StoreUndo(NamedTuple):
+    """How a `StoreEdit` would be taken back now."""
+
+    text: str
+    """Lines for the preview. Without any, the store is as it was before."""
+    carry_out: Callable[[], object]
 
 
 class Part(NamedTuple):

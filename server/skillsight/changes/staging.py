@@ -54,8 +54,9 @@ def fill_stage(stage: Path, planned: PlannedStep) -> None:
         case Copy(source=source):
             copy_entry(source, new)
         case Link(path=path, target=target):
+            target_is_folder = not (path.parent / target).is_file()  # Only Windows asks.
             try:
-                new.symlink_to(target, target_is_directory=not (path.parent / target).is_file())
+                new.symlink_to(target, target_is_folder)
             except OSError as error:
                 raise LinkError(path, error) from error
 

@@ -33,7 +33,7 @@ def plan_undo(layout: Layout, change: Change) -> Plan:
                 restored |= {} if swap.moved_from else {step.path: swap.old}
                 moves_and_removals += [step] if isinstance(step, Move | Remove) else []
     if edited:
-        raise _edited_since(layout, change, edited)
+        raise changed_since(change, [layout.show(str(path)) for path in edited])
     return Plan(f"Undo: {change.title}", tuple(planned))
 
 
@@ -56,8 +56,9 @@ def _is_as_left(swap: Swap, reverse: Step, present: str | None, earlier: list[St
     return present in (swap.new, swap.old)
 
 
-def _edited_since(layout: Layout, change: Change, edited: list[Path]) -> SkillsightError:
-    names = list(dict.fromkeys(code(layout.show(str(path)), 200) for path in edited))
+def changed_since(change: Change, edited: list[str]) -> SkillsightError:
+    """The refusal to undo a change, naming what is no longer as it left it."""
+    names = list(dict.fromkeys(code(name, 200) for name in edited))
     more = [f"{len(names) - _NAMED_PATHS:,} more"] if len(names) > _NAMED_PATHS else []
     return SkillsightError(
         ErrorCode.CONFLICT,

@@ -4,37 +4,44 @@ import os
 import re
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
 
 from attrs import evolve
 
 from skillsight import progress
+from skillsight.cli.changes import with_consent
 from skillsight.cli.layout import Line, hanging
 from skillsight.cli.output import Output, here
-from skillsight.cli.questions import agrees, can_ask
 from skillsight.operations import adapters
+from skillsight.operations.adapter_audits import change_lines
 from skillsight.uris import to_uri
 from skillsight_model.services.invocation import written
 from skillsight_model.wording import counted
 from skillsight_protocol import adapters as wire
+from skillsight_protocol.changes import Preview
 
 _GIT_URL = re.compile(r"[a-z+]+://|[\w.-]+@[\w.-]+:")
+_VERDICT_WIDTH = 9
+_AUDIT_STARTS = tuple(verdict.ljust(_VERDICT_WIDTH) for verdict in ("ok", "refused", ""))
 
 
 def import_(arguments: Namespace, out: Output) -> int:
-    session, params = here(), _params(arguments)
+    was_audited = False
+
+    def show_audit(preview: Preview, out: Output) -> None:
+        nonlocal was_audited
+        was_audited = True
+        out.lines(_styled_audit(preview.text))
+
+    request = partial(adapters.import_adapters, here())
     with progress.followed(out.note if out.is_terminal else lambda message: None):
-        if audits := params.all and not (params.confirmed or params.dry_run or out.as_json):
-            audit = adapters.import_adapters(session, evolve(params, dry_run=True))
-            out.lines([*_audit(audit), *_summary(audit)])
-            if can_ask(out) and (audit.imported or audit.removed):
-                if not agrees("Import them?" if audit.imported else "Remove them?"):
-                    return 1
-                params = evolve(params, confirmed=True, digest=audit.digest)
-        result = adapters.import_adapters(session, params)
+        result = with_consent(request, params := _params(arguments), out, show=show_audit)
     if out.as_json:
         out.json(result)
     else:
-        out.lines([*(() if audits else _audit(result)), *_summary(result)])
+        lines = result.text.splitlines()
+        unsaid = [line for line in lines if not (was_audited and line.startswith(_AUDIT_STARTS))]
+        out.lines(_styled_audit("\n".join(unsaid)))
     return int(not result.imported or bool(params.only and result.refused))
 
 
@@ -56,37 +63,13 @@ def _params(arguments: Namespace) -> wire.ImportParams:
     )
 
 
-def _audit(result: wire.ImportResult) -> Iterator[Line]:
-    for each in result.imported:
-        head: Line = [("ok       ", "green"), (f"{each.id}  ", "bold")]
-        yield from hanging(head, f"Reaches {', '.join(each.hosts)}. Needs {each.needs}.")
-    for one in result.refused:
-        place = ":".join(str(part) for part in (one.file, one.line) if part)
-        yield [("refused  ", "red"), (f"{one.id}  ", "bold"), (place, "dim")]
-        yield from hanging([" " * 9], one.reason)
-
-
-def _summary(result: wire.ImportResult) -> Iterator[Line]:
-    yield from _changes(result, would=result.dry_run)
-    verb = "would be imported" if result.dry_run else "imported"
-    yield [
-        (
-            f"{counted(len(result.imported), 'adapter')} {verb}, {len(result.refused)} refused.",
-            "bold",
-        )
-    ]
-
-
-def _changes(found: wire.Changes, would: bool = False) -> Iterator[Line]:
-    for word, ids in (
-        ("added", found.added),
-        ("changed", found.changed),
-        ("removed", found.removed),
-    ):
-        if ids:
-            yield from hanging(
-                [f"To be {word}: " if would else f"{word.title()}: "], ", ".join(ids)
-            )
+def _styled_audit(text: str) -> Iterator[Line]:
+    for line in text.splitlines():
+        if line.startswith(_AUDIT_STARTS):
+            verdict, rest = line[:_VERDICT_WIDTH], line[_VERDICT_WIDTH:]
+            yield from hanging([(verdict, "green" if verdict.startswith("ok") else "red")], rest)
+        else:
+            yield from hanging([], line, "bold")
 
 
 def search(arguments: Namespace, out: Output) -> int:
@@ -94,7 +77,7 @@ def search(arguments: Namespace, out: Output) -> int:
     if out.as_json:
         out.json(result)
     else:
-        out.lines(line for each in result.adapters for line in _card(each))
+        out.lines(line for adapter in result.adapters for line in _card(adapter))
         out.lines([[(f"{counted(len(result.adapters), 'adapter')}.", "bold")]])
     return 0
 
@@ -102,8 +85,8 @@ def search(arguments: Namespace, out: Output) -> int:
 def _card(adapter: wire.Adapter) -> Iterator[Line]:
     yield from hanging([(f"{adapter.id}  ", "bold")], adapter.description)
     takes = (
-        f"{each.key}=…" if each.required else f"[{each.key}={written(each.default)}]"
-        for each in adapter.slots
+        f"{slot.key}=…" if slot.required else f"[{slot.key}={written(slot.default)}]"
+        for slot in adapter.slots
     )
     for label, text in (
         ("takes", " ".join(takes)),
@@ -123,5 +106,5 @@ def change(arguments: Namespace, out: Output) -> int:
     if out.as_json:
         out.json(result)
     else:
-        out.lines([*_changes(result)] or [["Undone. No adapter differs."]])
+        out.lines([[line] for line in change_lines(result)] or [["Undone. No adapter differs."]])
     return 0

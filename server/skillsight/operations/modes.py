@@ -6,13 +6,16 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
+from skillsight.changes.plans import plan_change
+from skillsight.changes.steps import Write
 from skillsight.operations.assistant import announce
+from skillsight.operations.changing import carry_out
 from skillsight.operations.lookup import mode_of, unknown_skill
 from skillsight.operations.session import Session, implements, require_known
 from skillsight.uris import to_uri
-from skillsight.workspace.disk import leads_outside, replace_file
+from skillsight.workspace.disk import leads_outside
 from skillsight.workspace.workspace import user_settings_file
-from skillsight_model.modes import GROUP_PREFIX, GROUPS, MODES
+from skillsight_model.modes import GROUP_PREFIX, GROUPS, MODES, Mode
 from skillsight_model.settings import PROJECT_FILE
 from skillsight_model.text import BOM, newline_of
 from skillsight_model.wording import code, nearest
@@ -20,25 +23,22 @@ from skillsight_model.workspace.standing import resolve
 from skillsight_protocol import modes as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
+_Setting = tuple[tuple[str, ...], object]
+"""The keys that lead to a value, and the value."""
+
 
 @implements(wire.MODES)
 def modes(session: Session, params: wire.ModesParams) -> wire.ModesResult:
     settings = session.workspace.snapshot.layout.settings
-    return wire.ModesResult(
-        settings.mode_id,
-        tuple(
-            wire.Mode(
-                mode.id,
-                mode.summary,
-                mode.groups,
-                tuple(
-                    wire.Override(target, each.availability.value, to_uri(each.file))
-                    for target, each in mode.overrides.items()
-                ),
-            )
-            for mode in settings.modes.values()
-        ),
+    return wire.ModesResult(settings.mode_id, tuple(map(_to_wire, settings.modes.values())))
+
+
+def _to_wire(mode: Mode) -> wire.Mode:
+    overrides = (
+        wire.Override(target, override.availability.value, to_uri(override.file))
+        for target, override in mode.overrides.items()
     )
+    return wire.Mode(mode.id, mode.summary, mode.groups, tuple(overrides))
 
 
 @implements(wire.SET_MODE)
@@ -47,10 +47,9 @@ def set_mode(session: Session, params: wire.SetModeParams) -> wire.ModesResult:
     announce(session)
     if params.scope != "session":
         # The file that defines a user's mode may not apply everywhere that this one does.
-        own: list[tuple[tuple[str, ...], object]] = (
-            [] if mode.id in MODES else [(("modes", mode.id), {})]
-        )
-        _write(session, params.scope, [(("mode",), mode.id), *own])
+        definition: list[_Setting] = [] if mode.id in MODES else [(("modes", mode.id), {})]
+        title = f"Switch the mode to {code(mode.id)}"
+        _write(session, title, params.scope, [(("mode",), mode.id), *definition])
     session.workspace.set_mode(mode.id if params.scope == "session" else None)
     announce(session)
     return modes(session, wire.ModesParams())
@@ -64,18 +63,19 @@ def override(session: Session, params: wire.OverrideParams) -> wire.ModesResult:
     if params.mode and params.mode not in known and nearest(params.mode, known, edits=1):
         require_known(params.mode, known, "a mode")  # More likely a slip than a new mode.
     if target.startswith(GROUP_PREFIX):
-        require_known(target, [GROUP_PREFIX + each for each in GROUPS], "a group")
+        require_known(target, [GROUP_PREFIX + group for group in GROUPS], "a group")
     elif not removing:
         if (skill := resolve(snapshot, target)) is None:
             raise unknown_skill(snapshot, target)
         target = target if target == skill.name else skill.key
-    keys = ("modes", params.mode or snapshot.layout.settings.mode_id, target)
-    _write(session, params.scope, [(keys, None if removing else params.availability)])
-    announce(session)
+    mode_id = params.mode or snapshot.layout.settings.mode_id
+    title = f"Set {code(target)} to {params.availability} in the mode {code(mode_id)}"
+    setting = ("modes", mode_id, target), None if removing else params.availability
+    _write(session, title, params.scope, [setting])
     return modes(session, wire.ModesParams())
 
 
-def _write(session: Session, scope: str, changes: Sequence[tuple[tuple[str, ...], object]]) -> None:
+def _write(session: Session, title: str, scope: str, settings: Sequence[_Setting]) -> None:
     """Change a settings file, and keep its comments and line ends."""
     layout = session.workspace.snapshot.layout
     path = (
@@ -91,7 +91,8 @@ def _write(session: Session, scope: str, changes: Sequence[tuple[tuple[str, ...]
     try:
         before = path.read_bytes().decode() if path.exists() else ""
         text = before.removeprefix(BOM).replace("\r\n", "\n")
-        for keys, value in changes:
+        for keys, value in settings:
+            _require_utf8(keys, value)
             text = _with_value(text, keys, value)
     except KeyError as error:
         message = f"{shown} has no override for {code(error.args[0])} in this mode."
@@ -100,15 +101,23 @@ def _write(session: Session, scope: str, changes: Sequence[tuple[tuple[str, ...]
     except ValueError as error:
         message = f"{shown} cannot be changed ({error}), and was left as it is."
         raise SkillsightError(ErrorCode.CONFLICT, message, "Correct it first.") from error
-    replace_file(
-        str(path), (BOM * before.startswith(BOM) + text.replace("\n", newline_of(before))).encode()
-    )
-    session.workspace.refresh(())
+    after = BOM * before.startswith(BOM) + text.replace("\n", newline_of(before))
+    carry_out(session, plan_change(layout, title, [Write(path, after.encode())]))
+
+
+def _require_utf8(keys: tuple[str, ...], value: object) -> None:
+    for word in (*keys, str(value)):
+        try:
+            word.encode()
+        except UnicodeEncodeError:
+            message = f"{code(word)} is not UTF-8, so no settings file can name it."
+            hint = "Rename the skill's folder, or give the skill a `name` and use that."
+            raise SkillsightError(ErrorCode.INVALID_PARAMS, message, hint) from None
 
 
 def _with_value(text: str, keys: tuple[str, ...], value: object) -> str:
     """None removes the key, and an empty table only makes sure that there is one."""
-    import tomlkit
+    import tomlkit  # The server starts without it.
 
     table: Any = (document := tomlkit.parse(text))
     *above, last = keys
@@ -127,8 +136,6 @@ def _with_value(text: str, keys: tuple[str, ...], value: object) -> str:
 
 def _project_file(start: Path, top: Path) -> Path:
     """The nearest one, which has the last word, or a new one at the repository's top."""
-    folders = (each for each in (start, *start.parents) if each.is_relative_to(top))
-    return next(
-        (each / PROJECT_FILE for each in folders if (each / PROJECT_FILE).exists()),
-        top / PROJECT_FILE,
-    )
+    folders = (folder for folder in (start, *start.parents) if folder.is_relative_to(top))
+    files = (folder / PROJECT_FILE for folder in folders)
+    return next((file for file in files if file.exists()), top / PROJECT_FILE)

@@ -24,12 +24,12 @@ class Imported(NamedTuple):
 AdapterSet = dict[str, Imported]
 
 
-def _stored(imported: Imported) -> dict[str, Any]:
+def to_stored(imported: Imported) -> dict[str, Any]:
     arguments = [argument._asdict() for argument in imported.adapter.arguments]
     return imported._asdict() | {"adapter": imported.adapter._asdict() | {"arguments": arguments}}
 
 
-def _loaded(data: dict[str, Any]) -> Imported:
+def from_stored(data: dict[str, Any]) -> Imported:
     def fields(stored: dict[str, Any]) -> dict[str, Any]:
         return {
             key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()
@@ -44,7 +44,7 @@ def _current(db: sqlite3.Connection) -> AdapterSet:
     row = db.execute("SELECT adapters FROM adapter_sets ORDER BY id DESC LIMIT 1").fetchone()
     return {
         imported.adapter.id: imported
-        for imported in map(_loaded, json.loads(row[0] if row else "[]"))
+        for imported in map(from_stored, json.loads(row[0] if row else "[]"))
     }
 
 
@@ -58,7 +58,7 @@ def change(make: Callable[[AdapterSet], AdapterSet]) -> tuple[AdapterSet, Adapte
     with transaction() as db:
         before = _current(db)
         if (after := make(before)) != before:
-            stored = json.dumps([_stored(imported) for imported in after.values()])
+            stored = json.dumps([to_stored(imported) for imported in after.values()])
             added = db.execute("INSERT INTO adapter_sets (adapters) VALUES (?)", [stored]).lastrowid
             db.execute("DELETE FROM adapter_sets WHERE id < ? - ?", [added, KEPT_CHANGES])
         return before, after

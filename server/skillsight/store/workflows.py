@@ -68,6 +68,12 @@ class Editing:
         statement = "DELETE FROM revisions WHERE workspace = ? AND id = ?"
         self._db.execute(statement, [self._key, workflow_id])
 
+    def remove_newest(self, workflow_id: str) -> None:
+        values = [self._key, workflow_id, self.catalog.history[workflow_id][-1].turn]
+        self._db.execute(
+            "DELETE FROM revisions WHERE workspace = ? AND id = ? AND turn = ?", values
+        )
+
     def bind(self, binding: Binding) -> None:
         values = [
             *(self._key, binding.name, binding.id, json.dumps(binding.revisions)),
