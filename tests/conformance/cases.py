@@ -57,4 +57,14 @@ def built(case, agent):
 
 def batch(name, files, agent):
     """A case with many skills, under limits that let the agent show them all."""
-    return {"case": name, "files": files, "env": DRIVERS[agent].roomy}
+    driver = DRIVERS[agent]
+    return {"case": name, "files": driver.roomy_files | files, "env": driver.roomy}
+
+
+def batches(name, files, agent):
+    """Pairs of a path and a text, in as few cases as they fit."""
+    driver = DRIVERS[agent]
+    for label, spoils in (("from", False), ("apart-from", True)):
+        group = [(path, text) for path, text in files if driver.spoils_batch(text) is spoils]
+        for first in range(0, len(group), driver.batch):
+            yield batch(f"{name}-{label}-{first}", dict(group[first : first + driver.batch]), agent)

@@ -2,8 +2,7 @@
 
 import random
 
-from tests.conformance.cases import batch
-from tests.conformance.oracle import DRIVERS
+from tests.conformance.cases import batches
 
 FILES_PER_SEED = 500
 
@@ -108,8 +107,4 @@ def generated_cases(seed, agent):
     rng = random.Random(seed)
     numbers = [f"{index:04d}" for index in range(FILES_PER_SEED)]
     files = [(f"{{root}}/gen{number}/SKILL.md", varied_file(rng, number)) for number in numbers]
-    size = DRIVERS[agent].batch
-    return [
-        batch(f"seed-{seed}-from-{first}", dict(files[first : first + size]), agent)
-        for first in range(0, len(files), size)
-    ]
+    return list(batches(f"seed-{seed}", files, agent))

@@ -2,8 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from tests.conformance.cases import batch
-from tests.conformance.oracle import DRIVERS
+from tests.conformance.cases import batches
 
 
 def published_cases(folder, agent):
@@ -13,8 +12,5 @@ def published_cases(folder, agent):
         name = path.parent.name
         rounds[seen[name]].append((f"{{root}}/{name}/SKILL.md", path.read_bytes().decode()))
         seen[name] += 1
-    size = DRIVERS[agent].batch
     for number, files in rounds.items():
-        for first in range(0, len(files), size):
-            name = f"{folder.name}-{number}-{first}"
-            yield batch(name, dict(files[first : first + size]), agent)
+        yield from batches(f"{folder.name}-{number}", files, agent)

@@ -52,6 +52,10 @@ class Driver:
     """How many small skills fit into one start before a limit hides some from the oracle."""
     roomy: dict = field(default_factory=dict)
     """Variables that lift its limits for a batch."""
+    roomy_files: dict = field(default_factory=dict)
+    """Settings files that do so."""
+    spoils_batch: Callable = lambda text: False
+    """Whether a file may hide the skills beside it from the oracle, and so goes with its like."""
     winner_by_chance: bool = False
     """Whether it keeps any one of several skills that have one name."""
     can_report: Callable = lambda predicted: True

@@ -20,7 +20,8 @@ def ask(program, model, prompt):
     block = "\n".join(model_input).partition("<available_skills>\n")[2]
     entries = ENTRY.findall(block.partition("\n</available_")[0])
     listing = {name: {"description": description} for name, description in entries}
-    uncut = {name[:NAME_IN_TABLE]: name for name in listing if name[:NAME_IN_TABLE] not in listing}
+    cells = {name[:NAME_IN_TABLE].strip(): name for name in listing}
+    uncut = {cell: name for cell, name in cells.items() if cell not in listing}
     builtin = [name for name, _, source, _, _ in rows if source == "builtin"]
     enabled = {uncut.get(name, name): state == "enabled" for name, *_, state in rows}
     # The table lacks the skills that have a field that is not text.
@@ -57,5 +58,9 @@ def same_description_as_far_as_shown(predicted, observed):
 
 
 DRIVER = Driver(
-    "hermes", ask, root="home/.hermes/skills", same_description=same_description_as_far_as_shown
+    "hermes",
+    ask,
+    root="home/.hermes/skills",
+    winner_by_chance=True,
+    same_description=same_description_as_far_as_shown,
 )

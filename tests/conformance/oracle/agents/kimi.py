@@ -7,6 +7,7 @@ from tests.conformance.oracle.driver import Driver
 from tests.conformance.oracle.mock_model import with_model_view
 
 ENTRY = re.compile(r"^- ([^\n]*?): (.*?)(?:\n  When to use: .*?)??\n  Path: ([^\n]*)", re.M | re.S)
+EMPTIES_MENU = re.compile(r"(?m)^disable-model-invocation:(?! (?i:true|false)( #.*)?\r?$)")
 
 
 def ask(program, model, prompt):
@@ -46,6 +47,18 @@ def _last_menu(kimi):
     }
 
 
+def same_description_as_far_as_told(predicted, observed):
+    """Without the menu there is only the listing, which cuts descriptions."""
+    told, whole = observed["description"], predicted["description"]
+    is_cut = not observed.get("in_menu", True) and told.endswith("...")
+    return told == whole or (is_cut and whole.startswith(told.removesuffix("...")))
+
+
 DRIVER = Driver(
-    "kimi", ask, root="project/.kimi-code/skills", quiet={"KIMI_DISABLE_TELEMETRY": "1"}
+    "kimi",
+    ask,
+    root="project/.kimi-code/skills",
+    quiet={"KIMI_DISABLE_TELEMETRY": "1"},
+    spoils_batch=lambda text: bool(EMPTIES_MENU.search(text)),
+    same_description=same_description_as_far_as_told,
 )

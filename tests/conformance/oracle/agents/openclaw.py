@@ -7,6 +7,13 @@ from tests.conformance.oracle.driver import Driver
 from tests.conformance.oracle.mock_model import lines_about, with_model_view, xml_listing
 from tests.conformance.oracle.program import add_settings
 
+ROOMY = {
+    "maxCandidatesPerRoot": 1000,
+    "maxSkillsLoadedPerSource": 1000,
+    "maxSkillsInPrompt": 1000,
+    "maxSkillsPromptChars": 1_000_000,
+}
+
 
 def ask(program, model, prompt):
     output, log = program.run("skills", "list", "--json")
@@ -45,5 +52,5 @@ DRIVER = Driver(
     root="project/skills",
     quiet={"OPENCLAW_NO_RESPAWN": "1"},
     prepare=lambda scene: {"OPENCLAW_WORKSPACE_DIR": str(scene.start)},
-    batch=100,
+    roomy_files={"home/.openclaw/openclaw.json": json.dumps({"skills": {"limits": ROOMY}})},
 )
