@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts import HOSTS, PRESETS
 from skillsight_model.urls import is_web_url
 from skillsight_model.wording import code, listed, nearest
 
@@ -52,14 +52,13 @@ class Browser(NamedTuple):
     """No setting: it is chosen for one run."""
 
 
-_PRESETS = [host.id for host in HOSTS.values() if host.command]
 _TEXT = (lambda value: isinstance(value, str) and value.isprintable() and value != "", "text")
 _VARIABLE = (
     lambda value: isinstance(value, str) and value.isidentifier() and value.isascii(),
     "the name of a variable, not its value",
 )
 _FITS: dict[str, tuple[Callable[[Any], bool], str]] = {
-    "preset": (lambda value: value in _PRESETS, listed(map(code, _PRESETS), "or")),
+    "preset": (lambda value: value in PRESETS, listed(map(code, PRESETS), "or")),
     "command": (
         lambda value: (
             isinstance(value, list)

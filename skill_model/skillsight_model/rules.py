@@ -62,6 +62,8 @@ class Effect(Enum):
     CUTS_FIELDS = "lose{s} the fields from there on"
     LOSES_DESCRIPTION = "show{s} the first line of the body in its place"
     GUESSES_DESCRIPTION = "take{s} the first line of the body as the description"
+    TAKES_FIRST_LINES = "take{s} the first lines of the body as the description"
+    NO_DESCRIPTION = "offer{s} the skill without a description"
     HIDES = "keep{s} the skill from the model"
     RENAMES = "offer{s} it to the model under the folder's name"
     IGNORES_FILE = "ignore{s} the whole file, policy included"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
 from skillsight_model.findings import Finding
-from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts import RESIDENT_HOSTS
 from skillsight_model.hosts.fields import KEYS, Key, boolean
 from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.front_matter import Field
@@ -173,7 +173,7 @@ def ignored_field(subject: Subject) -> Iterator[Finding]:
                 cures = " ".join(reader.host.how_to_hide for reader in exposed)
                 yield Finding(field.key_span, Severity.WARNING, message + cures, host_ids(exposed))
         elif deaf and not any(name in reader.host.fields for reader in subject.readers):
-            knowing = listed(host.label for host in HOSTS.values() if name in host.fields)
+            knowing = listed(host.label for host in RESIDENT_HOSTS if name in host.fields)
             message = (
                 f"{agents_with_verb(deaf, 'ignore')} {code(name)}, which is for {knowing}. "
                 "Remove it, or move the skill."

@@ -79,8 +79,32 @@ def wrong_type(document: Document, key: str, node: Node, wanted: str = "text") -
     fix = None
     if key in document.front.fields:
         edit = Edit(span, quote(span.of(document.text)))
-        fix = Fix("Put the value in quotes", (edit,), safe=scalar and edit.text[1] not in "!&*")
+        # Brackets are how a hint marks an optional argument, so there they are surely text.
+        is_hint = key == "argument-hint" and re.fullmatch(r"[\[{].*", span.of(document.text))
+        safe = bool(scalar or is_hint) and edit.text[1] not in "!&*"
+        fix = Fix("Put the value in quotes", (edit,), safe)
     return Fault(span, what, "put the value in quotes", fix)
+
+
+def not_boolean(document: Document, key: str, meant: bool | None = None) -> Fault:
+    """The fault of a flag such as `yes` or `"true"`, for an agent that takes real booleans only."""
+    span = document.span_of(key)
+    what = f"{code(key)} is not a plain `true` or `false`"
+    if meant is None:
+        fault = Fault(span, what, "write one of the two, or remove the line")
+    else:
+        word = str(meant).lower()
+        fix = Fix(f"Write {word}", (Edit(span, word),), safe=True)
+        fault = Fault(span, what, f"write `{word}`", fix)
+    return fault._replace(code=wrong_type.code)
+
+
+def empty(document: Document, key: str, folder: str = "") -> Fault:
+    """The fault of a field that has no value, for an agent that wants text there."""
+    if key == "description" or (key == "name" and folder):
+        return missing(document, key, folder)
+    what = f"{code(key)} has no value"
+    return Fault(document.span_of(key), what, "give it one, or remove it", code=wrong_type.code)
 
 
 @rule("too-long")

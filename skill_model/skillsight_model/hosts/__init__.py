@@ -1,7 +1,10 @@
-"""The ecosystems. To add one, write its module and put it in the table."""
+"""The ecosystems. To add an agent, write its module and give it a row in `table`."""
+
+from collections.abc import Iterator, Mapping
 
 from skillsight_model.hosts import bitfun, claude_code, codex, cursor, opencode, specification
 from skillsight_model.hosts.host import Ecosystem, Host
+from skillsight_model.hosts.table import ON_DEMAND
 from skillsight_model.skills.skill import SERVICE_FILE
 
 ECOSYSTEMS: tuple[Ecosystem, ...] = (
@@ -11,19 +14,46 @@ ECOSYSTEMS: tuple[Ecosystem, ...] = (
     cursor.ECOSYSTEM,
     opencode.ECOSYSTEM,
     specification.ECOSYSTEM,
+    *ON_DEMAND,
 )
-"""In the default order of their roots."""
+"""In the default order of their roots. New ones go last, so that no skill's key changes."""
 
-HOSTS: dict[str, Host] = {
-    host.id: host
-    for host in sorted(
-        (ecosystem.host for ecosystem in ECOSYSTEMS if ecosystem.host),
-        key=lambda host: not host.observed,
-    )
-}
+RESIDENT_HOSTS = (claude_code.HOST, codex.HOST, opencode.HOST, bitfun.HOST, cursor.HOST)
+"""The agents that are always imported. Only they can bring rules, manifests and companion files."""
+
+
+class _Hosts(Mapping[str, Host]):
+    """Imports an agent when it is looked up. Going through the ids imports none."""
+
+    def __init__(self) -> None:
+        self._hosts: dict[str, Host | None] = {
+            **{host.id: host for host in RESIDENT_HOSTS if host.observed},
+            **dict.fromkeys(ecosystem.source for ecosystem in ON_DEMAND),
+            **{host.id: host for host in RESIDENT_HOSTS if not host.observed},
+        }
+
+    def __getitem__(self, host_id: str) -> Host:
+        host = self._hosts[host_id] or __import__(f"{__name__}.{host_id}", fromlist=["HOST"]).HOST
+        self._hosts[host_id] = host
+        return host
+
+    def __contains__(self, host_id: object) -> bool:
+        return host_id in self._hosts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._hosts)
+
+    def __len__(self) -> int:
+        return len(self._hosts)
+
+
+HOSTS: Mapping[str, Host] = _Hosts()
 """Every agent by its id. Those that were observed come first."""
 
+PRESETS = ("claude-code", "codex", "opencode")
+"""The agents that have a `command`, named here so that reading the settings imports no other."""
+
 PROJECT_ROOTS = tuple(root for ecosystem in ECOSYSTEMS for root in ecosystem.project_roots)
-COMPANION_FORMATS = tuple({host.companion: None for host in HOSTS.values() if host.companion})
+COMPANION_FORMATS = tuple({host.companion: None for host in RESIDENT_HOSTS if host.companion})
 COMPANION_NAMES = (*(name for kind in COMPANION_FORMATS for name in kind.names), SERVICE_FILE)
 """The files that are read together with a SKILL.md."""

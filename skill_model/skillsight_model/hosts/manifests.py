@@ -2,11 +2,11 @@
 
 from pathlib import PurePath
 
-from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts import RESIDENT_HOSTS
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, strings
 from skillsight_model.machine import Files
 
-MANIFESTS = tuple(dict.fromkeys(name for host in HOSTS.values() for name in host.manifests))
+MANIFESTS = tuple(dict.fromkeys(name for host in RESIDENT_HOSTS for name in host.manifests))
 
 
 def plugin_name(files: Files, folder: PurePath) -> str | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skillsight_model.adapters.routing import Call, Sites, route_binding
 from skillsight_model.assistant.payload import filled_body, payload_text
-from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts import PRESETS
 from skillsight_model.services.prompt import Material, compose
 from skillsight_model.services.readiness import (
     AGENT_IN_UNTRUSTED_PROJECT,
@@ -123,7 +123,7 @@ def agent_lacks(snapshot: Snapshot, facts: Facts) -> Iterator[Lack]:
     if facts.agent_problem:
         yield Lack("model", *facts.agent_problem)
     elif snapshot.layout.settings.agent is None:
-        first, *others = (f'"{host.id}"' for host in HOSTS.values() if host.command)
+        first, *others = (f'"{preset}"' for preset in PRESETS)
         cure = (
             f"Add the two lines `[agent]` and `preset = {first}` (or {', or '.join(others)}) "
             f"to {code(facts.settings_file, 400)}."
