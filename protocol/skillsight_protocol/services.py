@@ -114,6 +114,20 @@ class CheckSlotsResult:
     problems: tuple[SlotProblem, ...]
 
 
+@frozen
+class ReadCallParams:
+    id: str
+    words: str
+    """What follows the id, as it was typed: `key=value key="two words" and any notes`."""
+    kind: Literal["service", "adapter"] = "service"
+
+
+@frozen
+class ReadCallResult:
+    slots: dict[str, str]
+    text: str
+
+
 SERVICES = Operation(
     "skillsight/services",
     ServicesParams,
@@ -141,6 +155,13 @@ CHECK_SLOTS = Operation(
     CheckSlotsResult,
     RemotePolicy.REMOTE_ROUTED,
     "What is wrong with a form as it stands.",
+)
+READ_CALL = Operation(
+    "skillsight.readCall",
+    ReadCallParams,
+    ReadCallResult,
+    RemotePolicy.REMOTE_ROUTED,
+    "Split a call into slots and notes. One whose values are unclear is refused with the reason.",
 )
 CATALOG_SYNCED = Notification(
     "skillsight/catalogSynced", SyncResult, "A sync has ended, well or not."

@@ -38,6 +38,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     services.CATALOG_SYNC,
     services.CHECK_CATALOG,
     services.CHECK_SLOTS,
+    services.READ_CALL,
     runs.RUN,
     runs.RUNS,
     runs.CANCEL_RUN,

@@ -121,11 +121,16 @@ async def read_body(response: "httpx.Response", limit: int) -> bytes:
 
 
 async def fetch_json(
-    method: str, url: str, token_env: str, seconds: float, body: object = None
+    method: str,
+    url: str,
+    token_env: str,
+    seconds: float,
+    body: object = None,
+    most_values: int | None = limits.NODES,
 ) -> Any:
     try:
         async with asyncio.timeout(seconds), request(method, url, token_env, body) as response:
-            return parse_json(await read_body(response, limits.CATALOG_BYTES))
+            return parse_json(await read_body(response, limits.CATALOG_BYTES), most_values)
     except TimeoutError:
         raise WebError(f"{server_of(url)} timed out after {seconds:g} seconds.") from None
     except CatalogError as error:

@@ -224,3 +224,12 @@ def test_whatever_a_script_gives_becomes_rows(world, site):
     """
     values = [row["value"] for row in run(world, site, pipeline, "q=x")["rows"]]
     assert values == ["1970-01-01T00:00:00.000Z", [1], "0.5x"]
+
+
+def test_an_emptied_argument_does_not_get_its_default_back(world, site):
+    site.routes["/find"] = (200, [])
+    text = source("- fetch: SITE/find?q=[${{ args.q }}]", site=site)
+    name = install(world, text.replace("default: ''", "default: news"))
+    assert world.json("adapter", "run", name, "q=")["status"] == "success"
+    assert asked(site) == [("/find", {"q": ["[]"]})]
+    assert "takes a whole number" in world.json("adapter", "run", name, "n=")["error"]["message"]

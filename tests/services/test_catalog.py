@@ -212,3 +212,13 @@ def test_what_a_declaration_would_silently_lose_is_reported(world):
         """,
     )
     assert "`enabled: false`" in world.json("run", "mine")["error"]["hint"]
+
+
+def test_a_catalog_is_bounded_by_its_size_and_not_by_its_values(world, tenant):
+    large = catalog([item(f"item-{number}", slot("topic")) for number in range(10_000)])
+    checked = world.json("catalog", "check", world.write("catalog.json", json.dumps(large)))
+    assert (checked["usable"], checked["problems"]) == (10_000, [])
+    configure(world, tenant=tenant)
+    tenant.publish(large)
+    assert len(world.json("catalog", "sync")["added"]) == 10_000
+    assert world.json("run", "item-9999", "topic=a", "--dry-run")["target"]["id"] == "item-9999"

@@ -4,7 +4,7 @@ import re
 import signal
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -19,6 +19,8 @@ from skillsight.operations import trust as trusting
 from skillsight.operations.session import Client, Session
 from skillsight.uris import to_path
 from skillsight.workspace.workspace import Workspace
+from skillsight_model.services.invocation import is_slot, loose_slot
+from skillsight_model.wording import code
 from skillsight_protocol import runs as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.operation import Notification, Params
@@ -112,18 +114,31 @@ def _params(session: Session, arguments: Namespace, asks: bool) -> wire.RunParam
     )
     if target.kind == "skill":
         return evolve(params, text=typed_line(arguments.arguments))
-    given, notes = slots_and_notes(arguments.arguments)
+    given, notes = slots_and_notes(
+        arguments.arguments, services.slot_keys(session, target.kind, target.id)
+    )
     if asks:
         _ask_for_slots(session, target.id, given)
     return evolve(params, slots=given, text=notes)
 
 
-def slots_and_notes(words: list[str]) -> tuple[dict[str, str], str]:
-    pairs = [(re.fullmatch(r"(\w[\w.-]*)=(.*)", word, re.DOTALL), word) for word in words]
-    given = {pair[1]: pair[2] for pair, _ in pairs if pair}
-    if len(given) != sum(1 for pair, _ in pairs if pair):
-        raise SkillsightError(ErrorCode.INVALID_SLOTS, "A slot is given twice.", "Keep one.")
-    return given, " ".join(word for pair, word in pairs if not pair)
+def slots_and_notes(
+    words: list[str], keys: Collection[str] | None = None
+) -> tuple[dict[str, str], str]:
+    """Sort words as in a call line. Without the slots' `keys`, every `key=value` is a slot."""
+    given, notes = dict[str, str](), list[str]()
+    for index, word in enumerate(words):
+        pair = re.fullmatch(r"(\w[\w.-]*)=(.*)", word, re.DOTALL)
+        if pair and (keys is None or is_slot(pair[1], keys, bool(notes))):
+            if pair[1] in given:
+                message = f"{code(pair[1])} is given twice."
+                raise SkillsightError(ErrorCode.INVALID_SLOTS, message, "Keep one.")
+            given[pair[1]] = pair[2]
+        elif advice := loose_slot(" ".join(words[index : index + 2]), keys or (), True):
+            raise SkillsightError(ErrorCode.INVALID_SLOTS, f"{code(word)} sets no slot.", advice)
+        else:
+            notes.append(word)
+    return given, " ".join(notes)
 
 
 def start(session: Session, params: wire.RunParams, arguments: Namespace) -> wire.RunResult:

@@ -12,12 +12,11 @@ from skillsight.lsp.diagnostics import Publisher, to_diagnostic
 from skillsight.lsp.editor import Editor
 from skillsight.lsp.rename import renaming
 from skillsight.lsp.workflow_files import workflow_view
-from skillsight.services.published import all_services
+from skillsight.operations.calls import calls_in
 from skillsight_model.checks.suppression import ignore_fix
 from skillsight_model.editing.naming import free_name
 from skillsight_model.findings import Finding
 from skillsight_model.rules import Severity
-from skillsight_model.services.invocation import invocations
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Fix
 from skillsight_model.workspace.explain import home_for
@@ -48,11 +47,11 @@ async def code_actions(
     view = await editor.view(buffer.uri)
     if view and view.skill and _shares_a_line(view.range(view.skill.name_span), params.range):
         actions += await _actions_on_name(editor, view.snapshot, view.skill)
-    for call in invocations(all_services(view.snapshot), view.document) if view else ():
-        if view and call.deliberate and _shares_a_line(view.range(call.name_span), params.range):
+    for call in calls_in(view.snapshot, view.document) if view else ():
+        if view and not call.mistakes and _shares_a_line(view.range(call.name_span), params.range):
             actions += (
                 lsp.CodeAction(command.title, "quickfix", command=command)
-                for command in run_commands(editor, call)
+                for command in run_commands(editor, view, call)
             )
     if workflow := await workflow_view(editor, buffer.uri):
         actions += (

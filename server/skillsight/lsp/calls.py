@@ -8,21 +8,18 @@ from lsprotocol import types as lsp
 from skillsight.lsp.editor import Editor, View
 from skillsight.lsp.markdown import markdown
 from skillsight.lsp.workflow_files import workflow_view
-from skillsight.services.published import all_services
+from skillsight.operations.calls import call_at, calls_in
 from skillsight_model.editing.services import argument_at, slot_of
-from skillsight_model.services.invocation import Invocation, invocation_at, invocations
+from skillsight_model.services.invocation import Invocation
 from skillsight_model.services.service import Origin, Service
 from skillsight_model.services.slots import Slot
 from skillsight_model.wording import code, escaped
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.runs import RUN, TRUST, DryRun, RunParams, Target, TrustParams
+from skillsight_protocol.services import READ_CALL, ReadCallParams
 from skillsight_protocol.wire import to_json
 
 _ORIGINS = {Origin.CATALOG: "from the catalog", Origin.BUILTIN: "built in", Origin.LOCAL: "local"}
-
-
-def call_at(view: View, offset: int) -> Invocation | None:
-    return invocation_at(all_services(view.snapshot), view.document, offset)
 
 
 def service_card(service: Service) -> str:
@@ -44,14 +41,16 @@ def slot_line(slot: Slot) -> str:
         if slot.required
         else "optional"
     )
-    takes = ", ".join(code(each.value) for each in slot.options[:20]) or slot.type.replace("_", " ")
+    takes = ", ".join(code(option.value) for option in slot.options[:20]) or slot.type.replace(
+        "_", " "
+    )
     return (
         f"{code(slot.key)}: {escaped(slot.label)} ({takes}; {need}). {escaped(slot.help)}".strip()
     )
 
 
 def hover_on_call(view: View, offset: int) -> lsp.Hover | None:
-    if not (call := call_at(view, offset)):
+    if not (call := call_at(view.snapshot, view.document, offset)):
         return None
     if offset <= call.name_span.end:
         return lsp.Hover(markdown(service_card(call.service)), view.range(call.name_span))
@@ -64,12 +63,17 @@ def hover_on_call(view: View, offset: int) -> lsp.Hover | None:
     )
 
 
-def run_commands(editor: Editor, call: Invocation) -> list[lsp.Command]:
+def run_commands(editor: Editor, view: View, call: Invocation) -> list[lsp.Command]:
     """Our plug-in gets one command, and puts any question to the user itself.
 
     For any other client, a command's title has the question, and choosing the command agrees.
     """
     service = call.service
+    if call.mistakes:  # The command gives the whole reason, and runs nothing.
+        words = view.document.text[call.name_span.end : call.end]
+        title = f"Cannot run: {call.mistakes[0].message.replace('`', '')}"
+        arguments = [to_json(ReadCallParams(service.id, words))]
+        return [lsp.Command(title, READ_CALL.name, arguments=arguments)]
     params = RunParams(Target("service", service.id), call.given, call.notes)
     title = f"{'Schedule' if service.makes_job else 'Run'} {service.title}"
     commands = []
@@ -98,9 +102,7 @@ async def code_lenses(editor: Editor, params: lsp.CodeLensParams) -> list[lsp.Co
         return workflow.lenses(editor.has_plugin)
     if not (view := await editor.view(params.text_document.uri)):
         return []
-    calls = (
-        each for each in invocations(all_services(view.snapshot), view.document) if each.deliberate
-    )
     return [
-        lsp.CodeLens(view.range(call.name_span), run_commands(editor, call)[0]) for call in calls
+        lsp.CodeLens(view.range(call.name_span), run_commands(editor, view, call)[0])
+        for call in calls_in(view.snapshot, view.document)
     ]

@@ -1,21 +1,17 @@
 """Completion. Items are short; their documentation comes when the editor resolves one."""
 
-from functools import partial
-
 from lsprotocol import types as lsp
 
-from skillsight.lsp.calls import call_at, service_card
-from skillsight.lsp.editor import Editor, View
+from skillsight.lsp.calls import service_card
+from skillsight.lsp.editor import Editor
 from skillsight.lsp.markdown import markdown, skill_card
 from skillsight.lsp.workflow_files import workflow_view
-from skillsight.services.published import SlotFiles, all_services
-from skillsight_model.editing.completion import Choices, Kind, complete
+from skillsight.operations.calls import complete_markdown, service_with_id
+from skillsight_model.editing.completion import Kind
 from skillsight_model.editing.cursor import describe_key
 from skillsight_model.editing.services import (
     SERVICE_TOPIC,
-    complete_call,
     complete_declaration,
-    service_choices,
 )
 from skillsight_model.skills.skill import SERVICE_FILE
 from skillsight_model.workspace.snapshot import Snapshot
@@ -44,7 +40,9 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
         buffer, document, choices = (
             view.buffer,
             view.document,
-            _markdown_choices(view, view.offset(params.position)),
+            complete_markdown(
+                view.snapshot, view.document, view.skill, view.offset(params.position)
+            ),
         )
     else:
         return None
@@ -67,22 +65,6 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
     return lsp.CompletionList(is_incomplete=True, items=items)
 
 
-def _markdown_choices(view: View, offset: int) -> Choices | None:
-    snapshot, document = view.snapshot, view.document
-    call = call_at(view, offset)
-    if (
-        call
-        and offset > call.name_span.end
-        and (
-            choices := complete_call(document.text, call, offset, SlotFiles(snapshot).starting_with)
-        )
-    ):
-        return choices
-    return complete(
-        snapshot, document, view.skill, offset, partial(service_choices, all_services(snapshot))
-    )
-
-
 async def resolve(editor: Editor, item: lsp.CompletionItem) -> lsp.CompletionItem:
     await editor.scanned.wait()
     if isinstance(item.data, str):
@@ -93,7 +75,7 @@ async def resolve(editor: Editor, item: lsp.CompletionItem) -> lsp.CompletionIte
 
 def _documentation(snapshot: Snapshot, topic: str) -> str | None:
     if topic.startswith(SERVICE_TOPIC):
-        service = all_services(snapshot).get(topic.removeprefix(SERVICE_TOPIC))
+        service = service_with_id(snapshot, topic.removeprefix(SERVICE_TOPIC))
         return service_card(service) if service else None
     skill = snapshot.by_key(topic) if ":" in topic else None
     return skill_card(snapshot, skill) if skill else describe_key(topic)

@@ -2,9 +2,10 @@
 
 from lsprotocol import types as lsp
 
-from skillsight.lsp.calls import call_at, hover_on_call
+from skillsight.lsp.calls import hover_on_call
 from skillsight.lsp.editor import Editor
 from skillsight.lsp.markdown import markdown, skill_card
+from skillsight.operations.calls import call_at
 from skillsight_model.editing.cursor import describe_key, key_at, mention_at
 from skillsight_model.editing.services import call_parameters
 from skillsight_model.editing.signature import signature_at
@@ -34,7 +35,7 @@ async def signature_help(
         return None
     offset = view.offset(params.position)
     if (
-        (call := call_at(view, offset))
+        (call := call_at(view.snapshot, view.document, offset))
         and call.deliberate
         and call.service.slots
         and offset > call.name_span.end

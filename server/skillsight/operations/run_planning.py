@@ -17,7 +17,7 @@ from skillsight.running.cloud import cloud_work
 from skillsight.running.readiness import facts_of, means_of, workflow_lacks
 from skillsight.running.runner import Work
 from skillsight.running.workflow_work import Surroundings, workflow_work
-from skillsight.services.published import SlotFiles, service_of
+from skillsight.services.published import SlotFiles, all_services, require_enabled, service_of
 from skillsight.store import jobs
 from skillsight.store.records import Request, RunRecord
 from skillsight.workflows.catalog import resolve
@@ -27,11 +27,13 @@ from skillsight.workspace.workspace import Workspace
 from skillsight_model.adapters.adapter import fill_arguments
 from skillsight_model.adapters.routing import route_adapter
 from skillsight_model.connections import Browser
-from skillsight_model.services.prompt import Material
+from skillsight_model.services.prompt import Material, slots_in
+from skillsight_model.services.registry import local_service
 from skillsight_model.services.routing import Route, Way, route_service, route_skill
 from skillsight_model.services.schedule import EXAMPLES, is_too_frequent, parse_schedule
 from skillsight_model.services.service import Service
 from skillsight_model.services.slots import FILE, SCHEDULE, Filled, fill
+from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, listed
 from skillsight_model.workflows import bounds
 from skillsight_model.workflows.shipping import candidates
@@ -109,8 +111,22 @@ def _plan_skill(snapshot: Snapshot, request: Request, may_mount: bool) -> Plan:
     if request.slots:
         raise _wrong_use("A plain skill has no slots.", "Send its arguments as `text`.")
     skill, _ = loadable(snapshot, request.id, snapshot.layout.settings.mode)
+    if service := local_service(skill):
+        _require_runnable_without_slots(snapshot, skill, service)
     route = route_skill(snapshot, facts_of(snapshot), skill, request.text)
     return _plan_route(snapshot, request, route, may_mount)
+
+
+def _require_runnable_without_slots(snapshot: Snapshot, skill: Skill, service: Service) -> None:
+    """Naming a skill, and not its service skill, does not get round its `service.yaml`."""
+    require_enabled(snapshot, service)
+    if keys := slots_in(skill.document.text[skill.document.front.end :], service):
+        unfilled = listed(code(f"${key}") for key in keys)
+        message = f"Run as a plain skill, {code(skill.key, 200)} would leave {unfilled} unfilled."
+        hint = f"Run it as a service skill: {code(f'skillsight run {service.id}', 200)}."
+        if all_services(snapshot).get(service.id) != service:
+            hint = "Its service skill is shadowed. Give it another `id`, or another name."
+        raise SkillsightError(ErrorCode.UNAVAILABLE, message, hint)
 
 
 def _plan_service(

@@ -16,8 +16,10 @@ from skillsight_model.adapters.adapter import fill_arguments
 from skillsight_model.checks.check import check_workspace
 from skillsight_model.checks.table import SERVICE_RULES
 from skillsight_model.services.catalog import Catalog, CatalogError, parse_json, read_catalog
+from skillsight_model.services.invocation import read_words
 from skillsight_model.services.service import Origin, Service
 from skillsight_model.services.slots import Slot, fill
+from skillsight_model.text import Span
 from skillsight_model.wording import code, span_of_time
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import services as wire
@@ -82,7 +84,7 @@ def check_catalog(session: Session, params: wire.CheckCatalogParams) -> wire.Che
         )
     try:
         with open(path, "rb") as file:
-            found = read_catalog(parse_json(file.read(limits.CATALOG_BYTES + 1)))
+            found = read_catalog(parse_json(file.read(limits.CATALOG_BYTES + 1), most_values=None))
     except CatalogError as error:
         hint = "A catalog has `version`, `tenantId`, `syncedAt` and `items`."
         raise SkillsightError(
@@ -107,6 +109,27 @@ def check_slots(session: Session, params: wire.CheckSlotsParams) -> wire.CheckSl
         for slot in filled.missing
     )
     return wire.CheckSlotsResult((*wrong, *missing))
+
+
+@implements(wire.READ_CALL)
+def read_call(session: Session, params: wire.ReadCallParams) -> wire.ReadCallResult:
+    keys = slot_keys(session, params.kind, params.id)
+    words = read_words(keys, params.words, Span(0, len(params.words)))
+    messages = [mistake.message for mistake in words.mistakes]
+    if params.kind == "adapter" and words.notes:
+        messages.append(f"{code(words.notes)} is not `name=value`.")
+    if messages:
+        message = " ".join(dict.fromkeys(messages))
+        raise SkillsightError(ErrorCode.INVALID_SLOTS, message, "Correct the call.")
+    return wire.ReadCallResult(
+        {argument.key: argument.value for argument in words.arguments}, words.notes
+    )
+
+
+def slot_keys(session: Session, kind: str, target_id: str) -> list[str]:
+    if kind == "adapter":
+        return [argument.name for argument in adapter_of(target_id).arguments]
+    return [slot.key for slot in service_of(session.workspace.snapshot, target_id).slots]
 
 
 def _offered(held: catalog.Cached | None) -> dict[str, Service]:

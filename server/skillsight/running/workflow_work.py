@@ -91,7 +91,8 @@ class Surroundings:
 
     async def _read_site(self, name: str, given: dict[str, str]) -> str:
         adapter = {key.lower(): adapter for key, adapter in self.sites.adapters.items()}[name]
-        filled = fill_arguments(adapter, given)
+        # An empty variable leaves its argument at the default.
+        filled = fill_arguments(adapter, {key: text for key, text in given.items() if text})
         if filled.missing:
             keys = listed(code(slot.key) for slot in filled.missing)
             raise StepError(f"{code(name)} needs {keys}.")

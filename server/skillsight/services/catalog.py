@@ -28,7 +28,7 @@ def cache_path(source: CatalogSource) -> Path:
 
 
 def cached(source: CatalogSource | None) -> Cached | None:
-    """None also for a cache that is damaged. The next sync replaces it."""
+    """Return the last good catalog. A damaged cache counts as none until the next sync."""
     try:
         path = cache_path(source) if source else None
         return _read(path, (status := path.stat()).st_mtime_ns, status.st_ino) if path else None
@@ -44,6 +44,7 @@ def _read(path: Path, *_: int) -> Cached:
 
 def sync(source: CatalogSource) -> str | None:
     """Replace the cache with the published catalog. Returns why that was not done."""
+    # `check` reads the cache through this module, and needs none of these.
     import asyncio
 
     from skillsight.store.database import Lock
@@ -56,7 +57,9 @@ def sync(source: CatalogSource) -> str | None:
         url = f"{url.rstrip('/')}/api/v1/public/tenants/{tenant}/client/bootstrap"
     lock = Lock(path.with_suffix(".lock"))
     try:
-        reply = asyncio.run(fetch_json("GET", url, source.token_env, source.timeout))
+        reply = asyncio.run(
+            fetch_json("GET", url, source.token_env, source.timeout, most_values=None)
+        )
         catalog = read_catalog(reply)
         lock.acquire()  # Or a slower process could put an older catalog over a newer one.
         held = cached(source)

@@ -12,6 +12,7 @@ from skillsight_model.services.local import read_declaration
 from skillsight_model.services.registry import Services, services
 from skillsight_model.services.service import Origin, Service
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.skill import SERVICE_FILE
 from skillsight_model.text import BOM
 from skillsight_model.wording import code, nearest, sentence
 from skillsight_model.workspace.snapshot import Snapshot
@@ -49,15 +50,24 @@ def service_of(snapshot: Snapshot, service_id: str) -> Service:
         raise SkillsightError(
             ErrorCode.NOT_FOUND, f"No service skill has the id {code(service_id)}.", hint
         )
+    require_enabled(snapshot, service)
+    return service
+
+
+def require_enabled(snapshot: Snapshot, service: Service) -> None:
     if service.enabled:
-        return service
-    message, hint = f"Its publisher has turned {code(service_id)} off.", "Ask them about it."
+        return
+    name = code(service.id)
+    message, hint = f"Its publisher has turned {name} off.", "Ask them about it."
+    if service.origin is Origin.LOCAL and service.fault:
+        path = os.path.join(snapshot.skills[service.skill_real].file.folder, SERVICE_FILE)
+        message = f"{name} cannot run, for a fault in {code(snapshot.layout.show(path), 400)}."
+        hint = "Correct it. `skillsight check` shows the line."
+        raise SkillsightError(ErrorCode.INVALID_FILE, f"{message} {service.fault}", hint)
     if service.fault:
-        message = f"The catalog's {code(service_id)} is unusable: {service.fault}"
-        hint = "Tell its publisher."
+        message, hint = f"The catalog's {name} is unusable: {service.fault}", "Tell its publisher."
     elif service.origin is Origin.LOCAL:
-        message = f"{code(service_id)} is turned off."
-        hint = "Take `enabled: false` out of its `service.yaml`."
+        message, hint = f"{name} is turned off.", "Take `enabled: false` out of its `service.yaml`."
     raise SkillsightError(ErrorCode.UNAVAILABLE, message, hint)
 
 

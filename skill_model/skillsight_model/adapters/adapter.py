@@ -94,7 +94,7 @@ def is_on_site(adapter: Adapter, url: str) -> bool:
 
 
 def fill_arguments(adapter: Adapter, given: Mapping[str, str]) -> Filled:
-    """Text is taken exactly as it is given. Empty text counts as not given."""
+    """Text is taken exactly as it is given. Emptying an argument takes its default away."""
     filled, names = Filled({}, {}, []), [declared.name for declared in adapter.arguments]
     for name in given:
         if name not in names:
@@ -104,6 +104,8 @@ def fill_arguments(adapter: Adapter, given: Mapping[str, str]) -> Filled:
             filled.problems[name] = f"{code(name)} is no argument of {code(adapter.id)}. {advice}"
     for argument in adapter.arguments:
         text = given.get(argument.name) or argument.default
+        if argument.default and given.get(argument.name) == "":
+            text = None if argument.required else ""
         if text is None:
             filled.missing.extend([argument.slot] if argument.required else [])
         elif expected := _expected_instead(adapter, argument, text):

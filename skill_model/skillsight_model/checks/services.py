@@ -1,6 +1,5 @@
 """Local service skills, and lines that call a service skill."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 
 from skillsight_model.findings import Finding
@@ -27,7 +26,7 @@ _HOLDERS = {
 def invalid_service(services: Services, skill: Skill) -> Iterator[Finding]:
     """A `service.yaml` is not a usable service skill, or has a slip in it.
 
-    An error keeps it out of the service skills; the skill beside it still works as a plain one. A
+    After an error `skillsight run` refuses the skill, though agents still load it as a plain one. A
     key that is nearly a known one, or a default that does not fit its slot, is a warning.
     """
     declared = declaration(skill)
@@ -60,22 +59,18 @@ def service_id_taken(services: Services, skill: Skill) -> Iterator[Finding]:
 def bad_slot(
     services: Services, document: Document, file_problem: FileProblem
 ) -> Iterator[Finding]:
-    """A call to a service skill has an unknown slot, or a value that does not fit.
+    """A call to a service skill has an unknown slot, or a value that is unclear or does not fit.
 
-    This rule runs on the documents that are open in an editor.
+    Such a call is not run. This rule runs on the documents that are open in an editor.
     """
     for call, filled in _calls(services, document, file_problem):
-        keys = [slot.key for slot in call.service.slots]
-        counts = Counter(argument.key for argument in call.arguments)
+        mistakes = call.mistakes
+        yield from (Finding(span, Severity.ERROR, message) for span, message in mistakes)
+        reported = {mistake.span for mistake in mistakes}
         for argument in call.arguments:
-            span = argument.span if argument.key in keys else argument.key_span
             problem = filled.problems.get(argument.key)
-            if not argument.closed:
-                problem = "The quote is never closed."
-            elif counts[argument.key] > 1:
-                span, problem = argument.key_span, f"{code(argument.key)} is given twice. Keep one."
-            if problem:
-                yield Finding(span, Severity.ERROR, problem)
+            if problem and reported.isdisjoint((argument.span, argument.key_span)):
+                yield Finding(argument.span, Severity.ERROR, problem)
 
 
 @rule("missing-slot")

@@ -35,7 +35,8 @@ class Catalog(NamedTuple):
         return sum(not each.fault for each in self.services)
 
 
-def parse_json(data: bytes) -> Any:
+def parse_json(data: bytes, most_values: int | None = limits.NODES) -> Any:
+    """Parse JSON within the limits. A catalog has no `most_values`, since its size bounds it."""
     if len(data) > limits.CATALOG_BYTES:
         raise CatalogError(f"It is larger than {limits.CATALOG_BYTES // limits.MIB} MiB.")
     too_deep = CatalogError(f"It has more than {limits.NESTING_LEVELS} levels.")
@@ -47,13 +48,13 @@ def parse_json(data: bytes) -> Any:
         raise CatalogError(f"It is not valid JSON ({error}).") from error
     level, nodes = [value], 0
     for _ in range(limits.NESTING_LEVELS + 1):
-        if (nodes := nodes + len(level)) > limits.NODES:
-            raise CatalogError(f"It has more than {limits.NODES:,} values.")
+        if most_values and (nodes := nodes + len(level)) > most_values:
+            raise CatalogError(f"It has more than {most_values:,} values.")
+        containers = (node for node in level if isinstance(node, dict | list))
         level = [
-            one
-            for each in level
-            if isinstance(each, dict | list)
-            for one in (each.values() if isinstance(each, dict) else each)
+            child
+            for node in containers
+            for child in (node.values() if isinstance(node, dict) else node)
         ]
     if level:
         raise too_deep

@@ -17,12 +17,14 @@ class Declared(NamedTuple):
     findings: list[Finding]
     """An error among them makes the service skill unusable."""
     id_span: Span = START
+    id: str = ""
+    """The id that the file claims, if that can be read, even when it is unusable."""
 
 
 def read_declaration(
     document: Document, name: str, description: str, origin: Origin = Origin.LOCAL
 ) -> Declared:
-    """What is left out comes from the skill's name and description."""
+    """Read a `service.yaml`. What it leaves out comes from the skill's name and description."""
     text = document.text
     if isinstance(tree := parse_definition(document), Unreadable):
         return Declared(None, [Finding(tree.span, Severity.ERROR, tree.reason)])
@@ -49,7 +51,8 @@ def read_declaration(
         for key in tree.repeated_keys
     ]
     is_unusable = any(finding.severity is Severity.ERROR for finding in findings)
-    return Declared(None if is_unusable else service, findings, _span(text, tree.root, ("id",)))
+    id_span, claimed_id = _span(text, tree.root, ("id",)), service.id if service else ""
+    return Declared(None if is_unusable else service, findings, id_span, claimed_id)
 
 
 def _plain(node: Node) -> object:
@@ -66,7 +69,7 @@ def _plain(node: Node) -> object:
 
 
 def _span(text: str, node: Node | None, trail: Trail) -> Span:
-    """The first line of what a trail leads to, or of the last thing on it that is there."""
+    """Return the first line of what a trail leads to, or of the last thing on it that is there."""
     start = 0
     for step in trail:
         if isinstance(node, Sequence) and isinstance(step, int):
@@ -74,7 +77,7 @@ def _span(text: str, node: Node | None, trail: Trail) -> Span:
             start = node.span.start
         elif isinstance(node, Mapping) and step in node.values:
             value = node.values[str(step)]
-            start, node = next(key for key, each in node.pairs if each is value).span.start, value
+            start, node = next(key for key, child in node.pairs if child is value).span.start, value
         else:
             break
     return Span(start, line_at(text, start).end)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from skillsight_model.adapters.rows import Rows
@@ -56,16 +56,23 @@ def _block(tag: str, text: str, attributes: str = "") -> str:
     return f"<{tag}{attributes}>\n{_inert(text.strip())}\n</{tag}>"
 
 
-def with_values(body: str, service: Service, material: Material) -> str:
-    """`$key` becomes a slot's value and `$ARGUMENTS` the notes, in one pass."""
-    known = {slot.key: material.values.get(slot.key, "") for slot in service.slots} | {
-        "ARGUMENTS": material.notes
-    }
-    keys = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+def _placeholders(keys: Iterable[str]) -> re.Pattern[str]:
+    choices = "|".join(map(re.escape, sorted(keys, key=len, reverse=True)))
     # In Chinese no space follows a word, so only ASCII makes a longer name of a key.
-    return re.sub(
-        rf"(?<!\\)\$({keys})(?![A-Za-z0-9_])", lambda found: _inert(known[found[1]]), body
-    )
+    return re.compile(rf"(?<!\\)\$({choices})(?![A-Za-z0-9_])")
+
+
+def slots_in(body: str, service: Service) -> list[str]:
+    """Return the keys of the slots for which a skill's body has a `$key`."""
+    keys = [slot.key for slot in service.slots]
+    return list(dict.fromkeys(_placeholders(keys).findall(body))) if keys else []
+
+
+def with_values(body: str, service: Service, material: Material) -> str:
+    """Replace each `$key` by its slot's value, and `$ARGUMENTS` by the notes, in one pass."""
+    values = {slot.key: material.values.get(slot.key, "") for slot in service.slots}
+    values["ARGUMENTS"] = material.notes
+    return _placeholders(values).sub(lambda placeholder: _inert(values[placeholder[1]]), body)
 
 
 def compose(service: Service, material: Material, instructions: str = "", base: str = "") -> str:
@@ -74,7 +81,7 @@ def compose(service: Service, material: Material, instructions: str = "", base: 
     parts += [f"Theme: {service.theme}"] if service.theme else []
     for slot in service.slots:
         names = f' key="{attribute(slot.key)}" label="{attribute(slot.label)}"'
-        parts.append(_block("input", material.values.get(slot.key, "(not given)"), names))
+        parts.append(_block("input", material.values.get(slot.key) or "(not given)", names))
         parts += (
             [_block("file", material.files[slot.key], names)] if slot.key in material.files else []
         )
@@ -88,21 +95,21 @@ def compose(service: Service, material: Material, instructions: str = "", base: 
     else:
         parts.append(_NOW)
     # The task comes after its material, where a model is least likely to lose sight of it.
-    parts += [_HONESTY, "\n".join(f"- {each}" for each in service.guidelines)]
+    parts += [_HONESTY, "\n".join(f"- {guideline}" for guideline in service.guidelines)]
     if instructions:
         parts += [f"Relative paths below count from {attribute(base)}."] if base else []
         parts.append(with_values(instructions, service, material).strip())
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def rows_part(adapter_id: str, found: Rows, fetched_at: str) -> str:
-    """What follows the prompt once an adapter has run."""
+def rows_part(adapter_id: str, fetched: Rows, fetched_at: str) -> str:
+    """Return what follows the prompt once an adapter has run."""
     lines, room = [], _ROWS_CHARACTERS
-    for row in found.rows:
+    for row in fetched.rows:
         line = json.dumps(row, ensure_ascii=False)
         if (room := room - len(line)) >= 0:
             lines.append(line)
     text = "\n".join(lines) or "(none)"
     names = f' adapter="{attribute(adapter_id)}" fetched="{fetched_at}"'
-    cut = f" Only {len(lines)} of {len(found.rows)} rows fit here; say so." if room < 0 else ""
+    cut = f" Only {len(lines)} of {len(fetched.rows)} rows fit here; say so." if room < 0 else ""
     return f"\n{_block('rows', text, names)}\n\n{_CITE}{cut}\n"

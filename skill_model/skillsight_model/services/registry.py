@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from skillsight_model.findings import Finding
 from skillsight_model.rules import Severity
 from skillsight_model.services.local import Declared, read_declaration
-from skillsight_model.services.service import Service
+from skillsight_model.services.service import Origin, Service
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import START
 from skillsight_model.wording import sentence
@@ -14,7 +14,8 @@ from skillsight_model.workspace.standing import standing, strength, traits
 from skillsight_model.workspace.verdicts import State
 
 Services = Mapping[str, Service]
-"""By id, in the order in which they are shown. Those that a publisher turned off are included."""
+"""By id, in the order in which they are shown. Those that are unusable or turned off are
+included, so that nothing else runs under their ids."""
 
 
 def declaration(skill: Skill) -> Declared | None:
@@ -24,28 +25,38 @@ def declaration(skill: Skill) -> Declared | None:
         message = f"{sentence(fault.what)} {sentence(fault.cure)}"
         return Declared(None, [Finding(START, Severity.ERROR, message)])
     if declaration not in skill.memo:
-        found = read_declaration(
-            skill.file.service.document, skill.name, traits(skill).description or skill.name
-        )
-        own = found.service and found.service._replace(skill_real=skill.file.real)
-        skill.memo[declaration] = found._replace(service=own)
+        description = traits(skill).description or skill.name
+        read = read_declaration(skill.file.service.document, skill.name, description)
+        own = read.service and read.service._replace(skill_real=skill.file.real)
+        skill.memo[declaration] = read._replace(service=own)
     declared: Declared = skill.memo[declaration]
     return declared
 
 
+def local_service(skill: Skill) -> Service | None:
+    """Return the service skill that a skill declares. An unusable one has only its id and fault."""
+    declared = declaration(skill)
+    if declared is None or declared.service:
+        return declared.service if declared else None
+    errors = (finding for finding in declared.findings if finding.severity is Severity.ERROR)
+    return Service(
+        declared.id or skill.name,
+        Origin.LOCAL,
+        enabled=False,
+        fault=next(errors).message,
+        skill_real=skill.file.real,
+    )
+
+
 def services(snapshot: Snapshot, published: tuple[Service, ...]) -> Services:
-    """The first with an id keeps it, so nothing local can pass for a published service skill."""
-    found: dict[str, Service] = {}
+    """Return all by id. The first keeps an id, so nothing local can pass for a published one."""
+    by_id: dict[str, Service] = {}
     for service in (*published, *snapshot.once(services, lambda: _local(snapshot))):
-        found.setdefault(service.id, service)
-    return found
+        by_id.setdefault(service.id, service)
+    return by_id
 
 
 def _local(snapshot: Snapshot) -> list[Service]:
-    declaring = (each for each in snapshot.skills.values() if each.file.service and each.listed)
-    active = (
-        each
-        for each in sorted(declaring, key=strength)
-        if standing(snapshot, each).state is State.ACTIVE
-    )
-    return [found.service for skill in active if (found := declaration(skill)) and found.service]
+    declaring = (skill for skill in snapshot.skills.values() if skill.file.service and skill.listed)
+    active = (skill for skill in declaring if standing(snapshot, skill).state is State.ACTIVE)
+    return list(filter(None, map(local_service, sorted(active, key=strength))))

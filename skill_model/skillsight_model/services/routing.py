@@ -63,7 +63,8 @@ def route_service(snapshot: Snapshot, facts: Facts, service: Service, material: 
     own = snapshot.skills.get(service.skill_real)
     call, site_lacks = None, list[Lack]()
     if service.site and facts.sites and way is not Way.CLOUD_RUN:
-        call, site_lacks = route_binding(facts.sites, service.site, material.values, way is Way.JOB)
+        values = {key: value for key, value in material.values.items() if value}
+        call, site_lacks = route_binding(facts.sites, service.site, values, way is Way.JOB)
     asks_agent = way is not Way.CLOUD_RUN and not (call and service.only_rows)
     lacks = [
         *(agent_lacks(snapshot, facts) if asks_agent else ()),

@@ -85,13 +85,13 @@ class SiteBinding(NamedTuple):
 class Service(NamedTuple):
     id: str
     origin: Origin
-    title: str
-    summary: str
-    category: str
-    version: str
-    runner: str
-    binding: str
-    location: str
+    title: str = ""
+    summary: str = ""
+    category: str = ""
+    version: str = ""
+    runner: str = ""
+    binding: str = ""
+    location: str = ""
     slots: tuple[Slot, ...] = ()
     enabled: bool = True
     fault: str = ""

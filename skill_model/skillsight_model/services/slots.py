@@ -1,7 +1,7 @@
 """Slots, and the values that fit them. A type of slot is one entry in `SLOT_TYPES`."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from skillsight_model.services.schedule import EXAMPLES, is_too_frequent, parse_schedule
@@ -32,7 +32,7 @@ class Slot(NamedTuple):
 
     @property
     def suggestions(self) -> tuple[Option, ...]:
-        return self.options or tuple(Option(each, each) for each in SLOT_TYPES[self.type].examples)
+        return self.options or tuple(Option(text, text) for text in SLOT_TYPES[self.type].examples)
 
 
 class MisfitError(ValueError):
@@ -41,7 +41,7 @@ class MisfitError(ValueError):
 
 class SlotType(NamedTuple):
     clean: Callable[[Slot, str], str]
-    """The value in its usual form. It raises `MisfitError` for one that does not fit."""
+    """Returns the value in its usual form. It raises `MisfitError` for one that does not fit."""
     examples: tuple[str, ...] = ()
 
 
@@ -61,10 +61,10 @@ def _url(slot: Slot, value: str) -> str:
 
 def _choice(slot: Slot, value: str) -> str:
     """An option's label is as good as its value."""
-    for option in sorted(slot.options, key=lambda each: each.value != value):
+    for option in sorted(slot.options, key=lambda option: option.value != value):
         if value.casefold() in (option.value.casefold(), option.label.casefold()):
             return option.value
-    wanted = listed([code(each.value) for each in slot.options] or [""], "or")
+    wanted = listed([code(option.value) for option in slot.options] or [""], "or")
     return _require(not slot.options, wanted, _line(slot, value))
 
 
@@ -103,32 +103,39 @@ SLOT_TYPES = {
 
 class Filled(NamedTuple):
     values: dict[str, str]
-    """Those that fit, defaults included, in the order of the slots."""
+    """The values that fit, defaults included, in the order of the slots."""
     problems: dict[str, str]
     """What is wrong, by the key that was given."""
     missing: list[Slot]
 
 
+def unknown_slot(key: str, keys: Collection[str]) -> str:
+    advice = f"The nearest is {code(nearest(key, keys) or '')}." if keys else "It has none."
+    return f"{code(key)} is not a slot of this skill. {advice}"
+
+
 def fill(
     slots: Sequence[Slot], given: Mapping[str, str], file_problem: Callable[[str, bool], str | None]
 ) -> Filled:
-    """`file_problem` says why a path will not do. It also learns whether the path is a default."""
-    filled, keys = Filled({}, {}, []), [slot.key for slot in slots]
-    for key in given:
-        if key not in keys:
-            advice = f"The nearest is {code(nearest(key, keys) or '')}." if keys else "It has none."
-            filled.problems[key] = f"{code(key)} is not a slot of this skill. {advice}"
+    """Give each slot its value. One that is left out gets its default, and an empty one does not.
+
+    `file_problem` says why a path will not do. It also learns whether the path is a default.
+    """
+    keys = [slot.key for slot in slots]
+    filled = Filled({}, {key: unknown_slot(key, keys) for key in given if key not in keys}, [])
     for slot in slots:
-        typed = given.get(slot.key, "").strip()
-        if not (value := typed or slot.default.strip()):
-            filled.missing.extend([slot] if slot.required else [])
+        if not (value := given.get(slot.key, slot.default).strip()):
+            if slot.required:
+                filled.missing.append(slot)
+            elif slot.default.strip():  # A job, or running it again, must not bring that back.
+                filled.values[slot.key] = ""
             continue
         try:
             value = SLOT_TYPES[slot.type].clean(slot, value)
         except MisfitError as wanted:
             filled.problems[slot.key] = f"{code(slot.key)} takes {wanted}, not {code(value, 40)}."
             continue
-        if slot.type == FILE and (problem := file_problem(value, not typed)):
+        if slot.type == FILE and (problem := file_problem(value, slot.key not in given)):
             filled.problems[slot.key] = f"{code(slot.key)} takes a text file. {problem}"
         else:
             filled.values[slot.key] = value
