@@ -106,8 +106,8 @@ async def test_an_unclear_call_line_cannot_be_run(editor, model, options):
             await editor.ask(command["command"], *command["arguments"])
         actions = await editor.actions("notes.md", 0)
         assert [action for action in actions if "command" in action] == []
-    editor.type("notes.md", "/report audience = customers")
-    assert "`audience=value`" in (await editor.shows("notes.md", "bad-slot"))[0].message
+    editor.open("other.md", "/report audience = customers")
+    assert "`audience=value`" in (await editor.shows("other.md", "bad-slot"))[0].message
     assert model.requests == []
 
 
