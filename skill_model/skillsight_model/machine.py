@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath, PurePosixPath, PureWindowsPath
 from typing import Literal, NamedTuple, Protocol
 
+from skillsight_model.wording import code
+
 Platform = Literal["linux", "macos", "windows"]
 
 
@@ -23,6 +25,14 @@ class Machine(NamedTuple):
         for part in joined.relative_to(resolved).parts:
             resolved = resolved.parent if part == ".." else resolved / part
         return resolved
+
+    def shorten(self, path: PurePath, base: PurePath, in_project: bool) -> str:
+        """A path as a user writes it: from `base` if it is the project's, else from `~`."""
+        if in_project and base != self.home:
+            return relative(path, base)
+        return (
+            f"~/{relative(path, self.home)}" if path.is_relative_to(self.home) else path.as_posix()
+        )
 
     def variable_path(self, name: str) -> PurePath | None:
         return self.resolve(value, self.home) if (value := self.env.get(name)) else None
@@ -54,6 +64,14 @@ class Files(Protocol):
 
     def exists(self, path: PurePath) -> bool: ...
 
+    def is_file(self, path: PurePath) -> bool: ...
+
+    def real(self, path: PurePath) -> PurePath:
+        """The path with its links resolved."""
+
+    def folders(self, parent: PurePath, holding: str = "") -> Sequence[str]:
+        """The sorted names of a folder's subfolders, or only of those in which `holding` exists."""
+
 
 class Place(NamedTuple):
     """An agent's surroundings when it starts in one folder."""
@@ -77,6 +95,26 @@ class Place(NamedTuple):
     def climb(self) -> tuple[PurePath, ...]:
         """The folders up to the repository root, or up to the top of the file system."""
         return self.repository() or (self.start, *self.start.parents)
+
+    def main_checkout(self) -> PurePath | None:
+        """Where the start lies in a linked worktree, the checkout that holds its repository."""
+        top = self.project()[-1]
+        pointer = self.files.text(top / ".git") if self.files.is_file(top / ".git") else None
+        if not pointer or not pointer.startswith("gitdir:"):
+            return None
+        record = self.machine.resolve(pointer.removeprefix("gitdir:").strip(), top)
+        # A submodule has no `commondir`, and that of a bare repository leads to no checkout.
+        common = self.machine.resolve(
+            (self.files.text(record / "commondir") or ".").strip(), record
+        )
+        return common.parent if common != record and common.name == ".git" else None
+
+    def quote(self, path: PurePath) -> str:
+        """A path for a message, as its user would write it."""
+        in_project = path.is_relative_to(self.main_checkout() or self.start) or path.is_relative_to(
+            self.project()[-1]
+        )
+        return code(self.machine.shorten(path, self.start, in_project), 200)
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -20,6 +20,15 @@ class Files(dict):
     def exists(self, path):
         return str(path) in self
 
+    def is_file(self, path):
+        return bool(self.text(path))
+
+    def real(self, path):
+        return path
+
+    def folders(self, parent, holding=""):
+        return []
+
 
 def roots(machine, start, files=None):
     layout = lay_out(

@@ -24,9 +24,7 @@ _LOADED = ("active", "contested")
 
 @implements(wire.WHY)
 def why(session: Session, params: wire.WhyParams) -> wire.WhyResult:
-    if params.all:
-        session.workspace.with_hosts(*HOSTS)
-    snapshot = session.workspace.survey()
+    snapshot = session.workspace.with_near_misses(*(HOSTS if params.all else ()))
     name = params.name
     skills = explain.copies(snapshot, name) or explain.copies(snapshot, name.lstrip("/$"))
     if not skills:

@@ -93,6 +93,7 @@ class DiskFiles:
     def __init__(self) -> None:
         self.projects: Sequence[str] = ()
         self.asked: dict[str, bool] = {}
+        self.listed: set[str] = set()
         self.unreadable: list[Finding] = []
         self._texts: dict[PurePath, str | None] = {}
 
@@ -100,6 +101,26 @@ class DiskFiles:
         if (name := str(path)) not in self.asked:
             self.asked[name] = os.path.exists(name)
         return self.asked[name]
+
+    def is_file(self, path: PurePath) -> bool:
+        return self.exists(path) and os.path.isfile(path)
+
+    def real(self, path: PurePath) -> PurePath:
+        return PurePath(os.path.realpath(path))
+
+    def folders(self, parent: PurePath, holding: str = "") -> list[str]:
+        if not self.exists(parent):
+            return []
+        self.listed.add(folder := str(parent))
+        try:
+            names = os.listdir(folder)
+        except OSError:
+            return []
+        # A root may hold thousands of skills, and `os.path` would take several times as long.
+        ending = f"{os.sep}{holding or os.curdir}"
+        return sorted(
+            name for name in names if os.access(f"{folder}{os.sep}{name}{ending}", os.F_OK)
+        )
 
     def text(self, path: PurePath) -> str | None:
         if path not in self._texts:

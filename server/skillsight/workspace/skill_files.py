@@ -22,6 +22,12 @@ class SkillReader:
         self._plugins: dict[str, str | None] = {}
         self._documents: dict[str, tuple[object, Document | Fault]] = {}
 
+    def copy(self) -> "SkillReader":
+        """A reader that knows the same texts, and whose later work does not touch this one."""
+        reader = SkillReader()
+        reader._documents = dict(self._documents)
+        return reader
+
     def rests_on(self, paths: Collection[str]) -> bool:
         """Whether one of these paths is a manifest above skills, or its folder."""
         return any(each in paths or os.path.dirname(each) in paths for each in self.manifests.asked)
@@ -44,7 +50,9 @@ class SkillReader:
             leads_outside(each.location.path, real, projects) for each in finds
         ):
             fault = fault or faults.outside_link(real)
-        if not fault:
+        if (command := location.root.command) and command.text:
+            document = Document(command.text)
+        elif not fault:
             read, size = self._read(real)
             fault, document = (None, read) if isinstance(read, Document) else (read, EMPTY)
         plugin = None

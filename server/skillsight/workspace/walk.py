@@ -63,14 +63,17 @@ def walk_branch(
 
 
 def broken_root(root: Root) -> Branch | None:
-    """What stands in place of a root's folder, if that is a link gone wrong."""
-    fault = _stand_in(root.path)
+    """What stands in place of a root's folder: a lone command, or a link gone wrong."""
     real, name = real_entry(root.path), os.path.basename(root.path)
-    return (
-        Branch([Found(Location(root, root.path, real, ".", name), fault=fault)], (), (), 1)
-        if fault
-        else None
-    )
+    if root.kind is RootKind.COMMANDS and (
+        root.command or (name.endswith(".md") and os.path.isfile(root.path))
+    ):
+        called = root.command.name if root.command else name.removesuffix(".md")
+        location = Location(root, root.path, os.path.realpath(real), ".", called, name)
+        return Branch([Found(location)], (), (), 1)
+    fault = _stand_in(root.path)
+    location = Location(root, root.path, real, ".", name)
+    return Branch([Found(location, fault=fault)], (), (), 1) if fault else None
 
 
 def _stand_in(path: str) -> Fault | None:
@@ -111,8 +114,6 @@ class _Walk:
             files: set[str] = set()
             self._add_file(folder, entries.pop(skill_file), files)
             folder = folder._replace(bundles=(*folder.bundles, (len(folder.parts), files)))
-            if self._root.kind is RootKind.COMMANDS:
-                return
         for name in sorted(entries, reverse=True):
             self.visit(folder, entries[name])
 
@@ -147,6 +148,9 @@ class _Walk:
         elif folder.bundles:
             for depth, files in folder.bundles:
                 files.add("/".join((*folder.parts[depth:], entry.name)))
+            # A SKILL.md hides the commands beside it, but not those in folders below.
+            if self._root.kind is RootKind.COMMANDS and folder.bundles[-1][0] < len(folder.parts):
+                self._stray(folder, entry)
         else:
             self._stray(folder, entry)
 

@@ -48,6 +48,7 @@ class Workspace:
         self._loose: dict[tuple[str, frozenset[str]], RootScan] = {}
         self._named_starts: set[str] = set()
         self._asked_hosts: set[str] = set()
+        self._near_misses = False
         self._finds: dict[str, list[Found]] = {}
         self._mode: str | None = None
         self._snapshot: Snapshot | None = None
@@ -87,6 +88,16 @@ class Workspace:
                     (str(folder), frozenset()), RootScan(loose_root(folder, folder))
                 )
             return self.refresh(())
+
+    def with_near_misses(self, *host_ids: str) -> Snapshot:
+        """A snapshot apart, for one answer: a survey, and all that agents just fail to reach."""
+        wider = Workspace(self._folders)
+        with self._lock:
+            wider._reader, wider._mode = self._reader.copy(), self._mode
+            wider._named_starts = set(self._named_starts)
+            wider._loose = {key: RootScan(scan.root, key[1]) for key, scan in self._loose.items()}
+        wider._near_misses, wider._asked_hosts = True, set(host_ids)
+        return wider.survey()
 
     def include(self, paths: Iterable[str]) -> Snapshot:
         """Also take in the skills at these paths, wherever they are."""
@@ -180,6 +191,7 @@ class Workspace:
             starts,
             BUILTINS,
             self._asked_hosts,
+            self._near_misses,
         )
         if self._mode and self._mode in layout.settings.modes:
             layout = layout._replace(settings=layout.settings._replace(mode_id=self._mode))

@@ -13,7 +13,7 @@ from skillsight_model.checks import (
 )
 from skillsight_model.faults import fences, files, syntax
 from skillsight_model.faults import fields as field_faults
-from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts import HOSTS, plugins
 from skillsight_model.hosts.parsers import settings_files
 from skillsight_model.rules import AnyRule
 from skillsight_model.workflows import rules as workflows
@@ -61,9 +61,11 @@ _RAISED_BY_READERS: tuple[AnyRule, ...] = (
     field_faults.too_long,
     field_faults.unsupported_feature,
     field_faults.wrong_type,
+    files.astray_in_plugin,
     files.crowded_root,
     files.dangling_link,
     files.file_name,
+    files.leaves_plugin,
     files.link_as_text,
     files.linked_file,
     files.not_utf8,
@@ -73,7 +75,9 @@ _RAISED_BY_READERS: tuple[AnyRule, ...] = (
     files.too_large,
     files.unreadable_file,
     files.wrong_depth,
+    plugins.rejected_manifest,
     settings_files.bad_setting,
+    settings_files.idle_setting,
     suppression.limit_reached,
     syntax.duplicate_key,
     syntax.invalid_yaml,

@@ -117,6 +117,32 @@ def wrong_depth(location: Location) -> Fault:
     return Fault(START, f"{SKILL_FILE} lies directly in the root", "give it a folder of its own")
 
 
+@rule("astray-in-plugin")
+def astray_in_plugin(plugin: str) -> Fault:
+    """The skill lies in a plugin, but not where the agent looks for the plugin's skills.
+
+    Claude Code looks one folder below `skills/` and below each folder that the manifest or the
+    marketplace names under `skills`. A named folder that has a SKILL.md is one skill. In Codex,
+    the folders that the manifest names take the place of `skills/`.
+    """
+    what = (
+        f"it lies in the plugin {code(plugin)}, but is neither among the skills that are read "
+        "from `skills/` nor named in its manifest"
+    )
+    return Fault(START, what, "name its folder under `skills` in the plugin's manifest")
+
+
+@rule("link-leaves-plugin")
+def leaves_plugin(plugin: str) -> Fault:
+    """A plugin reaches the skill through a link that leads out of the plugin.
+
+    Claude Code does not follow such a link in an installed plugin. In a marketplace that is a local
+    folder, a link may lead anywhere in that marketplace.
+    """
+    what = f"a link to it leads out of the plugin {code(plugin)}"
+    return Fault(START, what, "put a copy into the plugin")
+
+
 @rule("skipped-folder")
 def skipped_folder(name: str) -> Fault:
     """The skill lies in a folder that an agent does not enter.

@@ -1,10 +1,10 @@
 """What an ecosystem's module has to say about its agent. The rest of the model only reads this."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum, StrEnum
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from skillsight_model.findings import Finding
 from skillsight_model.hosts.arguments import Call
@@ -16,12 +16,24 @@ from skillsight_model.skills.skill import Companion, SkillFile
 
 ANY_DEPTH = range(1_000_000)
 ONE_FOLDER = range(1, 2)
+ROOT_ITSELF = range(1)
+NOWHERE = range(0)
 
 
 class Evidence(StrEnum):
     OBSERVED = "observed"
     SOURCE = "source"
     DOCUMENTATION = "documentation"
+
+
+class Gate(NamedTuple):
+    """What stops many skills at once, such as a plugin that is off or a folder without trust."""
+
+    reason: str
+    cure: str
+    """Both are whole sentences."""
+    state: Literal["dropped", "disabled", "unknown"] = "dropped"
+    """The state of a skill that is not loaded for this reason."""
 
 
 class Scan(NamedTuple):
@@ -37,6 +49,17 @@ class Scan(NamedTuple):
     max_folders: int | None = None
     namespace: str = ""
     """The plugin whose name goes before each skill's."""
+    gate: Gate | None = None
+    """Why it loads nothing from this root."""
+    switchable: bool = True
+    """Whether switches reach the skills here."""
+    confined_to: str = ""
+    """The real folder that a link may not leave."""
+    inside_skills: bool = True
+    """Whether a file inside another skill's folder is a candidate at all."""
+
+
+Searched = tuple[Root, Scan]
 
 
 class Exposure(Enum):
@@ -54,6 +77,10 @@ class Switch(NamedTuple):
     exposure: Exposure
     name: re.Pattern[str] | None = None
     path: str | None = None
+    idle: str = ""
+    """Why it has no effect, as a clause."""
+    setting: str = ""
+    """Its key in the file, where a user could not guess that."""
 
 
 class Setup(NamedTuple):
@@ -71,6 +98,10 @@ class Setup(NamedTuple):
     listing_characters: int | None = None
     """How much of all names and descriptions the model is shown."""
     entry_characters: int | None = None
+    withheld: Gate | None = None
+    """Why its model is shown no skill at all."""
+    builtins: bool = True
+    """Whether its own built-in skills are loaded."""
 
 
 class Reading(NamedTuple):
@@ -163,6 +194,10 @@ class Host(NamedTuple):
     """Where its own files name a skill, and the variables with which they start a path."""
     presumed: bool = False
     """Whether it counts for a skill that has no owner, as long as there is no `hosts` setting."""
+    near_misses: Callable[[Place], Iterable[Searched]] = lambda place: ()
+    """Where it does not look though a user may think so. Only `why` searches there."""
+    switch_rule: str = ""
+    """Why a switch misses a skill that it names in another way, as a clause."""
 
     @property
     def observed(self) -> bool:

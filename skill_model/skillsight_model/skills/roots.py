@@ -18,9 +18,18 @@ class Level(StrEnum):
 class RootKind(Enum):
     SKILLS = "skills"
     COMMANDS = "commands"
-    """Each Markdown file counts as a skill."""
+    """Each Markdown file counts as a skill. The root may be one such file."""
     LOOSE = "loose"
     """A workspace folder or a named path, for the skills in it that lie in no root."""
+
+
+class Command(NamedTuple):
+    """One command that a plugin's manifest declares by name."""
+
+    name: str
+    description: str
+    text: str = ""
+    """All of it, if the manifest spells it out and there is no file."""
 
 
 class Root(NamedTuple):
@@ -43,6 +52,10 @@ class Root(NamedTuple):
     """How many folders above `start` it lies."""
     rank: int = 0
     """Its place among all roots, strongest first."""
+    command: Command | None = None
+    """Set if the root is just this command."""
+    spare: bool = False
+    """Whether it holds other versions of skills, which are worth showing only where they differ."""
 
 
 class Location(NamedTuple):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from skillsight_model.faults import files
 from skillsight_model.hosts import specification
-from skillsight_model.hosts.host import Exposure, Host
+from skillsight_model.hosts.host import Exposure, Host, Switch
+from skillsight_model.machine import is_within
 from skillsight_model.modes import Availability, Mode
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.roots import Level
@@ -15,7 +16,14 @@ from skillsight_model.wording import code, listed, sentence
 from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import Standing, strength, why_stronger
-from skillsight_model.workspace.verdicts import State, Verdict, if_installed, unread_fault, verdict
+from skillsight_model.workspace.verdicts import (
+    State,
+    Verdict,
+    if_installed,
+    in_plugins,
+    unread_fault,
+    verdict,
+)
 
 _NAMED_RIVALS = 3
 
@@ -38,10 +46,22 @@ def copies(snapshot: Snapshot, name: str) -> list[Skill]:
             yield from (judged.reading.name for judged in verdicts if judged)
 
     rooted = set(snapshot.called(name))
-    found = [skill for skill in snapshot.skills.values() if name in names(skill)]
+    rooted.update(*(in_plugins(snapshot, view, name) for view in snapshot.all_views()))
+    found = _without_spares([skill for skill in snapshot.skills.values() if name in names(skill)])
     if keyed := next((skill for skill in found if skill.key == name != skill.name), None):
         return copies(snapshot, keyed.name)
     return sorted(found, key=lambda skill: (not skill.listed, strength(skill), skill.path))
+
+
+def _without_spares(skills: list[Skill]) -> list[Skill]:
+    """Another version of a plugin is left out where it has the same text as a copy that counts."""
+    spares = [skill for skill in skills if all(at.root.spare for at in skill.locations)]
+    kept = [skill for skill in skills if skill not in spares]
+    return kept + [
+        spare
+        for spare in spares
+        if not any(spare.document.same_text(skill.document) for skill in kept)
+    ]
 
 
 def paths_of(layout: Layout, skills: Iterable[Skill]) -> str:
@@ -106,14 +126,13 @@ def explain_unlisted(skill: Skill) -> Explanation:
 
 def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
     reading, host = found.reading, found.host
-    if found.state in (State.DROPPED, State.UNKNOWN):
-        effect = Effect.DROPS if found.state is State.DROPPED else Effect.UNKNOWN
+    if found.gate or found.state in (State.DROPPED, State.UNKNOWN):
+        effect = Effect.UNKNOWN if found.state is State.UNKNOWN else Effect.DROPS
         faults = [fault for fault in reading.faults if fault.effect is effect]
-        return Explanation(
-            " ".join(sentence(fault.what) for fault in faults),
-            " ".join(sentence(fault.cure) for fault in faults),
-        )
-    setting = code(layout.show(found.switch.file), 200) if found.switch else ""
+        stops = [found.gate[:2]] if found.gate else []
+        stops += [(sentence(fault.what), sentence(fault.cure)) for fault in faults]
+        return Explanation(*(" ".join(sentences) for sentences in zip(*stops, strict=True)))
+    setting = _setting(layout, found.switch) if found.switch else ""
     if found.state is State.DISABLED:
         if found.exposure is Exposure.OFF:
             return Explanation(f"It is turned off in {setting}.", "Remove that setting.")
@@ -124,7 +143,11 @@ def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
     reasons = [
         f"{sentence(fault.what)} {host.label} {fault.effect.phrase()}." for fault in reading.faults
     ]
-    if found.exposure is Exposure.HIDDEN:
+    cures = [sentence(fault.cure) for fault in reading.faults]
+    if found.withheld:
+        reasons.append(found.withheld.reason)
+        cures.append(found.withheld.cure)
+    elif found.exposure is Exposure.HIDDEN:
         reasons.append(f"{setting} keeps it from the model.")
     elif reading.hidden:
         reasons.append(f"The model does not see it, as {reading.hidden}.")
@@ -132,8 +155,17 @@ def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
         reasons.append(f"{setting} shows the model its name only.")
     if not reading.user_invocable:
         reasons.append("It is not in the menu.")
-    cure = " ".join(sentence(fault.cure) for fault in reading.faults)
-    return Explanation(" ".join(reasons) or "Loaded and offered to the model.", cure)
+    reasons = reasons or ["Loaded and offered to the model."]
+    if idle := found.idle_switch:
+        reasons.append(
+            f"The setting for it in {_setting(layout, idle)} has no effect: {idle.idle}."
+        )
+    return Explanation(" ".join(reasons), " ".join(cures))
+
+
+def _setting(layout: Layout, switch: Switch) -> str:
+    file = code(layout.show(switch.file), 200)
+    return f"{code(switch.setting, 200)} in {file}" if switch.setting else file
 
 
 def explain_clash(layout: Layout, found: Verdict, cites: bool = True) -> Explanation:
@@ -166,6 +198,16 @@ def explain_unseen(layout: Layout, view: HostView, skill: Skill) -> Explanation:
     from_its_start = (other for other in layout.views[root.start] if other.host is host)
     if not skill.loose and any(root.path in other.scans for other in from_its_start):
         start = code(layout.show(root.start), 200)
+        if layout.main_checkout and root.start == str(layout.main_checkout):
+            reason = "It lies in the main checkout, and not in this worktree."
+            return Explanation(reason, "Commit it there, and merge that here.")
+        if is_within(layout.projects[0], root.start) and root.start != layout.projects[0]:
+            top = "this repository's top" if layout.in_repository else "the start folder"
+            reason = f"It lies above {top}, and {host.label} looks no higher."
+            into = code(layout.show(home_for(layout, view, skill)), 200)
+            return Explanation(
+                reason, f"Start it in {start}, or link the skill's folder into {into}."
+            )
         reason = f"It does not look in {start} at start. {host.below_start}"
         return Explanation(reason.strip(), f"Start it in {start}.")
     reason = (

@@ -47,6 +47,10 @@ class Layout(NamedTuple):
     settings: Settings
     unreadable: tuple[Finding, ...] = ()
     """Settings files that are there but could not be read."""
+    main_checkout: PurePath | None = None
+    """Set if the first workspace folder lies in a linked worktree."""
+    in_repository: bool = False
+    """Whether the first workspace folder lies in a repository."""
 
     def settings_findings(self) -> list[Finding]:
         """What is wrong in our settings, and in those of the agents in use."""
@@ -67,9 +71,7 @@ class Layout(NamedTuple):
 
     def show(self, path: str) -> str:
         """A path as its user would write it."""
-        return _shorten(
-            self.machine, self.machine.path(path), self.folders[0], self.in_project(path)
-        )
+        return self.machine.shorten(self.machine.path(path), self.folders[0], self.in_project(path))
 
 
 def lay_out(
@@ -80,14 +82,21 @@ def lay_out(
     other_starts: Sequence[PurePath] = (),
     builtins: PurePath | None = None,
     asked_hosts: Collection[str] = (),
+    near_misses: bool = False,
 ) -> Layout:
     """`other_starts` hold roots outside the workspace view, such as a package's own `.claude`.
 
-    `asked_hosts` get a view even if nobody uses them.
+    `asked_hosts` get a view even if nobody uses them. `near_misses` adds the roots that agents do
+    not read though a user may think so.
     """
+    if near_misses:
+        other_starts = (*other_starts, *_neighbours(Place(machine, folders[0], files)))
     places = [Place(machine, start, files) for start in dict.fromkeys((*folders, *other_starts))]
     settings = read_settings(places[0], user_file)
     views = {str(place.start): tuple(_views(place, settings, asked_hosts)) for place in places}
+    if near_misses:
+        first = str(places[0].start)
+        views[first] = tuple(_with_near_misses(view, places[0]) for view in views[first])
     roots: dict[str, Root] = {}
     for place in places:
         for root in _roots(place, views[str(place.start)], settings, folders):
@@ -101,7 +110,16 @@ def lay_out(
         )
     ranked = rank_roots(roots.values(), settings.root_order, [str(place.start) for place in places])
     projects = tuple(str(place.project()[-1]) for place in places if place.start in folders)
-    return Layout(machine, tuple(folders), projects, ranked, views, settings)
+    return Layout(
+        machine,
+        tuple(folders),
+        projects,
+        ranked,
+        views,
+        settings,
+        main_checkout=places[0].main_checkout(),
+        in_repository=bool(places[0].repository()),
+    )
 
 
 def loose_root(folder: PurePath, start: PurePath) -> Root:
@@ -117,9 +135,29 @@ def _views(place: Place, settings: Settings, asked_hosts: Collection[str]) -> It
         presumed = host.presumed and settings.hosts is None
         if in_use or presumed or host.id in marked or host.id in asked_hosts:
             setup = host.setup(place)
-            ranked = reversed(list(enumerate(setup.scans)))
-            scans = {scan.root: (rank, scan) for rank, scan in ranked}
-            yield HostView(host, str(place.start), setup, scans, in_use, presumed)
+            yield HostView(host, str(place.start), setup, _by_root(setup), in_use, presumed)
+
+
+def _by_root(setup: Setup) -> dict[str, tuple[int, Scan]]:
+    """Of two scans of one root, the stronger counts."""
+    return {scan.root: (rank, scan) for rank, scan in reversed(list(enumerate(setup.scans)))}
+
+
+def _with_near_misses(view: HostView, place: Place) -> HostView:
+    misses = list(view.host.near_misses(place))
+    setup = view.setup._replace(
+        roots=(*view.setup.roots, *(root for root, _ in misses)),
+        scans=(*view.setup.scans, *(scan for _, scan in misses)),
+    )
+    return view._replace(setup=setup, scans=_by_root(setup))
+
+
+def _neighbours(place: Place) -> Iterator[PurePath]:
+    """The folders with agents' files above the project, and the main checkout of a worktree."""
+    for folder in filter(None, (*place.project()[-1].parents, place.main_checkout())):
+        marks = (folder / ecosystem.folder for ecosystem in ECOSYSTEMS)
+        if folder != place.machine.home and any(map(place.files.exists, marks)):
+            yield folder
 
 
 def _has_left_a_mark(ecosystem: Ecosystem, place: Place) -> bool:
@@ -171,7 +209,7 @@ def _roots(
             )
         elif root.id == "path":
             inside = path.is_relative_to(project[-1])
-            root = root._replace(id=f"path@{_shorten(machine, path, folders[0], inside)}")
+            root = root._replace(id=f"path@{machine.shorten(path, folders[0], inside)}")
         if root.listed or any(root.path in view.scans for view in views):
             yield root._replace(
                 start=str(place.start), listed=root.listed and place.start in folders
@@ -194,13 +232,3 @@ def rank_roots(
         return _LEVELS.index(root.level), root.distance, starts.index(root.start), position
 
     return tuple(root._replace(rank=rank) for rank, root in enumerate(sorted(roots, key=strength)))
-
-
-def _shorten(machine: Machine, path: PurePath, base: PurePath, in_project: bool) -> str:
-    if in_project and base != machine.home:
-        return relative(path, base)
-    return (
-        f"~/{relative(path, machine.home)}"
-        if path.is_relative_to(machine.home)
-        else path.as_posix()
-    )

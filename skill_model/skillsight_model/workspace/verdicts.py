@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from skillsight_model import limits
 from skillsight_model.faults import files
-from skillsight_model.hosts.host import Exposure, Host, Reading, Scan, Switch
+from skillsight_model.hosts.host import Exposure, Gate, Host, Reading, Scan, Switch
+from skillsight_model.machine import is_within
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.roots import SKILL_FILE, Location, RootKind
 from skillsight_model.skills.skill import Skill, SkillFile
@@ -37,6 +38,14 @@ class Verdict(NamedTuple):
     switch: Switch | None = None
     rivals: tuple[Skill, ...] = ()
     """The winner, or those it contends with. Empty if that is one of the agent's built-ins."""
+    plugin: str = ""
+    """The plugin through which the agent reaches it."""
+    gate: Gate | None = None
+    """Why nothing in its root is loaded."""
+    withheld: Gate | None = None
+    """Why the model is shown no skill at all."""
+    idle_switch: Switch | None = None
+    """A switch that seems to be meant for it, and has no effect on it."""
 
     @property
     def loaded(self) -> bool:
@@ -48,7 +57,8 @@ class Verdict(NamedTuple):
 
     @property
     def model_visible(self) -> bool:
-        return self.loaded and not self.reading.hidden and self.exposure is not Exposure.HIDDEN
+        hidden = self.reading.hidden or self.withheld or self.exposure is Exposure.HIDDEN
+        return self.loaded and not hidden
 
 
 def verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
@@ -57,8 +67,10 @@ def verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
     if own is None or own.state is not State.ACTIVE:
         return own
     clash, name = view.host.clash, own.reading.name
-    rivals = _rivals(snapshot, view, skill, name) if snapshot.has_other(name, skill) else []
-    meets_builtin = name in clash.builtins and own.location.root.level in clash.builtins_meet
+    may_clash = own.plugin or snapshot.has_other(name, skill)
+    rivals = _rivals(snapshot, view, skill, name) if may_clash else []
+    is_builtin = view.setup.builtins and name in clash.builtins
+    meets_builtin = is_builtin and own.location.root.level in clash.builtins_meet
     if not clash.ranked and (rivals or meets_builtin):
         return own._replace(state=State.CONTESTED, rivals=tuple(other for _, other in rivals))
     if rivals and rivals[0][0] < _strength(own):
@@ -72,13 +84,31 @@ def _rivals(
     """The strongest other skills that the agent would load under a name."""
 
     def claimants() -> list[tuple[tuple[int, str], Skill]]:
-        found = ((_before_clashes(snapshot, view, other), other) for other in snapshot.called(name))
-        loaded = ((own, other) for own, other in found if own and own.state is State.ACTIVE)
+        others = {*snapshot.called(name), *in_plugins(snapshot, view, name)}
+        judged = ((_before_clashes(snapshot, view, other), other) for other in others)
+        loaded = ((own, other) for own, other in judged if own and own.state is State.ACTIVE)
         named = ((_strength(own), other) for own, other in loaded if own.reading.name == name)
         return sorted(named, key=lambda pair: pair[0])[: _MOST_RIVALS + 1]
 
     strongest = snapshot.once((_rivals, view.host.id, view.start, name), claimants)
     return [pair for pair in strongest if pair[1].file.real != skill.file.real]
+
+
+def in_plugins(snapshot: Snapshot, view: HostView, name: str) -> list[Skill]:
+    """The skills that an agent's plugins bring under a name, which need not be their files'."""
+
+    def index() -> dict[str, list[Skill]]:
+        roots = {path for path, (_, scan) in view.scans.items() if scan.namespace}
+        by_name: dict[str, list[Skill]] = {}
+        for skill in snapshot.skills.values() if roots else ():
+            in_one = any(location.root.path in roots for location in skill.locations)
+            if in_one and (own := _before_clashes(snapshot, view, skill)) and own.plugin:
+                by_name.setdefault(own.reading.name, []).append(skill)
+        return by_name
+
+    if ":" not in name:
+        return []
+    return snapshot.once((in_plugins, view.host.id, view.start), index).get(name, [])
 
 
 def verdicts(snapshot: Snapshot, view: HostView) -> Iterator[tuple[Skill, Verdict]]:
@@ -123,18 +153,44 @@ def _alone(view: HostView, skill: Skill) -> Verdict | None:
         for location in skill.locations
         if location.root.path in view.scans and location.root.kind is not RootKind.LOOSE
         for rank, scan in [view.scans[location.root.path]]
+        if scan.inside_skills or not location.nested
     ]
     if not ways:
         return None
-    obstacles, rank, location, scan = min(ways, key=lambda way: (bool(way[0]), way[1]))
+    obstacles, rank, location, scan = ways[0] if len(ways) == 1 else min(ways, key=_prospects)
     own = _judge(view.host, skill.file, location, scan, obstacles, rank)
-    # Settings that go by name do not reach into plugins.
-    for switch in () if scan.namespace else reversed(view.setup.switches):
-        named = switch.name and switch.name.fullmatch(own.reading.name)
-        if named or switch.path in (location.real, *(at.path for at in skill.locations)):
+    if scan.namespace or scan.gate or view.setup.withheld:
+        stopped = scan.gate and own.state is not State.DROPPED and State(scan.gate.state)
+        own = own._replace(
+            state=stopped or own.state,
+            plugin=scan.namespace,
+            gate=scan.gate,
+            withheld=view.setup.withheld,
+        )
+    return _switched(view, skill, own, scan) if view.setup.switches else own
+
+
+def _prospects(way: tuple[list[Fault], int, Location, Scan]) -> tuple[int, int]:
+    """Smaller is better. Where no way leads in, a plugin's says most about why."""
+    obstacles, rank, _, scan = way
+    if obstacles:
+        return 2 if scan.namespace else 3, rank
+    return 1 if scan.gate else 0, rank
+
+
+def _switched(view: HostView, skill: Skill, own: Verdict, scan: Scan) -> Verdict:
+    name, paths = own.reading.name, (own.location.real, *(at.path for at in skill.locations))
+    other_names = {skill.name, own.location.folder_name} - {name} if view.host.switch_rule else ()
+    idle = None
+    for switch in reversed(view.setup.switches):
+        meant = (switch.name and switch.name.fullmatch(name)) or switch.path in paths
+        if meant and scan.switchable and not switch.idle:
             off = switch.exposure is Exposure.OFF and own.state is not State.DROPPED
             return own._replace(state=State.DISABLED if off else own.state, switch=switch)
-    return own
+        aliased = switch.name and any(map(switch.name.fullmatch, other_names))
+        if (meant or aliased) and switch.exposure is not Exposure.ON:
+            idle = idle or switch._replace(idle=switch.idle or view.host.switch_rule)
+    return own._replace(idle_switch=idle) if idle else own
 
 
 def _obstacles(location: Location, scan: Scan) -> Iterator[Fault]:
@@ -150,8 +206,14 @@ def _obstacles(location: Location, scan: Scan) -> Iterator[Fault]:
     if skipped:
         yield files.skipped_folder(skipped[0])
     elif len(parts) not in scan.depths:
-        yield files.wrong_depth(location)
-    if location.linked_file and not scan.linked_files:
+        yield (
+            files.astray_in_plugin(scan.namespace)
+            if scan.namespace
+            else files.wrong_depth(location)
+        )
+    if scan.confined_to and not is_within(location.real, scan.confined_to):
+        yield files.leaves_plugin(scan.namespace)
+    elif location.linked_file and not scan.linked_files:
         yield files.linked_file()
 
 

@@ -3,7 +3,7 @@
 import re
 
 from skillsight_model.hosts.arguments import Call, from_zero
-from skillsight_model.hosts.claude_code import answer, dialect, naming, setup
+from skillsight_model.hosts.claude_code import answer, dialect, folders, naming, near_misses, setup
 from skillsight_model.hosts.fields import KEYS
 from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
 from skillsight_model.skills.roots import Level
@@ -20,6 +20,7 @@ HOST = Host(
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
     naming=naming.NAMING,
+    near_misses=near_misses.near_misses,
     read=dialect.read,
     clash=Clash(
         ranked=True,
@@ -30,6 +31,8 @@ HOST = Host(
     ),
     fields=frozenset(KEYS) - {"license", "compatibility", "metadata", "globs", "icon", "color"},
     below_start="By its documentation, it adds the skill once a file there is touched.",
+    switch_rule="Claude Code matches `skillOverrides` with the name of a skill's folder, and "
+    "applies it to no plugin's skill",
     max_bytes=1_000_000,
     presumed=True,
     fill=from_zero,
@@ -40,4 +43,6 @@ HOST = Host(
     inline_command=re.compile(r"(?<!\S)!`([^`]+)`"),
 )
 
-ECOSYSTEM = Ecosystem(HOST.id, HOST.label, ".claude", HOST, lambda machine: (setup.home(machine),))
+ECOSYSTEM = Ecosystem(
+    HOST.id, HOST.label, ".claude", HOST, lambda machine: (folders.home(machine),)
+)

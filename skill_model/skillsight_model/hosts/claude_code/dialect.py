@@ -30,21 +30,22 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
     values, body_start, fault = _front_matter(document)
     is_command = location.root.kind is RootKind.COMMANDS
     name = _name(location, scan, values)
-    written = _one_line(bun_string(values.get("description")) or "")
+    given = location.root.command and location.root.command.description
+    written = _one_line(given or bun_string(values.get("description")) or "")
     description = written or _guess(document.text, body_start, is_command)
     when = _one_line(bun_string(values.get("when_to_use")) or "")
 
     faults = (
         [] if is_command else [fault or (None if written else _no_description(document, values))]
     )
-    if not is_command and (mismatch := folder_mismatch(file, location)):
+    if not is_command and location.parts and (mismatch := folder_mismatch(file, location)):
         faults.append(mismatch.causing(Effect.RENAMES))
     hidden = off = ""
     if _is_true(values.get("disable-model-invocation")):
         hidden = "`disable-model-invocation` is true"
     elif scan.namespace and not (written or when):
         hidden = "a plugin's skill needs a description for that"
-    if not is_command and _has_paths(values.get("paths")):
+    if not (is_command or scan.namespace) and _has_paths(values.get("paths")):
         off = "it waits until a file that matches `paths` is touched"
     invocable = "user-invocable" not in values or _is_true(values["user-invocable"])
     return Reading(
@@ -59,10 +60,16 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
 
 
 def _name(location: Location, scan: Scan, values: dict[str, Node]) -> str:
-    parts = location.parts or [bun_string(values.get("name")) or location.folder_name]
-    if location.root.kind is not RootKind.COMMANDS:
-        parts = parts[-1:]
-    return ":".join([scan.namespace, *parts] if scan.namespace else parts)
+    if location.root.kind is RootKind.COMMANDS:
+        name = ":".join(location.parts) or location.folder_name
+    elif scan.namespace:
+        # A folder that a plugin names as a skill may be the cache's, which is named for a version.
+        written = "" if location.parts else bun_string(values.get("name")) or ""
+        name = written.strip().removeprefix(f"{scan.namespace}:") or location.folder_name
+        name = re.sub(r"[^a-zA-Z0-9_-]", lambda char: "--" if char[0] > "\uffff" else "-", name)
+    else:
+        name = location.folder_name
+    return f"{scan.namespace}:{name}" if scan.namespace else name
 
 
 def _front_matter(document: Document) -> tuple[dict[str, Node], int, Fault | None]:

@@ -1,72 +1,100 @@
-"""The roots that enabled plugins add to Claude Code's view."""
+"""All of Claude Code's plugins in one place, each with the gate at which it stops, if any."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePath
 
-from skillsight_model.hosts.host import Scan
-from skillsight_model.hosts.parsers.settings_files import (
-    SettingsFiles,
-    Table,
-    strings,
-    table,
-    tables,
+from skillsight_model.hosts.claude_code.dependencies import with_unmet_dependencies
+from skillsight_model.hosts.claude_code.folders import (
+    RESERVED_FOLDERS,
+    home,
+    is_trusted,
+    project_roots,
 )
-from skillsight_model.machine import Place, relative
-from skillsight_model.skills.roots import Level, Root, RootKind
+from skillsight_model.hosts.claude_code.manifest import (
+    IN_SKILLS_ROOT,
+    MANIFEST,
+    Plugin,
+    manifest_in,
+    rejection,
+)
+from skillsight_model.hosts.claude_code.marketplaces import marketplace_plugins
+from skillsight_model.hosts.claude_code.settings import Settings
+from skillsight_model.hosts.host import Gate
+from skillsight_model.hosts.parsers.settings_files import table
+from skillsight_model.machine import Place
+from skillsight_model.wording import code
 
 
-def plugin_roots(
-    place: Place, store: PurePath, enabled: Iterable[str]
-) -> Iterator[tuple[Root, Scan]]:
-    """For each `plugin@marketplace` that is installed, its skills and its commands."""
-    reader = SettingsFiles(place.files)
-    for plugin in enabled:
-        name, _, market_name = plugin.partition("@")
-        market = table(reader.table(store / "known_marketplaces.json"), market_name)
-        if not isinstance(market.get("installLocation"), str):
-            continue
-        market_folder = place.machine.path(market["installLocation"])
-        offered = tables(
-            reader.table(market_folder / ".claude-plugin/marketplace.json").get("plugins")
+def plugins(place: Place, settings: Settings) -> list[Plugin]:
+    """Strongest first."""
+    judged: list[Plugin] = []
+    owners: dict[str, Plugin] = {}
+    for plugin in marketplace_plugins(place, settings):
+        unusable = plugin.gate or rejection(place, plugin)
+        judged.append(plugin._replace(gate=_turned_off(place, settings, plugin) or unusable))
+        if not unusable and setting_of(settings, plugin) is not None:
+            owners.setdefault(plugin.name, plugin)
+    roots = (home(place.machine) / "skills", *project_roots(place, "skills"))
+    for plugin in (plugin for root in roots for plugin in _in_skills_root(place, root)):
+        unusable = rejection(place, plugin) or _out_of_reach(place, plugin)
+        if not unusable and (owner := owners.setdefault(plugin.name, plugin)) is not plugin:
+            unusable = Gate(
+                f"The plugin in {place.quote(owner.folder)} has taken the name "
+                f"{code(plugin.name)}, so this plugin is not loaded.",
+                "Give this one another `name` in its manifest.",
+            )
+        judged.append(plugin._replace(gate=unusable or _turned_off(place, settings, plugin)))
+    return with_unmet_dependencies(judged)
+
+
+def setting_of(settings: Settings, plugin: Plugin) -> object:
+    return settings.layers.value("enabledPlugins", plugin.id)
+
+
+def _in_skills_root(place: Place, root: PurePath) -> Iterator[Plugin]:
+    for name in place.files.folders(root, holding=MANIFEST):
+        if not name.startswith(".") and name.lower() not in RESERVED_FOLDERS:
+            manifest = manifest_in(place, root / name, in_skills_root=True)
+            declared = manifest.fields["name"] if manifest and not manifest.fault else name
+            yield Plugin(f"{declared}{IN_SKILLS_ROOT}", root / name, manifest, {})
+
+
+def _out_of_reach(place: Place, plugin: Plugin) -> Gate | None:
+    """A project's own plugins count only in the start folder, and only with the user's trust."""
+    holder = plugin.folder.parents[1]
+    if holder == home(place.machine):
+        return None
+    if holder.parent != place.start:
+        return Gate(
+            f"It is in the plugin {code(plugin.id)}, and a project's plugins are loaded from the "
+            "start folder only.",
+            f"Start Claude Code in {place.quote(holder.parent)}.",
+            "disabled",
         )
-        entry = next((offer for offer in offered if offer.get("name") == name), {})
-        source = entry.get("source")
-        # A marketplace that is a local folder is read in place, not from the installed copy.
-        if table(market, "source").get("source") == "directory" and isinstance(source, str):
-            folder: PurePath | None = place.machine.resolve(source, market_folder)
-        else:
-            installs = table(reader.table(store / "installed_plugins.json"), "plugins").get(plugin)
-            folder = _installed(place, tables(installs))
-        if folder:
-            manifest = reader.table(folder / ".claude-plugin/plugin.json")
-            namespace = next(iter(strings(manifest.get("name"))), name)
-            for path, kind in _folders(place, folder, entry, manifest):
-                root_id = f"plugin@{plugin}/{relative(path, folder)}"
-                scan = Scan(str(path), namespace=namespace)
-                root = Root(str(path), Level.CONFIG, root_id, kind, listed=False)
-                yield root, scan._replace(depths=range(2)) if kind is RootKind.SKILLS else scan
-
-
-def _installed(place: Place, installs: list[Table]) -> PurePath | None:
-    here = {None, *map(str, place.project())}
-    for install in installs:
-        project = next(iter(strings(install.get("projectPath"))), None)
-        if project in here and isinstance(install.get("installPath"), str):
-            return place.machine.path(install["installPath"])
+    if not is_trusted(place):
+        return Gate(
+            f"It is in the plugin {code(plugin.id)}, which is loaded once this project is trusted.",
+            "Start Claude Code here, and accept its trust dialog.",
+            "disabled",
+        )
     return None
 
 
-def _folders(
-    place: Place, folder: PurePath, entry: Table, manifest: Table
-) -> Iterator[tuple[PurePath, RootKind]]:
-    """Named skills add to `skills/`; named commands replace `commands/`."""
-    skills, commands = (
-        [*strings(manifest.get(key)), *strings(entry.get(key))] for key in ("skills", "commands")
+def _turned_off(place: Place, settings: Settings, plugin: Plugin) -> Gate | None:
+    """A plugin among the skills is on by default. One from a marketplace needs a setting."""
+    setting, subject = setting_of(settings, plugin), f"The plugin {code(plugin.id)}"
+    by_default = plugin.id.endswith(IN_SKILLS_ROOT) and plugin.fields.get("defaultEnabled", True)
+    if setting is True or (setting is None and by_default):
+        return None
+    if setting is not None:
+        file = place.quote(settings.layers.origin("enabledPlugins", plugin.id))
+        cure = "Set it to true under `enabledPlugins` there."
+        return Gate(f"{subject} is turned off in {file}.", cure, "disabled")
+    for path, values, why in settings.ignored:
+        if table(values, "enabledPlugins").get(plugin.id):
+            reason = f"{subject} is off. Only {place.quote(path)} turns it on, and {why}."
+            return Gate(reason, "Turn it on in a file that counts here.", "disabled")
+    cure = f"Run {code(f'claude plugin enable {plugin.id}', 200)}."
+    return Gate(
+        f"{subject} is off, as no settings file that counts here turns it on.", cure, "disabled"
     )
-    # Plugins that share their marketplace's top folder each take only the skills that they name.
-    if not (entry.get("source") in ("./", ".") and entry.get("skills")):
-        skills.insert(0, "skills")
-    for written in skills:
-        yield place.machine.resolve(written, folder), RootKind.SKILLS
-    for written in commands or ["commands"]:
-        yield place.machine.resolve(written, folder), RootKind.COMMANDS

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
@@ -43,8 +43,28 @@ def bad_setting(path: str, document: Document, offset: int, message: str) -> Fin
     This covers Skillsight's own settings and its `skillsight: ignore` comments, where the nearest
     valid name is given, and those settings files of the agents in use that bear on skills.
     """
-    span = Span(offset, line_at(document.text, offset).end)
+    span = line_from(document.text, offset)
     return Finding(span, Severity.WARNING, message, path=path, document=document)
+
+
+@rule("idle-setting")
+def idle_setting(files: Files, path: PurePath, keys: Sequence[str], message: str) -> Finding:
+    """A setting that is meant to turn a skill off or hide it has no effect.
+
+    Claude Code applies `skillOverrides` to no plugin's skill. Codex reads `skills.config` from the
+    user's own file only, and a `path` there must name the SKILL.md, not its folder.
+    """
+    document = Document(files.text(path) or "")
+    span = line_from(document.text, key_offset(document.text, keys))
+    return Finding(span, Severity.WARNING, message, path=str(path), document=document)
+
+
+def parse_table(text: str, syntax: str = "JSON") -> Table:
+    """The settings in a variable. Empty if they do not parse."""
+    try:
+        return {} if text == "{}" else table(_PARSERS[syntax](text))
+    except (ValueError, RecursionError):
+        return {}
 
 
 class SettingsFiles:
@@ -71,6 +91,24 @@ class SettingsFiles:
         message = f"{what[0].upper()}{what[1:]}. {self._consequence}".strip()
         document = Document(self._files.text(path) or "")
         self.findings.append(bad_setting(str(path), document, offset, message))
+
+    def report_key(self, path: PurePath, what: str, keys: Sequence[str]) -> None:
+        self.report(path, what, key_offset(self._files.text(path) or "", keys))
+
+
+def line_from(text: str, offset: int) -> Span:
+    return Span(offset, line_at(text, offset).end)
+
+
+def key_offset(text: str, keys: Sequence[str]) -> int:
+    """Where the last of some nested keys is written, in JSON or TOML, as far as a search tells."""
+    offset = 0
+    for key in keys:
+        written = re.compile(
+            rf'"{re.escape(key)}"(?=\s*[:=.\]])|(?<!["\w-]){re.escape(key)}(?=\s*[=.\]])'
+        )
+        offset = match.start() if (match := written.search(text, offset)) else offset
+    return offset
 
 
 def error_offset(text: str, error: Exception) -> int:

@@ -1,35 +1,16 @@
-"""Codex. It is strict about the fields that it reads, and blind to all others."""
+"""How Codex reads a file."""
 
 import re
-from collections.abc import Iterator
-from pathlib import PurePath
 
 from skillsight_model.faults import fences, fields, syntax
-from skillsight_model.hosts.arguments import Call, appended
 from skillsight_model.hosts.host import (
-    Clash,
-    Ecosystem,
-    Evidence,
-    Exposure,
-    Host,
     Reading,
     Scan,
-    Setup,
-    Switch,
 )
-from skillsight_model.hosts.naming import NameSetting, Naming, captured_by
 from skillsight_model.hosts.parsers import sidecar
-from skillsight_model.hosts.parsers.settings_files import (
-    SettingsFiles,
-    Table,
-    strings,
-    table,
-    tables,
-)
-from skillsight_model.machine import Machine, Place
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document
-from skillsight_model.skills.roots import Level, Location, Root
+from skillsight_model.skills.roots import Location
 from skillsight_model.skills.skill import SkillFile
 from skillsight_model.text import BOM, on_one_line
 from skillsight_model.yaml_tree import Mapping, Node, Scalar, Tree, YamlError, member, scalar_text
@@ -38,58 +19,6 @@ _OPENING = re.compile(r"[^\S\n]*+---[^\S\n]*+\n")
 _CLOSING = re.compile(r"(?m)^[^\S\n]*+---[^\S\n]*+$")
 _KEY_AND_VALUE = re.compile(r"(?P<head>\s*+[^:]++:\s++)(?P<rest>.*)")
 _COMMENT = re.compile(r"(?:^|\s)#")
-
-
-def home(machine: Machine) -> PurePath:
-    return machine.variable_path("CODEX_HOME") or machine.home / ".codex"
-
-
-def machine_wide(machine: Machine) -> PurePath:
-    if machine.platform != "windows":
-        return machine.path("/etc/codex")
-    return (
-        machine.variable_path("PROGRAMDATA") or machine.path(r"C:\ProgramData")
-    ) / "OpenAI/Codex"
-
-
-def setup(place: Place) -> Setup:
-    machine = place.machine
-    own, standard = home(machine), machine.home / ".codex"
-    reader = SettingsFiles(place.files, "Codex does not start with it. Correct it.")
-    config = reader.table(own / "config.toml", "TOML")
-    markers = strings(config.get("project_root_markers", ".git"))
-    folders = place.repository(markers) or (place.start,)
-    roots = [
-        Root(str(own / "skills"), Level.HOME, "codex-home"),
-        Root(str(machine_wide(machine) / "skills"), Level.CONFIG, "codex-admin", listed=False),
-        Root(str(own / "skills/.system"), Level.BUILTIN, "codex-system", listed=False),
-    ]
-    paths = [
-        *(str(folder / name / "skills") for folder in folders for name in (".codex", ".agents")),
-        str(machine.home / ".agents/skills"),
-        *(root.path for root in roots),
-    ]
-    return Setup(
-        scans=tuple(
-            Scan(path, range(7), hidden_folders=False, linked_files=False, max_folders=2000)
-            for path in paths
-        ),
-        roots=tuple(roots),
-        switches=tuple(_switches(machine, config, own / "config.toml")),
-        unread=((str(standard / "skills"), "CODEX_HOME"),) if own != standard else (),
-        findings=tuple(reader.findings),
-    )
-
-
-def _switches(machine: Machine, config: Table, file: PurePath) -> Iterator[Switch]:
-    """Only the user's file counts. A path must name the SKILL.md, not its folder."""
-    for rule in tables(table(config, "skills").get("config")):
-        exposure = Exposure.OFF if rule.get("enabled") is False else Exposure.ON
-        match rule.get("name"), rule.get("path"):
-            case str(name), None:
-                yield Switch(str(file), exposure, re.compile(re.escape(name.strip())))
-            case None, str(path):
-                yield Switch(str(file), exposure, path=str(machine.resolve(path, file.parent)))
 
 
 def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
@@ -107,7 +36,8 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
     hidden = "" if policy.implicit else sidecar.HIDDEN_REASON
     if policy.products and "codex" not in policy.products:
         off = "`policy.products` in agents/openai.yaml leaves Codex out"
-    name = f"{file.plugin}:{name}" if file.plugin else name
+    if plugin := scan.namespace or file.plugin:
+        name = f"{plugin}:{name}"
     return Reading(name, description or None, tuple(faults), hidden, off)
 
 
@@ -191,60 +121,3 @@ def _needs_quotes(document: Document, value: str) -> bool:
     if re.search(r":\s", value):
         return True
     return value[0] in "[{@`" and isinstance(document.yaml(value, 0), YamlError)
-
-
-def send(call: Call) -> str:
-    """The user's line as it was typed, and beside it the whole file. Nothing is filled in."""
-    typed = f"${call.name} {call.arguments}".rstrip()
-    return (
-        f"{typed}\n\n<skill>\n<name>{call.name}</name>\n<path>{call.path}</path>\n"
-        f"{call.document.text}\n</skill>"
-    )
-
-
-_NAMING = Naming(
-    settings=(
-        NameSetting(
-            captured_by(r"""(?m)^name\s*=\s*["']([^"']+)""", r"\[\[skills\.config\]\]([^[]*)"),
-            ("config.toml",),
-        ),
-        NameSetting(captured_by(r"$([\w-]+)"), ("agents/openai.yaml",)),
-    )
-)
-
-HOST = Host(
-    id="codex",
-    label="Codex",
-    version="0.177.3",
-    evidence=Evidence.OBSERVED,
-    setup=setup,
-    naming=_NAMING,
-    read=read,
-    clash=Clash(
-        ranked=False,
-        rule="keeps both, and a plain `$name` then loads neither",
-        hurts_equal_copies=True,
-        builtins=frozenset(
-            {
-                "create-statusline",
-                "imagegen",
-                "openai-docs",
-                "review-agent",
-                "skill-creator",
-                "skill-installer",
-            }
-        ),
-        builtins_meet=frozenset({Level.PROJECT, Level.HOME, Level.CONFIG}),
-    ),
-    fields=frozenset({"name", "description", "metadata"}),
-    companion=sidecar.FORMAT,
-    manifests=tuple(f".{maker}-plugin/plugin.json" for maker in ("codex", "claude", "cursor")),
-    rules=(sidecar.invalid_sidecar,),
-    presumed=True,
-    fill=appended,
-    send=send,
-    command=("codex", "exec", "--skip-git-repo-check"),
-    how_to_hide="For Codex, set `policy.allow_implicit_invocation: false` in agents/openai.yaml.",
-)
-
-ECOSYSTEM = Ecosystem(HOST.id, HOST.label, ".codex", HOST, lambda machine: (home(machine),))

@@ -1,0 +1,85 @@
+"""The roots that one plugin adds: its skills and its commands, in each form that it can give."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+from urllib.parse import quote
+
+from skillsight_model.hosts.claude_code.folders import NO_COMMANDS
+from skillsight_model.hosts.claude_code.manifest import MANIFEST, Plugin
+from skillsight_model.hosts.host import ANY_DEPTH, ONE_FOLDER, ROOT_ITSELF, Scan, Searched
+from skillsight_model.hosts.parsers.settings_files import Table, strings, table
+from skillsight_model.hosts.plugins import plugin_root
+from skillsight_model.machine import Place
+from skillsight_model.skills.roots import SKILL_FILE, Command, RootKind
+
+
+def components(place: Place, plugin: Plugin) -> list[Searched]:
+    """Strongest first: in a plugin, a command beats a skill of its name."""
+    return [*_commands(place, plugin), *_skills(place, plugin)]
+
+
+def search_of(place: Place, plugin: Plugin, path: PurePath, kind: RootKind) -> Searched:
+    scan = Scan(
+        str(path),
+        namespace=plugin.name,
+        gate=plugin.gate,
+        switchable=False,
+        confined_to=str(place.files.real(plugin.boundary)) if plugin.boundary else "",
+    )
+    return plugin_root(plugin.id, plugin.folder, path, kind), scan
+
+
+def _inside(place: Place, plugin: Plugin, written: object) -> list[PurePath]:
+    """Those of the written paths that exist and do not leave the plugin."""
+    paths = (place.machine.resolve(text, plugin.folder) for text in strings(written))
+    return [
+        path for path in paths if path.is_relative_to(plugin.folder) and place.files.exists(path)
+    ]
+
+
+def _skills(place: Place, plugin: Plugin) -> Iterator[Searched]:
+    for folder in skill_folders(place, plugin):
+        root, scan = search_of(place, plugin, folder, RootKind.SKILLS)
+        is_skill = place.files.exists(folder / SKILL_FILE)
+        yield root, scan._replace(depths=ROOT_ITSELF if is_skill else ONE_FOLDER)
+
+
+def skill_folders(place: Place, plugin: Plugin) -> list[PurePath]:
+    """Named folders add to `skills/`. A folder that has a SKILL.md is one skill and no more."""
+    from_entry = _inside(place, plugin, plugin.entry.get("skills"))
+    # Plugins that share their marketplace's top folder each take only the skills that they name.
+    if plugin.entry.get("source") in ("./", ".") and from_entry and plugin.folder not in from_entry:
+        return from_entry
+    default = _inside(place, plugin, "skills")
+    if not default and "skills" not in plugin.fields and _inside(place, plugin, SKILL_FILE):
+        default = [plugin.folder]
+    return [*default, *_inside(place, plugin, plugin.fields.get("skills")), *from_entry]
+
+
+def _commands(place: Place, plugin: Plugin) -> Iterator[Searched]:
+    """The manifest's commands replace `commands/`, and the entry's add to either."""
+    own = plugin.manifest.fields if plugin.manifest else {}
+    for declared in (own.get("commands", "commands"), plugin.entry.get("commands")):
+        for path in _inside(place, plugin, declared):
+            yield _command_path(place, plugin, path)
+        for name in table(declared):
+            yield from _named_command(place, plugin, name, table(declared, name))
+
+
+def _command_path(place: Place, plugin: Plugin, path: PurePath) -> Searched:
+    root, scan = search_of(place, plugin, path, RootKind.COMMANDS)
+    depths = ROOT_ITSELF if place.files.exists(path / SKILL_FILE) else ANY_DEPTH
+    return root, scan._replace(
+        depths=depths, reserved=NO_COMMANDS, linked_files=False, inside_skills=False
+    )
+
+
+def _named_command(place: Place, plugin: Plugin, name: str, fields: Table) -> Iterator[Searched]:
+    command = Command(name, "".join(strings(fields.get("description"))))
+    for path in _inside(place, plugin, fields.get("source")):
+        root, scan = _command_path(place, plugin, path)
+        yield root._replace(command=command if place.files.is_file(path) else None), scan
+    for text in filter(None, strings(fields.get("content"))):
+        path = plugin.folder / f"{MANIFEST}#{quote(name, safe='', errors='replace')}"
+        root, scan = search_of(place, plugin, path, RootKind.COMMANDS)
+        yield root._replace(command=command._replace(text=text)), scan._replace(confined_to="")

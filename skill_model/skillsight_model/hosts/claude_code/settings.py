@@ -1,0 +1,93 @@
+"""Which settings files Claude Code obeys, and what they say about skills."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from pathlib import PurePath
+from typing import NamedTuple
+
+from skillsight_model.findings import Finding
+from skillsight_model.hosts.claude_code.folders import home, machine_wide, project_key
+from skillsight_model.hosts.claude_code.settings_schema import SHAPES
+from skillsight_model.hosts.host import Exposure, Gate, Switch
+from skillsight_model.hosts.parsers.layers import Layers
+from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
+from skillsight_model.hosts.parsers.shapes import first_misfit
+from skillsight_model.machine import Place
+
+_OVERRIDES = {
+    "on": Exposure.ON,
+    "name-only": Exposure.NAME_ONLY,
+    "user-invocable-only": Exposure.HIDDEN,
+    "off": Exposure.OFF,
+}
+
+
+class Ignored(NamedTuple):
+    """A settings file that Claude Code does not obey."""
+
+    path: PurePath
+    settings: Table
+    why: str
+    """A clause."""
+
+
+class Settings(NamedTuple):
+    layers: Layers
+    ignored: list[Ignored]
+    findings: list[Finding]
+
+
+def read_settings(place: Place) -> Settings:
+    reader = SettingsFiles(place.files, "Claude Code ignores the whole file. Correct it.")
+    obeyed, ignored = [], []
+    for path in _paths(place):
+        # An empty file is no fault to Claude Code.
+        settings = reader.table(path) if (place.files.text(path) or "").strip() else {}
+        if misfit := first_misfit(settings, SHAPES):
+            reader.report_key(path, misfit.what, misfit.keys)
+            why = f"Claude Code ignores that whole file, in which {misfit.what}"
+            ignored.append(Ignored(path, settings, why))
+        else:
+            obeyed.append((path, settings))
+    for folder in place.project()[1:]:
+        if folder / ".claude" != home(place.machine):
+            path = folder / ".claude/settings.json"
+            why = f"Claude Code reads that file only when it starts in {place.quote(folder)}"
+            ignored.append(Ignored(path, SettingsFiles(place.files).table(path), why))
+    # By its documentation, a bad value in the machine-wide file costs only that value.
+    managed = machine_wide(place.machine) / "managed-settings.json"
+    return Settings(Layers([*obeyed, (managed, reader.table(managed))]), ignored, reader.findings)
+
+
+def _paths(place: Place) -> list[PurePath]:
+    """Weakest first. The local file of the main checkout beats that of the start folder."""
+    paths = [
+        home(place.machine) / "settings.json",
+        place.start / ".claude/settings.json",
+        place.start / ".claude/settings.local.json",
+    ]
+    if place.machine.platform != "windows" and project_key(place) != place.machine.home:
+        paths.append(project_key(place) / ".claude/settings.local.json")
+    return list(dict.fromkeys(paths))
+
+
+def switches(settings: Settings) -> Iterator[Switch]:
+    obeyed = (Ignored(path, values, "") for path, values in settings.layers.files)
+    for path, values, why in (*settings.ignored, *obeyed):
+        for name, value in table(values, "skillOverrides").items():
+            if exposure := _OVERRIDES.get(str(value)):
+                yield Switch(str(path), exposure, re.compile(re.escape(name)), idle=why)
+
+
+def denied_skill_tool(place: Place, settings: Settings) -> Gate | None:
+    """A denial in any file counts. One that names a skill leaves that skill in the listing."""
+    for path, values in settings.layers.files:
+        for denial in strings(table(values, "permissions").get("deny")):
+            if fnmatchcase("Skill", denial.removesuffix("(*)")):
+                return Gate(
+                    f"{place.quote(path)} denies the Skill tool, so the model sees no skill. "
+                    "You can still call it by name.",
+                    f"Remove `{denial}` from `permissions.deny` there.",
+                )
+    return None
