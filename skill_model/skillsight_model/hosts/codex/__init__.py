@@ -5,7 +5,7 @@ from skillsight_model.hosts.codex import dialect, setup
 from skillsight_model.hosts.codex.config import home
 from skillsight_model.hosts.codex.plugins import MANIFESTS
 from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
-from skillsight_model.hosts.naming import NameSetting, Naming, captured_by, json_keys_under
+from skillsight_model.hosts.naming import NameSetting, Naming, captured_by
 from skillsight_model.hosts.parsers import sidecar
 from skillsight_model.skills.roots import Level
 
@@ -25,7 +25,7 @@ _NAMING = Naming(
             captured_by(r"""(?m)^name\s*=\s*["']([^"']+)""", r"\[\[skills\.config\]\]([^[]*)"),
             ("config.toml",),
         ),
-        NameSetting(captured_by(r"$([\w-]+)"), ("agents/openai.yaml",)),
+        NameSetting(captured_by(r"\$([\w-]+)"), ("agents/openai.yaml",)),
     )
 )
 
