@@ -60,7 +60,7 @@ def test_it_shows_what_it_would_do_and_waits_for_a_yes(world):
     unasked = world.run("undo")
     assert (unasked.status, "`--yes`" in unasked.err) == (1, True)
     assert "Switch the mode to `deep-review`" in unasked.out
-    assert "-mode = \"deep-review\"\n+mode = 'plan'\n" in unasked.out
+    assert "-mode = 'deep-review'\n+mode = 'plan'\n" in unasked.out
     assert world.json("undo")["error"]["code"] == "needs-confirmation"
     assert tree(world.project) == changed
 
@@ -185,4 +185,5 @@ def test_settings_that_link_out_under_their_own_name_need_trust_too(world):
 def test_a_home_that_links_to_dotfiles_needs_no_trust(world):
     (world.top / "dotfiles").mkdir()
     world.link("~/.agents", "../dotfiles")
-    assert world.run("new", "notes", "--user", cwd="~/").status == 0
+    made = world.json("new", "notes", "--user", cwd="~/")
+    assert made["paths"] == [str(world.path("~/.claude/skills/notes"))]
