@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from skillsight import __version__
 from skillsight_model import limits
-from skillsight_model.services.catalog import CatalogError, parse_json
+from skillsight_model.json_data import JsonError, parse_json
 from skillsight_model.wording import code
 
 if TYPE_CHECKING:
@@ -100,7 +100,7 @@ def server_of(url: str) -> str:
 
 async def _refusal(response: "httpx.Response", token_env: str) -> str:
     said = ""
-    with suppress(CatalogError, LookupError, TypeError):
+    with suppress(JsonError, LookupError, TypeError):
         data = parse_json(await read_body(response, _ERROR_BYTES))
         message = data["message"] if "message" in data else data["error"]["message"]
         said = f": {code(redacted(str(message), [token_env]), 300)}"
@@ -133,5 +133,5 @@ async def fetch_json(
             return parse_json(await read_body(response, limits.CATALOG_BYTES), most_values)
     except TimeoutError:
         raise WebError(f"{server_of(url)} timed out after {seconds:g} seconds.") from None
-    except CatalogError as error:
+    except JsonError as error:
         raise WebError(f"The reply cannot be read. {error}") from error

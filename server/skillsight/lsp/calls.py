@@ -10,9 +10,9 @@ from skillsight.lsp.markdown import markdown
 from skillsight.lsp.workflow_files import workflow_view
 from skillsight.operations.calls import call_at, calls_in
 from skillsight_model.editing.services import argument_at, slot_of
+from skillsight_model.forms import Slot
 from skillsight_model.services.invocation import Invocation
 from skillsight_model.services.service import Origin, Service
-from skillsight_model.services.slots import Slot
 from skillsight_model.wording import code, escaped
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.runs import RUN, TRUST, DryRun, RunParams, Target, TrustParams

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 
 from skillsight import progress, web
 from skillsight_model import limits
+from skillsight_model.json_data import JsonError, parse_json
 from skillsight_model.market.addresses import without_credentials
 from skillsight_model.market.refusal import RefusedError
-from skillsight_model.services.catalog import CatalogError, parse_json
 from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
@@ -35,7 +35,7 @@ def first_answer(urls: Sequence[str], read: Callable[[Any, str], T]) -> T:
             return read(parse_json(download(url, limits.CATALOG_BYTES)), url)
         except AbsentError as error:
             absent.append(error.message)
-        except (CatalogError, RefusedError) as error:  # Some sites have one page for every path.
+        except (JsonError, RefusedError) as error:  # Some sites have one page for every path.
             unfit.append(f"{_shown(url)} cannot be used. {error}")
     raise SkillsightError(ErrorCode.FETCH_FAILED, " ".join(unfit or absent[:1]), _HINT)
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from skillsight.workspace.disk import read_document
 from skillsight_model.hosts.fields import boolean
 from skillsight_model.hosts.parsers.settings_files import table
+from skillsight_model.json_data import JsonError, parse_json
 from skillsight_model.market.marketplace import PLUGIN_FILE, skill_folders
 from skillsight_model.market.package import folder_name
 from skillsight_model.market.refusal import RefusedError
-from skillsight_model.services.catalog import CatalogError, parse_json
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import SkillFile
@@ -46,7 +46,7 @@ class Tree:
             raise RefusedError(f"It cannot be read, as {document.what}.")
         try:
             return parse_json(document.text.encode())
-        except CatalogError as error:
+        except JsonError as error:
             raise RefusedError(str(error)) from error
 
     def describe(self, folder: Path, fallback_name: str) -> Found:

@@ -27,12 +27,14 @@ from skillsight.workspace.workspace import Workspace
 from skillsight_model.adapters.adapter import fill_arguments
 from skillsight_model.adapters.routing import route_adapter
 from skillsight_model.connections import Browser
+from skillsight_model.forms import Filled
+from skillsight_model.services import routing
 from skillsight_model.services.prompt import Material, slots_in
 from skillsight_model.services.registry import local_service
-from skillsight_model.services.routing import Route, Way, route_service, route_skill
+from skillsight_model.services.routing import Route, Way, route_skill
 from skillsight_model.services.schedule import EXAMPLES, is_too_frequent, parse_schedule
 from skillsight_model.services.service import Service
-from skillsight_model.services.slots import FILE, SCHEDULE, Filled, fill
+from skillsight_model.services.slots import FILE, SCHEDULE, fill
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, listed
 from skillsight_model.workflows import bounds
@@ -138,12 +140,15 @@ def _plan_service(
     last_result: str | None = None,
 ) -> Plan:
     files = SlotFiles(snapshot)
-    values = _complete_values(service.id, fill(service.slots, request.slots, files.problem))
+    filled = fill(service.slots, request.slots, files.problem)
+    values = filled.values
     given_slots = [slot for slot in service.slots if values.get(slot.key)]
     texts = {slot.key: files.texts[values[slot.key]] for slot in given_slots if slot.type == FILE}
     facts = facts_of(snapshot)._replace(sites=sites_of(browser) if service.site else None)
     material = Material(values, request.text, texts, last_result)
-    route = route_service(snapshot, facts, service, material)
+    route = routing.route(snapshot, facts, service, filled, material)
+    if isinstance(route, Filled):
+        raise _incomplete(service.id, route)
     request = request._replace(slots=values, version=service.version)
     schedules = (values[slot.key] for slot in given_slots if slot.type == SCHEDULE)
     return _plan_route(snapshot, request, route, may_mount)._replace(
@@ -153,10 +158,12 @@ def _plan_service(
 
 def _plan_adapter(snapshot: Snapshot, request: Request, browser: Browser) -> Plan:
     adapter = adapter_of(request.id)
-    values = _complete_values(adapter.id, fill_arguments(adapter, request.slots))
-    call, lacks = route_adapter(sites_of(browser), adapter, values)
+    filled = fill_arguments(adapter, request.slots)
+    if filled.problems or filled.missing:
+        raise _incomplete(adapter.id, filled)
+    call, lacks = route_adapter(sites_of(browser), adapter, filled.values)
     route = Route(Way.LOCAL_RUN, "", tuple(lacks), call=call)
-    return _plan_route(snapshot, request._replace(slots=values), route, may_mount=False)
+    return _plan_route(snapshot, request._replace(slots=filled.values), route, may_mount=False)
 
 
 def _plan_route(snapshot: Snapshot, request: Request, route: Route, may_mount: bool) -> Plan:
@@ -211,15 +218,12 @@ def _require_sound_workflow_request(request: Request, schedule: str | None) -> N
         raise _wrong_use(message, "Give it as `--input`, or `text`.")
 
 
-def _complete_values(name: str, filled: Filled) -> dict[str, str]:
-    """Return the values if all fit and none is missing. Otherwise refuse, naming every problem."""
+def _incomplete(name: str, filled: Filled) -> SkillsightError:
     problems, hint = list(filled.problems.values()), "Correct that value."
     if keys := [slot.key for slot in filled.missing]:
         problems.append(f"{code(name)} needs {listed(map(code, keys))}.")
         hint = f"Add {code(' '.join(f'{key}=…' for key in keys), 400)}."
-    if problems:
-        raise SkillsightError(ErrorCode.INVALID_SLOTS, " ".join(problems), hint)
-    return filled.values
+    return SkillsightError(ErrorCode.INVALID_SLOTS, " ".join(problems), hint)
 
 
 def _wrong_use(message: str, hint: str) -> SkillsightError:

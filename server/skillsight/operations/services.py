@@ -15,10 +15,12 @@ from skillsight_model import limits
 from skillsight_model.adapters.adapter import fill_arguments
 from skillsight_model.checks.check import check_workspace
 from skillsight_model.checks.table import SERVICE_RULES
-from skillsight_model.services.catalog import Catalog, CatalogError, parse_json, read_catalog
+from skillsight_model.forms import Slot
+from skillsight_model.json_data import JsonError, parse_json
+from skillsight_model.services.catalog import Catalog, CatalogError, read_catalog
 from skillsight_model.services.invocation import read_words
 from skillsight_model.services.service import Origin, Service
-from skillsight_model.services.slots import Slot, fill
+from skillsight_model.services.slots import fill, suggestions_for
 from skillsight_model.text import Span
 from skillsight_model.wording import code, span_of_time
 from skillsight_model.workspace.snapshot import Snapshot
@@ -41,7 +43,9 @@ def services(session: Session, params: wire.ServicesParams) -> wire.ServicesResu
         old = f", {span_of_time(age)} old" if origin == "cache" or age >= 60 else ""
         status = f"Catalog version {version}, from the {origin}{old}."
     items = tuple(
-        _service(snapshot, each) for each in all_services(snapshot).values() if each.enabled
+        _service(snapshot, service)
+        for service in all_services(snapshot).values()
+        if service.enabled
     )
     problems = (*_problems(held.catalog if held else None), *_local_problems(snapshot))
     return wire.ServicesResult(origin, version, fetched, age, status, failure, items, problems)
@@ -54,23 +58,25 @@ def catalog_sync(session: Session, params: wire.ServicesParams) -> wire.SyncResu
     before = _offered(catalog.cached(source))
     if source:
         session.sync_failures[source] = catalog.sync(source)
-    after, found = _offered(catalog.cached(source)), services(session, params)
+    after, listed = _offered(catalog.cached(source)), services(session, params)
     faults = [
-        each.message for each in check_workspace(session.workspace.snapshot) if each.path == file
+        finding.message
+        for finding in check_workspace(session.workspace.snapshot)
+        if finding.path == file
     ]
     unset = " ".join([f"To sync one, set `url` under `[catalog]` in {code(file, 400)}.", *faults])
     result = wire.SyncResult(
-        **asdict(found if source else evolve(found, failure=unset), recurse=False),
-        added=tuple(each for each in after if each not in before),
-        changed=tuple(each for each in after if before.get(each, after[each]) != after[each]),
-        removed=tuple(each for each in before if each not in after),
+        **asdict(listed if source else evolve(listed, failure=unset), recurse=False),
+        added=tuple(name for name in after if name not in before),
+        changed=tuple(name for name in after if before.get(name, after[name]) != after[name]),
+        removed=tuple(name for name in before if name not in after),
     )
     session.client.notify(wire.CATALOG_SYNCED, result)
     return result
 
 
 def changes(result: wire.SyncResult) -> list[str]:
-    """What a sync brought, as sentences."""
+    """Say what a sync brought, in sentences."""
     parts = {"Added": result.added, "Changed": result.changed, "Removed": result.removed}
     return [f"{word}: {', '.join(ids)}." for word, ids in parts.items() if ids]
 
@@ -84,13 +90,15 @@ def check_catalog(session: Session, params: wire.CheckCatalogParams) -> wire.Che
         )
     try:
         with open(path, "rb") as file:
-            found = read_catalog(parse_json(file.read(limits.CATALOG_BYTES + 1), most_values=None))
-    except CatalogError as error:
+            checked = read_catalog(
+                parse_json(file.read(limits.CATALOG_BYTES + 1), most_values=None)
+            )
+    except (JsonError, CatalogError) as error:
         hint = "A catalog has `version`, `tenantId`, `syncedAt` and `items`."
         raise SkillsightError(
             ErrorCode.INVALID_FILE, f"{code(path, 400)} is no catalog. {error}", hint
         ) from error
-    return wire.CheckCatalogResult(found.version, found.usable, _problems(found))
+    return wire.CheckCatalogResult(checked.version, checked.usable, _problems(checked))
 
 
 @implements(wire.CHECK_SLOTS)
@@ -133,10 +141,14 @@ def slot_keys(session: Session, kind: str, target_id: str) -> list[str]:
 
 
 def _offered(held: catalog.Cached | None) -> dict[str, Service]:
-    return {each.id: each for each in held.catalog.services if each.enabled} if held else {}
+    return (
+        {service.id: service for service in held.catalog.services if service.enabled}
+        if held
+        else {}
+    )
 
 
-def _problems(found: Catalog | None) -> tuple[wire.ItemProblem, ...]:
+def _problems(published: Catalog | None) -> tuple[wire.ItemProblem, ...]:
     return tuple(
         wire.ItemProblem(
             item,
@@ -144,7 +156,7 @@ def _problems(found: Catalog | None) -> tuple[wire.ItemProblem, ...]:
             bad_key.message,
             "error" if bad_key.fatal else "warning",
         )
-        for item, bad_key in (found.problems if found else ())
+        for item, bad_key in (published.problems if published else ())
     )
 
 
@@ -186,7 +198,8 @@ def _service(snapshot: Snapshot, service: Service) -> wire.Service:
 
 def slot_to_wire(slot: Slot) -> wire.Slot:
     options, suggestions = (
-        tuple(wire.Option(*each) for each in found) for found in (slot.options, slot.suggestions)
+        tuple(wire.Option(*option) for option in choices)
+        for choices in (slot.options, suggestions_for(slot))
     )
     return wire.Slot(
         slot.key,

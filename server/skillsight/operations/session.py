@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from skillsight.operations.trust_gate import require_ready, untrusted_projects
 from skillsight.workspace.workspace import Workspace
-from skillsight_model.services.readiness import Lack
+from skillsight_model.readiness import Lack
 from skillsight_model.wording import code, nearest
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.operation import Notification, Operation, Params, Result

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from skillsight_model.services.readiness import TRUST, UNTRUSTED_CURE, Lack
+from skillsight_model.readiness import TRUST, UNTRUSTED_CURE, Lack
 from skillsight_model.wording import code
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.errors import ErrorCode, SkillsightError

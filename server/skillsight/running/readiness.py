@@ -10,7 +10,7 @@ from skillsight.store.trust import is_trusted
 from skillsight.workflows import gateway
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model.adapters.routing import Sites, route_adapter
-from skillsight_model.services.readiness import (
+from skillsight_model.readiness import (
     AGENT_IN_UNTRUSTED_PROJECT,
     TRUST,
     UNTRUSTED_CURE,

@@ -10,7 +10,7 @@ from skillsight.workspace.workspace import user_settings_file
 from skillsight_model import limits
 from skillsight_model.connections import Gateway
 from skillsight_model.hosts.parsers.settings_files import Table, table, tables
-from skillsight_model.services.readiness import Lack
+from skillsight_model.readiness import Lack
 from skillsight_model.wording import code
 from skillsight_model.workflows.proxying import ProxyRequest
 from skillsight_model.workspace.snapshot import Snapshot

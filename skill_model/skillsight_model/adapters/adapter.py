@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote, urlsplit
 
 from skillsight_model.adapters.rows import cell
-from skillsight_model.services.slots import Filled, Option, Slot
+from skillsight_model.forms import Filled, Option, Slot
 from skillsight_model.text import Span
 from skillsight_model.urls import is_web_url
 from skillsight_model.wording import code, listed, nearest

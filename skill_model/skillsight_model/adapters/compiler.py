@@ -8,7 +8,7 @@ from skillsight_model.adapters.adapter import Adapter, Argument, RefusalError, h
 from skillsight_model.adapters.javascript import syntax_error
 from skillsight_model.adapters.runtime import script_of
 from skillsight_model.adapters.steps import REFUSED_STEPS, STEPS, Pipeline, number_of, scalar_of
-from skillsight_model.services.definition import Unreadable, parse_definition
+from skillsight_model.definition_files import Unreadable, parse_definition
 from skillsight_model.skills.document import Document
 from skillsight_model.text import START, Span, line_at
 from skillsight_model.urls import is_web_url

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from skillsight_model.findings import Finding
+from skillsight_model.forms import Filled
 from skillsight_model.rules import Severity, rule
 from skillsight_model.services.invocation import Invocation, invocations, written
 from skillsight_model.services.registry import Services, declaration
 from skillsight_model.services.service import Origin
-from skillsight_model.services.slots import Filled, fill
+from skillsight_model.services.slots import fill
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Edit, Fix, Span

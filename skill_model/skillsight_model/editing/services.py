@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from skillsight_model.editing.completion import MOST, Choice, Choices, Kind
+from skillsight_model.forms import Option, Slot
 from skillsight_model.services.invocation import Argument, Invocation, written
 from skillsight_model.services.registry import Services
 from skillsight_model.services.service import CHOICES, KEYS
-from skillsight_model.services.slots import FILE, Option, Slot
+from skillsight_model.services.slots import FILE, suggestions_for
 from skillsight_model.text import Span, line_at
 
 SERVICE_TOPIC = "service "
@@ -64,7 +65,7 @@ def complete_call(
         options = (
             [Option(path, "") for path in files(typed[len(quote) :])]
             if slot.type == FILE
-            else slot.suggestions
+            else suggestions_for(slot)
         )
         kind = Kind.FILE if slot.type == FILE else Kind.VALUE
         items = [

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from skillsight_model.hosts.parsers.settings_files import strings, table
+from skillsight_model.json_data import JsonError, parse_json
 from skillsight_model.machine import Machine, relative
 from skillsight_model.market import sources
 from skillsight_model.market.addresses import without_credentials
@@ -21,7 +22,6 @@ from skillsight_model.market.hashes import (
 from skillsight_model.market.package import Package, folder_name
 from skillsight_model.market.refusal import RefusedError
 from skillsight_model.market.sources import Source
-from skillsight_model.services.catalog import CatalogError, parse_json
 from skillsight_model.text import newline_of
 from skillsight_model.wording import code
 
@@ -204,7 +204,7 @@ def read_lock(data: bytes | None, machine: Machine, base: PurePath, is_global: b
         return Lock(machine, base, is_global, {"version": version, "skills": {}})
     try:
         found = parse_json(data)
-    except CatalogError as error:
+    except JsonError as error:
         conflict = b"<<<<<<<" in data
         raise RefusedError("It has a merge conflict." if conflict else str(error)) from error
     skills = found.get("skills") if isinstance(found, dict) else None

@@ -1,11 +1,9 @@
 """A published catalog of service skills."""
 
-import json
 import re
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from skillsight_model import limits
 from skillsight_model.services.service import BadKey, Origin, Service, read_service
 from skillsight_model.wording import code
 
@@ -16,7 +14,7 @@ class CatalogError(ValueError):
 
 class ItemProblem(NamedTuple):
     item: str
-    """Its id, or else its place."""
+    """The item's id, or else its place in the list."""
     bad_key: BadKey
 
 
@@ -28,41 +26,15 @@ class Catalog(NamedTuple):
     """A bad item is among them if it has an id, so that nothing else runs under that."""
     problems: tuple[ItemProblem, ...]
     data: dict[str, Any]
-    """As published, without whatever else the reply held."""
+    """The catalog as published, without whatever else the reply held."""
 
     @property
     def usable(self) -> int:
-        return sum(not each.fault for each in self.services)
-
-
-def parse_json(data: bytes, most_values: int | None = limits.NODES) -> Any:
-    """Parse JSON within the limits. A catalog has no `most_values`, since its size bounds it."""
-    if len(data) > limits.CATALOG_BYTES:
-        raise CatalogError(f"It is larger than {limits.CATALOG_BYTES // limits.MIB} MiB.")
-    too_deep = CatalogError(f"It has more than {limits.NESTING_LEVELS} levels.")
-    try:
-        value = json.loads(data)
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        raise CatalogError(f"It is not valid JSON ({error}).") from error
-    level, nodes = [value], 0
-    for _ in range(limits.NESTING_LEVELS + 1):
-        if most_values and (nodes := nodes + len(level)) > most_values:
-            raise CatalogError(f"It has more than {most_values:,} values.")
-        containers = (node for node in level if isinstance(node, dict | list))
-        level = [
-            child
-            for node in containers
-            for child in (node.values() if isinstance(node, dict) else node)
-        ]
-    if level:
-        raise too_deep
-    return value
+        return sum(not service.fault for service in self.services)
 
 
 def read_catalog(reply: Any) -> Catalog:
-    """From a catalog, or from any of the envelopes that carry one. A bad item costs only itself."""
+    """Read a catalog, or any of the envelopes that carry one. A bad item costs only itself."""
     data = _unwrapped(reply)
     for key in ("version", "tenantId", "syncedAt"):
         if not isinstance(data.get(key), str):
@@ -76,7 +48,7 @@ def read_catalog(reply: Any) -> Catalog:
             bad_keys.append(BadKey(("id",), "An earlier item has this `id`."))
         elif service and name:
             services[name] = service
-        problems += [ItemProblem(name or f"items[{index}]", each) for each in bad_keys]
+        problems += [ItemProblem(name or f"items[{index}]", bad_key) for bad_key in bad_keys]
     if not _moment(data["syncedAt"]):
         message = "It is no ISO 8601 time, so `version` alone says which catalog is newer."
         problems.append(ItemProblem("syncedAt", BadKey((), message, fatal=False)))
@@ -97,10 +69,10 @@ def _unwrapped(reply: Any) -> dict[str, Any]:
 
 
 def why_not_taken(new: Catalog, held: Catalog | None, tenant: str | None) -> str | None:
-    """Why a fetched catalog must not replace the one that is held."""
+    """Say why a fetched catalog must not replace the one that is held, if it must not."""
     if tenant and new.tenant != tenant:
         return f"It is for the tenant {code(new.tenant)}, not {code(tenant)}."
-    fatal = next((each for each in new.problems if each.bad_key.fatal), None)
+    fatal = next((problem for problem in new.problems if problem.bad_key.fatal), None)
     if fatal and not new.usable:
         return f"None of its items is usable. In {code(fatal.item)}: {fatal.bad_key.message}"
     if held and _is_older(new, held):
@@ -131,7 +103,7 @@ def _moment(text: str) -> datetime | None:
 
 
 def _natural(version: str) -> list[tuple[int, str]]:
-    """So that 10 comes after 9."""
+    """Return a key by which version 10 sorts after version 9."""
     parts = re.findall(r"[0-9]+|[^0-9]+", version)
     return [
         (len(part.lstrip("0")), part.lstrip("0")) if part[0] in "0123456789" else (-1, part)

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from skillsight_model.definition_files import Unreadable, parse_definition
 from skillsight_model.findings import Finding
 from skillsight_model.rules import Severity
-from skillsight_model.services.definition import Unreadable, parse_definition
 from skillsight_model.services.service import Origin, Service, Trail, read_service
 from skillsight_model.skills.document import Document
 from skillsight_model.text import START, Span, line_at

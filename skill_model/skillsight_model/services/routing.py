@@ -4,17 +4,19 @@ from collections.abc import Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from skillsight_model.adapters.routing import Call, Sites, route_binding
+from skillsight_model.adapters.routing import Call, Sites
 from skillsight_model.assistant.payload import filled_body, payload_text
+from skillsight_model.forms import Filled
 from skillsight_model.hosts import PRESETS
-from skillsight_model.services.prompt import Material, compose
-from skillsight_model.services.readiness import (
+from skillsight_model.readiness import (
     AGENT_IN_UNTRUSTED_PROJECT,
     TRUST,
     UNTRUSTED_CURE,
     Lack,
 )
+from skillsight_model.services.prompt import Material, compose
 from skillsight_model.services.service import Origin, Service
+from skillsight_model.services.site_routing import route_binding
 from skillsight_model.skills.roots import Level
 from skillsight_model.skills.skill import SERVICE_FILE, Skill
 from skillsight_model.wording import code
@@ -54,8 +56,12 @@ class Route(NamedTuple):
     """The adapter that runs first. Its rows follow the prompt or, without one, are the result."""
 
 
-def route_service(snapshot: Snapshot, facts: Facts, service: Service, material: Material) -> Route:
-    """Route a service skill whose slots are complete, and list all that it lacks."""
+def route(
+    snapshot: Snapshot, facts: Facts, service: Service, filled: Filled, material: Material
+) -> Route | Filled:
+    """Route a service skill, and list all that it lacks. Incomplete slots come back as they are."""
+    if filled.problems or filled.missing:
+        return filled
     way = Way.CLOUD_RUN if service.in_cloud else Way.JOB if service.makes_job else Way.LOCAL_RUN
     skill, body = (
         _instructions(snapshot, facts, service) if way is not Way.CLOUD_RUN else (None, "")
@@ -63,7 +69,7 @@ def route_service(snapshot: Snapshot, facts: Facts, service: Service, material: 
     own = snapshot.skills.get(service.skill_real)
     call, site_lacks = None, list[Lack]()
     if service.site and facts.sites and way is not Way.CLOUD_RUN:
-        values = {key: value for key, value in material.values.items() if value}
+        values = {key: value for key, value in filled.values.items() if value}
         call, site_lacks = route_binding(facts.sites, service.site, values, way is Way.JOB)
     asks_agent = way is not Way.CLOUD_RUN and not (call and service.only_rows)
     lacks = [

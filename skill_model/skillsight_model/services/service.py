@@ -7,7 +7,8 @@ from contextlib import suppress
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from skillsight_model.services.slots import SCHEDULE, SLOT_TYPES, Option, Slot, fill
+from skillsight_model.forms import Option, Slot
+from skillsight_model.services.slots import SCHEDULE, SLOT_TYPES, fill
 from skillsight_model.skills.references import can_be_written
 from skillsight_model.wording import code, listed, nearest
 
@@ -44,7 +45,7 @@ KEYS: dict[str, tuple[str, ...]] = {
     ),
     "adapterMatch": ("urlArgName",),
 }  # fmt: skip
-"""By the key of the object, or of the list of objects, that has them."""
+"""The known keys, by the key of the object, or of the list of objects, that has them."""
 _FOR_OTHER_CLIENTS = (
     "aliases", "autoRun", "defaultArtifactKind", "entryHint", "examples", "hostAliases",
     "outputDestination", "promptTemplateKey", "requiredCapabilities", "saveMode", "sceneBinding",
@@ -55,7 +56,7 @@ _SLOT_IN_NAME = re.compile(r"\{([\w.-]+)\}")
 
 
 class Origin(StrEnum):
-    """Of two with one id, the earlier wins."""
+    """Where a service skill comes from. Of two with one id, the earlier origin wins."""
 
     CATALOG = "cloud_catalog"
     BUILTIN = "builtin"
@@ -70,7 +71,7 @@ class SiteBinding(NamedTuple):
     url_argument: str
     """Without an id: the argument whose address picks the adapter."""
     arguments: Mapping[str, str]
-    """Their names, by the key of the slot that gives each."""
+    """The names of the adapter's arguments, by the key of the slot that gives each."""
     fixed: Mapping[str, str]
     attached: bool
 
@@ -79,7 +80,7 @@ class SiteBinding(NamedTuple):
         return _SLOT_IN_NAME.findall(self.adapter)
 
     def adapter_for(self, values: Mapping[str, str]) -> str:
-        return _SLOT_IN_NAME.sub(lambda found: values.get(found[1], ""), self.adapter)
+        return _SLOT_IN_NAME.sub(lambda placeholder: values.get(placeholder[1], ""), self.adapter)
 
 
 class Service(NamedTuple):
@@ -168,7 +169,7 @@ def read_service(
     if service.binding == "browser_assist" and not (service.site or service.in_cloud):
         message = "`browser_assist` cannot run without a `siteCapabilityBinding`."
         item.reject("defaultExecutorBinding", message, fatal=False)
-    if fault := next((each.message for each in item.bad_keys if each.fatal), ""):
+    if fault := next((bad_key.message for bad_key in item.bad_keys if bad_key.fatal), ""):
         return service._replace(enabled=False, fault=fault), item.bad_keys
     return _with_schedule(service), item.bad_keys
 
@@ -180,9 +181,9 @@ def _with_schedule(service: Service) -> Service:
         first = next((at for at, slot in enumerate(slots) if slot.type == SCHEDULE), None)
         if first is None:
             key = next(
-                each
-                for each in ("schedule", SCHEDULE, "job_schedule")
-                if each not in [slot.key for slot in slots]
+                name
+                for name in ("schedule", SCHEDULE, "job_schedule")
+                if name not in [slot.key for slot in slots]
             )
             slots.append(Slot(key, "Schedule", SCHEDULE, required=True))
         else:
@@ -192,20 +193,20 @@ def _with_schedule(service: Service) -> Service:
 
 def _site(item: "_Object", slots: list[str]) -> SiteBinding | None:
     binding = item.child("siteCapabilityBinding")
-    found = SiteBinding(
+    site = SiteBinding(
         adapter=binding.text("adapterName"),
         url_argument=binding.child("adapterMatch").text("urlArgName"),
         arguments=binding.texts("slotArgMap"),
         fixed=binding.texts("fixedArgs"),
         attached=binding.flag("requireAttachedSession"),
     )
-    for key, named in (("adapterName", found.naming_slots), ("slotArgMap", found.arguments)):
-        for each in named:
-            if each not in slots:
-                binding.reject(key, f"{code(each)} is not the `key` of a slot.", fatal=False)
-    if found.adapter or found.url_argument:
-        return found
-    if any(found):
+    for key, named in (("adapterName", site.naming_slots), ("slotArgMap", site.arguments)):
+        for slot_key in named:
+            if slot_key not in slots:
+                binding.reject(key, f"{code(slot_key)} is not the `key` of a slot.", fatal=False)
+    if site.adapter or site.url_argument:
+        return site
+    if any(site):
         binding.reject(
             "adapterName", "A `siteCapabilityBinding` needs `adapterName` or `adapterMatch`."
         )
@@ -214,29 +215,30 @@ def _site(item: "_Object", slots: list[str]) -> SiteBinding | None:
 
 def _slots(item: "_Object") -> tuple[Slot, ...]:
     slots: dict[str, Slot] = {}
-    for each in item.children("slotSchema", needed=True):
-        each.expect("label", "placeholder", "required")
-        key = each.text("key", needed=True)
+    for entry in item.children("slotSchema", needed=True):
+        entry.expect("label", "placeholder", "required")
+        key = entry.text("key", needed=True)
         options = [
-            (one.text("value", needed=True), one.text("label")) for one in each.children("options")
+            (option.text("value", needed=True), option.text("label"))
+            for option in entry.children("options")
         ]
         slot = Slot(
             key=key,
-            label=each.text("label") or key,
-            type=each.choice("type", default="text"),
-            required=each.flag("required"),
-            default=each.text("defaultValue"),
-            placeholder=each.text("placeholder"),
-            help=each.text("helpText"),
+            label=entry.text("label") or key,
+            type=entry.choice("type", default="text"),
+            required=entry.flag("required"),
+            default=entry.text("defaultValue"),
+            placeholder=entry.text("placeholder"),
+            help=entry.text("helpText"),
             options=tuple(Option(value, label or value) for value, label in options),
         )
         if key in slots or (key and not re.fullmatch(r"\w[\w.-]*", key)):
-            each.reject("key", f"{code(key)} is taken, or is not one word.")
+            entry.reject("key", f"{code(key)} is taken, or is not one word.")
         elif slot.type == "enum" and not slot.options:
-            each.reject("type", "An `enum` needs `options`.")
+            entry.reject("type", "An `enum` needs `options`.")
         elif slot.type in SLOT_TYPES:
             for problem in fill([slot], {}, lambda *_: None).problems.values():
-                each.reject("defaultValue", f"The default does not fit: {problem}", fatal=False)
+                entry.reject("defaultValue", f"The default does not fit: {problem}", fatal=False)
         slots[key] = slot
     return tuple(slots.values())
 
@@ -248,7 +250,7 @@ class _Object:
         self, data: dict[str, Any], trail: Trail, bad_keys: list[BadKey], written: bool
     ) -> None:
         self._data, self._trail, self.bad_keys, self._written = data, trail, bad_keys, written
-        known = KEYS[next((each for each in reversed(trail) if isinstance(each, str)), "")]
+        known = KEYS[next((step for step in reversed(trail) if isinstance(step, str)), "")]
         # A publisher's other keys are for other clients. One that is nearly ours is a slip.
         for key in sorted(data.keys() - {*known, *_FOR_OTHER_CLIENTS}):
             if meant := nearest(key, known, edits=2 if len(key) > 6 else 1):
@@ -272,7 +274,7 @@ class _Object:
         return value
 
     def expect(self, *keys: str) -> None:
-        """We can do without these, but the catalog's format cannot."""
+        """Warn of missing keys that the catalog's format requires, though we can do without."""
         for key in keys:
             if not self._written and key not in self._data:
                 message = (
@@ -306,18 +308,18 @@ class _Object:
 
     def sentences(self, key: str) -> tuple[str, ...]:
         items = self.items(key)
-        for index, each in enumerate(items):
-            if not isinstance(each, str):
+        for index, item in enumerate(items):
+            if not isinstance(item, str):
                 message = "This is left out, since it is not text. Put it in quotes."
                 self.bad_keys.append(BadKey((*self._trail, key, index), message, fatal=False))
-        return tuple(each for each in items if isinstance(each, str))
+        return tuple(item for item in items if isinstance(item, str))
 
     def texts(self, key: str) -> dict[str, str]:
-        """An object whose keys are free, with each value as text."""
-        found = self._get(key, dict, "an object") or {}
+        """Return an object whose keys are free, with each value as text."""
+        values = self._get(key, dict, "an object") or {}
         return {
-            name: each if isinstance(each, str) else json.dumps(each)
-            for name, each in found.items()
+            name: value if isinstance(value, str) else json.dumps(value)
+            for name, value in values.items()
         }
 
     def child(self, key: str) -> "_Object":
@@ -329,16 +331,16 @@ class _Object:
         )
 
     def children(self, key: str, needed: bool = False) -> list["_Object"]:
-        found = []
-        for index, each in enumerate(self.items(key, needed)):
+        children = []
+        for index, item in enumerate(self.items(key, needed)):
             trail = (*self._trail, key, index)
-            each = (
-                {"value": each}
-                if self._written and key == "options" and isinstance(each, str)
-                else each
+            item = (
+                {"value": item}
+                if self._written and key == "options" and isinstance(item, str)
+                else item
             )
-            if isinstance(each, dict):
-                found.append(_Object(each, trail, self.bad_keys, self._written))
+            if isinstance(item, dict):
+                children.append(_Object(item, trail, self.bad_keys, self._written))
             else:
                 self.bad_keys.append(BadKey(trail, f"Each of {code(key)} must be an object."))
-        return found
+        return children

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from skillsight_model.forms import Filled, Option, Slot
 from skillsight_model.services.schedule import EXAMPLES, is_too_frequent, parse_schedule
 from skillsight_model.urls import is_web_url
 from skillsight_model.wording import code, listed, nearest
@@ -13,26 +14,6 @@ _REGIONS = (
     "global", "Africa", "Asia", "Europe", "Latin America", "North America",
     "CN", "DE", "GB", "IN", "JP", "US",
 )  # fmt: skip
-
-
-class Option(NamedTuple):
-    value: str
-    label: str
-
-
-class Slot(NamedTuple):
-    key: str
-    label: str
-    type: str
-    required: bool = False
-    default: str = ""
-    placeholder: str = ""
-    help: str = ""
-    options: tuple[Option, ...] = ()
-
-    @property
-    def suggestions(self) -> tuple[Option, ...]:
-        return self.options or tuple(Option(text, text) for text in SLOT_TYPES[self.type].examples)
 
 
 class MisfitError(ValueError):
@@ -101,12 +82,8 @@ SLOT_TYPES = {
 }
 
 
-class Filled(NamedTuple):
-    values: dict[str, str]
-    """The values that fit, defaults included, in the order of the slots."""
-    problems: dict[str, str]
-    """What is wrong, by the key that was given."""
-    missing: list[Slot]
+def suggestions_for(slot: Slot) -> tuple[Option, ...]:
+    return slot.options or tuple(Option(text, text) for text in SLOT_TYPES[slot.type].examples)
 
 
 def unknown_slot(key: str, keys: Collection[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from typing import NamedTuple
 
 from skillsight_model.findings import Finding
-from skillsight_model.services.readiness import Lack
+from skillsight_model.readiness import Lack
 from skillsight_model.text import Span
 from skillsight_model.wording import code
 from skillsight_model.workflows import rules

@@ -41,7 +41,7 @@ def parse_definition(document: Document) -> Tree | Unreadable:
     # The parser stumbles on the line itself, or on the next.
     start = line_at(text, len(text[: line.start].rstrip("\r\n"))).start
     for pattern, advice in _UNSEEN.items():
-        if found := re.compile(pattern).search(text, start, line.end):
-            return Unreadable(line_at(text, found.start()), f"{reason} {advice}")
+        if unseen := re.compile(pattern).search(text, start, line.end):
+            return Unreadable(line_at(text, unseen.start()), f"{reason} {advice}")
     may_need_quotes = re.search(r": .*: |: [{\[*&@`%]", line.of(text))
     return Unreadable(line, f"{reason} {_QUOTES}" if may_need_quotes else reason)
