@@ -1,11 +1,16 @@
 """Write the pages that follow from the code: `make docs`. A test fails while they are stale."""
 
 import json
+import re
 from pathlib import Path
 
+from scripts.agent_docs import agent_tables
 from scripts.protocol_docs import protocol_page, protocol_schema
 from skillsight_model.checks.table import RULES
 
+REPOSITORY = Path(__file__).parents[1]
+PAGES_WITH_TABLES = ("README.md", "docs/agents.md", "docs/workspace.md")
+TABLE = re.compile(r"(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->\n)", re.DOTALL)
 RULES_HEAD = """\
 <!-- Generated from the rules' docstrings by `make docs`. -->
 # Rules
@@ -22,8 +27,15 @@ def rules_page() -> str:
     return "".join([RULES_HEAD, "\n| Code | What it reports |\n|---|---|\n", *index, *pages])
 
 
+def with_tables(name: str) -> str:
+    """A written page, with each table between `generated` and `end` comments brought up to date."""
+    tables, page = agent_tables(), (REPOSITORY / name).read_text("utf-8")
+    return TABLE.sub(lambda place: f"{place[1]}{tables[place[2]]}{place[3]}", page)
+
+
 def generated_files() -> dict[str, str]:
     return {
+        **{name: with_tables(name) for name in PAGES_WITH_TABLES},
         "docs/rules.md": rules_page(),
         "docs/protocol.md": protocol_page(),
         "docs/protocol.schema.json": json.dumps(protocol_schema(), indent=1) + "\n",
@@ -32,4 +44,4 @@ def generated_files() -> dict[str, str]:
 
 if __name__ == "__main__":
     for name, text in generated_files().items():
-        Path(__file__).parents[1].joinpath(name).write_text(text, "utf-8")
+        (REPOSITORY / name).write_text(text, "utf-8")

@@ -10,24 +10,17 @@ from lsprotocol import types as lsp
 
 from skillsight.lsp.buffers import Buffer, part_of, to_range
 from skillsight.lsp.editor import Editor
-from skillsight.lsp.workflow_files import WorkflowFindings, checked_paths
-from skillsight.services.published import SlotFiles, all_services
+from skillsight.lsp.workflow_files import checked_paths
+from skillsight.operations.findings import Checker
 from skillsight.uris import to_uri
 from skillsight_model.checks.affected import affected
-from skillsight_model.checks.check import (
-    check_calls,
-    check_markdown,
-    check_service,
-    check_skill,
-    check_workspace,
-    check_yaml,
-    is_checked,
-)
+from skillsight_model.checks.check import failure, is_checked
 from skillsight_model.findings import Finding
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Severity
 from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.skill import Skill
+from skillsight_model.workflows.shipping import may_be_workflow
 from skillsight_model.workspace.snapshot import Snapshot
 
 _SEVERITIES = {
@@ -54,9 +47,9 @@ def to_diagnostic(editor: Editor, finding: Finding, buffer: Buffer | None) -> ls
         source="skillsight",
         related_information=[
             lsp.DiagnosticRelatedInformation(
-                editor.location(each.path, each.document, each.span), each.message
+                editor.location(related.path, related.document, related.span), related.message
             )
-            for each in finding.related
+            for related in finding.related
         ]
         or None,
     )
@@ -73,7 +66,9 @@ class Publisher:
         self._working: asyncio.Task[None] | None = None
         self._published: dict[str, dict[str, list[lsp.Diagnostic]]] = {}
         self._link_targets: dict[str, set[str]] = {}
-        self._workflows = WorkflowFindings(editor)
+        self._workflow_paths: dict[str, str] = {}
+        self._checker: Checker | None = None
+        self._catalog: object = None
 
     def settled(self, snapshot: Snapshot, paths: set[str]) -> None:
         """Called on the workspace's thread, which has the time to compare snapshots."""
@@ -107,7 +102,8 @@ class Publisher:
             self.edited(buffer)
 
     def findings(self, buffer: Buffer) -> list[Finding]:
-        return [each for each, shown_in in self._findings(_subject(buffer)) if buffer in shown_in]
+        placed = self._findings(_subject(buffer))
+        return [finding for finding, shown_in in placed if buffer in shown_in]
 
     def _queue(self, reals: Iterable[str], snapshot_changed: bool) -> None:
         opened = map(_subject, self._editor.buffers.values()) if snapshot_changed else ()
@@ -119,7 +115,12 @@ class Publisher:
             self._working = asyncio.create_task(self._work())
 
     def _queue_workflows(self, paths: dict[str, str]) -> None:
-        if due := self._workflows.renew(paths):
+        """They rest on other skills' files and on the catalog, so any change makes all due."""
+        buffers = self._editor.buffers.values()
+        opened = [buffer.real for buffer in buffers if may_be_workflow(buffer.path)]
+        due = [*self._workflow_paths, *paths, *opened]
+        self._workflow_paths, self._checker = paths, None
+        if due:
             self._queue(due, False)
 
     async def _work(self) -> None:
@@ -135,9 +136,10 @@ class Publisher:
     def _publish(self, subject: str, always: str | None = None) -> None:
         try:
             findings = self._findings(subject)
-        except Exception:  # A bug in a rule costs one file's findings.
+        except Exception as error:  # Rules have fences of their own. Old findings must not stay.
             logger.exception("Checking %s failed", subject)
-            return
+            failed = failure("a check", error)._replace(path=subject)
+            findings = [(failed, self._buffers_of(subject)[:1])] if subject else []
         now: dict[str, list[lsp.Diagnostic]] = {}
         for finding, buffers in findings:
             shown_in: Sequence[Buffer | None] = buffers or [None]
@@ -163,54 +165,69 @@ class Publisher:
     def _is_shown(self, uri: str) -> bool:
         return uri in self._published.get(_SETTINGS, ())
 
+    def _buffers_of(self, subject: str) -> list[Buffer]:
+        return [buffer for buffer in self._editor.buffers.values() if _subject(buffer) == subject]
+
     def _findings(self, subject: str) -> list[tuple[Finding, list[Buffer]]]:
-        """Each with the open documents that it belongs to."""
+        """A subject's findings, each with the open documents that it belongs to."""
         snapshot = self._editor.snapshot
+        if not self._checker or self._checker.snapshot is not snapshot:
+            self._checker = Checker(snapshot)
+        checker = self._checker
         if subject == _SETTINGS:
-            return [(each, []) for each in check_workspace(snapshot)]
-        buffers = [each for each in self._editor.buffers.values() if _subject(each) == subject]
-        skill = buffers[0].skill(snapshot) if buffers else snapshot.skills.get(subject)
+            return [(finding, []) for finding in checker.workspace()]
+        buffers = self._buffers_of(subject)
         self._link_targets.pop(subject, None)
-        prose = next((each for each in buffers if each.is_markdown), None)
-        findings = []
-        if not skill or skill.location.root.kind is RootKind.COMMANDS:
-            findings = check_markdown(snapshot, prose.path, prose.document) if prose else []
-        elif buffers or is_checked(snapshot, skill):
-            for buffer in buffers[1:]:
-                skill = buffer.applied_to(skill) if buffer.part != buffers[0].part else skill
-            findings = self._of_skill(snapshot, skill)
-            if not buffers:
-                skill.document.release()
-        if data := next((each for each in buffers if each.is_yaml and not each.part), None):
-            findings += check_yaml(snapshot, data.path, data.document)
-        findings += self._workflows.of(subject, data)
-        if prose:
-            findings += check_calls(
-                snapshot,
-                all_services(snapshot),
-                prose.path,
-                prose.document,
-                SlotFiles(snapshot).problem,
-            )
+        skill = _skill_to_check(snapshot, subject, buffers)
+        findings = self._of_skill(checker, skill) if skill else []
+        if skill and not buffers:
+            skill.document.release()
+        data = next((buffer for buffer in buffers if buffer.is_yaml and not buffer.part), None)
+        if data:
+            findings += checker.open_yaml(data.path, data.document)
+        if may_be_workflow(path := data.path if data else self._workflow_paths.get(subject, "")):
+            findings += checker.workflow(path, data.document if data else None)
+            self._refresh_lenses(checker)
+        if prose := next((buffer for buffer in buffers if buffer.is_markdown), None):
+            findings += checker.open_markdown(prose.path, prose.document, is_skill=bool(skill))
         return [
-            (each, [one for one in buffers if one.part == part_of(each.path)]) for each in findings
+            (finding, [buffer for buffer in buffers if buffer.part == part_of(finding.path)])
+            for finding in findings
         ]
 
-    def _of_skill(self, snapshot: Snapshot, skill: Skill) -> list[Finding]:
+    def _of_skill(self, checker: Checker, skill: Skill) -> list[Finding]:
+        """Also watches the files that the skill links to, as its findings rest on them."""
         real, targets = skill.file.real, set[str]()
 
         def exists(path: str) -> bool:
             targets.add(os.path.realpath(path))
             return os.path.exists(path)
 
-        findings = check_skill(snapshot, skill, exists)
+        findings = checker.skill(skill, exists)
         if targets:
             self._link_targets[real] = targets
-            if skill.document.same_text(snapshot.skills.get(real, skill).document):
+            if skill.document.same_text(checker.snapshot.skills.get(real, skill).document):
                 self._watch(targets)  # Not each half-typed path.
-        return findings + (
-            check_service(snapshot, all_services(snapshot), skill) if skill.file.service else []
-        )
+        return findings
+
+    def _refresh_lenses(self, checker: Checker) -> None:
+        """A workflow's lenses say what is mounted, so they are due when the catalog changes."""
+        before, self._catalog = self._catalog, checker.survey.catalog
+        transport = self._editor.transport
+        workspace = transport.client_capabilities.workspace
+        can_refresh = workspace and workspace.code_lens and workspace.code_lens.refresh_support
+        if can_refresh and before not in (None, self._catalog):
+            transport.workspace_code_lens_refresh(None)
+
+
+def _skill_to_check(snapshot: Snapshot, subject: str, buffers: list[Buffer]) -> Skill | None:
+    """The subject's skill with the text of its open documents, if it is one that gets checked."""
+    skill = buffers[0].skill(snapshot) if buffers else snapshot.skills.get(subject)
+    if not skill or skill.location.root.kind is RootKind.COMMANDS:
+        return None
+    for buffer in buffers[1:]:
+        skill = buffer.applied_to(skill) if buffer.part != buffers[0].part else skill
+    return skill if buffers or is_checked(snapshot, skill) else None
 
 
 def _subject(buffer: Buffer) -> str:

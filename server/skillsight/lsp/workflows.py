@@ -16,13 +16,10 @@ from skillsight.operations import workflow_mounts, workflows
 from skillsight.store.trust import is_trusted
 from skillsight.uris import to_uri
 from skillsight.workflows.checking import Survey
-from skillsight.workflows.files import locate, shipped
 from skillsight_model.editing.completion import Choices
-from skillsight_model.findings import Finding
 from skillsight_model.text import Span
 from skillsight_model.workflows.editing import callee_at, complete_workflow, declaration_at
 from skillsight_model.workflows.mounting import Candidate, Shipped
-from skillsight_model.workflows.needs import unmet_findings
 from skillsight_model.workflows.vocabulary import PROXY_TOOL
 from skillsight_protocol import runs
 from skillsight_protocol import workflows as wire
@@ -73,38 +70,9 @@ class Opened(NamedTuple):
         return [lsp.CodeLens(place, each) for each in _commands(self.candidate, asks)]
 
 
-def _assessed(
-    survey: Survey, path: str, buffer: Buffer | None
-) -> tuple[Candidate, set[str]] | None:
-    if not (place := locate(survey.snapshot, path)):
-        return None
-    skill, name = place
-    files = shipped(survey.snapshot, skill, {name: buffer.document} if buffer else None)
-    own = next((each for each in survey.assess(files) if each.file.name == name), None)
-    return own and (own, {*survey.catalog.history, *(each.workflow.id for each in files)})
-
-
 def opened(survey: Survey, buffer: Buffer) -> Opened | None:
-    found = _assessed(survey, buffer.path, buffer)
-    return Opened(survey, buffer, *found) if found else None
-
-
-def findings(survey: Survey, path: str, buffer: Buffer | None) -> list[Finding]:
-    if not (found := _assessed(survey, path, buffer)):
-        return []
-    candidate, ids = found
-    if buffer is None:
-        return survey.findings(candidate)
-    from skillsight.running.readiness import means_of
-
-    unmet = unmet_findings(candidate.file.workflow, means_of(survey.snapshot, ids))
-    return survey.findings(candidate, unmet)
-
-
-def refresh_lenses(editor: Editor) -> None:
-    workspace = editor.transport.client_capabilities.workspace
-    if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
-        editor.transport.workspace_code_lens_refresh(None)
+    assessed = survey.assess_file(buffer.path, buffer.document)
+    return Opened(survey, buffer, *assessed) if assessed else None
 
 
 def _commands(candidate: Candidate, asks: bool) -> Iterator[lsp.Command]:

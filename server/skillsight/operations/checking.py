@@ -4,12 +4,13 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from skillsight.operations.findings import Checker
 from skillsight.operations.session import Session, implements, require_known
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.disk import DiskFiles, replace_file
 from skillsight.workspace.scan import lineage
 from skillsight.workspace.workspace import user_settings_file
-from skillsight_model.checks.check import check_service, check_skill, check_workspace, is_checked
+from skillsight_model.checks.check import is_checked
 from skillsight_model.checks.fixing import fix_skill
 from skillsight_model.checks.table import RULES
 from skillsight_model.findings import Finding
@@ -21,7 +22,6 @@ from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span, line_at
 from skillsight_model.wording import code
-from skillsight_model.workflows.shipping import candidates
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import checking as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -32,25 +32,15 @@ _EXCERPT_CHARACTERS = 2000
 @implements(wire.CHECK)
 def check(session: Session, params: wire.CheckParams) -> wire.CheckResult:
     snapshot, skills = _select(session, params)
-    findings = check_workspace(snapshot)
+    checker = Checker(snapshot, params.host)
+    findings = checker.workspace()
     for skill in skills:
-        findings += findings_of(snapshot, skill, params.host)
-    if shipping := [each for each in skills if candidates(each.file.bundled)]:
-        from skillsight.workflows.checking import Survey
-
-        survey = Survey(snapshot)
-        findings += (found for each in shipping for found in survey.saved_findings(each))
+        findings += checker.skill(skill) + checker.shipped_workflows(skill)
     return wire.CheckResult(tuple(map(finding_to_wire, findings)), len(skills))
 
 
-def findings_of(snapshot: Snapshot, skill: Skill, host: str | None = None) -> list[Finding]:
-    """With those in its `service.yaml`."""
-    findings = check_skill(snapshot, skill, os.path.exists, host)
-    if skill.file.service:
-        from skillsight.services.published import all_services
-
-        findings += check_service(snapshot, all_services(snapshot), skill)
-    return findings
+def findings_of(snapshot: Snapshot, skill: Skill) -> list[Finding]:
+    return Checker(snapshot).skill(skill)
 
 
 @implements(wire.FIX)

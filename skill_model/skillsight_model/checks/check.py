@@ -131,7 +131,7 @@ def fenced(name: str, find: Callable[[], Iterable[Finding]]) -> list[Finding]:
     try:
         return list(find())
     except Exception as error:
-        return [_failure(name, error)]
+        return [failure(f"the check `{name}`", error)]
 
 
 def _run(
@@ -147,7 +147,8 @@ def _run(
     return findings
 
 
-def _failure(name: str, error: Exception) -> Finding:
-    fault = rule_failed(f"the check `{name}`", error)
+def failure(work: str, error: Exception) -> Finding:
+    """The finding that stands in for those which a bug has cost."""
+    fault = rule_failed(work, error)
     message = f"{sentence(fault.what)} Its findings here are missing. {sentence(fault.cure)}"
     return Finding(fault.span, Severity.WARNING, message, code=fault.code)

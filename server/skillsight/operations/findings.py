@@ -1,0 +1,91 @@
+"""The one way to a file's findings, for `check`, a change's preview and the editor alike."""
+
+import os
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from skillsight_model.checks import check
+from skillsight_model.findings import Finding
+from skillsight_model.skills.document import EMPTY, Document
+from skillsight_model.skills.skill import Skill
+from skillsight_model.workflows.shipping import candidates, may_be_workflow
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol.errors import SkillsightError
+
+# Few workspaces have service skills or workflows. `check` imports their code only where one does.
+if TYPE_CHECKING:
+    from skillsight.workflows.checking import Survey
+    from skillsight_model.services.registry import Services
+
+
+class Checker:
+    """Checks files against one snapshot. `host` narrows a skill's findings to one agent."""
+
+    def __init__(self, snapshot: Snapshot, host: str | None = None) -> None:
+        self.snapshot, self._host = snapshot, host
+
+    def workspace(self) -> list[Finding]:
+        return check.check_workspace(self.snapshot)
+
+    def skill(self, skill: Skill, exists: Callable[[str], bool] = os.path.exists) -> list[Finding]:
+        """The findings in a SKILL.md and in the files beside it that say more about the skill."""
+        findings = check.check_skill(self.snapshot, skill, exists, self._host)
+        if skill.file.service:
+            findings += check.check_service(self.snapshot, self._services(), skill)
+        return findings
+
+    def shipped_workflows(self, skill: Skill) -> list[Finding]:
+        if not candidates(skill.file.bundled):
+            return []
+        return self._fenced(skill.path, lambda: self.survey.saved_findings(skill))
+
+    def workflow(self, path: str, opened: Document | None = None) -> list[Finding]:
+        """The findings in one file, if it is a workflow. An open one is told what it lacks too."""
+        if not may_be_workflow(path):
+            return []
+        return self._fenced(path, lambda: self._workflow(path, opened))
+
+    def _workflow(self, path: str, opened: Document | None) -> list[Finding]:
+        if not (placed := self.survey.assess_file(path, opened)):
+            return []
+        if opened is None:
+            return self.survey.findings(placed.candidate)
+        from skillsight.running.readiness import means_of
+
+        return self.survey.findings(placed.candidate, means_of(self.snapshot, placed.callable_ids))
+
+    def open_markdown(self, path: str, document: Document, is_skill: bool) -> list[Finding]:
+        """What an editor adds for open Markdown: its calls and, outside a skill, its references."""
+        from skillsight.services.published import SlotFiles
+
+        snapshot, file_problem = self.snapshot, SlotFiles(self.snapshot).problem
+        findings = [] if is_skill else check.check_markdown(snapshot, path, document)
+        return findings + check.check_calls(
+            snapshot, self._services(), path, document, file_problem
+        )
+
+    def open_yaml(self, path: str, document: Document) -> list[Finding]:
+        return check.check_yaml(self.snapshot, path, document)
+
+    @cached_property
+    def survey(self) -> "Survey":
+        from skillsight.workflows.checking import Survey
+
+        return Survey(self.snapshot)
+
+    def _fenced(self, path: str, find: Callable[[], list[Finding]]) -> list[Finding]:
+        """A workflow is read and validated in one pass, so a bug there costs all its findings."""
+        try:
+            return find()
+        except SkillsightError:
+            raise
+        except Exception as error:
+            return check.in_file(
+                self.snapshot, path, EMPTY, [check.failure("the check of workflows", error)]
+            )
+
+    def _services(self) -> "Services":
+        from skillsight.services.published import all_services
+
+        return all_services(self.snapshot)
