@@ -26,6 +26,15 @@ class _EmptyRepository:
     def exists(self, path: PurePath) -> bool:
         return path == _PROJECT / ".git"
 
+    def is_file(self, path: PurePath) -> bool:
+        return False
+
+    def folders(self, path: PurePath) -> list[str]:
+        return []
+
+    def real(self, path: PurePath) -> PurePath:
+        return path
+
 
 def agent_tables() -> dict[str, str]:
     """Each by the name that stands in the comment where a page wants it."""

@@ -139,3 +139,61 @@ def test_no_name_is_added_where_it_would_break_or_repeat(world, fields):
     path = world.write(DEMO, f"---\n{fields}\n---\n")
     world.run("check", "--fix")
     assert path.read_text() == f"---\n{fields}\n---\n"
+
+
+@pytest.mark.parametrize(
+    ("fields", "mended"),
+    [
+        ("metadata:\n\ta:\n\t\tb: 1\n", "metadata:\n  a:\n    b: 1\n"),
+        ("metadata:\n    a: 1\n\tb: 2\n", "metadata:\n    a: 1\n    b: 2\n"),
+        ("metadata:\n  a:\n\tb: 1\n", None),
+        (
+            "hooks:\n    Stop:\n\t\t- a\n    Start:\n\t\t- b\n",
+            "hooks:\n    Stop:\n    - a\n    Start:\n    - b\n",
+        ),
+        ("metadata:\n\tscript: |\n\t\tall:\n\t\t\tmake\n", None),
+        ("alowed-tools: Bash\n", "allowed-tools: Bash\n"),
+        ("allowed_tools: Bash\n", "allowed-tools: Bash\n"),
+        ("user-invokable: false\n", "user-invocable: false\n"),
+        ("unallowed-tools: Bash\n", None),
+        ("isallowed-tools: Bash\n", None),
+        ("_allowed-tools: Bash\n", None),
+        ("x-allowed-tools: Bash\n", None),
+        ("allowed-tools2: Bash\n", None),
+        ("allowed-pools: Bash\n", None),
+        ("user-uninvocable: true\n", None),
+        ("when_to_use\uff1a 部署时\n", "when_to_use: 部署时\n"),
+    ],
+)
+def test_a_fix_is_safe_only_where_the_text_has_one_meaning(world, fields, mended):
+    path = world.skill(".claude/skills/demo", fields=fields)
+    before = path.read_text()
+    assert world.findings()
+    world.run("check", "--fix")
+    assert path.read_text() == before.replace(fields, mended or fields)
+
+
+def test_a_negated_key_is_never_taken_for_the_one_that_grants(world):
+    world.skill(".claude/skills/demo", fields="unallowed-tools: Bash\n")
+    (finding,) = world.findings()
+    assert finding["message"].endswith("Write `disallowed-tools`.")
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        "name: demo\ndescription\uff1a部署服务",
+        "name: demo\ndescription\uff1a\u3000部署服务\nlicense: MIT",
+        "name\uff1ademo\ndescription\uff1a部署服务",
+        "name: demo\ndescription\uff1aUse when: deploying",
+    ],
+)
+def test_a_full_width_colon_is_blamed_on_its_own_line(world, front):
+    world.write(".codex/skills/demo/SKILL.md", f"---\n{front}\n---\n")
+    (finding,) = world.findings()
+    assert "\uff1a" in finding["excerpt"]
+    assert "the full-width colon" in finding["message"]
+    if finding["fix"]:
+        world.run("check", "--fix")
+        (skill,) = world.json("list", "--host", "codex")["skills"]
+        assert (skill["state"], skill["description"]) == ("active", "部署服务")

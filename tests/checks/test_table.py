@@ -83,7 +83,7 @@ async def test_the_editor_keeps_up_while_a_rule_raises(world, editor):
     world.env["PYTHONPATH"] = str(world.write("~/bug/sitecustomize.py", bug).parent)
     world.write(".codex/skills/demo/SKILL.md", TWO_FAULTS)
     await editor.start()
-    opened = await editor.open(".codex/skills/demo/SKILL.md")
-    assert [diagnostic.code for diagnostic in opened] == ["rule-failed", "description-cut"]
-    edited = await editor.change(".codex/skills/demo/SKILL.md", TWO_FAULTS.replace("#", ""))
-    assert [diagnostic.code for diagnostic in edited] == ["rule-failed"]
+    editor.open(name := ".codex/skills/demo/SKILL.md")
+    await editor.shows(name, "rule-failed", "description-cut")
+    editor.type(name, TWO_FAULTS.replace("#", ""))
+    await editor.shows(name, "rule-failed")

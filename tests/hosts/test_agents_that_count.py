@@ -23,8 +23,8 @@ def setup(place):
 
 def read(file, location, scan):
     description = file.field_text("description")
-    too_long = [fields.too_long(file.document, "description", len(description), 5)]
-    return Reading(location.folder_name, description, tuple(too_long if len(description) > 5 else ()))
+    too_long = fields.too_long(file.document, "description", len(description), 5)
+    return Reading(location.folder_name, description, (too_long,) if len(description) > 5 else ())
 
 
 HOST = Host(
@@ -47,7 +47,9 @@ def extended_model(tmp_path_factory):
     table = (package / "hosts/__init__.py").read_text()
     last = "    specification.ECOSYSTEM,\n"
     table = table.replace(last, f"{last}    fussy.ECOSYSTEM,\n")
-    table = table.replace("\nECOSYSTEMS", "\nfrom skillsight_model.hosts import fussy\nECOSYSTEMS", 1)
+    table = table.replace(
+        "\nECOSYSTEMS", "\nfrom skillsight_model.hosts import fussy\nECOSYSTEMS", 1
+    )
     (package / "hosts/__init__.py").write_text(table)
     return {"PYTHONPATH": str(folder)}
 
@@ -75,7 +77,7 @@ def test_a_new_agent_shows_everywhere(world, extended_model):
     )
     pages = json.loads(written.stdout)
     assert "| `fussy` | Fussy Assistant | 9.9 | Its source alone |" in pages["docs/agents.md"]
-    assert "| Fussy Assistant | `.circleci/skills` | `.fussy/skills` |" in pages["docs/workspace.md"]
+    assert "| `.circleci/skills` | `.fussy/skills` |" in pages["docs/workspace.md"]
     assert "Fussy Assistant" in pages["README.md"]
 
 

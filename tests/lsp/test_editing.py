@@ -131,6 +131,7 @@ async def test_completion_in_front_matter_and_links(world, editor):
 
 async def test_hover(world, editor):
     unpack(world, SKILLS)
+    world.write("~/.codex/config.toml")
     await editor.start()
 
     async def hover(marked, name="AGENTS.md"):

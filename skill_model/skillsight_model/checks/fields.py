@@ -72,25 +72,44 @@ def misspelt_key(subject: Subject) -> Iterator[Finding]:
 
     Every agent ignores a key that it does not know, so `alowed-tools` or `user_invocable` does
     nothing, and says nothing. Other unknown keys are not reported: they are common and harmless.
-    The fix corrects the key. For a short one it is safe only if the letters are the same.
+    The fix corrects the key. It is safe only for a slip of the fingers: a key that may have been
+    changed on purpose, such as `unallowed-tools` or `_allowed-tools`, is left to you.
     """
     written = subject.document.front.fields
     unused = [key for key in KEYS if key not in written]
     for key, field in written.items():
-        if key in KEYS or key in _NOT_SLIPS:
+        if key in KEYS or key in _NOT_SLIPS or not (meant := _meant_key(key, unused)):
             continue
-        meant = nearest(key, unused, edits=1 if len(key) < 10 else 2)
-        readers = [reader for reader in subject.readers if meant in reader.host.fields]
-        # Among short words, one letter's difference is more often another word than a slip.
-        if meant and readers and (len(key) > 6 or _same_letters(key, meant)):
+        if readers := [reader for reader in subject.readers if meant in reader.host.fields]:
             unused.remove(meant)
             message = f"{agents_with_verb(readers, 'ignore')} {code(key)}. Write {code(meant)}."
-            fix = Fix(
-                f"Change the key to {meant}",
-                (Edit(field.key_span, meant),),
-                len(key) > 8 or _same_letters(key, meant),
-            )
+            edits = (Edit(field.key_span, meant),)
+            fix = Fix(f"Change the key to {meant}", edits, _is_finger_slip(key, meant))
             yield Finding(field.key_span, Severity.WARNING, message, host_ids(readers), fix)
+
+
+def _meant_key(key: str, unused: list[str]) -> str | None:
+    negated = re.fullmatch(r"(?:un|in|non|not|no)-?(.+)", _plain(key))
+    if negated and negated[1] in KEYS:  # It means the opposite of the key that it is nearest to.
+        return next((opposite for opposite in unused if opposite == f"dis{negated[1]}"), None)
+    meant = nearest(key, unused, edits=1 if len(key) < 10 else 2)
+    # Among short words, one letter's difference is more often another word than a slip.
+    return meant if meant and (len(key) > 6 or _same_letters(key, meant)) else None
+
+
+def _is_finger_slip(key: str, meant: str) -> bool:
+    """Whether a key can have been meant as nothing else. A prefix or a suffix may be on purpose."""
+    typed, right = _plain(key), _plain(meant)
+    if sorted(typed) == sorted(right):
+        return True
+    is_affixed = typed[0] != right[0] or not typed[-1].isalpha()
+    # A letter of its own can make another word, and a wrong guess here would grant something.
+    is_risky = KEYS[meant].grants and not set(typed) <= set(right)
+    return len(key) > 8 and bool(nearest(key, [meant], edits=1)) and not (is_affixed or is_risky)
+
+
+def _plain(key: str) -> str:
+    return key.lower().replace("_", "-")
 
 
 def _same_letters(written: str, meant: str) -> bool:

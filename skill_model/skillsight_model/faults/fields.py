@@ -4,6 +4,7 @@ import re
 
 from skillsight_model.rules import Fault, rule
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.front_matter import WIDE_COLONS
 from skillsight_model.text import Edit, Fix, Span, line_at, newline_of
 from skillsight_model.wording import code, nearest
 from skillsight_model.yaml_tree import Mapping, Node, Sequence, quote
@@ -58,6 +59,12 @@ def missing_description(document: Document) -> Fault:
     The description is all that a model knows of a skill until it picks it. Codex drops the skill.
     OpenCode drops it or keeps it from the model. Claude Code takes the first line of the body.
     """
+    for key, field in document.front.fields.items():
+        if key.startswith(tuple(f"description{colon}" for colon in WIDE_COLONS)):
+            colon = field.key_span.start + len("description")
+            what = f"`description` is followed by the full-width colon `{document.text[colon]}`"
+            cure = "write a plain `:` and a space, and put the value in quotes"
+            return Fault(Span(colon, colon + 1), what, cure)
     what = "is empty" if "description" in document.front.fields else "is missing"
     cure = "say there what the skill does and when to use it"
     return Fault(document.span_of("description"), f"`description` {what}", cure)

@@ -6,14 +6,16 @@ from typing import NamedTuple
 
 from skillsight_model.rules import Fault, rule
 from skillsight_model.skills.document import Document
-from skillsight_model.skills.front_matter import Field
+from skillsight_model.skills.front_matter import WIDE_COLONS, Field
 from skillsight_model.text import Edit, Fix, Span, apply_edits, line_at
 from skillsight_model.wording import code, listed
 from skillsight_model.yaml_parser import parse_yaml
 from skillsight_model.yaml_tree import (
     UNPRINTABLE,
     Mapping,
+    Node,
     Scalar,
+    Sequence,
     Tree,
     YamlError,
     quote,
@@ -21,6 +23,7 @@ from skillsight_model.yaml_tree import (
 
 _PROSE_KEYS = frozenset({"name", "description", "when_to_use", "argument-hint", "compatibility"})
 _TABS = re.compile(r"(?<=\n) *\t[ \t]*")
+_TAB_WIDTHS = (2, 4, 8)
 _NESTED_VALUE = re.compile(r"(?<=\n)([ \t]*+)(?:(?:- +)?[\w.-]+: +|- +)([^\r\n]*\S)")
 _COMMENT = re.compile(r"\s#\s")
 # A wrapped line that is more likely a field indented by mistake than a sentence with a colon.
@@ -44,8 +47,9 @@ def invalid_yaml(document: Document, seen: YamlError) -> Fault:
     colleague. Where the repair fails, Codex and OpenCode drop the skill, and Claude Code loads it
     without any of its fields, `disable-model-invocation` included.
 
-    The fix adds the quotes, the space after a colon, or spaces for tabs. It is safe unless the
-    text has two readings, as when it starts with a quote that never ends.
+    The fix adds the quotes, a plain colon and the space after it, or spaces for tabs. It is safe
+    unless the text has two readings, as when it starts with a quote that never ends, or when its
+    nesting depends on the width of a tab.
     """
     text, front = document.text, document.front
     broken = [field for field in front.fields.values() if field.error]
@@ -69,7 +73,7 @@ def _mend(text: str, field: Field) -> _Mend:
     """The first way of mending a field after which it parses."""
     assert field.error
     whole = Span(field.key_span.start, field.span.end)
-    for mend in (_add_space, _expand_tabs, _quote_nested, _unindent, _quote_value):
+    for mend in (_plain_colon, _add_space, _expand_tabs, _quote_nested, _unindent, _quote_value):
         found = mend(text, field)
         if (
             found
@@ -94,10 +98,38 @@ def _add_space(text: str, field: Field) -> _Mend | None:
     return _Mend(what, "put a plain space there", (Edit(gap, " "),), safe=True)
 
 
+def _plain_colon(text: str, field: Field) -> _Mend | None:
+    colon = Span(field.key_span.end, field.span.start)
+    if colon.of(text)[:1] not in WIDE_COLONS:
+        return None
+    what = f"{code(field.key)} is followed by the full-width colon `{text[colon.start]}`"
+    edits = [Edit(colon, ":" + colon.of(text)[1:] if "\n" in colon.of(text) else ": ")]
+    if "\n" not in colon.of(text) and not _parses(f"key: {field.span.of(text)}"):
+        edits.append(Edit(field.span, quote(field.span.of(text))))
+    return _Mend(what, "write a plain `:` and a space", tuple(edits), safe=len(edits) == 1)
+
+
 def _expand_tabs(text: str, field: Field) -> _Mend:
-    tabs = _TABS.finditer(text, field.key_span.end, field.span.end)
-    edits = tuple(Edit(Span(*tab.span()), tab[0].replace("\t", "  ")) for tab in tabs)
-    return _Mend(f"{code(field.key)} is indented with tabs", "indent with spaces", edits, safe=True)
+    """It is safe only if the field means the same however wide its author saw a tab."""
+    tabs = list(_TABS.finditer(text, field.key_span.end, field.span.end))
+    by_meaning: dict[object, tuple[Edit, ...]] = {}
+    for width in _TAB_WIDTHS if tabs else ():
+        edits = tuple(Edit(Span(*tab.span()), tab[0].expandtabs(width)) for tab in tabs)
+        parsed = parse_yaml(apply_edits(text[: field.span.end], edits)[field.key_span.start :])
+        if isinstance(parsed, Tree):
+            by_meaning.setdefault(_meaning(parsed.root), edits)
+    what = f"{code(field.key)} is indented with tabs"
+    edits = next(iter(by_meaning.values()), ())
+    return _Mend(what, "indent with spaces", edits, safe=len(by_meaning) == 1)
+
+
+def _meaning(node: Node | None) -> object:
+    """A node's values and their nesting, without their places."""
+    if isinstance(node, Mapping):
+        return "map", *((_meaning(key), _meaning(value)) for key, value in node.pairs)
+    if isinstance(node, Sequence):
+        return "list", *map(_meaning, node.items)
+    return node.text if node else None
 
 
 def _quote_nested(text: str, field: Field) -> _Mend | None:

@@ -14,6 +14,8 @@ class Key(NamedTuple):
     is_map: bool = False
     steers: bool = False
     """Whether it is one agent's own, and a skill behaves otherwise where it is ignored."""
+    grants: bool = False
+    """Whether it lets a skill do something without asking."""
 
     @property
     def is_boolean(self) -> bool:
@@ -29,7 +31,7 @@ KEYS = {
     "license": Key("The licence's name, or the bundled file that holds it."),
     "compatibility": Key("What the skill needs of its surroundings, in up to 500 characters."),
     "metadata": Key("Any further keys and values.", is_map=True),
-    "allowed-tools": Key("Tools that the skill may use without asking."),
+    "allowed-tools": Key("Tools that the skill may use without asking.", grants=True),
     "disallowed-tools": Key("Tools that are taken away while the skill is active.", steers=True),
     "when_to_use": Key("More on when to use the skill. It is added to the description."),
     "argument-hint": Key("The arguments, as shown to the user while typing the command."),

@@ -25,7 +25,12 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(r"---(?<=[\r\n]---)[^\r\n]*")
 _INDENTED_CLOSING = re.compile(r"(?<=[\r\n])[ \t]++---[ \t]*+(?![^\r\n])")
-_KEY = re.compile(r"(?<=[\r\n])(\w[\w.-]*+(?=:[^/])|\w[\w. -]*+(?=:\s)):[ \t]*")
+WIDE_COLONS = "\uff1a\ufe55\ufe13"
+"""What input methods for Chinese and Japanese type for `:`."""
+_KEY = (
+    rf"(?<=[\r\n])(\w[\w.-]*+(?=:[^/])|\w[\w. -]*+(?=:\s)|[a-z][a-z_-]*+(?=[{WIDE_COLONS}]))"
+    rf"[:{WIDE_COLONS}][ \t\u3000]*"
+)
 _NAME_FIRST = re.compile(r"---\r?\nname: ([\w-]++)\r?\n(?=[a-z])")
 _NAME_AGAIN = re.compile(r"name(?![a-z])")
 _FIELD_FIRST = re.compile(r"\s*+[\w-]++:")
@@ -105,11 +110,12 @@ def _fields(text: str, mapping: Mapping | None) -> Iterator[Field]:
 
 def _salvage(text: str, span: Span) -> Iterator[Field]:
     """Read broken front matter one field at a time, so that a bad line costs only itself."""
-    keys = list(_KEY.finditer(text, *span))
+    keys = list(re.compile(_KEY).finditer(text, *span))
     ends = [key.start() for key in keys[1:]] + [span.end]
     for key, end in zip(keys, ends, strict=False):
         parsed = parse_yaml(text[key.start() : end], key.start())
-        if isinstance(parsed, Tree) and isinstance(parsed.root, Mapping):
+        is_wide = text[key.end(1)] in WIDE_COLONS  # YAML would look for a `: ` further on.
+        if isinstance(parsed, Tree) and isinstance(parsed.root, Mapping) and not is_wide:
             yield from _fields(text, parsed.root)
             continue
         lines = text[key.end() : end].split("\n")
