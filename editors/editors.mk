@@ -7,7 +7,7 @@ MODULES := $(VSCODE)/node_modules/.package-lock.json
 STYLUA := .tools/stylua/bin/stylua
 CONDA = micromamba create --quiet --yes --prefix $(CURDIR)/$(@:%/bin/$(@F)=%) --channel conda-forge
 
-editors: vsix .tools/nvim/bin/nvim .tools/code-server/bin/code-server
+editors: vsix .tools/nvim/bin/nvim .tools/code-server/bin/code-server .tools/helix/bin/hx
 
 vsix: $(MODULES)
 	$(NPM) run package
@@ -28,6 +28,9 @@ $(MODULES): $(VSCODE)/package-lock.json
 
 .tools/code-server/bin/code-server:
 	$(CONDA) code-server=4.114
+
+.tools/helix/bin/hx:
+	$(CONDA) helix=25.07
 
 $(STYLUA):
 	$(CONDA) stylua=2.5

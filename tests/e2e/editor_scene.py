@@ -3,6 +3,8 @@
 import os
 import shutil
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 from tests.market.sources import serve_artifacts
@@ -124,3 +126,14 @@ def program(name):
     found = shutil.which(name, path=PATH)
     assert found, f"Install {name}."
     return found
+
+
+def wait_until(condition, fail=True):
+    """For what an editor does without a word, such as writing a file."""
+    deadline = time.monotonic() + 60
+    while time.monotonic() < deadline:
+        with suppress(OSError):  # A file may move while it is being looked at.
+            if condition():
+                return
+        time.sleep(0.05)
+    assert not fail, "It never came true."

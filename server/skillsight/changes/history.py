@@ -6,13 +6,13 @@ record, and with what its steps replaced.
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skillsight.changes.entries import is_there, write_whole
+from skillsight.changes.entries import copy_entry, fingerprint_at, is_file, is_there, write_whole
 from skillsight.changes.journal import (
     Swap,
     settle,
@@ -23,6 +23,7 @@ from skillsight.changes.journal import (
 )
 from skillsight.changes.places import data_path
 from skillsight.changes.plans import Plan, token_of
+from skillsight.changes.steps import Move, Write
 from skillsight_model.workspace.layout import Layout
 
 _VERSION = 1
@@ -66,7 +67,7 @@ class Recording:
 
     def __init__(self, folder: Path, title: str, undoes: int | None) -> None:
         self._folder, self.title, self._undoes = folder, title, undoes
-        self._parts = 0
+        self.number, self._parts = int(folder.name), 0
         self.paths: list[Path] = []
         """All that its parts have set out to fill or clear."""
 
@@ -77,6 +78,20 @@ class Recording:
         settle()  # What the last writer may have left.
         self.paths += plan.paths
         return take_steps(plan, self._next_record(), self._record_text)
+
+    def adopt(self, move: Move, writes: Iterable[tuple[Write, bytes]]) -> None:
+        """Record a move, then writes, that another program has made. Each has its old content."""
+        (record := self._next_record()).parent.mkdir(parents=True)
+        swaps = [Swap(move.path, record.parent, None, moved_from=move.source)]
+        for write, old in writes:
+            kept = record.with_name(str(len(swaps)))
+            if is_file(write.path):
+                copy_entry(write.path, kept)
+            kept.write_bytes(write.data)
+            written = fingerprint_at(kept)
+            kept.write_bytes(old)
+            swaps.append(Swap(write.path, record.parent, fingerprint_at(kept), written))
+        write_whole(record, self._record_text(swaps))
 
     def note(self, store_edit: StoreEdit | None) -> None:
         """Record a part that changes no file."""

@@ -45,10 +45,12 @@ def fill_stage(stage: Path, planned: PlannedStep) -> None:
     (stage / ".gitignore").write_bytes(b"*\n")
     new = stage / "new"
     match planned.step:
-        case Write(data=data):
+        case Write(data=data, keeps_time=keeps_time):
             if planned.replaced:
                 _take_after(planned.replaced, new)
             new.write_bytes(data)
+            if keeps_time and planned.replaced:
+                shutil.copystat(planned.replaced, new)
         case WriteFolder(files=files):
             write_folder(new, files)
         case Copy(source=source):

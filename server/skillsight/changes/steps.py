@@ -15,6 +15,8 @@ class Write:
 
     path: Path
     data: bytes
+    keeps_time: bool = False
+    """Whether it keeps its time of change too, so that an editor will still save over it."""
 
 
 @frozen

@@ -46,7 +46,7 @@ async def code_actions(
             actions += _quick_fixes(buffer, finding, diagnostic)
     view = await editor.view(buffer.uri)
     if view and view.skill and _shares_a_line(view.range(view.skill.name_span), params.range):
-        actions += await _actions_on_name(editor, view.snapshot, view.skill)
+        actions += await _actions_on_name(editor, view.snapshot, view.skill, params.context)
     for call in calls_in(view.snapshot, view.document) if view else ():
         if view and not call.mistakes and _shares_a_line(view.range(call.name_span), params.range):
             actions += (
@@ -73,7 +73,7 @@ def _shares_a_line(first: lsp.Range, second: lsp.Range) -> bool:
 
 
 async def _actions_on_name(
-    editor: Editor, snapshot: Snapshot, skill: Skill
+    editor: Editor, snapshot: Snapshot, skill: Skill, context: lsp.CodeActionContext
 ) -> list[lsp.CodeAction]:
     """Ways out of a clash, and into the view of an agent that misses the skill."""
     views = [view for view in snapshot.views(skill) if view.in_use]
@@ -96,10 +96,8 @@ async def _actions_on_name(
         for other in others
     ]
     if winner or lost:
-        name = free_name(snapshot, skill)
         with suppress(SkillsightError):  # One that cannot be renamed is not offered.
-            edit = await renaming(editor, skill, name, follow=False)
-            actions.append(lsp.CodeAction(f"Rename this copy to {name}", "quickfix", edit=edit))
+            actions.append(await _rename_action(editor, skill, context))
     for view in views if skill.file.real in snapshot.skills else ():
         if link_would_help(snapshot, view, skill):
             root = snapshot.layout.show(home_for(snapshot.layout, view, skill))
@@ -111,6 +109,28 @@ async def _actions_on_name(
                 )
             )
     return actions
+
+
+async def _rename_action(
+    editor: Editor, skill: Skill, context: lsp.CodeActionContext
+) -> lsp.CodeAction:
+    """A rename searches the whole project, so a cursor that merely passes by starts none."""
+    name = free_name(editor.snapshot, skill)
+    action = lsp.CodeAction(f"Rename this copy to {name}", "quickfix")
+    documents = editor.transport.client_capabilities.text_document
+    support = documents.code_action.resolve_support if documents and documents.code_action else None
+    is_passing = context.trigger_kind is lsp.CodeActionTriggerKind.Automatic
+    if is_passing and support and "edit" in support.properties:
+        action.data = {"key": skill.key, "name": name}
+    else:
+        action.edit = await renaming(editor, skill, name)
+    return action
+
+
+async def resolve(editor: Editor, action: lsp.CodeAction) -> lsp.CodeAction:
+    if action.data and (skill := editor.snapshot.by_key(action.data["key"])):
+        action.edit = await renaming(editor, skill, action.data["name"])
+    return action
 
 
 def command_action(title: str, operation: Operation[Params, Any], params: Params) -> lsp.CodeAction:

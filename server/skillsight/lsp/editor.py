@@ -5,7 +5,8 @@ import logging
 import os
 from collections.abc import Callable, Coroutine, Iterator, Mapping
 from contextlib import suppress
-from typing import Any, NamedTuple, cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from urllib.parse import unquote, urlsplit
 
 from lsprotocol import types as lsp
@@ -23,6 +24,9 @@ from skillsight_protocol import PROTOCOL_VERSION
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.operation import Notification, Params
 from skillsight_protocol.wire import to_json
+
+if TYPE_CHECKING:
+    from skillsight.renaming.following import EditorsRename
 
 
 class View(NamedTuple):
@@ -59,8 +63,9 @@ class Editor(Client):
         self._tasks: set[asyncio.Task[object]] = set()
         self.encoding = cast(Encoding, transport.workspace.position_encoding)
         self.buffers: dict[str, Buffer] = {}
-        self.links_to_follow: dict[str, set[str]] = {}
-        """By the folder that a proposed rename would make, the links to the old one."""
+        self.client_name = ""
+        self.renames: dict[str, EditorsRename] = {}
+        """The renames that the editor was offered, by the folder that each would make."""
         self.scanned = asyncio.Event()
         """Set once there is a snapshot. From then on, taking it never waits."""
 
@@ -111,14 +116,22 @@ class Editor(Client):
         self.soon(self.transport.protocol.notify, notification.name, to_json(params))
         self.soon(self.on_news, params)
 
-    def show(self, uri: str) -> None:
+    def show(self, uri: str, take_focus: bool = True) -> None:
         window = self.transport.client_capabilities.window
         if window and window.show_document and window.show_document.support:
             self.soon(
-                self.transport.window_show_document, lsp.ShowDocumentParams(uri, take_focus=True)
+                self.transport.window_show_document,
+                lsp.ShowDocumentParams(uri, take_focus=take_focus),
             )
         else:
             self.tell(f"See {to_path(uri)}")
+
+    def show_page(self, page: Path) -> None:
+        """Show a text of the server's own. An editor on another machine gets it as a message."""
+        if self.transport.path_map.mounts or "SSH_CONNECTION" in self.snapshot.layout.machine.env:
+            self.warn(page.read_text(encoding="utf-8"))
+        else:
+            self.show(to_uri(str(page)), take_focus=False)
 
     def tell(self, message: str, kind: lsp.MessageType = lsp.MessageType.Info) -> None:
         self.soon(self.transport.window_show_message, lsp.ShowMessageParams(kind, message))

@@ -9,7 +9,7 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
-from skillsight.lsp import actions, calls, completion, hover, navigation, rename
+from skillsight.lsp import actions, calls, completion, hover, navigation, references, rename
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher
 from skillsight.lsp.editor import Editor, Notices
@@ -74,6 +74,7 @@ class Server:
         self.editor = Editor(
             self.transport, Workspace(self._folders()), table(params.initialization_options)
         )
+        self.editor.client_name = params.client_info.name if params.client_info else ""
         self._announcer = Announcer(self.editor)
         self.editor.on_news = self._heard
         self.publisher = Publisher(self.editor, self._watch_too)
@@ -128,6 +129,8 @@ class Server:
 
     def did_save(self, params: lsp.DidSaveTextDocumentParams) -> None:
         self._changed([params.text_document.uri])
+        if buffer := self.editor.buffers.get(params.text_document.uri):
+            rename.follow_undo(self.editor, buffer)
 
     def did_close(self, params: lsp.DidCloseTextDocumentParams) -> None:
         if buffer := self.editor.buffers.pop(params.text_document.uri, None):
@@ -168,8 +171,9 @@ class Server:
         if not editor.scanned.is_set():
             self.transport.pace.heard()  # Requests have been waiting for this snapshot.
             editor.soon(self._scanned)
-        if relinked := rename.follow_renames(editor):
-            snapshot = editor.session.workspace.refresh(relinked)
+        if editor.renames:
+            rename.follow_renames(editor)
+            snapshot = editor.snapshot
         if source != self._catalog:
             self._catalog = source
             if source:
@@ -264,7 +268,7 @@ def create_server(mounts: Sequence[tuple[str, str]] = ()) -> Server:
     server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_LINK, navigation.document_links)
     server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL, navigation.document_symbols)
     server.feature(lsp.WORKSPACE_SYMBOL, navigation.workspace_symbols)
-    server.feature(lsp.TEXT_DOCUMENT_REFERENCES, rename.references)
+    server.feature(lsp.TEXT_DOCUMENT_REFERENCES, references.references)
     server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME, rename.prepare_rename)
     server.feature(lsp.TEXT_DOCUMENT_RENAME, rename.rename)
     server.feature(
@@ -272,4 +276,5 @@ def create_server(mounts: Sequence[tuple[str, str]] = ()) -> Server:
         lambda editor, params: actions.code_actions(editor, server.publisher, params),
         lsp.CodeActionOptions(code_action_kinds=["quickfix"]),
     )
+    server.feature(lsp.CODE_ACTION_RESOLVE, actions.resolve)
     return server

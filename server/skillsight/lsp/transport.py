@@ -7,6 +7,8 @@
 - A cancelled command runs on. Commands are therefore served like any other request.
 - Its documents break lines at U+2028 and form feeds. The server therefore asks for whole texts,
   and counts lines itself.
+- It fails on a change to a document that it does not hold, which Neovim sends in the middle of
+  renaming one. Changes therefore bypass its documents.
 - It keeps a future for every notification that it has handled, about a kilobyte a keystroke.
 - It tells the client that a message to the client failed, and so on, hundreds deep, filling the
   log's pipe until it hangs. What is written once the client has gone is therefore dropped.
@@ -106,6 +108,12 @@ class _Protocol(LanguageServerProtocol):
         result = yield from super().lsp_initialize(params)
         result.capabilities.experimental = self._server.experimental
         return result
+
+    @lsp_method(lsp.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(
+        self, params: lsp.DidChangeTextDocumentParams
+    ) -> Generator[Any, Any, None]:
+        yield self.fm.features[lsp.TEXT_DOCUMENT_DID_CHANGE], (params,), None
 
     def _execute_handler(self, msg_id: int | str, *arguments: Any, **options: Any) -> None:
         super()._execute_handler(msg_id, *arguments, **options)

@@ -77,3 +77,14 @@ def describe_key(key: str) -> str | None:
     parts += [f"Ignored by {listed(ignoring)}."] if ignoring else []
     parts += ["Part of the Agent Skills specification."] if key in SPECIFIED else []
     return "\n\n".join(parts)
+
+
+def references_to(snapshot: Snapshot, skill: Skill, document: Document) -> Iterator[Span]:
+    """Yield the references in a document that mean this copy of a skill."""
+    keys = {location.key for location in skill.locations}
+    winner = resolve(snapshot, skill.name)
+    # In a repository that publishes skills, they refer to each other without any root.
+    has_name = winner.file.real == skill.file.real if winner else skill.loose
+    for word, span in references(document):
+        if word in keys or (has_name and word == skill.name):
+            yield span

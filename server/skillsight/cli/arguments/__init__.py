@@ -59,7 +59,7 @@ def _build_parser(wanted: str) -> ArgumentParser:
         add_skill_commands,
         _add_server_commands,
         add_assistant_commands,
-        _add_undo_command,
+        _add_change_commands,
         add_catalog_commands,
         add_running_commands,
         add_adapter_commands,
@@ -75,7 +75,12 @@ def _build_parser(wanted: str) -> ArgumentParser:
     return parser
 
 
-def _add_undo_command(commands: Any) -> None:
+def _add_change_commands(commands: Any) -> None:
+    summary = "rename a skill and all that certainly means it"
+    rename = command(commands, "rename", "renaming:rename", summary)
+    rename.add_argument("old", metavar="OLD", help="a name or a key")
+    rename.add_argument("new", metavar="NEW")
+    add_consent(rename)
     add_consent(command(commands, "undo", "changes:undo", "take back the last change made here"))
 
 

@@ -1,0 +1,1 @@
+"""Renaming a skill on disk: finding all that depends on its name, and planning the change."""

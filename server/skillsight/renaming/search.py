@@ -1,0 +1,128 @@
+"""Finding the files and links that may depend on a skill's name."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from skillsight.workspace import ignore
+from skillsight.workspace.markdown_files import SUFFIXES
+from skillsight.workspace.walk import list_folder
+from skillsight_model import limits
+from skillsight_model.renaming.settings import override_files
+from skillsight_model.renaming.target import Target
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import Level
+
+_SNIFFED_BYTES = 8000
+
+
+class Findings(NamedTuple):
+    texts: dict[str, Document]
+    """The text files that hold the old name, by real path."""
+    links: list[str]
+    """All symbolic links that were met, with no link above their last part."""
+    unread: list[str]
+    """The files and folders that could not be searched."""
+
+
+def search(target: Target) -> Findings:
+    findings = Findings({}, [], [])
+    words = [word.lower().encode(errors="replace") for word in target.words]
+    for path in dict.fromkeys(_candidates(target, findings.unread)):
+        if os.path.islink(path):
+            findings.links.append(path)
+        elif os.path.isfile(path):
+            data = _text_bytes(path)
+            if data is None:
+                findings.unread.append(path)
+            elif path == target.skill.file.real or any(map(data.lower().__contains__, words)):
+                findings.texts[path] = Document.decode(data)
+    return findings
+
+
+def _text_bytes(path: str) -> bytes | None:
+    """The content of a file, or nothing if it is binary. None if it is too large or unreadable."""
+    with suppress(OSError), open(path, "rb") as file:
+        start = file.read(_SNIFFED_BYTES)
+        if b"\0" in start:
+            return b""
+        data = start + file.read(limits.FILE_BYTES)
+        return data if len(data) <= limits.FILE_BYTES else None
+    return None
+
+
+def _candidates(target: Target, unread: list[str]) -> Iterator[str]:
+    layout, skill = target.layout, target.skill
+    everything = ignore.Ignores()
+    yield from _walk(target.folder, everything, unread, honours_git=False)
+    yield from (os.path.realpath(path) for path in override_files(target))
+    for top in dict.fromkeys(layout.projects):
+        yield from _walk(top, everything, unread)
+        yield os.path.join(top, ".git", "info", "exclude")
+    # Git often ignores an agent's folder, its local settings and a `CLAUDE.local.md`.
+    for root in layout.roots:
+        real_root = os.path.realpath(root.path)
+        agents_folder = os.path.realpath(os.path.dirname(root.path))
+        if root.level is Level.PROJECT and root.row and layout.in_project(agents_folder):
+            yield from _entries(os.path.dirname(agents_folder))
+            if agents_folder not in layout.projects:
+                yield from _walk(agents_folder, everything, unread, honours_git=False)
+        elif root.listed and root.level in (Level.HOME, Level.CONFIG):
+            yield from _entries(real_root)
+            yield from _settings_at_home(target, agents_folder) if root.row else ()
+    if not layout.in_project(target.folder):
+        for other in target.snapshot.skills.values():
+            if other.listed and other.location.root.level in (Level.HOME, Level.CONFIG):
+                yield from _walk(os.path.dirname(other.file.real), everything, unread)
+    for location in skill.locations:
+        folder = os.path.dirname(location.path)
+        yield os.path.join(os.path.realpath(os.path.dirname(folder)), os.path.basename(folder))
+        yield os.path.join(os.path.realpath(folder), location.file_name)
+
+
+def _settings_at_home(target: Target, folder: str) -> Iterator[str]:
+    """An agent's folder at home also holds its logins and transcripts, which are never opened."""
+    hosts = (view.host for view in target.snapshot.all_views())
+    patterns = {
+        file for host in hosts for setting in host.naming.settings for file in setting.files
+    }
+    if not target.layout.in_project(target.folder):
+        patterns |= {f"{below}*{suffix}" for below in ("", "commands/**/") for suffix in SUFFIXES}
+    for pattern in sorted(patterns):
+        yield from (os.path.realpath(path) for path in Path(folder).glob(pattern))
+
+
+def _entries(folder: str) -> Iterator[str]:
+    with suppress(OSError):
+        yield from (entry.path for entry in list_folder(folder).values())
+
+
+def _walk(
+    top: str, ignores: ignore.Ignores, unread: list[str], honours_git: bool = True
+) -> Iterator[str]:
+    """Yield the files and links below a folder, but not those of dependencies or other clones."""
+    pending, visited = [(top, ignores)], 0
+    while pending:
+        folder, ignores = pending.pop()
+        if visited > limits.ROOT_ENTRIES:
+            unread.append(folder)
+            continue
+        try:
+            entries = list_folder(folder)
+        except OSError:
+            unread += [folder] if os.path.isdir(folder) else []
+            continue
+        visited += len(entries)
+        if ".git" in entries and folder != top:
+            continue
+        ignores = ignores.entering(folder, entries) if honours_git else ignores
+        for name, entry in entries.items():
+            is_folder = entry.is_dir(follow_symlinks=False)
+            if name == ".git" or (ignores.skips(entry.path, is_folder) and not entry.is_symlink()):
+                continue
+            if is_folder:
+                pending.append((entry.path, ignores))
+            else:
+                yield entry.path
