@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
-"""Generate deterministic skill workspaces for benchmarks and feature checks.
+"""Write a workspace of valid skills of about 6 KB that refer to each other, the same each time.
 
-make_workspace.py bench DIR --count 1000   valid skills of about 6 KB, cross-referenced
-make_workspace.py messy DIR                DIR/project and DIR/home with planted faults
+make_workspace.py FOLDER --count 1000
 """
 
 from __future__ import annotations
@@ -124,70 +123,14 @@ def make_bench(target: Path, count: int) -> None:
         write(folder / "references/notes.md", f"# Notes\n\nService {index} ships weekly.\n")
 
 
-def make_messy(target: Path) -> None:
-    project, home = target / "project", target / "home"
-    claude, agents, codex = (project / root for root in ROOTS)
-
-    def skill(root: Path, folder: str, body: str = "", extra: str = "", name: str = "") -> None:
-        write(
-            root / folder / "SKILL.md",
-            f"---\nname: {name or folder}\n"
-            f"description: Handles {folder} work. Use when the user asks for {folder}.\n"
-            f"{extra}---\n\n# {folder}\n\n{body or 'Follow the checklist.'}\n",
-        )
-
-    skill(claude, "deploy", "Project copy.")
-    skill(home / ".claude/skills", "deploy", "Personal copy of the same name.")
-    skill(home / ".claude/skills", "home-only")
-    skill(home / ".agents/skills", "home-shared")
-    skill(claude, "review", "First copy.")
-    skill(agents, "review", "Second copy, different text.")
-    skill(codex, "triage")
-    skill(project / "packages/api/.claude/skills", "deploy", "Nested copy.")
-    skill(
-        claude,
-        "release",
-        "Run /deploy first.\nThen /reveiw the diff.\nFinish with /home-only.\n"
-        "Use $triage and /linked too.\nSee [the guide](references/missing.md).",
-    )
-    skill(claude, "wrong-folder", name="Wrong_Name")
-    skill(claude, "key-typo", extra="alowed-tools: Read\n")
-    skill(claude, "bad-value", extra="context: frok\ndisable-model-invocation: maybe\n")
-    claude_keys = "argument-hint: '[env]'\ncontext: fork\n"
-    skill(claude, "claude-keys", "Target $ARGUMENTS.", claude_keys)
-    skill(codex, "foreign-keys", "Target $ARGUMENTS.", claude_keys)
-    write(
-        claude / "broken-yaml/SKILL.md", "---\nname: broken-yaml\ndescription: [open\n---\nText.\n"
-    )
-    write(
-        agents / "bare-colon/SKILL.md",
-        "---\nname: bare-colon\ndescription: Use when: a colon is unquoted\n---\nText.\n",
-    )
-    write(agents / "no-front-matter/SKILL.md", "# Only a heading\n")
-    write(
-        claude / "lower-case/skill.md",
-        "---\nname: lower-case\ndescription: Use when testing.\n---\n",
-    )
-    skill(agents, "shared")
-    (claude / "shared").symlink_to("../../.agents/skills/shared")
-    skill(target / "library", "linked", extra="compatibility: 42\n")
-    (claude / "linked").symlink_to("../../../library/linked")
-    (claude / "dangling").symlink_to("../../nowhere")
-    write(project / "AGENTS.md", "# Project\n\nShip with /deploy and then /relase.\n")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("kind", choices=("bench", "messy"))
     parser.add_argument("target", type=Path)
     parser.add_argument("--count", type=int, default=100)
     args = parser.parse_args()
     if args.target.exists() and any(args.target.iterdir()):
         parser.error(f"{args.target} is not empty")
-    if args.kind == "bench":
-        make_bench(args.target, args.count)
-    else:
-        make_messy(args.target)
+    make_bench(args.target, args.count)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from lsp_drive import Client, at
+from lsp_client import Client, at
 from make_workspace import make_bench
-from run import SKILLSIGHT
+from many_skills import SKILLSIGHT
 
 ROUNDS, EDITS, RUNS = 5, 2000, 100
 
@@ -20,13 +20,9 @@ def command(client: Client, name: str, argument: dict) -> dict:
 
 
 def edit(client: Client, file: Path, text: str, version: int) -> None:
-    """Each has a new misspelt name, and each hundredth is saved."""
+    """Every edit has a new misspelt name, and every hundredth is saved."""
     uri, changed = file.as_uri(), f"{text}\nSee /name-{version}x and [it](gone-{version}.md).\n/"
-    change = {
-        "textDocument": {"uri": uri, "version": version},
-        "contentChanges": [{"text": changed}],
-    }
-    client.notify("textDocument/didChange", change)
+    client.change(uri, changed, version)
     client.request("textDocument/completion", at(uri, changed.count("\n"), 1))
     if version % 100 == 0:
         file.write_text(changed)
@@ -35,8 +31,8 @@ def edit(client: Client, file: Path, text: str, version: int) -> None:
 def run(client: Client) -> None:
     command(client, "skillsight.run", {"target": {"kind": "skill", "id": "write-skill"}})
     ended, _ = client.wait_for(
-        lambda each: (
-            each.get("method") == "skillsight/runUpdated" and each["params"]["run"]["finishedAt"]
+        lambda news: (
+            news.get("method") == "skillsight/runUpdated" and news["params"]["run"]["finishedAt"]
         )
     )
     if ended["params"]["run"]["status"] != "success":
@@ -63,7 +59,7 @@ def main() -> None:
                     run(client)
                 client.settle()
                 threads, files = (
-                    len(os.listdir(f"/proc/{client.process.pid}/{each}")) for each in ("task", "fd")
+                    len(os.listdir(f"/proc/{client.process.pid}/{kind}")) for kind in ("task", "fd")
                 )
                 memory = client.memory_mb("VmRSS")
                 print(

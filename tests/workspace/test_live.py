@@ -12,6 +12,7 @@ from skillsight.operations.session import Client, Session
 from skillsight.workspace.live import LiveWorkspace
 from skillsight.workspace.workspace import Workspace
 from skillsight_protocol.assistant import ListingParams
+from tests.support.following import contents
 
 ROOTS = (".claude/skills", ".agents/skills", "~/.codex/skills", "~/library")
 FOLDERS = ("a", "b", "group/c", "a/inner")
@@ -53,20 +54,6 @@ def change_something(world, rng):
     }
     with suppress(OSError):  # Many of them cannot be done to the tree as it is.
         rng.choices(list(changes), list(changes.values()))[0]()
-
-
-def contents(snapshot):
-    return snapshot.layout, {
-        real: (
-            skill.locations,
-            skill.document.text,
-            skill.file._replace(
-                document=None, sidecar=skill.file.sidecar and skill.file.sidecar.implicit
-            ),
-            sorted(namesake.file.real for namesake in snapshot.called(skill.name)),
-        )
-        for real, skill in snapshot.skills.items()
-    }
 
 
 class Follower(Client):

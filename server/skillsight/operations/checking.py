@@ -8,7 +8,7 @@ from skillsight.operations.findings import Checker
 from skillsight.operations.session import Session, implements, require_known
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.disk import DiskFiles, replace_file
-from skillsight.workspace.scan import lineage
+from skillsight.workspace.paths import lineage
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model.checks.check import is_checked
 from skillsight_model.checks.fixing import fix_skill
@@ -129,7 +129,8 @@ def _named(snapshot: Snapshot, paths: list[str]) -> Iterator[Skill]:
 
 def _installed(snapshot: Snapshot) -> set[str]:
     """The skills that a lock owns. An edit would be lost at their next update."""
-    reader, layout = SettingsFiles(DiskFiles()), snapshot.layout
+    layout = snapshot.layout
+    reader = SettingsFiles(DiskFiles(layout.guarded))
     locks = (
         Path(folder, "skills-lock.json") for folder in (*map(str, layout.folders), *layout.projects)
     )

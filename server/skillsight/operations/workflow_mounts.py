@@ -9,7 +9,7 @@ from skillsight.store.records import now
 from skillsight.uris import to_path, to_uri
 from skillsight.workflows.files import catalog_of, locate
 from skillsight.workflows.mounting import Offer, accept, offer_of
-from skillsight.workspace.scan import lineage
+from skillsight.workspace.paths import lineage
 from skillsight_model.findings import Finding
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import Skill

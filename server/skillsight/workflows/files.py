@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from skillsight.store import workflows as store
 from skillsight.workspace.disk import leads_outside
-from skillsight.workspace.scan import lineage
+from skillsight.workspace.paths import lineage
 from skillsight_model import limits
 from skillsight_model.machine import is_within
 from skillsight_model.services.routing import is_projects
@@ -88,7 +88,7 @@ def assessed(
 
 def _read(snapshot: Snapshot, path: str) -> tuple[Document, Reading | None]:
     real = os.path.realpath(path)
-    if leads_outside(path, real, snapshot.layout.projects):
+    if leads_outside(path, real, snapshot.layout.guarded):
         return EMPTY, unread("The file is a link out of this project, which is not trusted.")
     try:
         status = os.stat(real)

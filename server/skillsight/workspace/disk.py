@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
+from skillsight.workspace.paths import links_on_the_way
 from skillsight_model import limits
 from skillsight_model.faults import files as faults
 from skillsight_model.findings import Finding
@@ -16,6 +17,10 @@ from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.wording import sentence
 from skillsight_protocol.errors import SkillsightError
 
+Entries = dict[str, os.DirEntry[str]]
+Signature = tuple[int, int, int, int]
+"""What tells one version of a file from another, short of reading it."""
+
 _PLATFORMS: dict[str, Platform] = {"win32": "windows", "darwin": "macos"}
 
 
@@ -23,7 +28,24 @@ def this_machine() -> Machine:
     return Machine(_PLATFORMS.get(sys.platform, "linux"), Path.home().resolve(), dict(os.environ))
 
 
+def list_folder(path: str) -> Entries:
+    with os.scandir(path) as entries:
+        return {entry.name: entry for entry in entries}
+
+
+def signature(status: os.stat_result) -> Signature:
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def signature_of(path: str) -> Signature | None:
+    try:
+        return signature(os.lstat(path))
+    except OSError:
+        return None
+
+
 def read_document(path: str, status: os.stat_result | None = None) -> Document | Fault:
+    """It follows any link. For a path that a project may have made, there is `read_guarded`."""
     try:
         status = status or os.stat(path)
         if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for a writer.
@@ -43,15 +65,25 @@ def real_entry(path: str) -> str:
 
 
 def leads_outside(path: str, real: str, projects: Sequence[str]) -> bool:
-    """Whether an untrusted project's file is a link to a file of another name outside it."""
-    if os.path.basename(path) == os.path.basename(real) or any(
-        is_within(real, top) for top in projects
-    ):
+    """Whether an untrusted project's link makes a path lead to an outside file of another name."""
+    return os.path.basename(path) != os.path.basename(real) and escapes(path, real, projects)
+
+
+def escapes(path: str, real: str, projects: Sequence[str]) -> bool:
+    """Whether a path leaves the projects by a link of one that is not trusted.
+
+    The path itself may lie elsewhere, as when a root at home links to a project's skill.
+    """
+    if path == real or any(is_within(real, top) for top in projects):
         return False
-    from skillsight.store.trust import is_trusted
+    links = links_on_the_way(path)
+    holders = [top for top in projects if any(is_within(link, top) for link in links)]
+    if not holders:
+        return False
+    from skillsight.store.trust import is_trusted  # `check` rarely needs SQLite.
 
     try:
-        return any(is_within(path, top) and not is_trusted(top) for top in projects)
+        return not all(map(is_trusted, holders))
     except SkillsightError:  # A store that cannot be read grants no trust, and stops no scan.
         return True
 
@@ -90,8 +122,9 @@ def replace_file(path: str, data: bytes, read_only: bool = False) -> None:
 class DiskFiles:
     """The model's `Files`. It remembers what was asked for, which is what has to be watched."""
 
-    def __init__(self) -> None:
-        self.projects: Sequence[str] = ()
+    def __init__(self, projects: Sequence[str]) -> None:
+        """`projects` are the folders whose links need trust."""
+        self.projects = projects
         self.asked: dict[str, bool] = {}
         self.listed: set[str] = set()
         self.unreadable: list[Finding] = []
@@ -106,6 +139,7 @@ class DiskFiles:
         return self.exists(path) and os.path.isfile(path)
 
     def real(self, path: PurePath) -> PurePath:
+        self.exists(path)  # So that the links on the way are watched.
         return PurePath(os.path.realpath(path))
 
     def folders(self, parent: PurePath, holding: str = "") -> list[str]:
@@ -126,6 +160,13 @@ class DiskFiles:
         if path not in self._texts:
             self._texts[path] = self._read(str(path)) if self.exists(path) else None
         return self._texts[path]
+
+    def is_outdated(self) -> bool:
+        """Whether the disk would now give another answer than one that was given."""
+        now = DiskFiles(self.projects)
+        return any(os.path.exists(path) != existed for path, existed in self.asked.items()) or any(
+            now.text(path) != text for path, text in self._texts.items()
+        )
 
     def _read(self, path: str) -> str | None:
         found = read_guarded(path, self.projects)

@@ -1,21 +1,22 @@
-"""What a walk through a repository leaves out: ignored files and dependency folders."""
+"""What a walk through a repository leaves out: dependency folders, and what git ignores."""
 
 import os
-import re
-from collections.abc import Container
-from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
-from warnings import catch_warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-from skillsight.workspace.disk import read_document
+from skillsight.workspace.disk import list_folder, read_document
+from skillsight.workspace.gitignore import Patterns
+from skillsight.workspace.paths import lineage
+from skillsight.workspace.repository import Repository, repository_top
+from skillsight_model import limits
+from skillsight_model.machine import is_within
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.text import BOM
 
-if TYPE_CHECKING:
-    from pathspec import PathSpec, Pattern
-
-_DEPENDENCIES = frozenset(
+IGNORE_FILE = ".gitignore"
+DEPENDENCY_FOLDERS = frozenset(
     {
         "node_modules",
         "bower_components",
@@ -28,64 +29,95 @@ _DEPENDENCIES = frozenset(
     }
 )
 
+_patterns = lru_cache(maxsize=256)(Patterns)
+
+
+class _IgnoreFile(NamedTuple):
+    prefix: str
+    """The folder that its patterns count from, with a separator at the end."""
+    text: str
+
 
 class Ignores(NamedTuple):
-    specs: tuple[tuple[str, "PathSpec[Pattern]"], ...] = ()
-    """Each with the folder that its patterns count from, innermost first."""
-    named: frozenset[str] = frozenset()
-    """Paths that the user asked for, and that are therefore never left out."""
+    """The rules for the entries of one folder. As in git, they never hide a tracked file."""
 
-    @property
-    def named_depth(self) -> int:
-        return 1 if self.named else 0
+    files: tuple[_IgnoreFile, ...] = ()
+    """Innermost first."""
+    repository: Repository | None = None
+    is_ignored: bool = False
+    """Whether the folder itself is ignored, and is entered only for its tracked files."""
 
-    def entering(self, folder: str, names: Container[str]) -> "Ignores":
-        """These, and those of a folder with these entries."""
-        ignores = self
-        for marker, file in ((".git", ".git/info/exclude"), (".gitignore", ".gitignore")):
-            if marker in names and (spec := _read_spec(os.path.join(folder, file))):
-                ignores = ignores._replace(specs=((os.path.join(folder, ""), spec), *ignores.specs))
-        return ignores
+    def with_file_in(self, folder: str) -> "Ignores":
+        """These, and the folder's own `.gitignore`. git follows no link to one."""
+        path = os.path.join(folder, IGNORE_FILE)
+        document = None if os.path.islink(path) else read_document(path)
+        if not isinstance(document, Document):
+            return self
+        return self._adding(folder, document.text.removeprefix(BOM))
 
-    def skips(self, path: str, is_folder: bool) -> bool:
-        if path in self.named:
-            return False
-        if is_folder and os.path.basename(path) in _DEPENDENCIES:
-            return not os.path.exists(os.path.join(path, SKILL_FILE))  # A skill may have that name.
-        for folder, spec in self.specs:
-            matched = spec.check_file(path[len(folder) :] + "/" * is_folder).include
-            if matched is not None:
-                return matched
+    def entering(self, folder: str, name: str) -> "Ignores | None":
+        """What a subfolder inherits, or None if it is left out."""
+        if name == ".git" or (
+            name in DEPENDENCY_FOLDERS and not os.path.exists(os.path.join(folder, SKILL_FILE))
+        ):
+            return None
+        if not self._matches(folder, True):
+            return self
+        return self._replace(is_ignored=True) if self._tracks(folder, True) else None
+
+    def skips_file(self, path: str) -> bool:
+        return self._matches(path, False) and not self._tracks(path, False)
+
+    def _adding(self, folder: str, text: str) -> "Ignores":
+        added = _IgnoreFile(os.path.join(folder, ""), text)
+        return self._replace(files=(added, *self.files)) if text else self
+
+    def _matches(self, path: str, is_folder: bool) -> bool:
+        if self.is_ignored:
+            return True
+        for prefix, text in self.files:
+            relative = path[len(prefix) :].replace(os.sep, "/")
+            if (is_ignored := _patterns(text).ignores(relative, is_folder)) is not None:
+                return is_ignored
         return False
 
-
-def inherited(folder: str, named: frozenset[str] = frozenset()) -> Ignores:
-    """The ignores in force in a folder: its own, and those above it in its repository."""
-    chain = [folder]
-    while not os.path.exists(os.path.join(chain[-1], ".git")):
-        if (parent := os.path.dirname(chain[-1])) == chain[-1]:
-            chain = [folder]
-            break
-        chain.append(parent)
-    ignores = Ignores()
-    for each in reversed(chain):
-        ignores = ignores.entering(each, (".git", ".gitignore"))
-    # Whoever asks for an ignored folder wants what is in it.
-    wanted_anyway = any(ignores.skips(each, True) for each in named or chain[:-1][:1])
-    return Ignores(() if wanted_anyway else ignores.specs, named)
+    def _tracks(self, path: str, is_folder: bool) -> bool:
+        return bool(self.repository and self.repository.tracks(path, is_folder))
 
 
-def _read_spec(path: str) -> "PathSpec[Pattern] | None":
-    document = read_document(path)
-    lines = document.text.removeprefix(BOM).splitlines() if isinstance(document, Document) else []
-    written = [line for line in lines if line.strip(" /") and not line.startswith("#")]
-    if not written:
-        return None
-    from pathspec import PathSpec
+def inherited_by(start: str) -> Ignores:
+    """The rules that reach a folder from its repository, without its own `.gitignore`.
 
-    patterns: list[Pattern] = []
-    for line in written:
-        # Git skips a line that is no pattern, where pathspec raises or warns.
-        with suppress(ValueError, re.error), catch_warnings(action="ignore"):
-            patterns += PathSpec.from_lines("gitignore", [line]).patterns
-    return PathSpec(patterns)
+    Whoever starts in an ignored folder wants what is in it, so there they do not count.
+    """
+    if (top := repository_top(start)) is None:
+        return Ignores()
+    repository = Repository(top)
+    ignores = Ignores(repository=repository)._adding(top, repository.text(repository.exclude_file))
+    for folder in reversed([step for step in lineage(start) if is_within(step, top)][:-1]):
+        ignores = ignores.with_file_in(os.path.dirname(folder))
+        if ignores._matches(folder, True):
+            return Ignores(repository=repository)
+    return ignores
+
+
+def project_files(top: str) -> Iterator[str]:
+    """Every file below a folder that is not left out. Other repositories in it are left out too."""
+    pending, visited = [(top, inherited_by(top))], 0
+    while pending and visited <= limits.ROOT_ENTRIES:
+        folder, ignores = pending.pop()
+        try:
+            entries = list_folder(folder)
+        except OSError:
+            continue
+        visited += len(entries)
+        if entries.pop(".git", None) and folder != top:
+            continue
+        if IGNORE_FILE in entries:
+            ignores = ignores.with_file_in(folder)
+        for name, entry in entries.items():
+            if not entry.is_dir(follow_symlinks=False):
+                if not ignores.skips_file(entry.path):
+                    yield entry.path
+            elif inherited := ignores.entering(entry.path, name):
+                pending.append((entry.path, inherited))

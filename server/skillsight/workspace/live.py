@@ -3,20 +3,33 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
-from skillsight.workspace.workspace import Interests, Workspace
+from skillsight.workspace.paths import Changes, lineage
+from skillsight.workspace.workspace import Workspace
 from skillsight_model.workspace.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from skillsight.workspace.watching.watcher import Watcher
 
 _QUIET_SECONDS = 0.1
 _LONGEST_WAIT_SECONDS = 2.0
+_EVENTS_LOST = (
+    "Files changed faster than the system could report, so Skillsight reads all skills again."
+)
 
 logger = logging.getLogger(__name__)
 
 
+class _Burst(NamedTuple):
+    changed: set[str]
+    newly_watched: set[str]
+    """The paths from `watch_too`, which may have changed since they were looked at."""
+
+
 class LiveWorkspace:
-    """Both callbacks run on its thread. Nothing polls: it sleeps until something changes."""
+    """Both callbacks run on its thread, which sleeps until something changes."""
 
     def __init__(
         self,
@@ -27,9 +40,10 @@ class LiveWorkspace:
         """`on_settled` gets the snapshot after each burst of changes, and the changed paths."""
         self._workspace, self._on_settled, self._on_trouble = workspace, on_settled, on_trouble
         self._condition = threading.Condition()
-        self._changed: set[str] = set()
+        self._burst = _Burst(set(), set())
         self._extra: set[str] = set()
-        self._due = self._stopping = False
+        self._warnings: set[str] = set()
+        self._due = self._stopping = self._has_lost_events = False
         self._thread = threading.Thread(target=self._run, name="workspace", daemon=True)
         workspace.on_refresh = self._refreshed
         self._thread.start()
@@ -37,7 +51,7 @@ class LiveWorkspace:
     def changed(self, paths: Iterable[str] = ()) -> None:
         """Note changes at these real paths."""
         with self._condition:
-            self._changed.update(paths)
+            self._burst.changed.update(paths)
             self._due = True
             self._condition.notify()
 
@@ -46,7 +60,8 @@ class LiveWorkspace:
         with self._condition:
             if new := paths - self._extra:
                 self._extra = self._extra | new
-                self.changed(new)  # It may have changed since it was looked at.
+                self._burst.newly_watched.update(new)
+                self.changed()
 
     def stop(self) -> None:
         self._stopping = True
@@ -56,44 +71,60 @@ class LiveWorkspace:
         if threading.current_thread() is not self._thread:
             self.changed()  # An operation made a new snapshot, which may need other watches.
 
-    def _run(self) -> None:
-        with self._fence():
-            self._on_settled(self._workspace.snapshot, set())
-            self._workspace.survey()
-        from skillsight.workspace.watcher import Watcher  # The first answers need not wait for it.
+    def _lost_events(self) -> None:
+        self._has_lost_events = True
+        self.changed()
 
-        watcher = Watcher(lambda path: self.changed([path]), self._on_trouble)
-        changed: set[str] = set()
+    def _run(self) -> None:
+        self._survives(lambda: self._on_settled(self._workspace.snapshot, set()))
+        self._survives(self._workspace.survey)
+        # Importing watchdog takes long, and the first answers need not wait for it.
+        from skillsight.workspace.watching.watcher import Watcher
+
+        watcher = Watcher(lambda path: self.changed([path]), self._lost_events, self._warn_once)
+        burst = _Burst(set(), set())
         while not self._stopping:
-            with self._fence():
-                self._workspace.refresh(changed)
-                # What changed between the walk and the start of a new watch made no event.
-                unwatched = watcher.follow(self._interests(), changed)
-                while unwatched:
-                    self._workspace.refresh(unwatched, reread=False)
-                    unwatched = watcher.follow(self._interests())
-                self._on_settled(self._workspace.snapshot, changed)
-            changed = self._next_burst()
+            if not self._survives(self._take_in, watcher, burst):
+                # The workspace starts afresh after a failure, so one that was chance is mended now.
+                self._survives(self._take_in, watcher, burst)
+            burst = self._next_burst()
         watcher.stop()
 
-    def _interests(self) -> Interests:
-        paths, trees = self._workspace.interests()
-        return Interests(paths | self._extra, trees)
+    def _take_in(self, watcher: "Watcher", burst: _Burst) -> None:
+        if self._has_lost_events:
+            self._has_lost_events = False
+            self._warn_once(_EVENTS_LOST)
+            paths = self._workspace.interests(self._extra).paths
+            burst.changed.update(self._extra, ([*lineage(path)][-1] for path in paths))
+        self._workspace.refresh(burst.changed)
+        changes = Changes(burst.changed)
+        # What changed between a walk and the start of a new watch made no event.
+        while unseen := watcher.follow(self._workspace.interests(self._extra), changes):
+            self._workspace.refresh(unseen, reread=False)
+            burst.newly_watched.update(filter(Changes(unseen).covers, self._extra))
+            changes = Changes(())
+        self._on_settled(self._workspace.snapshot, burst.changed | burst.newly_watched)
 
-    def _next_burst(self) -> set[str]:
+    def _next_burst(self) -> _Burst:
         with self._condition:
             self._condition.wait_for(lambda: self._due)
             deadline = time.monotonic() + _LONGEST_WAIT_SECONDS
             while self._condition.wait(_QUIET_SECONDS) and time.monotonic() < deadline:
                 pass
-            changed, self._changed, self._due = self._changed, set(), False
-            return changed
+            burst, self._burst, self._due = self._burst, _Burst(set(), set()), False
+            return burst
 
-    @contextmanager
-    def _fence(self) -> Iterator[None]:
+    def _survives(self, work: Callable[..., object], *arguments: object) -> bool:
         """A bug costs one update, not all later ones."""
         try:
-            yield
+            work(*arguments)
         except Exception as error:
             logger.exception("Updating the workspace failed")
-            self._on_trouble(f"Skillsight failed to take in a change ({error}). Its log has more.")
+            self._warn_once(f"Skillsight failed to take in a change ({error}). Its log has more.")
+            return False
+        return True
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            self._on_trouble(message)

@@ -4,9 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
-from skillsight.workspace import ignore
-from skillsight.workspace.walk import list_folder
-from skillsight_model import limits
+from skillsight.workspace.disk import list_folder
+from skillsight.workspace.ignore import project_files
 from skillsight_model.skills.roots import Level
 from skillsight_model.skills.skill import SERVICE_FILE
 from skillsight_model.workspace.snapshot import Snapshot
@@ -35,24 +34,4 @@ def markdown_files(snapshot: Snapshot) -> Iterator[str]:
                 entry.path for name, entry in list_folder(folder).items() if name.endswith(SUFFIXES)
             )
     for top in dict.fromkeys(snapshot.layout.projects):
-        yield from _walk(top)
-
-
-def _walk(top: str) -> Iterator[str]:
-    pending, visited = [(top, ignore.Ignores())], 0
-    while pending and visited <= limits.ROOT_ENTRIES:
-        folder, ignores = pending.pop()
-        with suppress(OSError):
-            entries = list_folder(folder)
-            visited += len(entries)
-            if ".git" in entries and folder != top:
-                continue
-            ignores = ignores.entering(folder, entries)
-            for name, entry in entries.items():
-                is_folder = entry.is_dir(follow_symlinks=False)
-                if name == ".git" or ignores.skips(entry.path, is_folder):
-                    continue
-                if is_folder:
-                    pending.append((entry.path, ignores))
-                elif name.endswith(SUFFIXES):
-                    yield entry.path
+        yield from (path for path in project_files(top) if path.endswith(SUFFIXES))

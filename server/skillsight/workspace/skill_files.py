@@ -4,7 +4,14 @@ import os
 from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
-from skillsight.workspace.disk import DiskFiles, leads_outside, read_document, read_guarded
+from skillsight.workspace.disk import (
+    DiskFiles,
+    Signature,
+    leads_outside,
+    read_document,
+    read_guarded,
+    signature,
+)
 from skillsight.workspace.walk import Found
 from skillsight_model.faults import files as faults
 from skillsight_model.hosts import COMPANION_NAMES
@@ -17,10 +24,10 @@ from skillsight_model.skills.skill import Companion, SkillFile
 
 class SkillReader:
     def __init__(self) -> None:
-        self.manifests = DiskFiles()
+        self.manifests = DiskFiles(())
         """The plugin manifests that were looked for above skills."""
         self._plugins: dict[str, str | None] = {}
-        self._documents: dict[str, tuple[object, Document | Fault]] = {}
+        self._documents: dict[str, tuple[Signature, Document | Fault]] = {}
 
     def copy(self) -> "SkillReader":
         """A reader that knows the same texts, and whose later work does not touch this one."""
@@ -28,9 +35,8 @@ class SkillReader:
         reader._documents = dict(self._documents)
         return reader
 
-    def rests_on(self, paths: Collection[str]) -> bool:
-        """Whether one of these paths is a manifest above skills, or its folder."""
-        return any(each in paths or os.path.dirname(each) in paths for each in self.manifests.asked)
+    def forget_plugins(self, projects: Sequence[str]) -> None:
+        self.manifests, self._plugins = DiskFiles(projects), {}
 
     def forget(self, paths: Collection[str]) -> None:
         for path in paths:
@@ -41,13 +47,13 @@ class SkillReader:
         # Through a link to the file alone, the files beside it are not seen.
         found = finds[0]
         if len(finds) > 1:
-            found = min(finds, key=lambda each: (each.location.linked_file, each.location.path))
+            found = min(finds, key=lambda find: (find.location.linked_file, find.location.path))
         location, real = found.location, found.location.real
         folder, _, _ = real.rpartition(os.sep)  # `os.path` would take a tenth of the whole scan.
         above, _, folder_name = folder.rpartition(os.sep)
         fault, document, size = found.fault, EMPTY, 0
-        if location.via_link and all(
-            leads_outside(each.location.path, real, projects) for each in finds
+        if location.path != real and all(
+            leads_outside(find.location.path, real, projects) for find in finds
         ):
             fault = fault or faults.outside_link(real)
         if (command := location.root.command) and command.text:
@@ -58,7 +64,7 @@ class SkillReader:
         plugin = None
         if location.root.kind is RootKind.SKILLS or len(finds) > 1:
             own = (
-                plugin_name(DiskFiles(), PurePath(folder))
+                plugin_name(DiskFiles(projects), PurePath(folder))
                 if not found.bundled.isdisjoint(MANIFESTS)
                 else None
             )
@@ -81,9 +87,9 @@ class SkillReader:
             status = os.stat(path)
         except OSError:
             return read_document(path), 0
-        signature = status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
-        if path not in self._documents or self._documents[path][0] != signature:
-            self._documents[path] = signature, read_document(path, status)
+        version = signature(status)
+        if path not in self._documents or self._documents[path][0] != version:
+            self._documents[path] = version, read_document(path, status)
         return self._documents[path][1], status.st_size
 
     def _plugin_above(self, folder: str) -> str | None:

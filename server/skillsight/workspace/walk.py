@@ -1,17 +1,28 @@
 """Walking one entry of a root. That entry, a branch, is the unit that a change walks again."""
 
 import os
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from skillsight.workspace.disk import read_document, real_entry
-from skillsight.workspace.ignore import Ignores
+from skillsight.workspace.disk import (
+    Entries,
+    escapes,
+    list_folder,
+    read_document,
+    read_guarded,
+    real_entry,
+)
+from skillsight.workspace.ignore import DEPENDENCY_FOLDERS, IGNORE_FILE, Ignores
+from skillsight.workspace.paths import Changes, links_on_the_way
 from skillsight_model.faults import files as faults
-from skillsight_model.hosts import PROJECT_ROOTS
+from skillsight_model.hosts import COMPANION_NAMES, PROJECT_ROOTS
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import SKILL_FILE, Location, Root, RootKind
 
+ROOT_ENDINGS = tuple(os.path.normpath(f"/{root}") for root in PROJECT_ROOTS)
+"""How the path of an agent's root in a project ends."""
 _LINK_TEXT_BYTES = 1024
 
 
@@ -24,11 +35,23 @@ class Found(NamedTuple):
 
 class Branch(NamedTuple):
     found: list[Found]
-    targets: tuple[str, ...]
-    """Where its links lead. A change there is a change to the branch."""
-    starts: tuple[str, ...]
-    """Folders in it that have roots of their own."""
-    entries: int
+    folders: tuple[str, ...] = ()
+    """The real folders that were listed, but for those inside a skill's dependencies."""
+    targets: tuple[str, ...] = ()
+    """Real paths outside those on which it rests: its links' targets, and the links between."""
+    roots: tuple[str, ...] = ()
+    """The agents' roots that lie in it, if it is itself in none."""
+    entries: int = 1
+
+    def leads_to(self, changes: Changes) -> bool:
+        return any(changes.covers(target) or target in changes.below for target in self.targets)
+
+
+class Turnover(NamedTuple):
+    """The branches that an update has dropped, and those that it has walked."""
+
+    old: list[Branch]
+    new: list[Branch]
 
 
 class _Folder(NamedTuple):
@@ -40,95 +63,168 @@ class _Folder(NamedTuple):
     bundles: tuple[tuple[int, set[str]], ...] = ()
     """For each skill around it: the depth of that skill's folder, and its files so far."""
     is_link: bool = False
+    in_dependency: bool = False
 
     def real_path(self, entry: os.DirEntry[str]) -> str:
         return entry.path if self.path == self.real else os.path.join(self.real, entry.name)
 
 
-def list_folder(path: str) -> dict[str, os.DirEntry[str]]:
-    with os.scandir(path) as entries:
-        return {entry.name: entry for entry in entries}
+class Walker(NamedTuple):
+    """A walk stops once it has visited more than `budget` entries. No vanished file fails it."""
 
+    projects: Sequence[str]
+    """The folders whose links need trust."""
+    give_way: Callable[[], None]
 
-def walk_branch(
-    root: Root, real_root: str, entry: os.DirEntry[str], budget: int, ignores: Ignores | None = None
-) -> Branch:
-    """Stops once it has visited more than `budget` entries."""
-    walk = _Walk(root)
-    walk.visit(_Folder(root.path, real_root, (), ignores=ignores), entry)
-    while walk.pending and walk.entries <= budget:
-        walk.enter(walk.pending.pop())
-    found = [Found(at, frozenset(files or ()), fault) for at, files, fault in walk.found]
-    return Branch(found, tuple(walk.targets), tuple(walk.starts), walk.entries)
+    def branch(self, root: Root, real_root: str, entry: os.DirEntry[str], budget: int) -> Branch:
+        walk = _Walk(root, self)
+        walk.visit(_Folder(root.path, real_root, ()), entry)
+        return walk.finish(budget)
 
+    def loose_skill(
+        self,
+        root: Root,
+        path: str,
+        real: str,
+        parts: tuple[str, ...],
+        entries: Entries,
+        ignores: Ignores,
+        budget: int,
+    ) -> Branch | None:
+        """The skill that a listed folder outside all roots is, if it is one."""
+        if not any(self.is_loose_skill_file(entry.path, ignores) for entry in entries.values()):
+            return None
+        walk = _Walk(root, self)
+        folder = _Folder(path, real, parts, ignores)
+        if path == real:
+            walk.take_in(folder, entries)
+        else:  # The entries' paths have to be spelt as the user named the folder.
+            walk.pending.append(folder)
+        return walk.finish(budget)
 
-def broken_root(root: Root) -> Branch | None:
-    """What stands in place of a root's folder: a lone command, or a link gone wrong."""
-    real, name = real_entry(root.path), os.path.basename(root.path)
-    if root.kind is RootKind.COMMANDS and (
-        root.command or (name.endswith(".md") and os.path.isfile(root.path))
-    ):
-        called = root.command.name if root.command else name.removesuffix(".md")
-        location = Location(root, root.path, os.path.realpath(real), ".", called, name)
-        return Branch([Found(location)], (), (), 1)
-    fault = _stand_in(root.path)
-    location = Location(root, root.path, real, ".", name)
-    return Branch([Found(location, fault=fault)], (), (), 1) if fault else None
+    def is_loose_skill_file(self, path: str, ignores: Ignores) -> bool:
+        """A `skill.md` outside all roots may be any page, so it needs a description."""
+        name = path[-len(SKILL_FILE) - 1 :]
+        if name.lower() != os.sep + SKILL_FILE.lower() or ignores.skips_file(path):
+            return False
+        return os.path.lexists(path) if name.endswith(SKILL_FILE) else self.has_fields(path)
 
+    def lone_file(self, root: Root, real_root: str) -> Branch:
+        """The `SKILL.md` that lies directly in a root."""
+        walk, path = _Walk(root, self), os.path.join(root.path, SKILL_FILE)
+        walk.add_lone_file(_Folder(root.path, real_root, ()), path)
+        return walk.finish(0)
 
-def _stand_in(path: str) -> Fault | None:
-    if os.path.islink(path) and not os.path.exists(path):
-        return faults.dangling_link(os.readlink(path))
-    if os.path.isfile(path) and os.path.getsize(path) < _LINK_TEXT_BYTES:
+    def broken_root(self, root: Root) -> Branch:
+        """What stands in place of a root's folder: a lone command, or a link gone wrong."""
+        real, name = real_entry(root.path), os.path.basename(root.path)
+        if root.kind is RootKind.COMMANDS and (
+            root.command or (name.endswith(".md") and os.path.isfile(root.path))
+        ):
+            called = root.command.name if root.command else name.removesuffix(".md")
+            location = Location(root, root.path, os.path.realpath(real), ".", called, name)
+            return Branch([Found(location)])
+        if fault := self.stand_in(root.path):
+            return Branch([Found(Location(root, root.path, real, ".", name), fault=fault)])
+        return Branch([], entries=0)
+
+    def stand_in(self, path: str) -> Fault | None:
+        """A link that leads nowhere, or the text file that git writes where it makes no links."""
+        try:
+            if os.stat(path).st_size >= _LINK_TEXT_BYTES:
+                return None
+        except OSError:
+            return _dangling(path)
+        # Its text would be shown, and it may have any name, so even one of the same name is closed.
+        if escapes(path, os.path.realpath(path), self.projects):
+            return None
         document = read_document(path)
         text = document.text if isinstance(document, Document) else ""
-        if text.isprintable() and text.startswith(("../", "./")):
-            return faults.link_as_text(text)
-    return None
+        is_link_text = text.isprintable() and text.startswith(("../", "./"))
+        return faults.link_as_text(text) if is_link_text else None
+
+    def has_fields(self, path: str) -> bool:
+        document = read_guarded(path, self.projects)
+        return isinstance(document, Document) and "description" in document.front.fields
+
+
+def _dangling(path: str) -> Fault | None:
+    try:
+        return faults.dangling_link(os.readlink(path))
+    except OSError:  # It is no link, or it is gone.
+        return None
+
+
+def _next_hop(path: str) -> str:
+    """Where a link points, without following any further one. Any other path stays as it is."""
+    try:
+        return os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(path)))
+    except OSError:
+        return path
 
 
 class _Walk:
-    def __init__(self, root: Root) -> None:
-        self._root = root
-        self._loose = root.kind is RootKind.LOOSE
+    def __init__(self, root: Root, walker: Walker) -> None:
+        self._root, self._walker = root, walker
         self.pending: list[_Folder] = []
-        self.found: list[tuple[Location, set[str] | None, Fault | None]] = []
-        self.targets: set[str] = set()
-        self.starts: set[str] = set()
-        self.entries = 1
+        self._found: list[tuple[Location, set[str] | None, Fault | None]] = []
+        self._listed: list[str] = []
+        self._targets: set[str] = set()
+        self._followed: set[str] = set()
+        self._roots: list[str] = []
+        self._entries = 1
 
-    def enter(self, folder: _Folder) -> None:
+    def finish(self, budget: int) -> Branch:
+        while self.pending and self._entries <= budget:
+            self._enter(self.pending.pop())
+        found = [Found(at, frozenset(files or ()), fault) for at, files, fault in self._found]
+        targets = tuple(sorted(self._targets))
+        return Branch(found, tuple(self._listed), targets, tuple(self._roots), self._entries)
+
+    def _enter(self, folder: _Folder) -> None:
         try:
             entries = list_folder(folder.path)
         except OSError as error:
-            if not (folder.bundles or self._loose or isinstance(error, FileNotFoundError)):
+            is_gone = isinstance(error, FileNotFoundError | NotADirectoryError)
+            if not (folder.bundles or folder.ignores or is_gone):
                 fault = faults.unreadable_file((error.strerror or str(error)).lower())
                 self._add(folder, folder.path, folder.real, fault=fault)
             return
-        self.entries += len(entries)
-        if folder.ignores:
-            if ".git" in entries and len(folder.parts) > folder.ignores.named_depth:
+        if folder.ignores and folder.bundles:
+            if ".git" in entries:
                 return  # Another repository, or a worktree of this one.
-            folder = folder._replace(ignores=folder.ignores.entering(folder.path, entries))
+            if IGNORE_FILE in entries:
+                folder = folder._replace(ignores=folder.ignores.with_file_in(folder.real))
+        self.take_in(folder, entries)
+
+    def take_in(self, folder: _Folder, entries: Entries) -> None:
+        self._entries += len(entries)
+        if not folder.in_dependency:
+            self._listed.append(folder.real)
         if skill_file := self._skill_file(folder, entries):
             files: set[str] = set()
-            self._add_file(folder, entries.pop(skill_file), files)
+            entry = entries.pop(skill_file)
+            self._add_file(folder, entry.path, entry.name, entry.is_symlink(), files)
             folder = folder._replace(bundles=(*folder.bundles, (len(folder.parts), files)))
         for name in sorted(entries, reverse=True):
             self.visit(folder, entries[name])
 
-    def _skill_file(self, folder: _Folder, entries: dict[str, os.DirEntry[str]]) -> str | None:
+    def _skill_file(self, folder: _Folder, entries: Entries) -> str | None:
         if SKILL_FILE in entries:
-            skipped = folder.ignores and folder.ignores.skips(entries[SKILL_FILE].path, False)
-            return None if skipped else SKILL_FILE
+            ignores = folder.ignores
+            if not (ignores and ignores.skips_file(folder.real_path(entries[SKILL_FILE]))):
+                return SKILL_FILE
         if folder.bundles:
             return None
         for name in sorted(entries):
-            lower_case = name.lower() == SKILL_FILE.lower()
-            if self._loose:
-                if lower_case and _has_fields(entries[name].path):
+            if folder.ignores:
+                if self._walker.is_loose_skill_file(
+                    folder.real_path(entries[name]), folder.ignores
+                ):
                     return name
-            elif lower_case or (self._is_slip(folder, name) and _has_fields(entries[name].path)):
+            elif name.lower() == SKILL_FILE.lower() or (
+                self._is_slip(folder, name) and self._walker.has_fields(entries[name].path)
+            ):
                 return name
         return None
 
@@ -138,70 +234,95 @@ class _Walk:
         return likely and self._root.kind is RootKind.SKILLS
 
     def visit(self, folder: _Folder, entry: os.DirEntry[str]) -> None:
-        linked = entry.is_symlink()
-        # `DirEntry.is_dir` raises for a link to itself.
-        is_folder = os.path.isdir(entry.path) if linked else entry.is_dir()
-        if entry.name == ".git" or (folder.ignores and folder.ignores.skips(entry.path, is_folder)):
+        if entry.name == ".git":
             return
-        if is_folder:
-            self._descend(folder, entry, linked)
-        elif folder.bundles:
+        is_link = entry.is_symlink()
+        # `DirEntry.is_dir` raises for a link to itself.
+        if os.path.isdir(entry.path) if is_link else entry.is_dir(follow_symlinks=False):
+            self._descend(folder, entry, is_link)
+        elif folder.ignores and folder.ignores.skips_file(folder.real_path(entry)):
+            return
+        else:
+            if is_link and not folder.in_dependency:
+                self._rest_on(folder.real_path(entry), os.path.realpath(entry.path))
             for depth, files in folder.bundles:
                 files.add("/".join((*folder.parts[depth:], entry.name)))
             # A SKILL.md hides the commands beside it, but not those in folders below.
-            if self._root.kind is RootKind.COMMANDS and folder.bundles[-1][0] < len(folder.parts):
+            if not folder.bundles or (
+                self._root.kind is RootKind.COMMANDS and folder.bundles[-1][0] < len(folder.parts)
+            ):
                 self._stray(folder, entry)
-        else:
-            self._stray(folder, entry)
 
-    def _descend(self, folder: _Folder, entry: os.DirEntry[str], linked: bool) -> None:
-        real = folder.real_path(entry)
-        if self._loose and f"{os.path.basename(folder.path)}/{entry.name}" in PROJECT_ROOTS:
-            self.starts.add(os.path.dirname(folder.path))
+    def _descend(self, folder: _Folder, entry: os.DirEntry[str], is_link: bool) -> None:
+        real, ignores = folder.real_path(entry), folder.ignores
+        if ignores and not (ignores := ignores.entering(real, entry.name)):
             return
-        if linked:
-            real = os.path.realpath(real)
+        if ignores and entry.path.endswith(ROOT_ENDINGS):
+            self._roots.append(entry.path)
+            return
+        # Installing into `node_modules` ends with a change at its top, so only that is watched.
+        in_dependency = folder.in_dependency or bool(
+            folder.bundles
+            and len(folder.parts) > folder.bundles[-1][0]
+            and folder.parts[-1] in DEPENDENCY_FOLDERS
+        )
+        if is_link:
+            link, real = real, os.path.realpath(real)
             loops = is_within(folder.real, real) or is_within(folder.path, real)
-            if self._loose or loops or real in self.targets:
+            if not in_dependency:
+                self._rest_on(link, link if loops else real)
+            if ignores or loops or real in self._followed:
                 return
-            self.targets.add(real)
+            self._followed.add(real)
         parts = (*folder.parts, entry.name)
         self.pending.append(
-            _Folder(entry.path, real, parts, folder.ignores, folder.bundles, linked)
+            _Folder(entry.path, real, parts, ignores, folder.bundles, is_link, in_dependency)
         )
+
+    def _rest_on(self, path: str, real: str) -> None:
+        self._targets.add(real)
+        if _next_hop(path) != real:  # Most links lead straight there.
+            self._targets |= links_on_the_way(path)
 
     def _stray(self, folder: _Folder, entry: os.DirEntry[str]) -> None:
         """A file outside any skill: a command, a skill in the wrong shape, or a link gone wrong."""
         stem, suffix = os.path.splitext(entry.name)
         own = folder._replace(parts=(*folder.parts, stem))
         if entry.name == SKILL_FILE:
-            self._add_file(folder, entry)
-        elif self._loose:
-            return
+            self.add_lone_file(folder, entry.path)
         elif self._root.kind is RootKind.COMMANDS:
             if suffix == ".md":
-                self._add_file(own, entry)
+                self._add_file(own, entry.path, entry.name, entry.is_symlink())
         elif suffix == ".md":
-            if not folder.parts and stem.upper() != "README" and _has_fields(entry.path):
-                self._add_file(own, entry)
-        elif fault := _stand_in(entry.path):
-            if entry.is_symlink():
-                self.targets.add(os.path.realpath(entry.path))
+            if (
+                not folder.parts
+                and stem.upper() != "README"
+                and self._walker.has_fields(entry.path)
+            ):
+                self._add_file(own, entry.path, entry.name, entry.is_symlink())
+        elif fault := self._walker.stand_in(entry.path):
             own = folder._replace(parts=(*folder.parts, entry.name))
             self._add(own, entry.path, folder.real_path(entry), fault=fault)
 
+    def add_lone_file(self, folder: _Folder, path: str) -> None:
+        """Its folder is not walked as its own, so the files that say more about it are named."""
+        for name in COMPANION_NAMES:
+            companion = os.path.join(folder.real, *name.split("/"))
+            self._rest_on(companion, os.path.realpath(companion))
+        self._add_file(folder, path, SKILL_FILE, os.path.islink(path))
+
     def _add_file(
-        self, folder: _Folder, entry: os.DirEntry[str], files: set[str] | None = None
+        self, folder: _Folder, path: str, name: str, is_link: bool, files: set[str] | None = None
     ) -> None:
-        real, fault = folder.real_path(entry), None
-        if linked := entry.is_symlink():
-            target = os.path.realpath(real)
-            self.targets.add(target)
+        real = path if folder.path == folder.real else os.path.join(folder.real, name)
+        fault = None
+        if is_link:
+            self._rest_on(real, target := os.path.realpath(real))
             if os.path.exists(target):
                 real = target
             else:
-                fault = faults.dangling_link(os.readlink(entry.path))
-        self._add(folder, entry.path, real, entry.name, linked and not fault, files, fault)
+                fault = _dangling(path)
+        self._add(folder, path, real, name, is_link and not fault, files, fault)
 
     def _add(
         self,
@@ -225,9 +346,4 @@ class _Walk:
             via_link=path != real,
             nested=bool(folder.bundles),
         )
-        self.found.append((location, files, fault))
-
-
-def _has_fields(path: str) -> bool:
-    document = read_document(path)
-    return isinstance(document, Document) and "description" in document.front.fields
+        self._found.append((location, files, fault))

@@ -4,35 +4,27 @@ import os
 import threading
 from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path, PurePath
-from typing import NamedTuple
 
 from platformdirs import user_config_path
 
 from skillsight.workspace.disk import DiskFiles, this_machine
-from skillsight.workspace.scan import RootScan, lineage
+from skillsight.workspace.interests import Interests, gather
+from skillsight.workspace.paths import Changes, lineage
+from skillsight.workspace.repository import repository_top
+from skillsight.workspace.scan import RootScan
 from skillsight.workspace.skill_files import SkillReader
-from skillsight.workspace.walk import Found
-from skillsight_model.hosts import PROJECT_ROOTS
-from skillsight_model.machine import Place, is_within
+from skillsight.workspace.survey import Survey
+from skillsight.workspace.walk import ROOT_ENDINGS, Found, Turnover, Walker
+from skillsight_model.machine import is_within
 from skillsight_model.skills.skill import Skill, assemble
 from skillsight_model.workspace.layout import Layout, lay_out, loose_root
 from skillsight_model.workspace.snapshot import Snapshot
 
 BUILTINS = Path(__file__).resolve().parents[1] / "builtin_skills"
-_ROOT_ENDINGS = tuple(os.path.normpath(f"/{root}") for root in PROJECT_ROOTS)
 
 
 def user_settings_file() -> Path:
     return user_config_path("skillsight", appauthor=False) / "config.toml"
-
-
-class Interests(NamedTuple):
-    """What the snapshot rests on."""
-
-    paths: set[str]
-    """Files whose text counts, and paths whose presence does."""
-    trees: set[str]
-    """Real folders in which everything counts."""
 
 
 class Workspace:
@@ -43,15 +35,18 @@ class Workspace:
         self._machine = this_machine()
         self._folders = [folder.resolve() for folder in folders]
         self._reader = SkillReader()
-        self._files = DiskFiles()
+        self._files = DiskFiles(())
         self._rooted: list[RootScan] = []
-        self._loose: dict[tuple[str, frozenset[str]], RootScan] = {}
+        self._surveys: dict[tuple[str, str | None], Survey] = {}
+        self._named_projects: set[str] = set()
         self._named_starts: set[str] = set()
         self._asked_hosts: set[str] = set()
         self._near_misses = False
         self._finds: dict[str, list[Found]] = {}
         self._mode: str | None = None
         self._snapshot: Snapshot | None = None
+        self._is_whole = False
+        """Whether the scans agree with the snapshot. A refresh that fails leaves them between."""
         self.give_way: Callable[[], None] = lambda: None
         """Called between the small steps of a refresh."""
         self.on_refresh: Callable[[], None] = lambda: None
@@ -63,7 +58,7 @@ class Workspace:
     def set_folders(self, folders: Sequence[Path]) -> None:
         with self._lock:
             self._folders = [folder.resolve() for folder in folders]
-            self._loose.clear()
+            self._surveys.clear()
             self.reload()
             self.survey()
 
@@ -84,9 +79,7 @@ class Workspace:
         """Also take in the skills in no root, and the roots below the workspace folders."""
         with self._lock:
             for folder in self._folders:
-                self._loose.setdefault(
-                    (str(folder), frozenset()), RootScan(loose_root(folder, folder))
-                )
+                self._surveys.setdefault((str(folder), None), Survey(loose_root(folder, folder)))
             return self.refresh(())
 
     def with_near_misses(self, *host_ids: str) -> Snapshot:
@@ -95,27 +88,35 @@ class Workspace:
         with self._lock:
             wider._reader, wider._mode = self._reader.copy(), self._mode
             wider._named_starts = set(self._named_starts)
-            wider._loose = {key: RootScan(scan.root, key[1]) for key, scan in self._loose.items()}
+            wider._named_projects = set(self._named_projects)
+            wider._surveys = {key: Survey(old.root, key[1]) for key, old in self._surveys.items()}
         wider._near_misses, wider._asked_hosts = True, set(host_ids)
         return wider.survey()
 
     def include(self, paths: Iterable[str]) -> Snapshot:
         """Also take in the skills at these paths, wherever they are."""
         with self._lock:
-            roots = [root.path for root in self._lay_out().roots]
-            named: dict[str, set[str]] = {}
+            layout = self._lay_out()
             for path in paths:
-                if root := next(
-                    (each for each in lineage(path) if each.endswith(_ROOT_ENDINGS)), None
-                ):
-                    self._named_starts |= {_holder(root)} - {str(self._machine.home)}
-                elif not any(is_within(path, root) for root in roots):
-                    folder = path if os.path.isdir(path) else os.path.dirname(path)
-                    named.setdefault(os.path.dirname(folder), set()).add(os.path.basename(folder))
-            for parent, names in named.items():
-                scan = RootScan(loose_root(PurePath(parent), self._folders[0]), frozenset(names))
-                self._loose.setdefault((parent, frozenset(names)), scan)
+                self._include(path, layout)
             return self.refresh(())
+
+    def _include(self, path: str, layout: Layout) -> None:
+        home = str(self._machine.home)
+        if root := next((step for step in lineage(path) if step.endswith(ROOT_ENDINGS)), None):
+            if (folder := _holder(root)) == home:
+                return
+            self._named_starts.add(folder)
+        elif any(is_within(path, root.path) for root in layout.roots):
+            return
+        else:
+            folder = path if os.path.isdir(path) else os.path.dirname(path)
+            parent, name = os.path.split(folder)
+            survey = Survey(loose_root(PurePath(parent), self._folders[0]), name)
+            self._surveys.setdefault((parent, name), survey)
+        if not layout.in_project(folder):  # It may be somebody's clone too.
+            real = os.path.realpath(folder)
+            self._named_projects.add(top if (top := repository_top(real)) and top != home else real)
 
     def reload(self) -> Snapshot:
         """Trust nothing that was read before."""
@@ -129,60 +130,55 @@ class Workspace:
         Without `reread` the paths only may have changed, and a file's time and size are believed.
         """
         with self._lock:
-            if reread and changed and self._reader.rests_on(changed):
-                return self.reload()
+            changes = Changes(changed, reread) if changed is not None and self._is_whole else None
+            self._is_whole = False
             self._reader.forget(changed if changed and reread else ())
-            touched = self._update(self._loose.values(), changed)
-            layout = self._lay_out()
-            snapshot = self._snapshot
-            if snapshot is None or changed is None or layout != snapshot.layout:
-                snapshot = self._start_over(layout)
-                touched = set(self._finds)
-            touched |= self._update(self._rooted, changed)
-            skills = {real: self._skill(real, snapshot) for real in touched}
-            skills = {
-                real: skill
-                for real, skill in skills.items()
-                if skill is not snapshot.skills.get(real)
-            }
-            scans = (*self._rooted, *self._loose.values())
-            cut_short = frozenset(scan.root.path for scan in scans if scan.cut_short)
-            if skills or cut_short != snapshot.cut_short:
-                snapshot = snapshot.changed(skills, cut_short)
-            self._snapshot = snapshot
+            self._snapshot = snapshot = self._next_snapshot(changes)
+            self._is_whole = True
             self.on_refresh()
             return snapshot
 
-    def interests(self) -> Interests:
+    def interests(self, also: Iterable[str] = ()) -> Interests:
+        """What the snapshot rests on, and these paths."""
         with self._lock:
-            paths = {*self._files.asked, *self._reader.manifests.asked}
-            paths.update(str(folder / ".gitignore") for folder in self._folders)
-            trees: set[str] = set()
-            for scan in (*self._rooted, *self._loose.values()):
-                trees.update(scan.targets())
-            for scan in self._rooted:
-                paths.add(scan.root.path)
-                trees.add(scan.real or scan.root.path)
-            # A whole repository is too much to watch. Its folders of skills are not.
-            for branch in (
-                each for scan in self._loose.values() for each in scan.branches.values()
-            ):
-                if reals := [each.location.real for each in branch.found]:
-                    common = os.path.commonpath(reals)
-                    trees.add(
-                        os.path.dirname(common)
-                        if len(reals) == 1 and branch.found[0].location.parts
-                        else common
-                    )
-            return Interests(paths, trees)
+            asked = (*self._files.asked, *self._reader.manifests.asked, *also)
+            return gather(asked, self._files.listed, self._rooted, list(self._surveys.values()))
+
+    def _next_snapshot(self, changes: Changes | None) -> Snapshot:
+        walker, surveys = Walker(self._guarded(), self.give_way), self._surveys.values()
+        turnovers = [survey.update(changes, walker) for survey in surveys]
+        layout, snapshot = self._lay_out(), self._snapshot
+        if changes is None or snapshot is None or layout != snapshot.layout:
+            # Every location names its root, so new roots mean new skills. Their texts are kept.
+            snapshot, self._finds = Snapshot(layout), {}
+            self._rooted = [RootScan(root) for root in layout.roots]
+            self._reader.forget_plugins(layout.guarded)
+            turnovers = [Turnover([], list(survey.branches.values())) for survey in surveys]
+        turnovers += [scan.update(changes, walker) for scan in self._rooted]
+        touched = self._take_in(turnovers)
+        if changes and changes.paths and self._reader.manifests.is_outdated():
+            self._reader.forget_plugins(layout.guarded)
+            touched.update(self._finds)
+        skills = {
+            real: skill
+            for real in touched
+            if (skill := self._skill(real, snapshot)) is not snapshot.skills.get(real)
+        }
+        scans: list[RootScan | Survey] = [*self._rooted, *surveys]
+        cut_short = frozenset(scan.root.path for scan in scans if scan.cut_short)
+        if skills or cut_short != snapshot.cut_short:
+            return snapshot.changed(skills, cut_short)
+        return snapshot
+
+    def _guarded(self) -> list[str]:
+        """The projects whose links need trust: those of the workspace, and of the named paths."""
+        tops = [repository_top(str(folder)) or str(folder) for folder in self._folders]
+        return tops + sorted(self._named_projects)
 
     def _lay_out(self) -> Layout:
-        files = self._files = DiskFiles()
-        files.projects = [
-            str(Place(self._machine, each, files).project()[-1]) for each in self._folders
-        ]
-        found = (each.starts for scan in self._loose.values() for each in scan.branches.values())
-        starts = [Path(start) for start in sorted(self._named_starts.union(*found))]
+        files = self._files = DiskFiles(self._guarded())
+        surveyed = (survey.starts() for survey in self._surveys.values())
+        starts = [Path(start) for start in sorted(self._named_starts.union(*surveyed))]
         layout = lay_out(
             self._machine,
             files,
@@ -195,27 +191,17 @@ class Workspace:
         )
         if self._mode and self._mode in layout.settings.modes:
             layout = layout._replace(settings=layout.settings._replace(mode_id=self._mode))
-        return layout._replace(unreadable=tuple(files.unreadable))
+        return layout._replace(unreadable=tuple(files.unreadable), guarded=tuple(files.projects))
 
-    def _start_over(self, layout: Layout) -> Snapshot:
-        """Every location names its root, so new roots mean new skills. Their texts are kept."""
-        self._rooted = [RootScan(root) for root in layout.roots]
-        self._finds = {}
-        for branch in (each for scan in self._loose.values() for each in scan.branches.values()):
-            for found in branch.found:
-                self._finds.setdefault(found.location.real, []).append(found)
-        return Snapshot(layout)
-
-    def _update(self, scans: Iterable[RootScan], changed: Collection[str] | None) -> set[str]:
-        touched: set[str] = set()
-        for old, new in (pair for scan in scans for pair in scan.update(changed)):
-            self.give_way()
-            for found in old:
-                self._finds[found.location.real].remove(found)
-            for found in new:
-                self._finds.setdefault(found.location.real, []).append(found)
-            touched.update(found.location.real for found in (*old, *new))
-        return touched
+    def _take_in(self, turnovers: list[Turnover]) -> set[str]:
+        """Returns the real paths of the skills that they concern."""
+        dropped = [found for old, _ in turnovers for branch in old for found in branch.found]
+        walked = [found for _, new in turnovers for branch in new for found in branch.found]
+        for found in dropped:
+            self._finds[found.location.real].remove(found)
+        for found in walked:
+            self._finds.setdefault(found.location.real, []).append(found)
+        return {found.location.real for found in (*dropped, *walked)}
 
     def _skill(self, real: str, snapshot: Snapshot) -> Skill | None:
         """The snapshot's own object if nothing about the skill has changed."""
@@ -224,8 +210,8 @@ class Workspace:
             self._reader.forget([real])
             return None
         self.give_way()
-        file = self._reader.read(finds, snapshot.layout.projects)
-        skill, old = assemble(file, [each.location for each in finds]), snapshot.skills.get(real)
+        file = self._reader.read(finds, snapshot.layout.guarded)
+        skill, old = assemble(file, [found.location for found in finds]), snapshot.skills.get(real)
         return old if old and (old.file, old.locations) == (file, skill.locations) else skill
 
 

@@ -51,6 +51,8 @@ class Layout(NamedTuple):
     """Set if the first workspace folder lies in a linked worktree."""
     in_repository: bool = False
     """Whether the first workspace folder lies in a repository."""
+    guarded: tuple[str, ...] = ()
+    """The projects whose links need trust: those of the folders, and of paths that were named."""
 
     def settings_findings(self) -> list[Finding]:
         """What is wrong in our settings, and in those of the agents in use."""

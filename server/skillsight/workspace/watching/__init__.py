@@ -1,0 +1,1 @@
+"""Hearing of changes on disk, in the way that suits each system."""

@@ -1,0 +1,12 @@
+"""The real git, in a world's project, with none of the developer's settings."""
+
+import subprocess
+
+from tests.market.sources import GIT
+
+
+def git(world, *words):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    command = [GIT, *identity, "-c", "init.defaultBranch=main", *words]
+    done = subprocess.run(command, cwd=world.project, env={}, capture_output=True, check=True)
+    return done.stdout.decode()
