@@ -20,7 +20,7 @@ _CLASSES = {
     "graph": '"-~!',
     "lower": "a-z",
     "print": " -~",
-    "punct": '"-/!:-@[-\\^-`{-~',
+    "punct": '"-.!:-@[-\\^-`{-~',
     "space": " \t-\r",
     "upper": "A-Z",
     "xdigit": "0-9A-Fa-f",
@@ -106,16 +106,17 @@ def _parse(line: str) -> _Pattern | None:
     if not written or text.startswith("#"):
         return None
     try:
-        parts = [_as_fnmatch(part) for part in re.split(r"\\?/", written.removeprefix("/"))]
+        parts = _as_fnmatch(written.removeprefix("/")).split("/")
     except (ValueError, KeyError):
         return None
+    parts = [_ANY_FOLDERS if len(part) > 1 and not part.strip("*") else part for part in parts]
     *above, name = [*parts, "*"] if parts[-1] == _ANY_FOLDERS else parts
     landmark = max(filter(_WILDCARDS.isdisjoint, above), key=len, default="")
     anchored = tuple(above) if "/" in written else None
     return _Pattern(name, anchored, landmark, text.endswith("/"), not text.startswith("!"))
 
 
-def _as_fnmatch(part: str) -> str:
+def _as_fnmatch(pattern: str) -> str:
     """git has backslashes, `[^a]` and `[[:digit:]]`, which `fnmatch` lacks."""
 
     def respelt(match: re.Match[str]) -> str:
@@ -123,9 +124,7 @@ def _as_fnmatch(part: str) -> str:
             return f"[{character}]" if character in _WILDCARDS else character
         if not (members := match["set"]):
             raise ValueError("A bracket is not closed, or a backslash escapes nothing.")
-        members = re.sub(r"\\(.)", r"\1", re.sub(r"^\^", "!", members))
+        members = re.sub(r"\\(.)", r"\1", re.sub(r"^\^", "!", members)).replace("/", "")
         return "[" + re.sub(r"\[:(\w+):\]", lambda named: _CLASSES[named[1]], members) + "]"
 
-    if len(part) > 1 and not part.strip("*"):
-        return _ANY_FOLDERS
-    return re.sub(_SPECIAL, respelt, part) if "[" in part or "\\" in part else part
+    return re.sub(_SPECIAL, respelt, pattern) if "[" in pattern or "\\" in pattern else pattern
