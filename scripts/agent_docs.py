@@ -29,7 +29,7 @@ class _EmptyRepository:
     def is_file(self, path: PurePath) -> bool:
         return False
 
-    def folders(self, path: PurePath) -> list[str]:
+    def folders(self, parent: PurePath, holding: str = "") -> list[str]:
         return []
 
     def real(self, path: PurePath) -> PurePath:
