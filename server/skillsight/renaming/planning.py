@@ -159,8 +159,7 @@ def relinking(link: Relink) -> Iterator[Step]:
 def _target_of(snapshot: Snapshot, skill: Skill) -> Target:
     """Other files know a skill by its saved name, whatever is being typed in its own."""
     saved = snapshot.skills.get(skill.file.real, skill)
-    files = DiskFiles()
-    files.projects = snapshot.layout.projects
+    files = DiskFiles(snapshot.layout.guarded)
     plugins = (plugin_name(files, folder) for folder in Path(saved.file.real).parents)
     return Target(snapshot, saved, _real_path, next(filter(None, plugins), None))
 

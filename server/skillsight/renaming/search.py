@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillsight.workspace import ignore
+from skillsight.workspace.disk import list_folder
 from skillsight.workspace.markdown_files import SUFFIXES
-from skillsight.workspace.walk import list_folder
 from skillsight_model import limits
 from skillsight_model.renaming.settings import override_files
 from skillsight_model.renaming.target import Target
@@ -59,7 +59,7 @@ def _candidates(target: Target, unread: list[str]) -> Iterator[str]:
     yield from _walk(target.folder, everything, unread, honours_git=False)
     yield from (os.path.realpath(path) for path in override_files(target))
     for top in dict.fromkeys(layout.projects):
-        yield from _walk(top, everything, unread)
+        yield from _walk(top, ignore.inherited_by(top), unread)
         yield os.path.join(top, ".git", "info", "exclude")
     # Git often ignores an agent's folder, its local settings and a `CLAUDE.local.md`.
     for root in layout.roots:
@@ -117,12 +117,11 @@ def _walk(
         visited += len(entries)
         if ".git" in entries and folder != top:
             continue
-        ignores = ignores.entering(folder, entries) if honours_git else ignores
+        if honours_git and ignore.IGNORE_FILE in entries:
+            ignores = ignores.with_file_in(folder)
         for name, entry in entries.items():
-            is_folder = entry.is_dir(follow_symlinks=False)
-            if name == ".git" or (ignores.skips(entry.path, is_folder) and not entry.is_symlink()):
-                continue
-            if is_folder:
-                pending.append((entry.path, ignores))
-            else:
+            if entry.is_dir(follow_symlinks=False):
+                if inherited := ignores.entering(entry.path, name):
+                    pending.append((entry.path, inherited))
+            elif name != ".git" and (entry.is_symlink() or not ignores.skips_file(entry.path)):
                 yield entry.path
