@@ -4,7 +4,6 @@ import os
 from typing import TYPE_CHECKING
 
 from skillsight.lsp.editor import Editor
-from skillsight.operations.findings import Checker
 from skillsight_model.checks.check import is_checked
 from skillsight_model.workflows.shipping import candidates, may_be_workflow, shippers
 from skillsight_model.workspace.snapshot import Snapshot
@@ -20,7 +19,7 @@ async def workflow_view(editor: Editor, uri: str) -> "Opened | None":
     from skillsight.lsp.workflows import opened
 
     await editor.scanned.wait()
-    return opened(Checker(editor.snapshot).survey, buffer)
+    return opened(editor, buffer)
 
 
 def checked_paths(snapshot: Snapshot) -> dict[str, str]:

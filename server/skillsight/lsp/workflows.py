@@ -9,18 +9,14 @@ from attrs import evolve
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
-from skillsight.adapters.known import all_adapters
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.editor import Editor
 from skillsight.operations import workflow_mounts, workflows
-from skillsight.store.trust import is_trusted
+from skillsight.operations.open_workflow import OpenWorkflow, open_workflow
 from skillsight.uris import to_uri
-from skillsight.workflows.checking import Survey
 from skillsight_model.editing.completion import Choices
 from skillsight_model.text import Span
-from skillsight_model.workflows.editing import callee_at, complete_workflow, declaration_at
-from skillsight_model.workflows.mounting import Candidate, Shipped
-from skillsight_model.workflows.vocabulary import PROXY_TOOL
+from skillsight_model.workflows.editing import declaration_at
 from skillsight_protocol import runs
 from skillsight_protocol import workflows as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -30,54 +26,44 @@ from skillsight_protocol.wire import to_json
 class Opened(NamedTuple):
     """An open document that is a workflow."""
 
-    survey: Survey
+    workflow: OpenWorkflow
     buffer: Buffer
-    candidate: Candidate
-    ids: set[str]
-    """Of the workflows that it can call."""
-
-    @property
-    def file(self) -> Shipped:
-        return self.candidate.file
 
     def _range(self, span: Span) -> lsp.Range:
         return self.buffer.range(span, self.buffer.document)
 
     def choices(self, position: lsp.Position) -> Choices | None:
-        offset = self.buffer.offset(position, self.buffer.document)
-        others = sorted(self.ids - {self.file.workflow.id, ""})
-        return complete_workflow(self.buffer.text, offset, [PROXY_TOOL, *all_adapters()], others)
+        return self.workflow.choices(self.buffer.offset(position, self.buffer.document))
 
     def definition(self, editor: Editor, position: lsp.Position) -> lsp.Location | None:
         offset = self.buffer.offset(position, self.buffer.document)
         if span := declaration_at(self.buffer.text, offset):
             return lsp.Location(self.buffer.uri, self._range(span))
-        callee = callee_at(self.file.workflow, offset)
-        if not (files := [each for each in self.survey.known if each.workflow.id == callee]):
+        if not (file := self.workflow.callee_file(offset)):
             return None
-        file = min(files, key=lambda each: each.source.skill_key != self.file.source.skill_key)
         return editor.location(file.source.path, file.document, file.workflow.name.span)
 
     def symbols(self) -> list[lsp.DocumentSymbol]:
-        places = ((each, self._range(each.id.span)) for each in self.file.workflow.steps if each.id)
+        steps = self.workflow.file.workflow.steps
+        places = ((step, self._range(step.id.span)) for step in steps if step.id)
         return [
             lsp.DocumentSymbol(step.id.text, lsp.SymbolKind.Function, at, at, detail=step.type)
             for step, at in places
         ]
 
     def lenses(self, asks: bool) -> list[lsp.CodeLens]:
-        place = self._range(self.file.workflow.name.span)
-        return [lsp.CodeLens(place, each) for each in _commands(self.candidate, asks)]
+        place = self._range(self.workflow.file.workflow.name.span)
+        return [lsp.CodeLens(place, command) for command in _commands(self.workflow, asks)]
 
 
-def opened(survey: Survey, buffer: Buffer) -> Opened | None:
-    assessed = survey.assess_file(buffer.path, buffer.document)
-    return Opened(survey, buffer, *assessed) if assessed else None
+def opened(editor: Editor, buffer: Buffer) -> Opened | None:
+    workflow = open_workflow(editor.snapshot, buffer.path, buffer.document)
+    return Opened(workflow, buffer) if workflow else None
 
 
-def _commands(candidate: Candidate, asks: bool) -> Iterator[lsp.Command]:
+def _commands(workflow: OpenWorkflow, asks: bool) -> Iterator[lsp.Command]:
     """A client that `asks` puts questions to the user itself."""
-    file, newest = candidate.file, candidate.newest if candidate.is_mounted else None
+    file, newest = workflow.file, workflow.mounted
     if newest:
         params = runs.RunParams(runs.Target("workflow", newest.id), revision=newest.revision)
         title = f"Run mounted revision {newest.revision}"
@@ -86,7 +72,7 @@ def _commands(candidate: Candidate, asks: bool) -> Iterator[lsp.Command]:
         mount = wire.MountParams(uri=to_uri(file.source.path), ask=not asks)
         title = "Mount the changed file" if newest else "Mount (not mounted yet)"
         yield lsp.Command(title, wire.MOUNT.name, arguments=[to_json(mount)])
-    if newest and not asks and newest.source.project and not is_trusted(newest.source.project):
+    if not asks and workflow.lacks_trust:
         yield lsp.Command("Trust this project", runs.TRUST.name, arguments=[{}])
 
 
