@@ -1,5 +1,7 @@
 """`Operation.needs_trust` is what keeps an untrusted project from starting anything."""
 
+import asyncio
+
 import pytest
 
 from skillsight.operations import session as sessions
@@ -8,6 +10,7 @@ from skillsight.workspace.workspace import Workspace
 from skillsight_protocol import runs
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.operation import Operation, RemotePolicy
+from tests.mcp_server.test_mcp import call, connect
 from tests.support.running import make_due
 from tests.support.servers import configure
 
@@ -63,3 +66,33 @@ def test_nothing_but_the_declaration_refuses_for_want_of_trust(world, model, mon
     world.skill(".agents/skills/report")
     monkeypatch.setattr(runs.RUN, "needs_trust", False)
     assert world.json("run", "report")["status"] == "success"
+
+
+@pytest.fixture
+def linked(world):
+    """A skill that is read only while the project is trusted."""
+    world.write("~/notes/demo.md", "---\nname: demo\ndescription: From outside.\n---\nBody.\n")
+    world.link(".claude/skills/demo/SKILL.md", "~/notes/demo.md")
+
+
+async def test_trust_and_its_revoking_reach_a_language_server(world, editor, linked):
+    def listing_changes(kind):
+        news = (params for name, params in editor.notifications if name.endswith("listingChanged"))
+        return [skill["name"] for params in news for skill in params[kind]]
+
+    await editor.start()
+    assert "From outside." not in (await editor.ask("skillsight/listing"))["text"]
+    world.run("trust")
+    assert await editor.until(lambda: listing_changes("added")) == ["demo"]
+    world.run("trust", "--revoke")
+    assert await editor.until(lambda: listing_changes("removed")) == ["demo"]
+
+
+async def test_trust_and_its_revoking_reach_an_mcp_server(world, linked):
+    async with connect(world) as client, client.listen(tools_list_changed=True) as news:
+        assert "From outside." not in await call(client, "list_skills")
+        changes = aiter(news)
+        for options in ([], ["--revoke"]):
+            world.run("trust", *options)
+            await asyncio.wait_for(anext(changes), 40)
+            assert ("From outside." in await call(client, "list_skills")) == (not options)

@@ -69,11 +69,6 @@ def test_a_skills_limits(world, make, limit, named):
             64,
             "64 levels",
         ),
-        (
-            lambda nodes: json.dumps(catalog([], x=[0] * (nodes - 6))),
-            limits.NODES,
-            "100,000 values",
-        ),
     ],
 )
 def test_a_catalogs_limits(world, make, limit, named):

@@ -1,4 +1,4 @@
-"""Trusting a workspace's projects, and following what another process decides about them."""
+"""Trusting a workspace's projects, or revoking that."""
 
 from skillsight.operations.session import Session, implements
 from skillsight.store.trust import set_trust

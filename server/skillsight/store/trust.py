@@ -13,6 +13,11 @@ def is_trusted(project: str) -> bool:
         )
 
 
+def trusted_projects() -> frozenset[str]:
+    with transaction(write=False) as db:
+        return frozenset(os.fsdecode(project) for (project,) in db.execute("SELECT * FROM trust"))
+
+
 def set_trust(projects: Iterable[str], trusted: bool) -> None:
     statement = (
         "INSERT OR IGNORE INTO trust VALUES (?)"

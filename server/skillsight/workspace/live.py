@@ -1,14 +1,18 @@
 """Keeping a workspace up to date on a thread of its own, for as long as a server runs."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
+from skillsight.store.database import store_path
+from skillsight.store.trust import trusted_projects
 from skillsight.workspace.paths import Changes, lineage
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol.errors import SkillsightError
 
 if TYPE_CHECKING:
     from skillsight.workspace.watching.watcher import Watcher
@@ -41,7 +45,8 @@ class LiveWorkspace:
         self._workspace, self._on_settled, self._on_trouble = workspace, on_settled, on_trouble
         self._condition = threading.Condition()
         self._burst = _Burst(set(), set())
-        self._extra: set[str] = set()
+        self._extra = {os.path.realpath(store_path())}  # Other processes change trust and jobs.
+        self._trusted = _trusted_now()
         self._warnings: set[str] = set()
         self._due = self._stopping = self._has_lost_events = False
         self._thread = threading.Thread(target=self._run, name="workspace", daemon=True)
@@ -96,14 +101,21 @@ class LiveWorkspace:
             self._warn_once(_EVENTS_LOST)
             paths = self._workspace.interests(self._extra).paths
             burst.changed.update(self._extra, ([*lineage(path)][-1] for path in paths))
+        self._follow_trust()
         self._workspace.refresh(burst.changed)
         changes = Changes(burst.changed)
         # What changed between a walk and the start of a new watch made no event.
         while unseen := watcher.follow(self._workspace.interests(self._extra), changes):
+            self._follow_trust()
             self._workspace.refresh(unseen, reread=False)
             burst.newly_watched.update(filter(Changes(unseen).covers, self._extra))
             changes = Changes(())
         self._on_settled(self._workspace.snapshot, burst.changed | burst.newly_watched)
+
+    def _follow_trust(self) -> None:
+        if (trusted := _trusted_now()) != self._trusted:
+            self._workspace.reload()  # Which links may be followed depends on it.
+            self._trusted = trusted
 
     def _next_burst(self) -> _Burst:
         with self._condition:
@@ -128,3 +140,10 @@ class LiveWorkspace:
         if message not in self._warnings:
             self._warnings.add(message)
             self._on_trouble(message)
+
+
+def _trusted_now() -> frozenset[str]:
+    try:
+        return trusted_projects()
+    except (SkillsightError, OSError):  # A store that cannot be read grants no trust.
+        return frozenset()
