@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from skillsight_model import limits
+from skillsight_model.json_data import JsonError, parse_json
 from tests.support.servers import catalog
 from tests.support.world import SKILLSIGHT, skill_text
 
@@ -75,6 +76,12 @@ def test_a_catalogs_limits(world, make, limit, named):
     assert capped(world, "catalog", "check", world.write("c.json", make(limit)))["version"] == "7"
     refused = capped(world, "catalog", "check", world.write("c.json", make(limit + 1)))
     assert named in refused["error"]["message"]
+
+
+def test_other_json_is_bounded_by_its_values_too():
+    assert len(parse_json(json.dumps([0] * (limits.NODES - 1)).encode())) == limits.NODES - 1
+    with pytest.raises(JsonError, match="100,000 values"):
+        parse_json(json.dumps([0] * limits.NODES).encode())
 
 
 def test_findings_past_the_limit_are_counted(world):
