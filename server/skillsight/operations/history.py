@@ -10,7 +10,6 @@ from platformdirs import user_cache_path
 
 from skillsight import web
 from skillsight.operations.session import Session, implements
-from skillsight.running import cloud
 from skillsight.store import runs
 from skillsight.store.records import Outcome, Request, RunRecord, StepRecord
 from skillsight.uris import to_uri
@@ -51,6 +50,8 @@ def stored_run(run_id: str) -> wire.Run:
 
 def _picked_up(session: Session, run: RunRecord) -> RunRecord:
     """Ask the cloud after a pending run, and store what it says."""
+    from skillsight.running import cloud  # The server starts without the code of runs.
+
     source = session.workspace.snapshot.layout.settings.catalog
     # The token goes only to the server that the settings name now.
     if not (source and run.remote and run.remote.startswith(f"{cloud.runs_url(source)}/")):
