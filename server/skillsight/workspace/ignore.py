@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from skillsight.workspace.disk import list_folder, read_document
-from skillsight.workspace.gitignore import Patterns
 from skillsight.workspace.paths import lineage
 from skillsight.workspace.repository import Repository, repository_top
 from skillsight_model import limits
+from skillsight_model.gitignore import Patterns
 from skillsight_model.machine import is_within
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import SKILL_FILE

@@ -294,11 +294,8 @@ class _Walk:
             if suffix == ".md":
                 self._add_file(own, entry.path, entry.name, entry.is_symlink())
         elif suffix == ".md":
-            if (
-                not folder.parts
-                and stem.upper() != "README"
-                and self._walker.has_fields(entry.path)
-            ):
+            at_top = not folder.parts and stem.upper() != "README"
+            if (at_top or self._root.loose_markdown) and self._walker.has_fields(entry.path):
                 self._add_file(own, entry.path, entry.name, entry.is_symlink())
         elif fault := self._walker.stand_in(entry.path):
             own = folder._replace(parts=(*folder.parts, entry.name))

@@ -50,7 +50,7 @@ class _Hosts(Mapping[str, Host]):
 HOSTS: Mapping[str, Host] = _Hosts()
 """Every agent by its id. Those that were observed come first."""
 
-PRESETS = ("claude-code", "codex", "opencode")
+PRESETS = ("claude-code", "codex", "opencode", "copilot", "gemini", "pi")
 """The agents that have a `command`, named here so that reading the settings imports no other."""
 
 PROJECT_ROOTS = tuple(root for ecosystem in ECOSYSTEMS for root in ecosystem.project_roots)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from enum import Enum, StrEnum
 from pathlib import PurePath
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
 from skillsight_model.findings import Finding
 from skillsight_model.hosts.arguments import Call
@@ -34,6 +34,14 @@ class Gate(NamedTuple):
     """Both are whole sentences."""
     state: Literal["dropped", "disabled", "unknown"] = "dropped"
     """The state of a skill that is not loaded for this reason."""
+    final: bool = False
+    """Whether it holds even if a weaker root also leads to the file."""
+
+
+class Sieve(Protocol):
+    """Says why an agent passes over single skills. Setups are compared, so make it a tuple."""
+
+    def gate_for(self, location: Location) -> Gate | None: ...
 
 
 class Scan(NamedTuple):
@@ -57,6 +65,11 @@ class Scan(NamedTuple):
     """The real folder that a link may not leave."""
     inside_skills: bool = True
     """Whether a file inside another skill's folder is a candidate at all."""
+    loose_files: range = NOWHERE
+    """How many folders below the root a Markdown file of any name is a skill."""
+    sieve: Sieve | None = None
+    bundle: str = ""
+    """The plugin or extension that the root is of, where that gives names no prefix."""
 
 
 Searched = tuple[Root, Scan]
@@ -119,6 +132,16 @@ class Reading(NamedTuple):
     """The text of its entry in the model's listing, where that is not the description."""
 
 
+class Order(Enum):
+    """Which of two namesakes in one root wins, by the order of their paths."""
+
+    EARLIER = "earlier"
+    EARLIER_AS_TEXT = "earlier as text"
+    """Whole paths are compared, not folder by folder, so `a-b/` comes before `a/`."""
+    LATER = "later"
+    UNKNOWN = "unknown"
+
+
 class Clash(NamedTuple):
     """What an agent does with two skills of one name."""
 
@@ -131,6 +154,10 @@ class Clash(NamedTuple):
     """Names of built-in skills that a user's skill does not replace…"""
     builtins_meet: frozenset[Level] = frozenset()
     """…if it lies at one of these levels."""
+    within_root: Order = Order.EARLIER
+    ignores_case: bool = False
+    tells_bundles_apart: bool = False
+    """Whether namesakes in several plugins all load, each as `plugin:name`."""
 
 
 class Answer:
@@ -198,6 +225,10 @@ class Host(NamedTuple):
     """Where it does not look though a user may think so. Only `why` searches there."""
     switch_rule: str = ""
     """Why a switch misses a skill that it names in another way, as a clause."""
+    call: str = "/{}"
+    """What a user types to call a skill, with `{}` for its name. Empty if that is not known."""
+    call_in_bundle: str = ""
+    """The same for a skill of a bundle, where it differs. The first `{}` is the bundle."""
 
     @property
     def observed(self) -> bool:

@@ -16,4 +16,17 @@ def _named_by(*variables: str) -> Callable[[Machine], tuple[PurePath, ...]]:
     return lambda machine: tuple(filter(None, map(machine.variable_path, variables)))
 
 
-ON_DEMAND: tuple[Ecosystem, ...] = ()
+ON_DEMAND: tuple[Ecosystem, ...] = (
+    Ecosystem(
+        "copilot",
+        "Copilot",
+        ".github",
+        homes=_named_by("COPILOT_HOME"),
+        home_roots=(".copilot/skills",),
+        marks=(".copilot", ".github/copilot"),
+    ),
+    Ecosystem("gemini", "Gemini", ".gemini", homes=_named_by("GEMINI_CLI_HOME")),
+    Ecosystem(
+        "pi", "Pi", ".pi", homes=_named_by("PI_CODING_AGENT_DIR"), home_roots=(".pi/agent/skills",)
+    ),
+)

@@ -56,6 +56,8 @@ class Root(NamedTuple):
     """Set if the root is just this command."""
     spare: bool = False
     """Whether it holds other versions of skills, which are worth showing only where they differ."""
+    loose_markdown: bool = False
+    """Whether some agent takes any Markdown file in its subfolders for a skill."""
 
 
 class Location(NamedTuple):
@@ -82,6 +84,12 @@ class Location(NamedTuple):
     @property
     def parts(self) -> list[str]:
         return [] if self.folder == "." else self.folder.split("/")
+
+    @property
+    def depth(self) -> int:
+        """How many folders below the root the file lies. A loose file's `parts` end in itself."""
+        below = self.path[len(self.root.path) + 1 :]
+        return below.count("/") + below.count("\\")
 
     @property
     def misnamed(self) -> bool:

@@ -1,5 +1,6 @@
 """A skill is one real file, however many links lead to it."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from skillsight_model.skills.roots import Level, Location, RootKind
 from skillsight_model.text import Span, on_one_line
 
 SERVICE_FILE = "service.yaml"
+_PLAIN_NAME = re.compile(r"[a-z0-9-]*")
 
 
 class Companion(NamedTuple):
@@ -113,7 +115,8 @@ class Skill:
     def stems(self) -> set[str]:
         """The last part of every name that some agent may know it by."""
         folders = [at.folder_name for at in self.locations]
-        return set(map(stem, {self.name, self.file.real_folder_name, *folders}))
+        names = {self.name, self.file.real_folder_name, *folders}
+        return {stem(spelling) for name in names for spelling in _spellings(name)}
 
     def with_text(self, path: str, text: str) -> "Skill":
         """The skill as it would be if the one of its files that is at `path` held this text."""
@@ -130,6 +133,13 @@ class Skill:
 def stem(name: str) -> str:
     """A name without the prefix that a plugin or a command's folder gives it."""
     return on_one_line(name.rpartition(":")[2])
+
+
+def _spellings(name: str) -> tuple[str, ...]:
+    """Some agents ignore case, or put hyphens for blanks or for what no file name may hold."""
+    if _PLAIN_NAME.fullmatch(name):
+        return (name,)
+    return name, name.lower(), "-".join(name.split()), re.sub(r'[:\\/<>*?"|]', "-", name)
 
 
 def assemble(file: SkillFile, locations: Iterable[Location]) -> Skill:

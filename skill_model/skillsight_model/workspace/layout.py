@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.findings import Finding
-from skillsight_model.hosts import ECOSYSTEMS, HOSTS
+from skillsight_model.hosts import ECOSYSTEMS, HOSTS, RESIDENT_HOSTS
 from skillsight_model.hosts.host import Ecosystem, Host, Scan, Setup
 from skillsight_model.machine import Files, Machine, Place, is_within, relative
 from skillsight_model.settings import Settings, read_settings
@@ -13,6 +13,7 @@ from skillsight_model.skills.roots import Level, Location, Root, RootKind
 from skillsight_model.skills.skill import Skill
 
 _LEVELS = list(Level)
+_PRESUMED = frozenset(host.id for host in RESIDENT_HOSTS if host.presumed)
 
 
 class HostView(NamedTuple):
@@ -132,10 +133,11 @@ def loose_root(folder: PurePath, start: PurePath) -> Root:
 def _views(place: Place, settings: Settings, asked_hosts: Collection[str]) -> Iterator[HostView]:
     """An agent that is there but not in use has a view too: it may own roots of the workspace."""
     marked = {ecosystem.source for ecosystem in ECOSYSTEMS if _has_left_a_mark(ecosystem, place)}
-    for host in HOSTS.values():
-        in_use = host.id in (marked if settings.hosts is None else settings.hosts)
-        presumed = host.presumed and settings.hosts is None
-        if in_use or presumed or host.id in marked or host.id in asked_hosts:
+    for host_id in HOSTS:
+        in_use = host_id in (marked if settings.hosts is None else settings.hosts)
+        presumed = host_id in _PRESUMED and settings.hosts is None
+        if in_use or presumed or host_id in marked or host_id in asked_hosts:
+            host = HOSTS[host_id]
             setup = host.setup(place)
             yield HostView(host, str(place.start), setup, _by_root(setup), in_use, presumed)
 
@@ -212,14 +214,17 @@ def _roots(
         elif root.id == "path":
             inside = path.is_relative_to(project[-1])
             root = root._replace(id=f"path@{machine.shorten(path, folders[0], inside)}")
-        if root.listed or any(root.path in view.scans for view in views):
+        scans = [view.scans[root.path][1] for view in views if root.path in view.scans]
+        if root.listed or scans:
             yield root._replace(
-                start=str(place.start), listed=root.listed and place.start in folders
+                start=str(place.start),
+                listed=root.listed and place.start in folders,
+                loose_markdown=any(1 in scan.loose_files for scan in scans),
             )
 
 
 def _stamped(root: Root, ecosystem: Ecosystem) -> Root:
-    owner = ecosystem.host.id if ecosystem.host else None
+    owner = ecosystem.source if ecosystem.source in HOSTS else None
     row = "" if root.id == "path" else ecosystem.folder
     return root._replace(source=ecosystem.source, owner=owner, row=row)
 

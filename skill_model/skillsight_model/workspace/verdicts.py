@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skillsight_model import limits
 from skillsight_model.faults import files
-from skillsight_model.hosts.host import Exposure, Gate, Host, Reading, Scan, Switch
+from skillsight_model.hosts.host import Clash, Exposure, Gate, Host, Order, Reading, Scan, Switch
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.roots import SKILL_FILE, Location, RootKind
@@ -46,10 +46,21 @@ class Verdict(NamedTuple):
     """Why the model is shown no skill at all."""
     idle_switch: Switch | None = None
     """A switch that seems to be meant for it, and has no effect on it."""
+    bundle: str = ""
+    """The plugin or extension that it is of, where that gives its name no prefix."""
 
     @property
     def loaded(self) -> bool:
         return self.state in (State.ACTIVE, State.CONTESTED)
+
+    @property
+    def call(self) -> str:
+        """What a user types to call it. Empty if they cannot, or if that is not known."""
+        if not self.loaded or not self.reading.user_invocable:
+            return ""
+        if self.bundle and self.host.call_in_bundle:
+            return self.host.call_in_bundle.format(self.bundle, self.reading.name)
+        return self.host.call.format(self.reading.name)
 
     @property
     def exposure(self) -> Exposure:
@@ -67,31 +78,74 @@ def verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
     if own is None or own.state is not State.ACTIVE:
         return own
     clash, name = view.host.clash, own.reading.name
-    may_clash = own.plugin or snapshot.has_other(name, skill)
-    rivals = _rivals(snapshot, view, skill, name) if may_clash else []
+    sought = name.lower() if clash.ignores_case else name
+    may_clash = own.plugin or snapshot.has_other(sought, skill)
+    claims = _claims(snapshot, view, sought) if may_clash else []
+    rivals = [(other, claim) for other, claim in claims if other.file.real != skill.file.real]
     is_builtin = view.setup.builtins and name in clash.builtins
     meets_builtin = is_builtin and own.location.root.level in clash.builtins_meet
     if not clash.ranked and (rivals or meets_builtin):
-        return own._replace(state=State.CONTESTED, rivals=tuple(other for _, other in rivals))
-    if rivals and rivals[0][0] < _strength(own):
-        return own._replace(state=State.SHADOWED, rivals=(rivals[0][1],))
-    return own._replace(state=State.SHADOWED) if meets_builtin else own
+        return own._replace(state=State.CONTESTED, rivals=tuple(other for other, _ in rivals))
+    if meets_builtin and (not rivals or claims[0][0] is skill):
+        return own._replace(state=State.SHADOWED)
+    return _ranked(clash, own, rivals) if rivals else own
 
 
-def _rivals(
-    snapshot: Snapshot, view: HostView, skill: Skill, name: str
-) -> list[tuple[tuple[int, str], Skill]]:
-    """The strongest other skills that the agent would load under a name."""
+def _ranked(clash: Clash, own: Verdict, rivals: list[tuple[Skill, Verdict]]) -> Verdict:
+    """The verdict on one of several namesakes, of which the others come strongest first."""
+    if clash.tells_bundles_apart and _meets_other_bundle(own, [claim for _, claim in rivals]):
+        own = own._replace(reading=own.reading._replace(name=f"{own.bundle}:{own.reading.name}"))
+        rivals = [(other, claim) for other, claim in rivals if claim.bundle == own.bundle]
+        if not rivals:
+            return own
+    strongest, claim = rivals[0]
+    if clash.within_root is Order.UNKNOWN and claim.rank == own.rank:
+        peers = tuple(other for other, claim in rivals if claim.rank == own.rank)
+        return own._replace(state=State.CONTESTED, rivals=peers)
+    return (
+        own
+        if _beats(clash, own, claim)
+        else own._replace(state=State.SHADOWED, rivals=(strongest,))
+    )
 
-    def claimants() -> list[tuple[tuple[int, str], Skill]]:
-        others = {*snapshot.called(name), *in_plugins(snapshot, view, name)}
-        judged = ((_before_clashes(snapshot, view, other), other) for other in others)
-        loaded = ((own, other) for own, other in judged if own and own.state is State.ACTIVE)
-        named = ((_strength(own), other) for own, other in loaded if own.reading.name == name)
-        return sorted(named, key=lambda pair: pair[0])[: _MOST_RIVALS + 1]
 
-    strongest = snapshot.once((_rivals, view.host.id, view.start, name), claimants)
-    return [pair for pair in strongest if pair[1].file.real != skill.file.real]
+def _meets_other_bundle(own: Verdict, claims: list[Verdict]) -> bool:
+    """Whether several bundles have the name, and no stronger skill from outside them."""
+    if not own.bundle or any(not claim.bundle and claim.rank < own.rank for claim in claims):
+        return False
+    return any(claim.bundle not in ("", own.bundle) for claim in claims)
+
+
+def _beats(clash: Clash, own: Verdict, other: Verdict) -> bool:
+    if own.rank != other.rank:
+        return own.rank < other.rank
+    return (_place(clash, own) > _place(clash, other)) == (clash.within_root is Order.LATER)
+
+
+def _place(clash: Clash, own: Verdict) -> tuple[list[str], bool]:
+    """A key for the order of the skills in one root. A folder comes before a file of its name."""
+    location, as_text = own.location, clash.within_root is Order.EARLIER_AS_TEXT
+    return [location.path] if as_text else location.parts, location.misnamed
+
+
+def _claims(snapshot: Snapshot, view: HostView, name: str) -> list[tuple[Skill, Verdict]]:
+    """The strongest skills that the agent would load under a name, if each were alone."""
+    clash = view.host.clash
+
+    def claims_it(own: Verdict) -> bool:
+        known_as = own.reading.name.lower() if clash.ignores_case else own.reading.name
+        return own.state is State.ACTIVE and known_as == name
+
+    def strongest() -> list[tuple[Skill, Verdict]]:
+        skills = {*snapshot.called(name), *in_plugins(snapshot, view, name)}
+        judged = ((skill, _before_clashes(snapshot, view, skill)) for skill in skills)
+        claims = [(skill, own) for skill, own in judged if own and claims_it(own)]
+        claims.sort(
+            key=lambda pair: _place(clash, pair[1]), reverse=clash.within_root is Order.LATER
+        )
+        return sorted(claims, key=lambda pair: pair[1].rank)[: _MOST_RIVALS + 1]
+
+    return snapshot.once((_claims, view.host.id, view.start, name), strongest)
 
 
 def in_plugins(snapshot: Snapshot, view: HostView, name: str) -> list[Skill]:
@@ -132,10 +186,6 @@ def link_would_help(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
     return found is None or any(fault.code == "wrong-depth" for fault in found.reading.faults)
 
 
-def _strength(found: Verdict) -> tuple[int, str]:
-    return found.rank, found.location.folder
-
-
 def _before_clashes(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
     key = view.host.id, view.start
     if key not in skill.memo:
@@ -149,7 +199,7 @@ def _before_clashes(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict
 def _alone(view: HostView, skill: Skill) -> Verdict | None:
     """The verdict as far as it depends on no other skill."""
     ways = [
-        (list(_obstacles(location, scan)), rank, location, scan)
+        (list(_obstacles(location, scan)), rank, location, _gated(scan, location))
         for location in skill.locations
         if location.root.path in view.scans and location.root.kind is not RootKind.LOOSE
         for rank, scan in [view.scans[location.root.path]]
@@ -159,15 +209,23 @@ def _alone(view: HostView, skill: Skill) -> Verdict | None:
         return None
     obstacles, rank, location, scan = ways[0] if len(ways) == 1 else min(ways, key=_prospects)
     own = _judge(view.host, skill.file, location, scan, obstacles, rank)
-    if scan.namespace or scan.gate or view.setup.withheld:
+    if scan.namespace or scan.bundle or scan.gate or view.setup.withheld:
         stopped = scan.gate and own.state is not State.DROPPED and State(scan.gate.state)
         own = own._replace(
             state=stopped or own.state,
             plugin=scan.namespace,
+            bundle=scan.bundle,
             gate=scan.gate,
             withheld=view.setup.withheld,
         )
     return _switched(view, skill, own, scan) if view.setup.switches else own
+
+
+def _gated(scan: Scan, location: Location) -> Scan:
+    """The scan with the gate that stops this one skill, if none stops its whole root."""
+    if scan.sieve and not scan.gate:
+        return scan._replace(gate=scan.sieve.gate_for(location))
+    return scan
 
 
 def _prospects(way: tuple[list[Fault], int, Location, Scan]) -> tuple[int, int]:
@@ -175,7 +233,7 @@ def _prospects(way: tuple[list[Fault], int, Location, Scan]) -> tuple[int, int]:
     obstacles, rank, _, scan = way
     if obstacles:
         return 2 if scan.namespace else 3, rank
-    return 1 if scan.gate else 0, rank
+    return 1 if scan.gate and not scan.gate.final else 0, rank
 
 
 def _switched(view: HostView, skill: Skill, own: Verdict, scan: Scan) -> Verdict:
@@ -196,7 +254,9 @@ def _switched(view: HostView, skill: Skill, own: Verdict, scan: Scan) -> Verdict
 def _obstacles(location: Location, scan: Scan) -> Iterator[Fault]:
     """What keeps an agent's scan from finding a file."""
     parts = location.parts
-    if location.misnamed:
+    if location.misnamed and not (
+        location.file_name.endswith(".md") and location.depth in scan.loose_files
+    ):
         yield files.file_name(location)
     skipped = [
         part

@@ -16,11 +16,22 @@ from skillsight_model.text import BOM, Lines, Span, line_at
 Table = dict[str, Any]
 
 
+def _json_with_comments(text: str) -> object:
+    def blanked(token: re.Match[str]) -> str:
+        return token[0] if token[0][0] == '"' else re.sub(".", " ", token[0])
+
+    return json.loads(re.sub(r'(?s)"(?:[^"\\]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)', blanked, text))
+
+
 @lru_cache(maxsize=32)  # Settings are read again at each change, and json5 is slow.
 def _jsonc(text: str) -> object:
-    import json5
+    """This also allows a comma at the end of a list or a table."""
+    try:
+        return _json_with_comments(text)
+    except ValueError:
+        import json5
 
-    return json5.loads(text) if text.strip() else {}
+        return json5.loads(text) if text.strip() else {}
 
 
 def _toml(text: str) -> object:
@@ -31,6 +42,7 @@ def _toml(text: str) -> object:
 
 _PARSERS: dict[str, Callable[[str], object]] = {
     "JSON": json.loads,
+    "JSON with comments": _json_with_comments,
     "JSONC": _jsonc,
     "TOML": _toml,
 }

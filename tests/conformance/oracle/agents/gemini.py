@@ -46,5 +46,6 @@ DRIVER = Driver(
     ask,
     root="project/.gemini/skills",
     quiet={"GEMINI_CLI_NO_RELAUNCH": "true"},
+    winner_by_chance=True,
     prepare=lambda scene: {"GEMINI_CLI_TRUST_WORKSPACE": "true"} if scene.trusted else {},
 )

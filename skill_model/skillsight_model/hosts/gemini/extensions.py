@@ -1,0 +1,55 @@
+"""Gemini's extensions. Each may bring a `skills` folder, whose names get no prefix."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from skillsight_model.hosts.host import Gate, Scan, Searched
+from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
+from skillsight_model.hosts.plugins import plugin_root
+from skillsight_model.machine import Place
+from skillsight_model.wording import code
+
+_MANIFEST = "gemini-extension.json"
+
+
+def extensions(place: Place, installed: PurePath, scan: Scan) -> Iterator[Searched]:
+    """Strongest first, which is the last in the order of their folders."""
+    reader = SettingsFiles(place.files)
+    switch_file = installed / "extension-enablement.json"
+    for folder_name in reversed(place.files.folders(installed)):
+        folder = installed / folder_name
+        record = reader.table(folder / ".gemini-extension-install.json")
+        if record.get("type") == "link" and (source := strings(record.get("source"))):
+            folder = place.machine.resolve(source[0], place.start)
+        manifest = reader.table(folder / _MANIFEST)
+        name = next(iter(strings(manifest.get("name"))), folder_name)
+        gate = None
+        if fault := _manifest_fault(manifest):
+            reason = f"Gemini skips the extension {code(name)}, as its manifest {fault}."
+            gate = Gate(reason, f"Correct {place.quote(folder / _MANIFEST)}.")
+        elif not _is_enabled(place.start, table(reader.table(switch_file), name)):
+            reason = f"{place.quote(switch_file)} turns the extension {code(name)} off here."
+            gate = Gate(reason, f"Run {code(f'gemini extensions enable {name}', 200)}.", "disabled")
+        root = plugin_root(f"gemini:{folder_name}", folder, folder / "skills")
+        yield root, scan._replace(root=root.path, gate=gate, bundle=name)
+
+
+def _manifest_fault(manifest: Table) -> str:
+    if not manifest:
+        return "is missing, empty or not valid JSON"
+    if missing := [key for key in ("name", "version") if not manifest.get(key)]:
+        return f"has no `{missing[0]}`"
+    if not re.fullmatch(r"[a-zA-Z0-9-]+", str(manifest["name"])):
+        return "gives a name with more than letters, digits and hyphens"
+    return ""
+
+
+def _is_enabled(start: PurePath, enablement: Table) -> bool:
+    """Each rule is a folder, with `!` before it to turn off. The last that matches counts."""
+    folder, enabled = f"/{start.as_posix().strip('/')}/", True
+    for rule in strings(enablement.get("overrides")):
+        pattern = re.escape(rule.removeprefix("!")).replace(r"/\*", "(/.*)?").replace(r"\*", ".*")
+        if re.fullmatch(pattern, folder):
+            enabled = not rule.startswith("!")
+    return enabled

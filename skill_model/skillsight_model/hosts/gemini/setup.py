@@ -1,0 +1,77 @@
+"""Where Gemini looks for skills, and which settings turn them off."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from skillsight_model.hosts.gemini.extensions import extensions
+from skillsight_model.hosts.gemini.trust import trust_gate
+from skillsight_model.hosts.host import Exposure, Scan, Setup, Switch
+from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
+from skillsight_model.machine import Machine, Place
+from skillsight_model.skills.roots import Level, Root
+
+_ROOTS = (".agents/skills", ".gemini/skills")
+_SCAN = Scan("", range(2), hidden_folders=False, reserved=frozenset({"node_modules"}))
+_MACHINE_WIDE = {
+    "linux": "/etc/gemini-cli",
+    "macos": "/Library/Application Support/GeminiCli",
+    "windows": r"C:\ProgramData\gemini-cli",
+}
+
+
+def setup(place: Place) -> Setup:
+    machine = place.machine
+    home = machine.variable_path("GEMINI_CLI_HOME") or machine.home
+    reader = SettingsFiles(place.files, "Gemini does not start with it. Correct it.")
+    defaults, overrides = _machine_wide_files(machine)
+    paths = [defaults, home / ".gemini/settings.json", overrides]
+    settings = {path: reader.table(path, "JSON with comments") for path in paths}
+    distrust = trust_gate(place, reader, home, list(settings.values()))
+    if not distrust and place.start != home:
+        paths.insert(-1, project := place.start / ".gemini/settings.json")
+        settings[project] = reader.table(project, "JSON with comments")
+
+    in_project = [] if place.start == home else [place.start / root for root in _ROOTS]
+    extended = list(extensions(place, home / ".gemini/extensions", _SCAN))
+    moved = () if home == machine.home else _ROOTS
+    return Setup(
+        scans=(
+            *(_SCAN._replace(root=str(root), gate=distrust) for root in in_project),
+            *(_SCAN._replace(root=str(home / root)) for root in _ROOTS),
+            *(scan for _, scan in extended),
+        ),
+        roots=(
+            *(Root(str(home / root), Level.HOME, _moved_id(root)) for root in moved),
+            *(root for root, _ in extended),
+        ),
+        switches=tuple(_switches([(path, settings[path]) for path in paths])),
+        unread=tuple((str(machine.home / root), "GEMINI_CLI_HOME") for root in moved),
+        findings=tuple(reader.findings),
+    )
+
+
+def _moved_id(root: str) -> str:
+    return f"gemini-home-{root.partition('/')[0].lstrip('.')}"
+
+
+def _machine_wide_files(machine: Machine) -> tuple[PurePath, PurePath]:
+    """The settings that are weaker than all others, and those that are stronger."""
+    overrides = machine.variable_path("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
+    overrides = overrides or machine.path(_MACHINE_WIDE[machine.platform]) / "settings.json"
+    defaults = machine.variable_path("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
+    return defaults or overrides.parent / "system-defaults.json", overrides
+
+
+def _switches(settings: list[tuple[PurePath, Table]]) -> Iterator[Switch]:
+    """The lists of disabled names add up. For `skills.enabled` the strongest file counts."""
+    all_off = None
+    for path, values in settings:
+        skills = table(values, "skills")
+        for name in strings(skills.get("disabled")):
+            pattern = re.compile(re.escape(name), re.IGNORECASE)
+            yield Switch(str(path), Exposure.OFF, pattern, setting="skills.disabled")
+        if "enabled" in skills:
+            all_off = path if skills["enabled"] is False else None
+    if all_off:
+        yield Switch(str(all_off), Exposure.OFF, re.compile("(?s).*"), setting="skills.enabled")
