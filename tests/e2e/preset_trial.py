@@ -9,13 +9,14 @@ import sys
 from pathlib import Path
 
 from tests.conformance.oracle import DRIVERS, PINNED
-from tests.conformance.oracle.agents import codex, opencode
+from tests.conformance.oracle.agents import codex, copilot, gemini, opencode, pi
 from tests.conformance.oracle.isolation import enable_loopback
 from tests.conformance.oracle.mock_model import texts
 from tests.support.servers import CHAT, Server, configure, words
 from tests.support.world import World
 
 PARTS = ("All ", "done.")
+GEMINI_MODEL = "gemini-2.5-pro"
 USAGE = {"input_tokens": 1, "output_tokens": 1}
 
 
@@ -76,6 +77,13 @@ def as_chat(handler):
     )
 
 
+def as_gemini(handler):
+    contents = ({"role": "model", "parts": [{"text": part}]} for part in PARTS)
+    handler.events(
+        *({"candidates": [{"content": content, "finishReason": "STOP"}]} for content in contents)
+    )
+
+
 def point_agents_at(world, url):
     world.env |= {"PATH": f"{PINNED}/bin:/usr/bin:/bin", "TMPDIR": str(world.top)}
     world.env |= {"npm_config_offline": "true"}
@@ -87,12 +95,27 @@ def point_agents_at(world, url):
     )
     config = opencode.mock_config(url) | {"model": "mock/mock"}
     world.write("~/.config/opencode/opencode.json", json.dumps(config))
+    world.env |= copilot.mock_variables(url) | gemini.mock_variables(url)
+    world.env |= {"COPILOT_CACHE_HOME": str(PINNED / "cache/copilot")}
+    settings = {
+        "~/.gemini/settings.json": gemini.USE_KEY | {"model": {"name": GEMINI_MODEL}},
+        "~/.gemini/trustedFolders.json": {str(world.project): "TRUST_FOLDER"},
+        "~/.pi/agent/models.json": {"providers": {"mock": pi.mock_provider(url)}},
+        "~/.pi/agent/settings.json": {"defaultProvider": "mock", "defaultModel": "mock"},
+    }
+    for name, values in settings.items():
+        world.write(name, json.dumps(values))
 
 
 def main(top, preset):
     enable_loopback()
     world, model = World(Path(top)), Server()
-    model.routes = {"/v1/messages": as_anthropic, "/v1/responses": as_responses, CHAT: as_chat}
+    model.routes = {
+        "/v1/messages": as_anthropic,
+        "/v1/responses": as_responses,
+        CHAT: as_chat,
+        f"/v1beta/models/{GEMINI_MODEL}:streamGenerateContent": as_gemini,
+    }
     point_agents_at(world, model.url)
     world.env |= DRIVERS[preset].quiet
     configure(world, agent=f'preset = "{preset}"\ntimeout = 100')
