@@ -45,7 +45,7 @@ _REPOSITORY_VARIABLES = ("GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_D
 
 
 class _GitError(Exception):
-    """What git said."""
+    """git failed. The message is the cause that it gave."""
 
 
 def checkout(url: str, ref: str | None, folder: Path) -> str:
@@ -96,7 +96,7 @@ def _repository(url: str, ref: str | None, folder: Path) -> Iterator["_Git"]:
 
 
 def _fetch(git: "_Git", url: str, ref: str | None, depth: int) -> str:
-    """Returns a name for what was asked for."""
+    """Fetch a ref, and return a name by which git now knows it."""
     fetch = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
     try:
         git.run(*fetch, f"--depth={depth}", "--", url, ref or "HEAD")
@@ -120,7 +120,7 @@ class _Git:
             raise SkillsightError(
                 ErrorCode.FETCH_FAILED, "`git` is not on the PATH.", "Install it."
             )
-        self._command = [program, *(word for each in _SETTINGS for word in ("-c", each))]
+        self._command = [program, *(word for setting in _SETTINGS for word in ("-c", setting))]
         kept = {key: value for key, value in os.environ.items() if key not in _REPOSITORY_VARIABLES}
         self._env = kept | _VARIABLES | {"GIT_DIR": store, "GIT_WORK_TREE": str(folder)}
         if sys.platform == "win32":  # Elsewhere ssh cannot ask, having no terminal.
@@ -138,18 +138,19 @@ class _Git:
             start_new_session=True,
         ) as process:
             try:
-                output, complaint = _wait(process)
+                output, complaint = _output_of(process)
             except BaseException:
-                _end(process.pid)
+                _kill(process.pid)
                 raise
         if process.returncode:
-            causes = (x for x in complaint.splitlines() if not x.lower().startswith("warning:"))
+            lines = complaint.splitlines()
+            causes = (line for line in lines if not line.lower().startswith("warning:"))
             first = next(causes, "").removeprefix("fatal: ")
             raise _GitError(first.replace("Needed a single revision", "there is no such commit"))
         return output.strip()
 
 
-def _wait(process: "subprocess.Popen[str]") -> tuple[str, str]:
+def _output_of(process: "subprocess.Popen[str]") -> tuple[str, str]:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline:
         with suppress(subprocess.TimeoutExpired):
@@ -158,8 +159,8 @@ def _wait(process: "subprocess.Popen[str]") -> tuple[str, str]:
     raise _GitError(f"no end after {_PATIENCE_SECONDS} seconds")
 
 
-def _end(pid: int) -> None:
-    """With the helpers that it started."""
+def _kill(pid: int) -> None:
+    """Kill git, together with the helpers that it started."""
     if sys.platform == "win32":
         subprocess.run(["taskkill", "/T", "/F", "/PID", str(pid)], capture_output=True)
     else:

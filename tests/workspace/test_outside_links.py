@@ -45,6 +45,8 @@ COMMANDS = [
     *("workflow status", "workflow mount demo --dry-run", "outdated --offline"),
     *("import adapters --dry-run",),
     *("install ./ --list", "mode plan"),
+    *("import adapters/site/rows.yaml --dry-run", "catalog check catalog.json"),
+    *("rename demo other --dry-run", "new fresh"),
 ]
 
 
@@ -74,7 +76,7 @@ def opened_in_private(world):
 def run_audited(world, line):
     command = [*audited("open"), *line.split()]
     done = subprocess.run(command, env=world.env, stdin=subprocess.DEVNULL, capture_output=True)
-    assert b"Traceback" not in done.stderr
+    assert done.returncode in (0, 1) and b"Traceback" not in done.stderr, done.stderr
     return (done.stdout + done.stderr).decode()
 
 

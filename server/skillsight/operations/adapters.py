@@ -29,6 +29,7 @@ from skillsight.operations.session import Session, implements
 from skillsight.store import adapters as store
 from skillsight.store.adapters import AdapterSet, Imported
 from skillsight.uris import to_path, to_uri
+from skillsight.workspace.disk import require_trusted_way
 from skillsight_model.machine import is_within
 from skillsight_model.market.addresses import without_credentials
 from skillsight_model.wording import code, counted, nearest
@@ -184,6 +185,7 @@ def _read_source(
             commit = git.checkout(params.git, params.ref, top)
             compiled = compile_source(top, source)
     elif params.uri and not (params.git or params.ref):
+        require_trusted_way(to_path(params.uri), session.workspace.snapshot.layout.guarded)
         path = os.path.realpath(to_path(params.uri))
         if not os.path.exists(path):
             raise SkillsightError(

@@ -10,6 +10,7 @@ from skillsight.operations.session import Session, implements
 from skillsight.services import catalog
 from skillsight.services.published import SlotFiles, all_services, service_of
 from skillsight.uris import to_path, to_uri
+from skillsight.workspace.disk import require_trusted_way
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model import limits
 from skillsight_model.adapters.adapter import fill_arguments
@@ -88,6 +89,7 @@ def check_catalog(session: Session, params: wire.CheckCatalogParams) -> wire.Che
         raise SkillsightError(
             ErrorCode.INVALID_PARAMS, f"{code(path, 400)} is no file.", "Check the path."
         )
+    require_trusted_way(path, session.workspace.snapshot.layout.guarded)
     try:
         with open(path, "rb") as file:
             checked = read_catalog(

@@ -14,8 +14,8 @@ from skillsight_model.hosts.parsers.settings_files import bad_setting
 from skillsight_model.machine import Machine, Platform, is_within
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import EMPTY, Document
-from skillsight_model.wording import sentence
-from skillsight_protocol.errors import SkillsightError
+from skillsight_model.wording import code, sentence
+from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 Entries = dict[str, os.DirEntry[str]]
 Signature = tuple[int, int, int, int]
@@ -88,6 +88,14 @@ def escapes(path: str, real: str, projects: Sequence[str]) -> bool:
         return True
 
 
+def require_trusted_way(path: str, projects: Sequence[str]) -> None:
+    """For a file that the user names, without knowing that a project has made it a link."""
+    if leads_outside(path, real := os.path.realpath(path), projects):
+        message = f"{code(path, 400)} links to {code(real, 400)}, outside the project."
+        hint = "Run `skillsight trust` if you trust the project, or name that path itself."
+        raise SkillsightError(ErrorCode.NEEDS_TRUST, message, hint)
+
+
 def read_guarded(path: str, projects: Sequence[str]) -> Document | Fault:
     real = os.path.realpath(path)
     return faults.outside_link(real) if leads_outside(path, real, projects) else read_document(real)
@@ -105,7 +113,7 @@ def link_folder(link: str, target: str) -> None:
 
 def replace_file(path: str, data: bytes, read_only: bool = False) -> None:
     """Write beside the real file and rename, so that a failure leaves the old content whole."""
-    import tempfile
+    import tempfile  # It is slow to import, and `check` seldom writes.
 
     real = Path(path).resolve()
     real.parent.mkdir(parents=True, exist_ok=True)

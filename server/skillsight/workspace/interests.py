@@ -11,7 +11,7 @@ from skillsight.workspace.survey import Survey, matters
 
 # Watches are scarce, and a repository can have any number of folders. What the skills and settings
 # leave of the first number goes to folders in which a skill may appear, but at least the second.
-_WATCHES, _SPARE_WATCHES = 100, 16
+_WATCHES, _SPARE_WATCHES = 90, 16
 
 
 class Interests(NamedTuple):
@@ -33,7 +33,7 @@ class Interests(NamedTuple):
         folder, name = os.path.split(path)
         if path in self.paths or folder in self.folders or path in self.folders:
             return True
-        return matters(name, is_folder) and folder in self.searched
+        return path in self.searched or (folder in self.searched and matters(name, is_folder))
 
     def folders_to_watch(self) -> set[str]:
         """Each with the folders above it, whose events tell when it is moved."""

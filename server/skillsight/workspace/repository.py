@@ -17,6 +17,7 @@ from skillsight_model.text import BOM
 
 _HEADER_BYTES, _STAT_BYTES, _FLAG_BYTES = 12, 40, 2
 _HAS_MORE_FLAGS = 0x40
+_PADDING = b"\0"
 _LONGEST_PATH_BYTES = 4096
 
 
@@ -51,7 +52,7 @@ class Repository:
         name += b"/" * is_folder
         at = bisect_left(self._tracked, name)
         nearest = self._tracked[at] if at < len(self._tracked) else b""
-        return nearest.startswith(name) if is_folder else nearest == name
+        return nearest.startswith(name) if is_folder else nearest.rstrip(_PADDING) == name
 
     def catch_up(self) -> list[str]:
         """Read the index again if it has changed. Returns paths that came into it or left it."""
@@ -59,11 +60,13 @@ class Repository:
             return []
         before, self._signature = self._tracked, signature
         self._tracked = self._read_index()
+        now = {name.rstrip(_PADDING) for name in self._tracked}
         if before is None:  # Nothing rests on the old index, so only new skills are of interest.
-            names = {name for name in self._tracked if b"skill" in name.lower()}
+            names = {name for name in now if b"skill" in name.lower()}
         else:
-            names = set(before).symmetric_difference(self._tracked)
-        return [os.path.normpath(os.path.join(self.top, os.fsdecode(name))) for name in names]
+            names = now.symmetric_difference(name.rstrip(_PADDING) for name in before)
+        paths = (os.fsdecode(name) for name in names if _PADDING not in name)
+        return [os.path.normpath(os.path.join(self.top, path)) for path in paths]
 
     def _named_in(self, pointer: str, base: str) -> str:
         """The folder that a one-line file names, or else `base`."""
@@ -77,7 +80,7 @@ class Repository:
 
 @lru_cache(maxsize=2)  # `check` may be given hundreds of folders of one repository.
 def _tracked_paths(index: str, _: Signature | None, id_bytes: int, top: str) -> Sequence[bytes]:
-    """Sorted. An index that cannot be read tracks nothing, as git would then refuse to work."""
+    """Sorted, and perhaps padded with zeros. An index that cannot be read tracks nothing."""
     try:
         paths, shared_id = _parse_index(_read_whole(index, top), id_bytes)
         if shared_id:  # A split index. A path that has left it counts until git writes it whole.
@@ -100,7 +103,30 @@ def _parse_index(data: bytes, id_bytes: int) -> tuple[list[bytes], str | None]:
     version, count = int.from_bytes(data[4:8]), int.from_bytes(data[8:_HEADER_BYTES])
     if data[:4] != b"DIRC" or version not in (2, 3, 4):
         raise ValueError("It is no index that we know.")
-    paths, path, at, to_flags = [], b"", _HEADER_BYTES, _STAT_BYTES + id_bytes
+    if version == 2:
+        paths, end = _uniform_entries(data, count, _STAT_BYTES + id_bytes + _FLAG_BYTES)
+    else:
+        paths, end = _varied_entries(data, count, _STAT_BYTES + id_bytes, version)
+    if data[end : end + 4] == b"link" and any(shared_id := data[end + 8 : end + 8 + id_bytes]):
+        return paths, shared_id.hex()
+    return paths, None
+
+
+def _uniform_entries(data: bytes, count: int, to_path: int) -> tuple[list[bytes], int]:
+    """The usual version, whose paths all start alike. A loop would take twice as long.
+
+    An entry ends with the first zero that is the last of eight bytes. The zeros before that one
+    stay on its path.
+    """
+    entry = rb"(?s).{%d}(.{%d}(?:[^\0].{7}){0,512}+)\0" % (to_path, 7 - to_path % 8)
+    paths = re.compile(entry).findall(data, _HEADER_BYTES)[:count]
+    return paths, _HEADER_BYTES + count * (to_path + 1) + sum(map(len, paths))
+
+
+def _varied_entries(
+    data: bytes, count: int, to_flags: int, version: int
+) -> tuple[list[bytes], int]:
+    paths, path, at = [], b"", _HEADER_BYTES
     for _ in range(count):
         start = at + to_flags + _FLAG_BYTES
         if data[at + to_flags] & _HAS_MORE_FLAGS:
@@ -112,9 +138,7 @@ def _parse_index(data: bytes, id_bytes: int) -> tuple[list[bytes], str | None]:
             path = data[start:end]
             at += (end - at + 8) & ~7  # Zeros pad an entry to a multiple of eight bytes.
         paths.append(path)
-    if data[at : at + 4] == b"link" and any(shared_id := data[at + 8 : at + 8 + id_bytes]):
-        return paths, shared_id.hex()
-    return paths, None
+    return paths, at
 
 
 def _compressed_path(data: bytes, at: int, previous: bytes) -> tuple[bytes, int]:
