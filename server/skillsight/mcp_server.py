@@ -48,7 +48,7 @@ def _load_skill(session: Session, name: str, arguments: str = "") -> str:
 def _read_skill_file(session: Session, name: str, path: str) -> str:
     loaded = assistant.load(session, LoadParams(name, caller="model"))
     wanted = os.path.join(to_path(loaded.base_uri), path)
-    text = assistant.read_file(session, ReadFileParams(to_uri(wanted), skill=name)).text
+    text = assistant.read_file(session, ReadFileParams(to_uri(wanted), skill=loaded.key)).text
     if workflows.is_workflow_file(session, loaded.key, wanted):
         hint = "Use `start_workflow` with its id."
         raise SkillsightError(ErrorCode.FORBIDDEN, "A workflow is run, not read.", hint)

@@ -42,6 +42,17 @@ async def test_a_client_loads_a_skill_and_hears_of_a_new_one(world):
         )
 
 
+async def test_a_client_loads_a_plugins_skill_and_reads_its_files(world):
+    plugin = "~/.codex/plugins/cache/shop/kit/1.0.0"
+    world.write("~/.codex/config.toml", '[plugins."kit@shop"]\n')
+    world.write(f"{plugin}/.codex-plugin/plugin.json", '{"name": "kit"}')
+    world.skill(f"{plugin}/skills/tidy", body="Tidy up.")
+    world.write(f"{plugin}/skills/tidy/notes.md", "Inside.")
+    async with connect(world) as client:
+        assert "Tidy up." in await call(client, "load_skill", name="kit:tidy")
+        assert await call(client, "read_skill_file", name="kit:tidy", path="notes.md") == "Inside."
+
+
 async def test_an_older_client_hears_of_it_too(world):
     messages = asyncio.Queue()
     async with connect(world, mode="legacy", message_handler=messages.put) as client:

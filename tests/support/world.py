@@ -121,6 +121,15 @@ class World:
     def findings(self, *arguments, **options):
         return self.json("check", *arguments, **options)["findings"]
 
+    def verdicts(self, name, host, **options):
+        """What `why` says that one agent does with each copy of a name, by the copy's path."""
+        return {
+            self.short(copy["path"]): verdict
+            for copy in self.json("why", name, **options)["copies"]
+            for verdict in copy["verdicts"]
+            if verdict["host"]["id"] == host
+        }
+
     def states(self, *arguments, **options):
         """The state of each of the user's skills, by key."""
         skills = self.json("list", *arguments, **options)["skills"]

@@ -3,8 +3,14 @@
 from skillsight.operations.session import require_known
 from skillsight_model.modes import Mode
 from skillsight_model.skills.skill import Skill
-from skillsight_model.wording import code, nearest
-from skillsight_model.workspace.explain import explain_standing, explain_unlisted
+from skillsight_model.wording import code, listed, nearest
+from skillsight_model.workspace.explain import (
+    Explanation,
+    explain_standing,
+    explain_unlisted,
+    explain_verdict,
+)
+from skillsight_model.workspace.plugin_skills import plugin_skills
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import Standing, resolve, standing
 from skillsight_model.workspace.verdicts import State
@@ -26,23 +32,42 @@ def skill_of(snapshot: Snapshot, name: str, mode: Mode | None = None) -> Skill:
 
 def loadable(snapshot: Snapshot, name: str, mode: Mode) -> tuple[Skill, Standing]:
     """The skill that a name or key stands for, if it can be used in the mode."""
-    skill = skill_of(snapshot, name, mode)
-    found = standing(snapshot, skill, mode) if skill.listed else None
-    if found is None or found.state in (State.DROPPED, State.DISABLED):
-        told = (
-            explain_standing(snapshot.layout, skill, found, mode)
-            if found
-            else explain_unlisted(skill)
+    bare = name.lstrip("/$")
+    skill = resolve(snapshot, name, mode) or resolve(snapshot, bare, mode)
+    if skill is None or not skill.listed:
+        skill = _from_plugin(snapshot, bare, skill)
+    own = standing(snapshot, skill, mode)
+    if own.state in (State.DROPPED, State.DISABLED):
+        raise _not_loadable(name, explain_standing(snapshot.layout, skill, own, mode))
+    # A plugin's skill has its plugin's name before its own, so nothing shadows it.
+    return skill, own if skill.listed else own._replace(state=State.ACTIVE, winner=None)
+
+
+def _from_plugin(snapshot: Snapshot, name: str, keyed: Skill | None) -> Skill:
+    """A skill that an agent loads from a plugin. The plugin's name may be left out."""
+    candidates = plugin_skills(snapshot, name, keyed)
+    if not candidates:
+        raise (
+            _not_loadable(name, explain_unlisted(keyed)) if keyed else unknown_skill(snapshot, name)
         )
-        hint = told.cure or f"See {code(f'skillsight why {name}', 200)}."
-        raise SkillsightError(
-            ErrorCode.UNAVAILABLE, f"{code(name)} cannot be loaded. {told.reason}", hint
-        )
-    return skill, found
+    loaded = [(skill, judged) for skill, judged in candidates if judged.loaded]
+    if not loaded:
+        raise _not_loadable(name, explain_verdict(snapshot.layout, candidates[0][1]))
+    names = sorted({judged.reading.name for _, judged in loaded})
+    if len(names) > 1 and not keyed:
+        cure = f"Name one: {listed(map(code, names), 'or')}."
+        raise _not_loadable(name, Explanation("Several plugins have a skill of this name.", cure))
+    return loaded[0][0]
+
+
+def _not_loadable(name: str, explanation: Explanation) -> SkillsightError:
+    message = f"{code(name)} cannot be loaded. {explanation.reason}"
+    hint = explanation.cure or f"See {code(f'skillsight why {name}', 200)}."
+    return SkillsightError(ErrorCode.UNAVAILABLE, message, hint)
 
 
 def unknown_skill(snapshot: Snapshot, name: str) -> SkillsightError:
-    names = {each.name for each in snapshot.skills.values()} - {name}
+    names = {skill.name for skill in snapshot.skills.values()} - {name}
     near = nearest(name, names, edits=max(2, len(name) // 3))
     hint = f"Did you mean {code(near)}?" if near else "`skillsight list` shows the skills."
     return SkillsightError(ErrorCode.NOT_FOUND, f"No skill is called {code(name)}.", hint)

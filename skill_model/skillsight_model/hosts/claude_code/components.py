@@ -5,7 +5,7 @@ from pathlib import PurePath
 from urllib.parse import quote
 
 from skillsight_model.hosts.claude_code.folders import NO_COMMANDS
-from skillsight_model.hosts.claude_code.manifest import MANIFEST, Plugin
+from skillsight_model.hosts.claude_code.manifest import IN_SKILLS_ROOT, MANIFEST, Plugin
 from skillsight_model.hosts.host import ANY_DEPTH, ONE_FOLDER, ROOT_ITSELF, Scan, Searched
 from skillsight_model.hosts.parsers.settings_files import Table, strings, table
 from skillsight_model.hosts.plugins import plugin_root
@@ -29,9 +29,13 @@ def search_of(place: Place, plugin: Plugin, path: PurePath, kind: RootKind) -> S
     return plugin_root(plugin.id, plugin.folder, path, kind), scan
 
 
+def _resolved(place: Place, plugin: Plugin, written: object) -> list[PurePath]:
+    return [place.machine.resolve(text, plugin.folder) for text in strings(written)]
+
+
 def _inside(place: Place, plugin: Plugin, written: object) -> list[PurePath]:
     """Those of the written paths that exist and do not leave the plugin."""
-    paths = (place.machine.resolve(text, plugin.folder) for text in strings(written))
+    paths = _resolved(place, plugin, written)
     return [
         path for path in paths if path.is_relative_to(plugin.folder) and place.files.exists(path)
     ]
@@ -47,13 +51,23 @@ def _skills(place: Place, plugin: Plugin) -> Iterator[Searched]:
 def skill_folders(place: Place, plugin: Plugin) -> list[PurePath]:
     """Named folders add to `skills/`. A folder that has a SKILL.md is one skill and no more."""
     from_entry = _inside(place, plugin, plugin.entry.get("skills"))
-    # Plugins that share their marketplace's top folder each take only the skills that they name.
-    if plugin.entry.get("source") in ("./", ".") and from_entry and plugin.folder not in from_entry:
+    if _takes_named_skills_only(place, plugin):
         return from_entry
     default = _inside(place, plugin, "skills")
     if not default and "skills" not in plugin.fields and _inside(place, plugin, SKILL_FILE):
         default = [plugin.folder]
-    return [*default, *_inside(place, plugin, plugin.fields.get("skills")), *from_entry]
+    folders = [*default, *_inside(place, plugin, plugin.fields.get("skills")), *from_entry]
+    # The top of a plugin among the skills is left to the scan of that root.
+    is_among_skills = plugin.id.endswith(IN_SKILLS_ROOT)
+    return [folder for folder in folders if not (is_among_skills and folder == plugin.folder)]
+
+
+def _takes_named_skills_only(place: Place, plugin: Plugin) -> bool:
+    """Plugins that share their marketplace's top do, unless all that they name is missing."""
+    named = _resolved(place, plugin, plugin.entry.get("skills"))
+    if plugin.entry.get("source") not in ("./", ".") or plugin.folder in named:
+        return False
+    return any(not path.is_relative_to(plugin.folder) or place.files.exists(path) for path in named)
 
 
 def _commands(place: Place, plugin: Plugin) -> Iterator[Searched]:
@@ -63,7 +77,10 @@ def _commands(place: Place, plugin: Plugin) -> Iterator[Searched]:
         for path in _inside(place, plugin, declared):
             yield _command_path(place, plugin, path)
         for name in table(declared):
-            yield from _named_command(place, plugin, name, table(declared, name))
+            fields = table(declared, name)
+            # Only a manifest can spell a command out.
+            if "source" in fields or declared is own.get("commands"):
+                yield from _named_command(place, plugin, name, fields)
 
 
 def _command_path(place: Place, plugin: Plugin, path: PurePath) -> Searched:

@@ -34,7 +34,7 @@ def project_key(place: Place) -> PurePath:
 
 
 def project_roots(place: Place, kind: str) -> list[PurePath]:
-    """The project's `skills` or `commands`, nearest first.
+    """The project's `skills`, `commands` or `agents`, nearest first.
 
     A worktree that has no such folder at its top falls back on that of the main checkout.
     """

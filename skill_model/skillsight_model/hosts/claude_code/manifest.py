@@ -114,11 +114,12 @@ def manifest_in(place: Place, folder: PurePath, in_skills_root: bool = False) ->
     return manifest
 
 
-def usable_part(entry: Table) -> Table:
-    """One bad value costs an entry all that it says, except where the plugin is."""
-    if first_misfit(entry, _ENTRY_SHAPES):
-        return {key: entry[key] for key in ("name", "source") if key in entry}
-    return entry
+def usable_part(entry: Table, plugin_root: object) -> Table:
+    """One bad value costs an entry all but its name. A bare source counts from `pluginRoot`."""
+    source = entry.get("source")
+    if isinstance(source, str) and isinstance(plugin_root, str) and not source.startswith("."):
+        entry = entry | {"source": f"./{plugin_root}/{source}"}
+    return {"name": entry["name"]} if first_misfit(entry, _ENTRY_SHAPES) else entry
 
 
 def rejection(place: Place, plugin: Plugin) -> Gate | None:

@@ -97,10 +97,11 @@ def _plugin(
     name, _, market_name = plugin_id.rpartition("@")
     entries = tables(market.catalog.get("plugins"))
     entry = next((entry for entry in entries if entry.get("name") == name), {})
+    entry = usable_part(entry, table(market.catalog, "metadata").get("pluginRoot"))
     source = _source_folder(place, market, entry)
     cached = gate = None
     if not (market.in_place and source):
-        cached, gate = _cached(place, settings, plugin_id, records, _version(place, source, entry))
+        cached, gate = _cached(place, settings, plugin_id, records, source, entry)
     if not (folder := cached or source):
         return None
     if market.problem or not entry:
@@ -113,7 +114,7 @@ def _plugin(
         plugin_id,
         folder,
         manifest_in(place, folder),
-        usable_part(entry),
+        entry,
         gate,
         boundary=market.folder if folder == source else folder,
         newer_source=None if folder == source else source,
@@ -121,22 +122,29 @@ def _plugin(
 
 
 def _source_folder(place: Place, market: Marketplace, entry: Table) -> PurePath | None:
-    if not strings(source := entry.get("source")) or not isinstance(source, str):
-        return None
-    base = "" if source.startswith(".") else table(market.catalog, "metadata").get("pluginRoot")
-    folder = place.machine.resolve(f"./{''.join(strings(base))}/{source}", market.folder)
-    return folder if folder.is_relative_to(market.folder) else None
+    folders = (place.machine.resolve(text, market.folder) for text in strings(entry.get("source")))
+    return next((folder for folder in folders if folder.is_relative_to(market.folder)), None)
 
 
-def _version(place: Place, source: PurePath | None, entry: Table) -> str:
-    """The version under which the marketplace's plugin would be cached."""
+def _unrecorded(place: Place, cache: PurePath, source: PurePath | None, entry: Table) -> PurePath:
+    """The cached copy of the marketplace's version or, if that is not known, the only copy."""
     manifest = source and manifest_in(place, source)
     own = manifest.fields.get("version") if manifest and not manifest.fault else None
-    return next(iter(strings([own, usable_part(entry).get("version")])), "unknown")
+    versions = strings([own, entry.get("version")])
+    if not versions and not source and "source" in entry:
+        orphaned = place.files.folders(cache, holding=".orphaned_at")
+        copies = [name for name in place.files.folders(cache) if name not in orphaned]
+        versions = copies if len(copies) == 1 else []
+    return cache / next(iter(versions), "unknown")
 
 
 def _cached(
-    place: Place, settings: Settings, plugin_id: str, records: list[Table], version: str
+    place: Place,
+    settings: Settings,
+    plugin_id: str,
+    records: list[Table],
+    source: PurePath | None,
+    entry: Table,
 ) -> tuple[PurePath | None, Gate | None]:
     """The installed copy, if there is one, and why it does not count here."""
     name, _, market_name = plugin_id.rpartition("@")
@@ -145,7 +153,8 @@ def _cached(
     if chosen := record or next(iter(records), None):
         folder = _recorded(place, chosen.get("installPath"), "cache", market_name, name)
     else:
-        folder = plugin_store(place.machine) / "cache" / market_name / name / version
+        cache = plugin_store(place.machine) / "cache" / market_name / name
+        folder = _unrecorded(place, cache, source, entry)
     if folder is None or not place.files.exists(folder):
         return None, Gate(f"The plugin {code(plugin_id)} has no installed copy.", cure)
     if records and not record:

@@ -56,7 +56,15 @@ def _in_skills_root(place: Place, root: PurePath) -> Iterator[Plugin]:
         if not name.startswith(".") and name.lower() not in RESERVED_FOLDERS:
             manifest = manifest_in(place, root / name, in_skills_root=True)
             declared = manifest.fields["name"] if manifest and not manifest.fault else name
-            yield Plugin(f"{declared}{IN_SKILLS_ROOT}", root / name, manifest, {})
+            plugin = Plugin(f"{declared}{IN_SKILLS_ROOT}", root / name, manifest, {})
+            yield plugin._replace(boundary=_boundary(place, plugin.folder))
+
+
+def _boundary(place: Place, folder: PurePath) -> PurePath | None:
+    """The user's own plugins may link anywhere, and a project's within the project."""
+    if folder.parents[1] == home(place.machine):
+        return None
+    return place.start if place.files.real(folder).is_relative_to(place.start) else folder
 
 
 def _out_of_reach(place: Place, plugin: Plugin) -> Gate | None:

@@ -7,13 +7,20 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.findings import Finding
-from skillsight_model.hosts.claude_code.folders import home, machine_wide, project_key
+from skillsight_model.hosts.claude_code.folders import (
+    home,
+    machine_wide,
+    project_key,
+    project_roots,
+)
 from skillsight_model.hosts.claude_code.settings_schema import SHAPES
 from skillsight_model.hosts.host import Exposure, Gate, Switch
 from skillsight_model.hosts.parsers.layers import Layers
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
 from skillsight_model.hosts.parsers.shapes import first_misfit
 from skillsight_model.machine import Place
+from skillsight_model.skills.document import Document
+from skillsight_model.wording import code
 
 _OVERRIDES = {
     "on": Exposure.ON,
@@ -88,6 +95,30 @@ def denied_skill_tool(place: Place, settings: Settings) -> Gate | None:
                 return Gate(
                     f"{place.quote(path)} denies the Skill tool, so the model sees no skill. "
                     "You can still call it by name.",
-                    f"Remove `{denial}` from `permissions.deny` there.",
+                    f"Remove {code(denial)} from `permissions.deny` there.",
                 )
+    return _agent_without_skill_tool(place, settings)
+
+
+def _agent_without_skill_tool(place: Place, settings: Settings) -> Gate | None:
+    """The `agent` setting gives the whole session the tools of one subagent."""
+    if not (names := strings(settings.layers.value("agent"))):
+        return None
+    folders = (*project_roots(place, "agents"), home(place.machine) / "agents")
+    paths = (folder / f"{names[0]}.md" for folder in folders)
+    if not (path := next(filter(place.files.exists, paths), None)):
+        return None
+    document = Document(place.files.text(path) or "")
+    allowed, denied = (_tools(document, key) for key in ("tools", "disallowedTools"))
+    if "Skill" in denied or (allowed and not allowed & {"Skill", "*"}):
+        return Gate(
+            f"{place.quote(settings.layers.origin('agent'))} starts each session as the agent "
+            f"{code(names[0])}, which lacks the Skill tool, so the model sees no skill.",
+            f"Allow `Skill` in {place.quote(path)}.",
+        )
     return None
+
+
+def _tools(agent: Document, key: str) -> set[str]:
+    field = agent.front.fields.get(key)
+    return set(re.findall(r"\w+|\*", field.span.of(agent.text))) if field else set()

@@ -56,6 +56,8 @@ def _from_menu(entry, commands, listing):
 
 
 def same_description(predicted, observed):
+    if observed["description"] is None and observed.get("in_menu") is False:
+        return True  # Neither the menu nor a listing of its bare name tells it.
     description = observed["description"] or ""
     plugin, colon, _ = observed["name"].partition(":")
     if colon:

@@ -1,0 +1,37 @@
+"""`why` shows a copy that lies just out of an agent's reach."""
+
+
+def add_worktree(world):
+    """Makes `feature`, beside the project, a worktree of it."""
+    world.write(".git/worktrees/feature/commondir", "../..\n")
+    world.write("../feature/.git", "gitdir: ../project/.git/worktrees/feature\n")
+    return "../feature"
+
+
+def test_a_skill_above_a_nested_repository(world):
+    world.skill(".claude/skills/tidy")
+    world.write("child/.git/HEAD")
+    verdict = world.verdicts("tidy", "claude-code", cwd="child")[".claude/skills/tidy/SKILL.md"]
+    assert verdict["state"] == "unseen"
+    assert "above this repository's top" in verdict["reason"]
+    assert world.states("--host", "claude-code", cwd="child") == {}
+
+
+def test_a_worktree_falls_back_on_the_main_checkout_until_it_has_skills_of_its_own(world):
+    worktree = add_worktree(world)
+    world.skill(".claude/skills/tidy")
+
+    def verdict(host):
+        return world.verdicts("tidy", host, cwd=worktree)[".claude/skills/tidy/SKILL.md"]
+
+    assert verdict("claude-code")["state"] == "active"
+    world.skill(f"{worktree}/.claude/skills/other")
+    assert verdict("claude-code")["state"] == "dropped"
+    assert "only if it has no `.claude/skills` of its own" in verdict("claude-code")["reason"]
+
+
+def test_a_submodule_is_no_worktree(world):
+    world.skill(".claude/skills/tidy")
+    world.write(".git/modules/child/HEAD")
+    world.write("child/.git", "gitdir: ../.git/modules/child\n")
+    assert world.states("--host", "claude-code", cwd="child") == {}
