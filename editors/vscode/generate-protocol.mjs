@@ -6,7 +6,7 @@ const schema = JSON.parse(readFileSync("../../docs/protocol.schema.json", "utf8"
 
 const object = (properties) => ({ type: "object", properties, required: Object.keys(properties) });
 const table = (entries, describe) =>
-  object(Object.fromEntries(Object.entries(entries).map(([name, each]) => [name, describe(each)])));
+  object(Object.fromEntries(Object.entries(entries).map(([name, item]) => [name, describe(item)])));
 
 const protocol = object({
   operations: table(schema.operations, ({ params, result }) => object({ params, result })),

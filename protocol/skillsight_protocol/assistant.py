@@ -4,6 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from skillsight_protocol.changes import Preview
 from skillsight_protocol.operation import Notification, Operation, RemotePolicy
 
 
@@ -58,6 +59,8 @@ class LoadParams:
     """A model is refused a skill that only a user may call."""
     confirmed: bool = False
     """The user approves what a result's `confirm` showed, so it is mounted. A model cannot."""
+    token: str | None = None
+    """A preview's. With it, `confirmed` holds for exactly what that showed."""
 
 
 @frozen
@@ -91,6 +94,8 @@ class LoadResult:
     """Their files are not among `files`."""
     confirm: str | None = None
     """The diffs of those that wait for the user's approval. Not for a model."""
+    preview: Preview | None = None
+    """The same question, with its token."""
 
 
 @frozen

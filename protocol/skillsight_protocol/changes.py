@@ -12,11 +12,11 @@ class Choice:
     label: str
     """For a button."""
     params: dict[str, Any]
-    """Send the same request again, with these params over its own."""
+    """Send the same request again, with these params over its own, and not as a dry run."""
 
 
 @frozen
-class Option:
+class Pickable:
     value: str
     label: str
     detail: str
@@ -29,7 +29,7 @@ class Selection:
     title: str
     param: str
     """The param that takes the list of the picked values."""
-    options: tuple[Option, ...]
+    options: tuple[Pickable, ...]
 
 
 @frozen

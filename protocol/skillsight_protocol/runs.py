@@ -4,6 +4,7 @@ from typing import Any, Literal, cast
 
 from attrs import Factory, frozen
 
+from skillsight_protocol.changes import Preview
 from skillsight_protocol.operation import Notification, Operation, RemotePolicy
 
 TargetKind = Literal["service", "skill", "adapter", "workflow", "remote"]
@@ -175,6 +176,8 @@ class DryRun:
     """The one that would run first. Its rows would follow the prompt."""
     revision: str | None
     kind: Literal["dryRun"] = "dryRun"
+    preview: Preview | None = None
+    """If the user has to agree to something first."""
 
 
 RunResult = LocalRun | CloudRun | CreatedJob | DryRun

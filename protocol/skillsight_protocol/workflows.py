@@ -4,6 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from skillsight_protocol.changes import Preview
 from skillsight_protocol.operation import Operation, RemotePolicy
 from skillsight_protocol.runs import Run
 
@@ -16,10 +17,12 @@ class MountParams:
     """In its place, a skill's folder or any saved file in it."""
     dry_run: bool = False
     confirmed: bool = False
-    """The user approves the diffs of a dry run or a `needs-confirmation` error. If a file has
-    changed since this server showed them, the error comes again."""
+    """The user approves the diffs. Without a `token`, it is refused if this server has shown other
+    diffs for the skill that are still unanswered, and the error comes again."""
     ask: bool = False
     """The server asks for that approval itself, with `window/showMessageRequest`."""
+    token: str | None = None
+    """A preview's. With it, `confirmed` holds for exactly what that showed."""
 
 
 @frozen
@@ -68,6 +71,10 @@ class MountResult:
     mounted: tuple[Mounted, ...]
     """In a dry run, what would be."""
     refused: tuple[Refused, ...]
+    text: str = ""
+    """All of it but the diffs, as plain text."""
+    preview: Preview | None = None
+    """In a dry run, if there is something to approve."""
 
 
 @frozen

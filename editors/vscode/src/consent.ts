@@ -1,46 +1,58 @@
-/** The questions that stand between a request and its running. */
+/** The one loop for every request that asks the user something first. */
 
 import * as vscode from "vscode";
-import { confirm, refusal } from "./dialogs";
+import { choose, pickSeveral, refusal } from "./dialogs";
 import { review } from "./form/panel";
-import type { Server } from "./server";
+import type { Preview } from "./protocol";
+import type { Operation, Params, Result, Server } from "./server";
 
 const TRUST_MEANS =
   "Its skills can then be run, and your agent can be started in it. This also holds for the " +
   "command line, until you revoke it.";
 
-/** Make a request, and again once the user has given the trust or confirmation that it lacked. */
-export async function withConsent<Result>(
+/** Make a request, and again with the user's answer for as long as the server has a question. */
+export async function withConsent<Name extends Operation>(
   server: Server,
-  request: (confirmed: boolean) => Promise<Result>,
-): Promise<Result> {
+  name: Name,
+  params: Params<Name>,
+): Promise<Result<Name>> {
   requireWorkspaceTrust();
-  const asked = new Set<string>();
-  for (;;) {
+  for (let wasTrusted = false; ;) {
+    let preview;
     try {
-      return await request(asked.has("needs-confirmation"));
+      const result = await server.askAtLength("Working", name, params);
+      preview = (result as { preview?: Preview | null }).preview;
+      if (!preview) {
+        return result;
+      }
     } catch (error) {
-      const code = refusal(error)?.code;
-      if ((code !== "needs-trust" && code !== "needs-confirmation") || asked.has(code)) {
+      preview = refusal(error)?.preview;
+      if (refusal(error)?.code === "needs-trust" && !wasTrusted) {
+        await trust(server, (error as Error).message);
+        wasTrusted = true;
+      } else if (!preview) {
         throw error;
       }
-      const { message } = error as Error;
-      await (code === "needs-trust" ? trust(server, message) : agree(message));
-      asked.add(code);
     }
+    params = { ...params, ...(preview && (await answerTo(preview))) };
   }
 }
 
-/** A message of several lines holds a diff or a preview. */
-function agree(message: string): Promise<void> {
-  return message.includes("\n")
-    ? review("Review", message, "Approve")
-    : confirm("Go on?", message, "Go On");
+async function answerTo({ title, question, text, diff, choices, selection }: Preview) {
+  const shown = diff ? `${text.trim()}\n\n${diff}` : text;
+  const labels = choices.map(({ label }) => label);
+  const chosen = await (shown.includes("\n")
+    ? review(title, shown, labels)
+    : choose(question, shown, labels));
+  return {
+    ...choices.find(({ label }) => label === chosen)?.params,
+    ...(selection && { [selection.param]: await pickSeveral(selection.title, selection.options) }),
+  };
 }
 
 export async function trust(server: Server, reason = ""): Promise<void> {
   requireWorkspaceTrust();
-  await confirm("Trust this project?", `${reason} ${TRUST_MEANS}`.trim(), "Trust");
+  await choose("Trust this project?", `${reason} ${TRUST_MEANS}`.trim(), ["Trust"]);
   await server.ask("skillsight.trust", {});
 }
 

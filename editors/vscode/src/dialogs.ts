@@ -2,13 +2,14 @@
 
 import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
-import type { Protocol } from "./protocol";
+import type { Preview, Protocol } from "./protocol";
 
 const SLOW_MILLISECONDS = 1000;
 
 interface Refusal {
   code: Protocol["errorCode"];
   hint: string;
+  preview?: Preview;
 }
 
 export type Choice<Value> = vscode.QuickPickItem & { value: Value };
@@ -80,8 +81,10 @@ function withoutIcons<Value>(choice: Choice<Value>): Choice<Value> {
   return { ...choice, label: plain(label), description: plain(description), detail: plain(detail) };
 }
 
-export async function confirm(question: string, detail: string, button: string): Promise<void> {
-  answered(await vscode.window.showWarningMessage(question, { modal: true, detail }, button));
+/** It gives the label of the button that was pressed. */
+export async function choose(question: string, detail: string, labels: string[]): Promise<string> {
+  const options = { modal: true, detail };
+  return answered(await vscode.window.showWarningMessage(question, options, ...labels));
 }
 
 export async function pick<Value>(

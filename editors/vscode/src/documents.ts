@@ -57,6 +57,10 @@ export async function openFile(fromServer: string): Promise<void> {
   await vscode.window.showTextDocument(await reachable(fromServer));
 }
 
+export async function showReport(name: string, text: string): Promise<void> {
+  await vscode.window.showTextDocument(report(name, text));
+}
+
 /** The name's extension gives the document its language. */
 export function report(name: string, text: string): vscode.Uri {
   const uri = vscode.Uri.from({ scheme: REPORTS, path: `/${name}` });

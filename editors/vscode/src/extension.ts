@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { adapterCommands } from "./adapters";
-import { trust } from "./consent";
+import { trust, withConsent } from "./consent";
 import { attempt, tell, warn } from "./dialogs";
 import { provideDocuments } from "./documents";
 import { historyCommands } from "./history";
@@ -36,6 +36,9 @@ const COMMANDS: Commands = {
   async reload(server) {
     const { skills } = await server.ask("skillsight.reload", {});
     vscode.window.setStatusBarMessage(`Read ${counted(skills, "skill")}.`, 4000);
+  },
+  async undo(server) {
+    void tell((await withConsent(server, "skillsight.undo", {})).text);
   },
   trust: (server) => trust(server),
   async revokeTrust(server) {

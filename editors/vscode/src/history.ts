@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 import { withConsent } from "./consent";
-import { confirm, pick } from "./dialogs";
+import { choose, pick } from "./dialogs";
 import { showOutput } from "./output";
 import type { Job, Run } from "./protocol";
 import { runAsGiven } from "./running";
@@ -46,7 +46,7 @@ export const historyCommands: Commands = {
   },
   async removeJob(server, row) {
     const { jobId, target, slots } = await pickJob(server, row, "Remove a Job");
-    await confirm(`Remove the job ${target.id}?`, slotsLine(slots), "Remove");
+    await choose(`Remove the job ${target.id}?`, slotsLine(slots), ["Remove"]);
     await server.ask("skillsight.changeJob", { jobId, action: "remove" });
   },
 };
@@ -55,12 +55,12 @@ export const historyCommands: Commands = {
 async function confirmIfElsewhere(workspaceUri: string): Promise<void> {
   const uri = vscode.Uri.parse(workspaceUri);
   if (!vscode.workspace.getWorkspaceFolder(uri)) {
-    await confirm("Run it in this workspace?", `It ran in ${uri.path}.`, "Run Here");
+    await choose("Run it in this workspace?", `It ran in ${uri.path}.`, ["Run Here"]);
   }
 }
 
 async function runJob(server: Server, jobId: string): Promise<void> {
-  await showOutput(await withConsent(server, () => server.ask("skillsight.runJob", { jobId })));
+  await showOutput(await withConsent(server, "skillsight.runJob", { jobId }));
 }
 
 async function pickRun(

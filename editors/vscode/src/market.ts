@@ -1,20 +1,14 @@
 /** Finding, installing, updating and removing skills. Each change is shown before it is made. */
 
 import * as vscode from "vscode";
-import { requireWorkspaceTrust } from "./consent";
+import { withConsent } from "./consent";
 import { input, pick, pickSeveral, warn } from "./dialogs";
-import { report } from "./documents";
-import { review } from "./form/panel";
-import type { ChangeParams, ChangeResult, InstallParams, Refusal } from "./protocol";
+import { showReport } from "./documents";
+import type { ChangeParams, InstallParams, Refusal } from "./protocol";
 import type { Server } from "./server";
 import type { Commands } from "./sidebar/tree";
 import { counted, dotted } from "./wording";
 
-const VERBS = {
-  "skillsight.install": "Install",
-  "skillsight.update": "Update",
-  "skillsight.uninstall": "Uninstall",
-} as const;
 const SCOPES = [
   { value: "project", label: "This project" },
   { value: "user", label: "Home, for all projects" },
@@ -34,48 +28,28 @@ export const marketCommands: Commands = {
       detail: description || market,
     }));
     const source = await pick("Install a Skill", choices, "No skill was found.");
-    await change(server, "skillsight.install", { source, scope: await pickScope() });
+    await change(server, "install", { source, scope: await pickScope() });
   },
   async install(server) {
     const prompt = "owner/repository, a URL or a folder. Without one, the lock is restored";
     const source = (await input({ title: "Install Skills", prompt })).trim() || undefined;
     const names = source === undefined ? [] : await pickOffers(server, source);
-    await change(server, "skillsight.install", { source, names, scope: await pickScope() });
+    await change(server, "install", { source, names, scope: await pickScope() });
   },
   async update(server) {
-    await change(server, "skillsight.update", await pickInstalled(server, "Update a Skill", false));
+    await change(server, "update", await pickInstalled(server, "Update a Skill", false));
   },
   async uninstall(server) {
-    await change(
-      server,
-      "skillsight.uninstall",
-      await pickInstalled(server, "Uninstall a Skill", true),
-    );
+    await change(server, "uninstall", await pickInstalled(server, "Uninstall a Skill", true));
   },
 };
 
 async function change(
   server: Server,
-  name: keyof typeof VERBS,
+  verb: "install" | "update" | "uninstall",
   params: InstallParams,
 ): Promise<void> {
-  requireWorkspaceTrust();
-  const verb = VERBS[name];
-  const preview = await server.askAtLength("Preparing", name, { ...params, dryRun: true });
-  let outcome = preview;
-  if (preview.needsConfirmation) {
-    await review(verb, withDiffs(preview), verb);
-    const agreed = { ...params, confirmed: true, planId: preview.planId };
-    outcome = await server.askAtLength("Working", name, agreed);
-  } else if (!params.force && preview.skills.some((skill) => skill.action === "skip")) {
-    await review("Local Changes", withDiffs(preview), `${verb} Anyway, with a Backup…`);
-    return change(server, name, { ...params, force: true });
-  }
-  await vscode.window.showTextDocument(report(`${verb}.txt`, outcome.text));
-}
-
-function withDiffs({ text, skills }: ChangeResult): string {
-  return [text.trim(), ...skills.map((skill) => skill.diff)].filter(Boolean).join("\n\n");
+  await showReport(`${verb}.txt`, (await withConsent(server, `skillsight.${verb}`, params)).text);
 }
 
 function mention(refused: Refusal[]): void {

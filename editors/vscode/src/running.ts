@@ -2,7 +2,7 @@
 
 import { adapterChoice } from "./adapters";
 import { withConsent } from "./consent";
-import { confirm, input, pick, refusal, tell } from "./dialogs";
+import { input, pick, tell } from "./dialogs";
 import type { Form } from "./form/messages";
 import { showForm } from "./form/panel";
 import { showOutput } from "./output";
@@ -27,7 +27,12 @@ export const runCommands: Commands = {
       prompt: "Its arguments, if any",
       placeHolder: skill.argumentHint,
     });
-    await present(await start(server, { target: { kind: "skill", id: skill.key }, text }));
+    await present(
+      await withConsent(server, "skillsight.run", {
+        target: { kind: "skill", id: skill.key },
+        text,
+      }),
+    );
   },
   async runAdapter(server) {
     const { adapters } = await server.ask("skillsight/adapters", {});
@@ -48,7 +53,7 @@ export async function runAsGiven(server: Server, params: RunParams): Promise<voi
       return runFromForm(server, { ...form, given: slots, text });
     }
   }
-  await present(await start(server, params));
+  await present(await withConsent(server, "skillsight.run", params));
 }
 
 async function formOf(server: Server, kind: string, id: string): Promise<RunForm | undefined> {
@@ -90,32 +95,9 @@ async function runFromForm(server: Server, { target, ...form }: RunForm): Promis
   const result = await showForm(form, {
     check: async (slots) =>
       (await server.ask("skillsight/checkSlots", { ...target, slots })).problems,
-    submit: (answers) => start(server, { target, ...answers }),
+    submit: (answers) => withConsent(server, "skillsight.run", { target, ...answers }),
   });
   await present(result);
-}
-
-async function start(server: Server, params: RunParams): Promise<Result<"skillsight.run">> {
-  try {
-    return await withConsent(server, (confirmed) =>
-      server.ask("skillsight.run", { ...params, confirmed }),
-    );
-  } catch (error) {
-    const withChromium = { ...params, browser: "managed_cdp" } as const;
-    const lacks = refusal(error)?.code === "not-ready" && !params.browser;
-    if (!lacks || !(await isReady(server, withChromium))) {
-      throw error;
-    }
-    const detail = `${(error as Error).message} Chromium would have no window and none of your logins.`;
-    await confirm("Start Chromium for this run?", detail, "Start Chromium");
-    return start(server, withChromium);
-  }
-}
-
-/** Or would be, with the user's trust. */
-async function isReady(server: Server, params: RunParams): Promise<boolean> {
-  const result = await server.ask("skillsight.run", { ...params, dryRun: true });
-  return result.kind === "dryRun" && result.missing.every((lack) => lack.need === "trust");
 }
 
 async function present(result: Result<"skillsight.run">): Promise<void> {

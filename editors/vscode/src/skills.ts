@@ -3,10 +3,10 @@
 import * as vscode from "vscode";
 import { input, pick, refusal } from "./dialogs";
 import { openFile, reachable, report } from "./documents";
-import type { Copy, OverrideParams, Skill, Verdict } from "./protocol";
+import type { OverrideParams, Skill } from "./protocol";
 import type { Server } from "./server";
 import type { Commands, Row } from "./sidebar/tree";
-import { dotted, escaped } from "./wording";
+import { dotted } from "./wording";
 
 const AVAILABILITIES = [
   { value: "enabled", label: "Enabled", description: "A model may pick it" },
@@ -25,9 +25,7 @@ export const skillCommands: Commands = {
   },
   async why(server, row) {
     const { key, name } = await pickSkill(server, row, "Explain Which Agents Load a Skill");
-    const { copies, problems } = await server.ask("skillsight/why", { name: key });
-    const parts = [`# ${escaped(name)}`, ...problems.map(escaped), ...copies.flatMap(describeCopy)];
-    const page = report(`Why ${name}.md`, parts.join("\n\n"));
+    const page = report(`Why ${name}.md`, (await server.ask("skillsight/why", { name: key })).page);
     // Unless it is locked, a preview moves on to the next Markdown file that is opened.
     await vscode.commands.executeCommand("markdown.showPreview", page, [page], { locked: true });
   },
@@ -112,20 +110,4 @@ async function override(server: Server, params: OverrideParams): Promise<void> {
 /** Without a folder there is no project to write into. */
 function scope(): "project" | "user" {
   return vscode.workspace.workspaceFolders?.length ? "project" : "user";
-}
-
-function describeCopy(copy: Copy): string[] {
-  return [
-    `## ${escaped(copy.key)} · ${copy.state}`,
-    escaped(`${copy.reason} ${copy.cure}`),
-    copy.verdicts.map(describeVerdict).join("\n"),
-  ];
-}
-
-function describeVerdict({ host, inUse, state, reason, cure }: Verdict): string {
-  const notes = dotted(
-    host.evidence !== "observed" && `by its ${host.evidence}`,
-    !inUse && "not in use",
-  );
-  return `- **${host.label}**${notes && ` (${notes})`}: ${state}. ${escaped(`${reason} ${cure}`)}`;
 }

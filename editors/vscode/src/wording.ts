@@ -44,6 +44,6 @@ export function escaped(text: string): string {
 
 /** A tooltip. Its first paragraph is its title. */
 export function card(title: string, ...paragraphs: (string | null)[]): vscode.MarkdownString {
-  const body = paragraphs.flatMap((each) => (each ? [escaped(each)] : []));
+  const body = paragraphs.flatMap((paragraph) => (paragraph ? [escaped(paragraph)] : []));
   return new vscode.MarkdownString([`**${escaped(title.trim())}**`, ...body].join("\n\n"));
 }

@@ -1,12 +1,11 @@
 /** Mounting workflows, running one, and answering a run that waits for the user. */
 
-import * as vscode from "vscode";
-import { requireWorkspaceTrust } from "./consent";
+import { requireWorkspaceTrust, withConsent } from "./consent";
 import { attempt, input, pick, tell } from "./dialogs";
-import { report } from "./documents";
+import { showReport } from "./documents";
 import type { Form } from "./form/messages";
-import { review, showForm } from "./form/panel";
-import type { MountParams, MountResult, Question, Run, RunParams } from "./protocol";
+import { showForm } from "./form/panel";
+import type { MountParams, Question, Run, RunParams } from "./protocol";
 import { runAsGiven } from "./running";
 import type { Server } from "./server";
 import type { Commands } from "./sidebar/tree";
@@ -15,7 +14,9 @@ import { dotted } from "./wording";
 export const workflowCommands: Commands = {
   async mountWorkflows(server) {
     const { workflows, unmounted } = await server.ask("skillsight/workflows", {});
-    const changed = workflows.filter((each) => ![null, each.revision].includes(each.fileRevision));
+    const changed = workflows.filter(
+      ({ revision, fileRevision }) => ![null, revision].includes(fileRevision),
+    );
     const choices = [...unmounted, ...changed].map(({ id, skill }, at) => ({
       value: skill,
       label: id,
@@ -30,7 +31,7 @@ export const workflowCommands: Commands = {
       value,
       label: value.id,
       description: dotted(value.revision, value.description),
-      detail: value.drift.map((each) => each.message).join(" "),
+      detail: value.drift.map(({ message }) => message).join(" "),
     }));
     const { id, revision } = await pick("Run a Workflow", choices, "No workflow is mounted.");
     await runWorkflow(server, { target: { kind: "workflow", id }, revision });
@@ -51,15 +52,8 @@ export const workflowCommands: Commands = {
 };
 
 export async function mount(server: Server, params: MountParams): Promise<void> {
-  requireWorkspaceTrust();
-  const offer = await server.ask("skillsight.mountWorkflows", { ...params, dryRun: true });
-  if (!offer.mounted.some((each) => each.changed)) {
-    await vscode.window.showTextDocument(report("Workflows.txt", describe(offer)));
-    return;
-  }
-  await review("Mount Workflows", describe(offer), "Mount");
-  const { mounted } = await server.ask("skillsight.mountWorkflows", { ...params, confirmed: true });
-  void tell(`Mounted ${mounted.map(({ id, revision }) => `${id} as ${revision}`).join(", ")}.`);
+  const { text } = await withConsent(server, "skillsight.mountWorkflows", params);
+  void (text.trim().includes("\n") ? showReport("Workflows.txt", text) : tell(text));
 }
 
 export async function runWorkflow(server: Server, params: RunParams): Promise<void> {
@@ -105,19 +99,4 @@ async function answer(server: Server, run: Run, question: Question): Promise<voi
         text,
       }),
   });
-}
-
-function describe({ mounted, refused }: MountResult): string {
-  const taken = mounted.map(({ id, revision, changed, previous, warnings, drift, diff }) =>
-    [
-      dotted(id, revision, !changed && "mounted already", previous && `in place of ${previous}`),
-      ...warnings.map(({ line, message }) => `  Line ${line}: ${message}`),
-      ...drift.map(({ message }) => `  ${message}`),
-      diff && `\n${diff}`,
-    ].join("\n"),
-  );
-  const left = refused.map(({ id, uri, line, reason }) => {
-    return `${id ?? uri} is refused. Line ${line}: ${reason}`;
-  });
-  return [...left, ...taken].join("\n");
 }

@@ -3,9 +3,9 @@
 import os
 import re
 from argparse import Namespace
+from functools import partial
 
-from attrs import evolve
-
+from skillsight.cli.changes import approving, whole_question, with_consent
 from skillsight.cli.layout import table
 from skillsight.cli.output import Output, Piece, here, shown
 from skillsight.cli.questions import agrees, can_ask
@@ -37,15 +37,15 @@ def _here(out: Output) -> Session:
 
 def show(arguments: Namespace, out: Output) -> int:
     session, given = _here(out), typed_line(arguments.arguments)
-    params = LoadParams(arguments.name, given, arguments.mode, arguments.host)
-    result = assistant.load(session, evolve(params, confirmed=arguments.yes))
-    if (
-        result.confirm
-        and out.is_terminal
-        and can_ask(out)
-        and agrees(f"{result.confirm}\nMount it?")
-    ):
-        result = assistant.load(session, evolve(params, confirmed=True))
+    params = LoadParams(
+        arguments.name, given, arguments.mode, arguments.host, confirmed=arguments.yes
+    )
+    result = assistant.load(session, params)
+    # The skill is shown whether or not its workflows are mounted.
+    asks = out.is_terminal and can_ask(out)
+    if result.preview and asks and agrees(whole_question(result.preview)):
+        approved = approving(params, result.preview)
+        result = with_consent(partial(assistant.load, session), approved, out, show=None)
     if out.as_json:
         out.json(result)
     else:

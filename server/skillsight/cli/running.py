@@ -6,14 +6,16 @@ import sys
 from argparse import Namespace
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from attrs import evolve
 
 from skillsight.cli.assistant import typed_line
+from skillsight.cli.changes import with_consent
 from skillsight.cli.history import edition, job_lines, local_time, run_summary, waiting_text
 from skillsight.cli.output import Output, here, printable
-from skillsight.cli.questions import agrees, ask, can_ask
+from skillsight.cli.questions import ask, can_ask
 from skillsight.operations import history, jobs, live_runs, running, services
 from skillsight.operations import trust as trusting
 from skillsight.operations.session import Client, Session
@@ -73,16 +75,8 @@ def run(arguments: Namespace, out: Output) -> int:
     asks = can_ask(out)
     with interruptible_session(Terminal(out, streams=True)) as session:
         params = _params(session, arguments, asks)
-        try:
-            result = start(session, params, arguments)
-        except SkillsightError as error:
-            if not (
-                asks
-                and error.code is ErrorCode.NEEDS_CONFIRMATION
-                and agrees(f"{error.message}\nGo on?")
-            ):
-                raise
-            result = start(session, evolve(params, confirmed=True), arguments)
+        request = partial(start, session, arguments=arguments)
+        result = with_consent(request, params, out, show=None)
         return report(session, result, out)
 
 

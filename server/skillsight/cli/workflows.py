@@ -3,20 +3,19 @@
 import os
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TypeVar
 
 from attrs import evolve
 
+from skillsight.cli.changes import with_consent
 from skillsight.cli.history import local_time
 from skillsight.cli.layout import Line, hanging, table
 from skillsight.cli.output import Output, Piece, here, shown
-from skillsight.cli.questions import agrees, can_ask
 from skillsight.operations import workflow_mounts, workflows
-from skillsight.operations.session import Session
 from skillsight.uris import to_uri
 from skillsight_model.workflows.revisions import command
 from skillsight_protocol import workflows as wire
-from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 T = TypeVar("T")
 
@@ -36,20 +35,9 @@ def mount(arguments: Namespace, out: Output) -> int:
         wire.MountParams(uri=to_uri(os.path.abspath(name))) if is_path else wire.MountParams(name)
     )
     params = evolve(params, dry_run=arguments.dry_run, confirmed=arguments.yes)
-    result = _mount_asking(session, params, out)
+    result = with_consent(partial(workflow_mounts.mount, session), params, out, show=None)
     _report(out, result, lambda found: _mount_lines(found, arguments.dry_run))
     return int(bool(result.refused))
-
-
-def _mount_asking(session: Session, params: wire.MountParams, out: Output) -> wire.MountResult:
-    try:
-        return workflow_mounts.mount(session, params)
-    except SkillsightError as error:
-        if error.code is not ErrorCode.NEEDS_CONFIRMATION or not can_ask(out):
-            raise
-        if not agrees(f"{error.message}\nMount it?"):
-            raise SkillsightError(ErrorCode.CANCELED, "Nothing was mounted.") from None
-    return _mount_asking(session, evolve(params, confirmed=True), out)  # It may have changed.
 
 
 def _mount_lines(result: wire.MountResult, is_dry: bool) -> Iterator[Line]:

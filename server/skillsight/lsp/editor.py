@@ -73,7 +73,7 @@ class Editor(Client):
     def snapshot(self) -> Snapshot:
         return self.session.workspace.snapshot
 
-    def doubts(self) -> Iterator[str]:
+    def mismatches(self) -> Iterator[str]:
         """What may keep this client and this server from understanding each other."""
         if self._version != PROTOCOL_VERSION:
             yield (

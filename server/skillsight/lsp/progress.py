@@ -22,7 +22,7 @@ from skillsight_protocol.services import SyncResult
 T = TypeVar("T")
 
 
-async def attended(editor: Editor, work: Callable[[], T]) -> T:
+async def with_progress(editor: Editor, work: Callable[[], T]) -> T:
     """Do work on a thread. If it reports steps, they show as progress that can be cancelled."""
     stop, steps = threading.Event(), asyncio.Queue[str]()
 
@@ -60,14 +60,14 @@ async def _begin(editor: Editor, token: str, title: str, cancel: Callable[[], ob
 
 
 class Announcer:
-    """All its methods run on the loop."""
+    """Shows runs as progress, and tells a plain editor of results. It runs on the loop alone."""
 
     def __init__(self, editor: Editor) -> None:
         self._editor = editor
         self._following: dict[str, asyncio.Queue[RunUpdated]] = {}
 
     def heard(self, news: object) -> None:
-        """Takes any notification or result."""
+        """Show a notification or a result, if it is one that the user should hear of."""
         if isinstance(news, RunUpdated):
             if news.run.run_id not in self._following:
                 self._following[news.run.run_id] = asyncio.Queue()
@@ -79,7 +79,9 @@ class Announcer:
             self._editor.tell(f"{news.target.id} will run on the schedule “{news.schedule}”.")
         elif isinstance(news, SyncResult):
             lost = [
-                f"{each.item}: {each.message}" for each in news.problems if each.severity == "error"
+                f"{problem.item}: {problem.message}"
+                for problem in news.problems
+                if problem.severity == "error"
             ]
             if news.failure or lost:
                 self._editor.warn(" ".join(filter(None, (news.failure, news.status, *lost[:3]))))
@@ -91,11 +93,11 @@ class Announcer:
         cancel = partial(self._editor.in_background, self._cancel, run)
         shown = await _begin(self._editor, token, run.target.id, cancel)
         while (update := await self._following[run.run_id].get()).run.status == "running":
-            lines = update.appended.strip().splitlines() or [each.id for each in update.run.steps]
+            lines = update.appended.strip().splitlines() or [step.id for step in update.run.steps]
             if shown and lines:
                 progress.report(token, lsp.WorkDoneProgressReport(message=lines[-1][-80:]))
             for question in () if self._editor.has_plugin else history.new_questions(update.run):
-                from skillsight.lsp.workflows import put_question
+                from skillsight.lsp.questions import put_question  # It imports workflows.
 
                 self._editor.keep(put_question(self._editor, update.run, question))
         del self._following[run.run_id]

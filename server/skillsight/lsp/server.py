@@ -14,7 +14,7 @@ from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher
 from skillsight.lsp.editor import Editor, Notices
 from skillsight.lsp.path_map import PathMap
-from skillsight.lsp.progress import Announcer, attended
+from skillsight.lsp.progress import Announcer, with_progress
 from skillsight.lsp.transport import Call, Transport, refusal
 from skillsight.operations.assistant import announce
 from skillsight.operations.jobs import scheduler_of
@@ -68,7 +68,7 @@ class Server:
         self.transport.experimental = {
             "skillsight": {
                 "protocolVersion": PROTOCOL_VERSION,
-                "operations": {each.name: each.remote.value for each in OPERATIONS},
+                "operations": {operation.name: operation.remote.value for operation in OPERATIONS},
             }
         }
         self.editor = Editor(
@@ -82,8 +82,8 @@ class Server:
     def initialized(self, params: lsp.InitializedParams) -> None:
         editor = self.editor
         store_paths = follow_store(Notices(editor))
-        for doubt in editor.doubts():
-            editor.warn(doubt)
+        for mismatch in editor.mismatches():
+            editor.warn(mismatch)
         self._scheduler = scheduler_of(editor.session, editor.warn)
         self._live = LiveWorkspace(editor.session.workspace, self._settled, editor.warn)
         self._live.watch_too(store_paths)
@@ -137,22 +137,22 @@ class Server:
             self.publisher.closed(buffer)
 
     def files_changed(self, params: lsp.DidChangeWatchedFilesParams) -> None:
-        self._changed([each.uri for each in params.changes])
+        self._changed([event.uri for event in params.changes])
 
     def folders_changed(self, params: lsp.DidChangeWorkspaceFoldersParams) -> None:
         self.editor.in_background(self.editor.session.workspace.set_folders, self._folders())
 
     def operation(self, operation: Operation[Any, Any]) -> Call:
         async def call(params: object) -> Any:
-            from skillsight.operations.table import HANDLERS  # Editing need not wait for these.
+            # The server starts, and serves editing, without most of the operations.
+            from skillsight.lsp.questions import mount_asking
+            from skillsight.operations.table import HANDLERS
 
             typed = from_json(params, operation.params)
             work = partial(HANDLERS[operation.name], self.editor.session, typed)
             if operation is MOUNT and typed.ask:
-                from skillsight.lsp.workflows import mount_asking
-
                 return to_json(await mount_asking(self.editor, typed))
-            result = await attended(self.editor, work)
+            result = await with_progress(self.editor, work)
             if operation is RUN:
                 self._announcer.heard(result)
             return to_json(result)

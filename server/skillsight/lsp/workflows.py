@@ -1,17 +1,12 @@
-"""Workflow files in the editor, and the questions that a plain client is asked about them."""
+"""Workflow files in the editor."""
 
-import asyncio
-import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from attrs import evolve
 from lsprotocol import types as lsp
-from pygls.exceptions import JsonRpcException
 
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.editor import Editor
-from skillsight.operations import workflow_mounts, workflows
 from skillsight.operations.open_workflow import OpenWorkflow, open_workflow
 from skillsight.uris import to_uri
 from skillsight_model.editing.completion import Choices
@@ -19,7 +14,6 @@ from skillsight_model.text import Span
 from skillsight_model.workflows.editing import declaration_at
 from skillsight_protocol import runs
 from skillsight_protocol import workflows as wire
-from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.wire import to_json
 
 
@@ -74,41 +68,3 @@ def _commands(workflow: OpenWorkflow, asks: bool) -> Iterator[lsp.Command]:
         yield lsp.Command(title, wire.MOUNT.name, arguments=[to_json(mount)])
     if not asks and workflow.lacks_trust:
         yield lsp.Command("Trust this project", runs.TRUST.name, arguments=[{}])
-
-
-async def _choice(editor: Editor, message: str, *titles: str) -> str | None:
-    actions = [lsp.MessageActionItem(each) for each in titles]
-    params = lsp.ShowMessageRequestParams(lsp.MessageType.Info, message, actions)
-    try:
-        chosen = await editor.transport.window_show_message_request_async(params)
-    except JsonRpcException:
-        return None
-    return chosen.title if chosen else None
-
-
-async def mount_asking(editor: Editor, params: wire.MountParams) -> wire.MountResult:
-    try:
-        result = await asyncio.to_thread(workflow_mounts.mount, editor.session, params)
-    except SkillsightError as error:
-        if error.code is not ErrorCode.NEEDS_CONFIRMATION:
-            raise
-        if await _choice(editor, error.message, "Mount", "Cancel") != "Mount":
-            raise SkillsightError(ErrorCode.CANCELED, "Nothing was mounted.") from None
-        return await mount_asking(editor, evolve(params, confirmed=True))
-    for each in result.refused:
-        editor.warn(f"{os.path.basename(each.uri)}, line {each.line}, is refused. {each.reason}")
-    return result
-
-
-async def put_question(editor: Editor, run: runs.Run, question: runs.Question) -> None:
-    """LSP has buttons, and no way to ask for text."""
-    asks = f"{run.target.id} asks: {question.prompt}"
-    if question.kind == "input":
-        answer = f"skillsight workflow answer {run.run_id} --question {question.number} --text TEXT"
-        editor.tell(f"{asks} Answer with `{answer}`.")
-    elif choice := await _choice(editor, f"{asks}\n\n{question.text}".strip(), "Approve", "Reject"):
-        params = wire.AnswerParams(run.run_id, choice == "Approve", question=question.number)
-        try:
-            await asyncio.to_thread(workflows.answer, editor.session, params)
-        except SkillsightError as error:
-            editor.warn(error.message)

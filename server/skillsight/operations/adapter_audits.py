@@ -8,7 +8,7 @@ from skillsight.operations.consent import preview_of
 from skillsight_model.text import on_one_line
 from skillsight_model.wording import counted
 from skillsight_protocol import adapters as wire
-from skillsight_protocol.changes import Option, Preview, Selection
+from skillsight_protocol.changes import Pickable, Preview, Selection
 
 _TITLE = "Import Site Adapters"
 
@@ -53,7 +53,7 @@ def preview_of_all(audit: wire.ImportResult) -> Preview:
 def preview_for_choosing(audit: wire.ImportResult) -> Preview:
     """To choose among adapters, the user also has to know what each is for."""
     options = tuple(
-        Option(adapter.id, _dotted(adapter.id, adapter.description), _offer(adapter))
+        Pickable(adapter.id, _dotted(adapter.id, adapter.description), _offer(adapter))
         for adapter in audit.imported
     )
     lines = [f"{counted(len(options), 'adapter')} can be imported."]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
+from skillsight.operations.consent import is_approved
 from skillsight.operations.lookup import loadable, mode_of, skill_of, unknown_skill
 from skillsight.operations.session import Session, implements, require_known
 from skillsight.uris import to_path, to_uri
@@ -24,6 +25,7 @@ from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import traits
 from skillsight_model.workspace.verdicts import State, verdict
 from skillsight_protocol import assistant as wire
+from skillsight_protocol.changes import Consent, Preview
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 if TYPE_CHECKING:
@@ -84,7 +86,7 @@ def load(session: Session, params: wire.LoadParams) -> wire.LoadResult:
     if params.caller == "model" and not traits(skill).model_invocable:
         message = f"{code(skill.name)} is for the user to call, not for a model."
         raise SkillsightError(ErrorCode.UNAVAILABLE, message, "Ask the user to call it.")
-    offer = _offer(session, snapshot, skill, params)
+    offer, preview = _mount_if_approved(session, snapshot, skill, params)
     body, files = filled_body(skill, params.arguments), _files(skill, offer)
     result = wire.LoadResult(
         *_origin(skill, skill.name),
@@ -101,24 +103,28 @@ def load(session: Session, params: wire.LoadParams) -> wire.LoadResult:
         result,
         text=result.text + offer.handover(),
         workflows=tuple(wire.SkillWorkflow(*each) for each in offer.handed() if each.id),
-        confirm=offer.question if offer.changes and params.caller == "user" else None,
+        confirm=offer.question if preview else None,
+        preview=preview,
     )
 
 
-def _offer(
+def _mount_if_approved(
     session: Session, snapshot: Snapshot, skill: Skill, params: wire.LoadParams
-) -> "Offer | None":
-    """Using a skill mounts its workflows, as far as the user has approved them."""
+) -> tuple["Offer | None", Preview | None]:
+    """Using a skill mounts its workflows. Returns them, and what the user has yet to approve."""
     if not candidates(skill.file.bundled):
-        return None
-    from skillsight.operations.workflow_mounts import is_approved
-    from skillsight.workflows.mounting import accept, offer_of
+        return None, None
+    # The server imports this module at its start, which the workflows' parser would slow down.
+    from skillsight.operations.mount_offers import mount_offer, preview_of_offer, request_of
+    from skillsight.workflows.mounting import offer_of
 
     offer = offer_of(snapshot, skill)
-    if params.caller == "user" and offer.changes and is_approved(session, offer, params.confirmed):
-        accept(offer)
-        return offer_of(snapshot, skill)
-    return offer
+    preview = preview_of_offer(offer) if params.caller == "user" else None
+    consent = Consent(confirmed=params.confirmed, token=params.token)
+    if preview and is_approved(session, request_of(offer), preview, consent):
+        mount_offer(offer)
+        return offer_of(snapshot, skill), None
+    return offer, preview
 
 
 def _preview(snapshot: Snapshot, host_id: str, params: wire.LoadParams) -> wire.LoadResult:

@@ -39,10 +39,6 @@ def check(session: Session, params: wire.CheckParams) -> wire.CheckResult:
     return wire.CheckResult(tuple(map(finding_to_wire, findings)), len(skills))
 
 
-def findings_of(snapshot: Snapshot, skill: Skill) -> list[Finding]:
-    return Checker(snapshot).skill(skill)
-
-
 @implements(wire.FIX)
 def fix(session: Session, params: wire.FixParams) -> wire.FixResult:
     selection = wire.CheckParams(params.uris, params.host)

@@ -15,7 +15,7 @@ def preview_of(
     title: str, text: str, diff: str, token: str, verb: str, token_param: str = "token"
 ) -> Preview:
     """A preview with one choice, `verb`, which approves it."""
-    approval = Choice(verb, {"dryRun": False, "confirmed": True, token_param: token})
+    approval = Choice(verb, {"confirmed": True, token_param: token})
     return Preview(title, text, diff, token, (approval,))
 
 

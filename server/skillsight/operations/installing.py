@@ -18,8 +18,9 @@ from skillsight.market.publishing import Outcome, publish
 from skillsight.market.scope import Scope
 from skillsight.market.summary import nothing_locked, summary
 from skillsight.operations.changing import changing
-from skillsight.operations.checking import finding_to_wire, findings_of
+from skillsight.operations.checking import finding_to_wire
 from skillsight.operations.consent import goes_ahead, preview_of, stale_token
+from skillsight.operations.findings import Checker
 from skillsight.operations.recovery import finish_interrupted
 from skillsight.operations.session import Session
 from skillsight.uris import to_uri
@@ -84,7 +85,7 @@ def _dry_run(snapshot: Snapshot, scope: Scope, planner: Planner, verb: str) -> w
         change = describe(scope, step)
         if step.writes and step.package:
             skill = future.skills[real_file(step)]
-            findings = findings_of(future, skill)
+            findings = Checker(future).skill(skill)
             change = evolve(change, findings=tuple(map(finding_to_wire, findings)))
             change = with_standing(change, future, skill, ())
         changes.append(change)

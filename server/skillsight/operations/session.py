@@ -43,8 +43,6 @@ class Session:
         """For each catalog that was synced, why the last try failed, if it did."""
         self.announced: tuple[int, Listing] | None = None
         """The listing that the client knows of, and its revision."""
-        self.offered: dict[str, set[str]] = {}
-        """By skill, the revisions of workflows that the user was last asked to approve."""
         self.unanswered: dict[object, set[str | None]] = {}
         """For each request that was previewed, the tokens that the user has yet to approve."""
 

@@ -8,7 +8,7 @@ from skillsight.changes.history import Change, StoreUndo, standing_changes
 from skillsight.changes.plans import token_of
 from skillsight.changes.previews import describe_steps, diff_of
 from skillsight.changes.undoing import plan_undo
-from skillsight.operations import adapters
+from skillsight.operations import adapters, mount_offers
 from skillsight.operations.changing import changing, uris_of
 from skillsight.operations.consent import goes_ahead, preview_of
 from skillsight.operations.recovery import finish_interrupted
@@ -19,6 +19,7 @@ from skillsight_protocol.errors import ErrorCode, SkillsightError
 _NO_EFFECT = "  All is as it was before that change already.\n"
 _STORE_UNDOS: dict[str, Callable[[Session, Change, Any], StoreUndo]] = {
     adapters.STORE_EDIT: adapters.plan_store_undo,
+    mount_offers.STORE_EDIT: mount_offers.plan_store_undo,
 }
 """By the kind of edit that a change made in the store."""
 

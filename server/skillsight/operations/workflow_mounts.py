@@ -1,35 +1,31 @@
-"""Mounting a skill's workflows: by name, or because the skill is being used."""
+"""Mounting the workflows of a skill that the user names."""
 
 import os
 
+from attrs import evolve
+
+from skillsight.changes.previews import labelled
+from skillsight.operations.consent import goes_ahead
 from skillsight.operations.lookup import skill_of
+from skillsight.operations.mount_offers import mount_offer, preview_of_offer, request_of
 from skillsight.operations.session import Session, implements
 from skillsight.running.readiness import means_of
 from skillsight.store.records import now
 from skillsight.uris import to_path, to_uri
 from skillsight.workflows.files import catalog_of, locate
-from skillsight.workflows.mounting import Offer, accept, offer_of
+from skillsight.workflows.mounting import Offer, offer_of
 from skillsight.workspace.paths import lineage
 from skillsight_model.findings import Finding
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import Skill
-from skillsight_model.wording import code
+from skillsight_model.wording import code, listed
 from skillsight_model.workflows.mounting import Candidate
 from skillsight_model.workflows.needs import Means, unmet_findings
 from skillsight_model.workflows.revisions import Catalog, command
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import workflows as wire
+from skillsight_protocol.changes import Consent
 from skillsight_protocol.errors import ErrorCode, SkillsightError
-
-
-def is_approved(session: Session, offer: Offer, confirmed: bool) -> bool:
-    """A yes counts for what was last shown. Otherwise this offer is what is shown next."""
-    revisions = {each.file.revision for each in offer.changes}
-    shown = session.offered.pop(offer.skill.key, revisions)
-    if not revisions or (confirmed and revisions <= shown):
-        return True
-    session.offered[offer.skill.key] = revisions
-    return False
 
 
 @implements(wire.MOUNT)
@@ -42,22 +38,43 @@ def mount(session: Session, params: wire.MountParams) -> wire.MountResult:
             "That is a UTF-8 YAML file in `workflows/` or `assets/`, with `name` and `steps`, and "
             "an `id` for each step.",
         )
-    is_wanted = is_approved(session, offer, params.confirmed and not params.dry_run)
-    if not (is_wanted or params.dry_run):
-        hint = f"To approve, confirm it, or run {command('mount', offer.skill.key, '--yes')}."
-        raise SkillsightError(ErrorCode.NEEDS_CONFIRMATION, offer.question, hint)
-    if not params.dry_run:
-        accept(offer)
-    catalog = catalog_of(offer.snapshot)
-    if params.dry_run:
-        catalog = catalog.after(each.file.as_revision(now()) for each in offer.changes)
-    good = [each for each in offer.candidates if not each.refusals]
+    result = _as_if_mounted(offer)
+    if not (preview := preview_of_offer(offer, notes := _remarks(offer, result))):
+        lines = (f"{mounted.id} is mounted as {mounted.revision}.\n" for mounted in result.mounted)
+        return evolve(result, text="".join(lines) + notes)
+    consent = Consent(dry_run=params.dry_run, confirmed=params.confirmed, token=params.token)
+    hint = f"To approve, confirm it, or run {command('mount', offer.skill.key, '--yes')}."
+    if not goes_ahead(session, request_of(offer), preview, consent, offer.question, hint):
+        return evolve(result, text=preview.text, preview=preview)
+    mount_offer(offer)
+    news = (f"{mounted.id} as {mounted.revision}" for mounted in result.mounted if mounted.changed)
+    return evolve(result, text=f"Mounted {listed(news)}.\n")
+
+
+def _as_if_mounted(offer: Offer) -> wire.MountResult:
+    revisions = (candidate.file.as_revision(now()) for candidate in offer.changes)
+    catalog = catalog_of(offer.snapshot).after(revisions)
     means = means_of(offer.snapshot, catalog.history)
+    sound = [candidate for candidate in offer.candidates if not candidate.refusals]
     return wire.MountResult(
         offer.skill.key,
-        tuple(_mounted(offer, each, catalog, means) for each in good),
-        tuple(_refused(each) for each in offer.candidates if each.refusals),
+        tuple(_mounted(offer, candidate, catalog, means) for candidate in sound),
+        tuple(_refused(candidate) for candidate in offer.candidates if candidate.refusals),
     )
+
+
+def _remarks(offer: Offer, result: wire.MountResult) -> str:
+    """The lines on warnings, on drift and on refused files."""
+    rows = []
+    for mounted in result.mounted:
+        rows += [
+            ("warning", f"{mounted.id}:{note.line} {note.message}") for note in mounted.warnings
+        ]
+        rows += [("drift", drift.message) for drift in mounted.drift]
+    for refused in result.refused:
+        file = offer.snapshot.layout.show(to_path(refused.uri))
+        rows.append(("refused", f"{file}:{refused.line} {refused.reason}"))
+    return "".join(labelled(label, text) for label, text in rows)
 
 
 def _chosen(session: Session, params: wire.MountParams) -> tuple[Snapshot, Skill]:
@@ -68,17 +85,17 @@ def _chosen(session: Session, params: wire.MountParams) -> tuple[Snapshot, Skill
         hint = "Send either `skill` or `uri`."
         raise SkillsightError(ErrorCode.INVALID_PARAMS, "It takes one skill.", hint)
     path = to_path(params.uri)
-    folders = [each for each in lineage(path) if os.path.isfile(os.path.join(each, SKILL_FILE))]
+    folders = [above for above in lineage(path) if os.path.isfile(os.path.join(above, SKILL_FILE))]
     snapshot = session.workspace.include(folders[:1])
-    if not (folders and (found := locate(snapshot, path))):
+    if not (folders and (place := locate(snapshot, path))):
         message = f"{code(path, 400)} is no part of a skill."
         raise SkillsightError(ErrorCode.NOT_FOUND, message, "Name a skill, or its folder.")
-    return snapshot, found[0]
+    return snapshot, place[0]
 
 
 def _notes(candidate: Candidate, findings: list[Finding]) -> tuple[wire.Note, ...]:
     line_of = candidate.file.line_of
-    return tuple(wire.Note(line_of(each), each.code, each.message) for each in findings)
+    return tuple(wire.Note(line_of(finding), finding.code, finding.message) for finding in findings)
 
 
 def _mounted(offer: Offer, candidate: Candidate, catalog: Catalog, means: Means) -> wire.Mounted:
@@ -92,7 +109,7 @@ def _mounted(offer: Offer, candidate: Candidate, catalog: Catalog, means: Means)
         uri=to_uri(file.source.path),
         diff=offer.diff(candidate),
         warnings=_notes(candidate, warnings),
-        drift=tuple(wire.Drift(*each) for each in catalog.drift(file.workflow.id, file.revision)),
+        drift=tuple(wire.Drift(*drift) for drift in catalog.drift(file.workflow.id, file.revision)),
     )
 
 

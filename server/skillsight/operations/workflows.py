@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from skillsight.operations.history import run_to_wire, timestamp
@@ -78,31 +78,36 @@ def service_to_wire(binding: Binding) -> wire.WorkflowService:
 @implements(wire.UNMOUNT)
 def unmount(session: Session, params: wire.UnmountParams) -> wire.WorkflowsResult:
     snapshot = session.workspace.snapshot
-    job_id = next(_jobs_of(home_of(snapshot), params.id), None)
+    require_no_job(home_of(snapshot), params.id)
     with store.editing(home_of(snapshot)) as editing:
         revision_named(snapshot, editing.catalog, params.id)
-        if job_id:
-            message = f"The job {job_id} runs {code(params.id)}."
-            hint = f"First run `skillsight jobs remove {job_id}`."
-            raise SkillsightError(ErrorCode.CONFLICT, message, hint)
-        bindings = editing.catalog.bindings.values()
-        if user := next(
-            (binding.name for binding in bindings if params.id in binding.revisions), None
-        ):
-            message = f"The service {code(user)} uses {code(params.id)}."
-            hint = f"First run {command('unbind', user)}."
-            raise SkillsightError(ErrorCode.CONFLICT, message, hint)
+        require_no_service(editing.catalog, params.id)
         editing.remove(params.id)
     return workflows(session, wire.WorkflowsParams())
 
 
-def _jobs_of(home: str, workflow_id: str) -> Iterator[str]:
-    """Yield a workflow's jobs. One left behind would run whatever mounts that id next."""
+def require_no_job(home: str, workflow_id: str, revision: str | None = None) -> None:
+    """Refuse to take away a workflow, or one revision of it, that a job runs.
+
+    A job that was left behind would run whatever mounts that id next.
+    """
     for job, _ in jobs.every_job():
-        folder = Path(job.request.workspace)
-        is_meant = (job.request.kind, job.request.id) == ("workflow", workflow_id)
+        request, folder = job.request, Path(job.request.workspace)
+        is_meant = (request.kind, request.id) == ("workflow", workflow_id)
+        is_meant = is_meant and revision in (None, request.revision)
         if is_meant and folder.is_dir() and home_of(Workspace([folder]).snapshot) == home:
-            yield job.id
+            message = f"The job {job.id} runs {code(workflow_id)}."
+            hint = f"First run `skillsight jobs remove {job.id}`."
+            raise SkillsightError(ErrorCode.CONFLICT, message, hint)
+
+
+def require_no_service(catalog: Catalog, workflow_id: str, revision: str | None = None) -> None:
+    """Refuse to take away a workflow, or one revision of it, that a service is bound to."""
+    for binding in catalog.bindings.values():
+        if (bound := binding.revisions.get(workflow_id)) and revision in (None, bound):
+            message = f"The service {code(binding.name)} uses {code(workflow_id)}."
+            hint = f"First run {command('unbind', binding.name)}."
+            raise SkillsightError(ErrorCode.CONFLICT, message, hint)
 
 
 def bound_services(session: Session) -> list[wire.WorkflowService]:

@@ -47,10 +47,10 @@ class Offer(NamedTuple):
     def question(self) -> str:
         """What the user is asked to approve. It is empty if nothing would change."""
         return "\n".join(
-            f"{self._news(candidate)}\n\n{self.diff(candidate)}" for candidate in self.changes
+            f"{self.news(candidate)}\n\n{self.diff(candidate)}" for candidate in self.changes
         )
 
-    def _news(self, candidate: Candidate) -> str:
+    def news(self, candidate: Candidate) -> str:
         file, old = candidate.file, candidate.newest
         news = f"{code(self.skill.key, 200)} mounts {code(file.workflow.id)} as {file.revision}"
         if old is None:

@@ -19,7 +19,7 @@ local function listed(server, request, list)
 end
 
 --- A completer for the first argument: one field of each item in one of the server's lists.
-local function each_of(request, list, field)
+local function fields_of(request, list, field)
   return function(server, earlier)
     return vim.tbl_map(function(item)
       return item[field]
@@ -30,7 +30,7 @@ end
 --- A completer for an item's id, and then for its slots and their values.
 local function with_slots(request, list)
   return function(server, earlier, typed)
-    local words = each_of(request, list, 'id')(server, earlier)
+    local words = fields_of(request, list, 'id')(server, earlier)
     for _, item in ipairs(earlier[1] and listed(server, request, list) or {}) do
       for _, slot in ipairs(item.id == earlier[1] and item.slots or {}) do
         table.insert(words, slot.key .. '=')
@@ -43,7 +43,7 @@ local function with_slots(request, list)
   end
 end
 
-local skill_names = each_of('skillsight/skills', 'skills', 'name')
+local skill_names = fields_of('skillsight/skills', 'skills', 'name')
 
 local function run_words(...)
   return vim.list_extend(with_slots('skillsight/services', 'items')(...), skill_names(...))
@@ -57,16 +57,17 @@ end
 local SUBCOMMANDS = {
   skills = { skills.skills },
   why = { skills.why, skill_names },
-  mode = { skills.mode, each_of('skillsight/modes', 'modes', 'id') },
+  mode = { skills.mode, fields_of('skillsight/modes', 'modes', 'id') },
   sync = { skills.sync },
   reload = { skills.reload },
+  undo = { skills.undo },
   run = { running.run_named, run_words },
-  runs = { history.runs, each_of('skillsight/runs', 'runs', 'runId') },
+  runs = { history.runs, fields_of('skillsight/runs', 'runs', 'runId') },
   jobs = { history.jobs },
   import = { adapters.import, paths },
   adapter = { adapters.run, with_slots('skillsight/adapters', 'adapters') },
   mount = { workflows.mount_named, skill_names },
-  workflow = { workflows.run_named, each_of('skillsight/workflows', 'workflows', 'id') },
+  workflow = { workflows.run_named, fields_of('skillsight/workflows', 'workflows', 'id') },
   answer = { workflows.answer },
   search = { market.search },
   install = { market.install },

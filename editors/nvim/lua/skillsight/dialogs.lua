@@ -36,13 +36,16 @@ function M.pick(prompt, items, describe)
   end)
 end
 
---- It returns a list. `vim.ui` has no way to choose several.
-function M.pick_one_or_all(prompt, items, describe)
-  local choices = #items > 1 and vim.list_extend({ items }, items) or items
-  local chosen = M.pick(prompt, choices, function(item)
-    return item == items and ('All %d'):format(#items) or describe(item)
+--- It returns the `value`s of the chosen options. `vim.ui` has no way to choose several.
+--- @param options { value: string, label: string, detail: string? }[]
+function M.pick_one_or_all(prompt, options)
+  local choices = #options > 1 and vim.list_extend({ options }, options) or options
+  local chosen = M.pick(prompt, choices, function(option)
+    return option == options and ('All %d'):format(#options) or M.line(option.label, option.detail)
   end)
-  return chosen == items and items or { chosen }
+  return vim.tbl_map(function(option)
+    return option.value
+  end, chosen == options and options or { chosen })
 end
 
 --- Do one of `actions`, each a label and a function.
@@ -59,25 +62,32 @@ function M.input(prompt, options)
   end)
 end
 
---- It returns only if the user agrees.
-function M.confirm(question, agreement)
-  answer(function(done)
-    vim.ui.select({ agreement, 'Cancel' }, { prompt = question }, function(choice)
-      done(choice == agreement or nil)
+--- It returns the number of the label that the user agrees to.
+function M.confirm(question, labels)
+  return answer(function(done)
+    local choices = vim.list_extend(vim.list_slice(labels), { 'Cancel' })
+    vim.ui.select(choices, { prompt = question }, function(choice)
+      local number = vim.fn.index(labels, choice or 'Cancel') + 1
+      done(number > 0 and number or nil)
     end)
   end)
 end
 
 --- Like `confirm`, for a text that the user has to be able to scroll.
-function M.review(name, text, agreement)
-  local buffer = buffers.report(name, vim.trim(text), text:find('\n@@') and 'diff' or 'text')
-  vim.wo[0][0].winbar = ('gy: %s    q: Cancel'):format(agreement:gsub('%%', '%%%%'))
+function M.review(text, labels)
+  local buffer = buffers.report('review', vim.trim(text), text:find('\n@@') and 'diff' or 'text')
   vim.bo[buffer].bufhidden = 'wipe'
-  task.await(function(resume)
-    vim.keymap.set('n', 'gy', function()
-      vim.api.nvim_buf_delete(buffer, {})
-      resume()
-    end, { buffer = buffer, desc = agreement })
+  return task.await(function(resume)
+    local help = ''
+    for number, label in ipairs(labels) do
+      local keys = number == 1 and 'gy' or 'g' .. number
+      help = ('%s%s: %s    '):format(help, keys, label)
+      vim.keymap.set('n', keys, function()
+        vim.api.nvim_buf_delete(buffer, {})
+        resume(number)
+      end, { buffer = buffer, desc = label })
+    end
+    vim.wo[0][0].winbar = help:gsub('%%', '%%%%') .. 'q: Cancel'
   end)
 end
 

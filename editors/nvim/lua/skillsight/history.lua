@@ -36,7 +36,7 @@ local function run_again(server, run)
   if
     vim.uri_decode(run.workspaceUri) ~= vim.uri_decode(vim.uri_from_fname(server.client.root_dir))
   then
-    dialogs.confirm(('It ran in %s.'):format(vim.uri_decode(run.workspaceUri)), 'Run it here')
+    dialogs.confirm(('It ran in %s.'):format(vim.uri_decode(run.workspaceUri)), { 'Run it here' })
   end
   local values = vim.empty_dict()
   for _, slot in ipairs(run.slots) do
@@ -52,14 +52,14 @@ function M.runs(server, run_id)
   if run_id then
     return output.show(server, run_id)
   end
-  local run = dialogs.pick('Runs', server:ask('skillsight/runs').runs, function(each)
+  local run = dialogs.pick('Runs', server:ask('skillsight/runs').runs, function(run)
     return dialogs.line(
-      each.target.id,
-      #each.questions > 0 and 'waiting for you' or each.status,
-      each.revision,
-      local_time(each.startedAt),
-      slots_line(each.slots),
-      each.reason
+      run.target.id,
+      #run.questions > 0 and 'waiting for you' or run.status,
+      run.revision,
+      local_time(run.startedAt),
+      slots_line(run.slots),
+      run.reason
     )
   end)
   local open = run.status == 'running' or run.status == 'pending'
@@ -85,10 +85,10 @@ function M.runs(server, run_id)
 end
 
 function M.jobs(server)
-  local job = dialogs.pick('Jobs', server:ask('skillsight/jobs').jobs, function(each)
-    local last = each.lastRun
-      and dialogs.line('last run: ' .. each.lastRun.status, each.lastRun.reason)
-    return dialogs.line(each.target.id, each.state, each.schedule, slots_line(each.slots), last)
+  local job = dialogs.pick('Jobs', server:ask('skillsight/jobs').jobs, function(job)
+    local last = job.lastRun
+      and dialogs.line('last run: ' .. job.lastRun.status, job.lastRun.reason)
+    return dialogs.line(job.target.id, job.state, job.schedule, slots_line(job.slots), last)
   end)
   local function change(action, done)
     return function()

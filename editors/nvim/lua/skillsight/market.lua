@@ -1,80 +1,50 @@
 -- Finding, installing, updating and removing skills. Each change is shown before it is made.
 
 local buffers = require('skillsight.buffers')
+local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
 
 local M = {}
 
-local VERBS = {
-  ['skillsight.install'] = 'Install',
-  ['skillsight.update'] = 'Update',
-  ['skillsight.uninstall'] = 'Uninstall',
-}
 local PLACES = { project = 'in this project', user = 'at home' }
 local SCOPES = { 'project', 'user' }
 
-local function with_diffs(preview)
-  return vim.iter(preview.skills):fold(preview.text, function(text, skill)
-    return skill.diff == '' and text or text .. '\n' .. skill.diff
-  end)
+local function change(server, verb, params)
+  buffers.report(verb, vim.trim(consent.ask(server, 'skillsight.' .. verb, params).text), 'text')
 end
 
-local function change(server, name, params)
-  local function ask(more)
-    return server:ask(name, vim.tbl_extend('force', params, more))
-  end
-  local outcome = ask({ dryRun = true })
-  local is_blocked = vim.iter(outcome.skills):any(function(skill)
-    return skill.action == 'skip'
-  end)
-  if outcome.needsConfirmation then
-    dialogs.review('preview', with_diffs(outcome), VERBS[name])
-    outcome = ask({ confirmed = true, planId = outcome.planId })
-  elseif is_blocked and not params.force then
-    dialogs.review('preview', with_diffs(outcome), VERBS[name] .. ' anyway, with a backup')
-    return change(server, name, vim.tbl_extend('force', params, { force = true }))
-  end
-  buffers.report(VERBS[name]:lower(), vim.trim(outcome.text), 'text')
-end
-
-local function found(result)
-  for _, each in ipairs(result.refused) do
-    vim.notify(each.name .. ': ' .. each.reason, vim.log.levels.WARN)
+--- A result's skills. What it refused is shown as warnings.
+local function skills_of(result)
+  for _, refusal in ipairs(result.refused) do
+    vim.notify(refusal.name .. ': ' .. refusal.reason, vim.log.levels.WARN)
   end
   return result.skills
 end
 
 local function install(server, source, names)
-  local scope = dialogs.pick('Install', SCOPES, function(each)
-    return PLACES[each]
+  local scope = dialogs.pick('Install', SCOPES, function(scope)
+    return PLACES[scope]
   end)
-  change(server, 'skillsight.install', { source = source, names = names, scope = scope })
+  change(server, 'install', { source = source, names = names, scope = scope })
 end
 
 function M.search(server, ...)
   local query = ... and table.concat({ ... }, ' ') or dialogs.input('Search the market')
-  local hits = found(server:ask('skillsight.search', { query = query }))
-  local hit = dialogs.pick('Skills found', hits, function(each)
-    return dialogs.line(
-      each.name,
-      each.id,
-      each.installs and each.installs .. ' installs',
-      each.description
-    )
+  local hits = skills_of(server:ask('skillsight.search', { query = query }))
+  local chosen = dialogs.pick('Skills found', hits, function(hit)
+    local installs = hit.installs and hit.installs .. ' installs'
+    return dialogs.line(hit.name, hit.id, installs, hit.description)
   end)
-  install(server, hit.id)
+  install(server, chosen.id)
 end
 
 function M.install(server, source, ...)
   local names = { ... }
   if source and #names == 0 then
-    local offers = found(server:ask('skillsight.browse', { source = source }))
-    local chosen = dialogs.pick_one_or_all('Skills', offers, function(offer)
-      return dialogs.line(offer.name, offer.description)
-    end)
-    for _, offer in ipairs(chosen) do
-      table.insert(names, offer.name)
-    end
+    local options = vim.tbl_map(function(offer)
+      return { value = offer.name, label = offer.name, detail = offer.description }
+    end, skills_of(server:ask('skillsight.browse', { source = source })))
+    names = dialogs.pick_one_or_all('Skills', options)
   end
   install(server, source, names)
 end
@@ -102,11 +72,11 @@ local function pick_installed(server, offline)
 end
 
 function M.update(server)
-  change(server, 'skillsight.update', pick_installed(server, false))
+  change(server, 'update', pick_installed(server, false))
 end
 
 function M.uninstall(server)
-  change(server, 'skillsight.uninstall', pick_installed(server, true))
+  change(server, 'uninstall', pick_installed(server, true))
 end
 
 return M

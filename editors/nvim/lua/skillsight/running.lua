@@ -78,8 +78,8 @@ end
 function M.run_named(server, name, ...)
   local services = server:ask('skillsight/services').items
   local id = name or dialogs.pick('Service skills', services, describe_service).id
-  local is_service = vim.iter(services):any(function(each)
-    return each.id == id
+  local is_service = vim.iter(services):any(function(service)
+    return service.id == id
   end)
   if is_service then
     M.run_with(server, { kind = 'service', id = id }, { ... })

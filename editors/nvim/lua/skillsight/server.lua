@@ -17,8 +17,8 @@ Server.__index = Server
 --- Neovim 0.12 decodes JSON's null as `vim.NIL`, which counts as true.
 function M.without_nulls(value)
   if type(value) == 'table' then
-    for key, each in pairs(value) do
-      value[key] = M.without_nulls(each)
+    for key, inner in pairs(value) do
+      value[key] = M.without_nulls(inner)
     end
   elseif value == vim.NIL then
     return nil

@@ -1,6 +1,7 @@
--- The subcommands for skills, modes and the catalog.
+-- The subcommands for skills, modes and the catalog, and `undo`.
 
 local buffers = require('skillsight.buffers')
+local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
 local files = require('skillsight.files')
 
@@ -27,34 +28,16 @@ function M.skills(server)
   files.open(pick_skill(server).uri)
 end
 
-local function describe_verdict(verdict)
-  local host = verdict.host
-  local notes = dialogs.line(
-    host.evidence ~= 'observed' and 'by its ' .. host.evidence,
-    not verdict.inUse and 'not in use'
-  )
-  local agent = notes == '' and host.label or ('%s (%s)'):format(host.label, notes)
-  return vim.trim(('- %s: %s. %s %s'):format(agent, verdict.state, verdict.reason, verdict.cure))
-end
-
 function M.why(server, name)
   local why = server:ask('skillsight/why', { name = name or pick_skill(server).key })
-  local parts = { '# ' .. why.name, unpack(why.problems) }
-  for _, copy in ipairs(why.copies) do
-    vim.list_extend(parts, {
-      ('## %s · %s'):format(copy.key, copy.state),
-      vim.trim(copy.reason .. ' ' .. copy.cure),
-      vim.iter(copy.verdicts):map(describe_verdict):join('\n'),
-    })
-  end
-  buffers.report('why/' .. why.name, table.concat(parts, '\n\n'), 'markdown')
+  buffers.report('why/' .. why.name, vim.trim(why.page), 'markdown')
 end
 
 function M.mode(server, mode)
   if not mode then
     local known = server:ask('skillsight/modes')
-    mode = dialogs.pick('Modes', known.modes, function(each)
-      return dialogs.line(each.id, each.id == known.mode and 'current', each.summary)
+    mode = dialogs.pick('Modes', known.modes, function(choice)
+      return dialogs.line(choice.id, choice.id == known.mode and 'current', choice.summary)
     end).id
   end
   vim.notify(('The mode is %s.'):format(server:ask('skillsight.setMode', { mode = mode }).mode))
@@ -68,6 +51,10 @@ function M.sync(server)
   for _, problem in ipairs(synced.problems) do
     vim.notify(problem.item .. ': ' .. problem.message, vim.log.levels.WARN)
   end
+end
+
+function M.undo(server)
+  vim.notify(vim.trim(consent.ask(server, 'skillsight.undo', {}).text))
 end
 
 function M.reload(server)

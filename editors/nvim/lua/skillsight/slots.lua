@@ -12,8 +12,8 @@ local function ask_for(slot, value, problem)
     local examples = vim
       .iter(slot.suggestions)
       :take(3)
-      :map(function(each)
-        return each.value
+      :map(function(suggestion)
+        return suggestion.value
       end)
       :join(', ')
     prompt = dialogs.line(prompt, examples ~= '' and 'such as ' .. examples)

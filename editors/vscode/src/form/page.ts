@@ -50,7 +50,7 @@ function controlFor(slot: Slot, value: string): Control {
     // A value that is none of the options stays, so that the server can say what is wrong with it.
     const known = options.some((option) => option.value === value);
     const others = new Set([...(slot.default ? [] : [""]), ...(known ? [] : [value])]);
-    const select = element("select", {}, ...[...others].map((each) => new Option(each, each)));
+    const select = element("select", {}, ...[...others].map((other) => new Option(other, other)));
     select.append(...options.map((option) => new Option(option.label, option.value)));
     return Object.assign(select, { value });
   }
@@ -71,7 +71,7 @@ function aidsFor(slot: Slot, control: Control): Node[] {
   }
   const id = `${control.id}-suggestions`;
   control.setAttribute("list", id);
-  return [element("datalist", { id }, ...slot.suggestions.map((each) => new Option(each.value)))];
+  return [element("datalist", { id }, ...slot.suggestions.map(({ value }) => new Option(value)))];
 }
 
 function fieldFor(slot: Slot, value: string): HTMLElement {
@@ -154,10 +154,12 @@ function showProblems(problems: SlotProblem[], submitted: boolean): void {
     if (submitted) {
       visited.add(key);
     }
-    const found = problems.find((each) => each.key === key && (visited.has(key) || !each.missing));
-    const message = found?.missing ? "This is required." : (found?.message ?? "");
+    const shown = problems.find(
+      (wrong) => wrong.key === key && (visited.has(key) || !wrong.missing),
+    );
+    const message = shown?.missing ? "This is required." : (shown?.message ?? "");
     problem.replaceChildren(...withCode(message.replace(`\`${key}\` takes`, "This takes")));
-    control.ariaInvalid = String(found !== undefined);
+    control.ariaInvalid = String(shown !== undefined);
   }
   if (submitted) {
     buttons.disabled = false;

@@ -2,7 +2,7 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { explain, isDismissal } from "../dialogs";
+import { answered, explain, isDismissal } from "../dialogs";
 import type { SlotProblem } from "../protocol";
 import type { Answers, Form, FromPage, ToPage } from "./messages";
 
@@ -41,12 +41,11 @@ export function showForm<Result>(form: Form, judge: Judge<Result>): Promise<Resu
   });
 }
 
-/** Show what is too long for a dialog. It returns only if the user agrees. */
-export async function review(title: string, preview: string, verb: string): Promise<void> {
-  const form = { title, preview, verbs: [verb, "Cancel"] };
-  if ((await showForm(form, { submit: (_, pressed) => Promise.resolve(pressed) })) !== verb) {
-    throw new vscode.CancellationError();
-  }
+/** Show what is too long for a dialog. It gives the verb that the user pressed. */
+export async function review(title: string, preview: string, verbs: string[]): Promise<string> {
+  const form = { title, preview, verbs: [...verbs, "Cancel"] };
+  const pressed = await showForm(form, { submit: (_, verb) => Promise.resolve(verb) });
+  return answered(verbs.find((verb) => verb === pressed));
 }
 
 function answerer<Result>(form: Form, judge: Judge<Result>, done: (result: Result) => void) {

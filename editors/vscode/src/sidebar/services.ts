@@ -23,7 +23,7 @@ export const SOURCES: Record<string, Heading> = {
 export async function services(server: Server): Promise<Content> {
   const { items, problems, origin, status, failure } = await server.ask("skillsight/services", {});
   const groups = Object.entries(SOURCES).flatMap(([source, heading]) =>
-    group(heading, items.filter((each) => each.source === source).map(row)),
+    group(heading, items.filter((item) => item.source === source).map(row)),
   );
   const faults = problems.map(({ item, message, severity }) => ({
     label: item,

@@ -19,7 +19,7 @@ export async function skills(server: Server): Promise<Content> {
   const { skills, mode, problems } = await server.ask("skillsight/skills", {});
   return {
     rows: Object.entries(LEVELS).flatMap(([level, heading]) => {
-      const rows = skills.filter((each) => each.level === level).map((each) => row(each, mode));
+      const rows = skills.filter((skill) => skill.level === level).map((skill) => row(skill, mode));
       return group(heading, rows);
     }),
     description: mode ?? undefined,
