@@ -279,6 +279,45 @@ def test_a_skill_is_found_installed_updated_and_removed(nvim, world, model):
     nvim.shows("Installed pdf")
 
 
+def test_undo_takes_back_a_change_of_the_command_line_and_refuses_after_an_edit(nvim, world):
+    world.run("new", "notes")
+    world.run("mode", "plan")
+    nvim.command("Skillsight undo")
+    assert '-mode = "plan"' in nvim.agree_to("Undo: Switch the mode")
+    nvim.says("Undone: Switch the mode")
+    assert world.json("mode")["mode"] == "agentic"
+    world.write(".agents/skills/notes/mine.md", "Mine.")
+    nvim.command("Skillsight undo")
+    nvim.says("`.agents/skills/notes` has changed since")
+    assert world.read(".agents/skills/notes/mine.md") == "Mine."
+
+
+def test_a_workflow_that_changes_under_review_is_shown_again(local, world):
+    local.command("Skillsight mount rollback")
+    local.shows("+name: greet")
+    world.write(WORKFLOW, world.read(WORKFLOW).replace("Send it?", "Really?"))
+    local.agree_to("Send it?")
+    local.shows("has changed since it was shown")
+    assert world.json("workflow", "list")["workflows"] == []
+    local.agree_to("Really?")
+    local.says("Mounted greet as")
+
+
+def test_a_further_choice_has_its_own_key(local, world):
+    for name in ("one", "two"):
+        world.skill(f"~/source/{name}")
+    world.run("install", world.path("~/source"), "--yes")
+    world.skill("~/source/one", body="New.")
+    world.skill("~/source/two", body="New.")
+    world.skill(".agents/skills/two", body="Mine.")
+    local.command(f"Skillsight install {world.path('~/source')} one two")
+    local.answer("Install", "in this project")
+    local.shows("g2: Install Anyway")
+    local.command("normal g2")
+    local.agree_to("kept in a backup")
+    local.shows("Updated two")
+
+
 def test_a_workflow_is_mounted_run_and_answered(nvim, world):
     world.run("trust")
     nvim.command("Skillsight mount")

@@ -44,6 +44,7 @@ def test_from_a_parse_error_to_a_finished_run(world, model):
         hear_how_a_quick_import_ended(code)
         cancel_a_search_that_hangs(code, model)
         install_and_update_a_skill(code, world, model)
+        undo_the_update(code, world)
         mount_a_workflow_and_answer_its_run(code, world)
         explain_the_shadowed_skill(code)
     assert "Write the notes of <b>1.4</b> for engineers." in model.prompts[0]
@@ -105,7 +106,7 @@ def import_an_adapter_and_run_it(code):
 
 
 def hear_how_a_quick_import_ended(code):
-    """Its three requests would use up VS Code's pop-ups if each showed its progress."""
+    """Its requests would use up VS Code's pop-ups if each showed its progress."""
     code.command("Skillsight: Import Site Adapters")
     code.enter("Import Site Adapters", "~/adapters/top.yaml")
     code.form.get_by_role("button", name="Import").dispatch_event("click")  # Without a pause.
@@ -145,6 +146,13 @@ def install_and_update_a_skill(code, world, market):
     code.agree_to("kept in a backup", "Update")
     expect(code.text).to_contain_text("Updated pdf")
     assert world.read(INSTALLED).endswith("Second edition.\n")
+
+
+def undo_the_update(code, world):
+    code.command("Skillsight: Undo the Last Change")
+    code.agree_to("+My own line.", "Undo")
+    code.says("Undone: Update")
+    assert world.read(INSTALLED).endswith("My own line.\n")
 
 
 def mount_a_workflow_and_answer_its_run(code, world):

@@ -3,7 +3,6 @@
 from functools import partial
 
 from attrs import asdict, evolve
-from skillsight_model.services.readiness import TRUST
 
 from skillsight.changes.plans import token_of
 from skillsight.operations.consent import goes_ahead, preview_of
@@ -19,6 +18,7 @@ from skillsight.store import jobs, runs
 from skillsight.store.database import transaction
 from skillsight.time_zone import local_zone_name
 from skillsight_model.connections import MANAGED_CDP, Browser
+from skillsight_model.readiness import TRUST
 from skillsight_model.services.routing import Way
 from skillsight_model.wording import nearest
 from skillsight_model.workspace.standing import resolve
