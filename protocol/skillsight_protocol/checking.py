@@ -68,11 +68,18 @@ class FixedFile(NamedTuple):
     diff: str
 
 
+class UnfixedFile(NamedTuple):
+    uri: str
+    reason: str
+
+
 class FixResult(NamedTuple):
     findings: tuple[Finding, ...]
     """Those in the files as they now are."""
     checked: int
     fixed: tuple[FixedFile, ...]
+    failed: tuple[UnfixedFile, ...] = ()
+    """The files that have safe fixes, and had to be left as they were."""
 
 
 class RulesParams(NamedTuple):

@@ -99,9 +99,14 @@ def locate_now(path: Path, earlier: Sequence[Step]) -> Path | None:
 def may_write(layout: Layout, path: str, real: str) -> bool:
     """A clone could bring a link to any folder, so only trust lets a write follow one out."""
     home = str(layout.machine.home)
-    if layout.in_project(real) or (is_within(path, home) and layout.in_project(home)):
-        return True
-    return all(is_trusted(top) for top in layout.projects if is_within(path, top))
+    return all(
+        is_within(real, top)
+        or layout.in_project(real)
+        or (is_within(path, home) and is_within(home, top))  # Nobody clones their own home.
+        or is_trusted(top)
+        for top in layout.guarded
+        if is_within(path, top)
+    )
 
 
 def require_writable(layout: Layout, path: str, real: str) -> None:

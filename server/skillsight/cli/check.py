@@ -20,7 +20,9 @@ def check(arguments: Namespace, out: Output) -> int:
     session, uris = here(), tuple(to_uri(os.path.abspath(path)) for path in arguments.paths)
     mended = None
     if arguments.fix or arguments.diff:
-        mended = checking.fix(session, wire.FixParams(uris, arguments.host, dry_run=arguments.diff))
+        from skillsight.operations.fixing import fix  # A plain `check` starts without the journal.
+
+        mended = fix(session, wire.FixParams(uris, arguments.host, dry_run=arguments.diff))
         result, fixed = wire.CheckResult(mended.findings, mended.checked), mended.fixed
     else:
         result, fixed = checking.check(session, wire.CheckParams(uris, arguments.host)), ()
@@ -30,36 +32,44 @@ def check(arguments: Namespace, out: Output) -> int:
     elif arguments.format == "sarif":
         out.data(reports.sarif(result, checking.rules(session, wire.RulesParams())))
     elif arguments.format == "github":
-        out.lines([reports.github_annotation(each)] for each in result.findings)
+        out.lines([reports.github_annotation(finding)] for finding in result.findings)
     elif arguments.diff:
-        out.text("".join(each.diff for each in fixed))
+        out.text("".join(file.diff for file in fixed))
         out.note(f"`--fix` would change {counted(len(fixed), 'file')}.")
     else:
         out.lines(
-            [("fixed ", "bold green"), f"{shown(each.uri)}: {', '.join(each.codes)}"]
-            for each in fixed
+            [("fixed ", "bold green"), f"{shown(file.uri)}: {', '.join(file.codes)}"]
+            for file in fixed
         )
-        out.lines(_report(result, spaced=bool(fixed), offer_fix=not arguments.fix))
-    return int(any(each.severity == "error" for each in result.findings))
+        out.lines(_report(result, spaced=bool(fixed), advice=_fix_advice(result, mended)))
+    failed = mended.failed if mended else ()
+    for file in () if out.as_json else failed:
+        out.note(f"skillsight: {shown(file.uri)} is not fixed. {file.reason}")
+    return int(bool(failed) or any(finding.severity == "error" for finding in result.findings))
 
 
-def _report(result: wire.CheckResult, spaced: bool, offer_fix: bool) -> Iterator[Line]:
+def _fix_advice(result: wire.CheckResult, mended: wire.FixResult | None) -> str:
+    failed = {file.uri for file in mended.failed} if mended else set()
+    fixable = [finding.uri for finding in result.findings if finding.fix and finding.fix.safe]
+    if failed.issuperset(fixable):
+        return ""
+    if mended:
+        return " Name a linked or installed skill to fix it."
+    return f" `--fix` mends {len(fixable):,}."
+
+
+def _report(result: wire.CheckResult, spaced: bool, advice: str) -> Iterator[Line]:
     if spaced:
         yield []
     for finding in result.findings:
         yield from _excerpt(finding)
         yield []
-    counts = Counter(each.severity for each in result.findings)
-    found = ", ".join(
-        counted(counts[each], each) for each in ("error", "warning", "hint") if counts[each]
+    counts = Counter(finding.severity for finding in result.findings)
+    totals = ", ".join(
+        counted(counts[severity], severity) for severity in _COLOURS if counts[severity]
     )
-    summary = f"Checked {counted(result.checked, 'skill')}: {found or 'no findings'}."
-    if fixable := sum(1 for each in result.findings if each.fix and each.fix.safe):
-        summary += (
-            f" `--fix` mends {fixable:,}."
-            if offer_fix
-            else " Name a linked or installed skill to fix it."
-        )
+    summary = f"Checked {counted(result.checked, 'skill')}: {totals or 'no findings'}."
+    summary += advice
     if not result.checked:
         summary += (
             " Skills at home are checked when named, as in `skillsight check ~/.claude/skills`."
@@ -87,8 +97,8 @@ def _excerpt(finding: wire.Finding) -> Iterator[Line]:
         yield [(f" {margin} | ", "blue"), " " * cells(before), (carets, colour)]
     note: Line = [(f" {margin} = ", "blue")]
     yield from hanging(note, finding.message)
-    for each in finding.related:
-        yield [*note, (f"{each.message}: {shown(each.uri)}:{each.line}:{each.column}", "dim")]
+    for other in finding.related:
+        yield [*note, (f"{other.message}: {shown(other.uri)}:{other.line}:{other.column}", "dim")]
     if finding.fix and finding.fix.safe:
         yield [*note, (f"Fix: {finding.fix.title}", "green")]
 
@@ -98,12 +108,12 @@ def rule(arguments: Namespace, out: Output) -> int:
     if out.as_json:
         out.json(result)
     elif arguments.code:
-        (found,) = result.rules
-        out.lines([[(found.code, "bold"), f": {found.summary}"], [], [found.explanation]])
+        (page,) = result.rules
+        out.lines([[(page.code, "bold"), f": {page.summary}"], [], [page.explanation]])
     else:
         out.lines(
             table(
-                [("CODE", "WHAT IT REPORTS"), *((each.code, each.summary) for each in result.rules)]
+                [("CODE", "WHAT IT REPORTS"), *((page.code, page.summary) for page in result.rules)]
             )
         )
     return 0

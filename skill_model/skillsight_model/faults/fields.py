@@ -22,6 +22,11 @@ def as_yaml(name: str) -> str:
     return name if plain else quote(name)
 
 
+def _is_writable(folder: str) -> bool:
+    """Whether a file can hold a folder's name. Bytes that are not UTF-8 arrive as surrogates."""
+    return not any("\ud800" <= character <= "\udfff" for character in folder)
+
+
 def missing(document: Document, key: str, folder: str) -> Fault:
     """The fault for one of the two required fields."""
     return missing_name(document, folder) if key == "name" else missing_description(document)
@@ -35,6 +40,9 @@ def missing_name(document: Document, folder: str) -> Fault:
     writes the folder's name, which is what the others already call the skill.
     """
     text, front = document.text, document.front
+    if not _is_writable(folder):
+        cure = "add one, and rename the folder, whose own name is not UTF-8 text"
+        return Fault(document.span_of("name"), "`name` is missing", cure)
     value = as_yaml(folder)
     if field := front.fields.get("name"):
         edit = Edit(Span(field.key_span.end, field.span.end), f": {value}")
@@ -150,7 +158,7 @@ def name_folder_mismatch(document: Document, name: str, folder: str) -> Fault:
     span = document.span_of("name")
     fix = Fix(f"Change the name to {folder}", (Edit(span, as_yaml(folder)),), safe=False)
     what = f"the name {code(name)} differs from the folder {code(folder)}"
-    return Fault(span, what, "rename one of them", fix)
+    return Fault(span, what, "rename one of them", fix if _is_writable(folder) else None)
 
 
 @rule("unsupported-feature")

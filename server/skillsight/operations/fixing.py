@@ -1,0 +1,121 @@
+"""Applying the safe fixes to saved files. A file that cannot be written costs only its own."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from skillsight.changes.history import Recording
+from skillsight.changes.plans import plan_change, require_writable
+from skillsight.changes.previews import patch
+from skillsight.changes.steps import Write
+from skillsight.operations.changing import changing
+from skillsight.operations.checking import check, select_skills
+from skillsight.operations.session import Session, implements
+from skillsight.uris import to_path, to_uri
+from skillsight.workspace.installed import Locks
+from skillsight_model.checks.fixing import fix_skill
+from skillsight_model.machine import is_within
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.skill import Skill
+from skillsight_model.wording import sentence
+from skillsight_model.workspace.layout import Layout
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_protocol import checking as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+
+class _FileFix(NamedTuple):
+    skill: Skill
+    path: str
+    before: bytes
+    after: bytes
+    codes: tuple[str, ...]
+
+
+@implements(wire.FIX)
+def fix(session: Session, params: wire.FixParams) -> wire.FixResult:
+    selection = wire.CheckParams(params.uris, params.host)
+    snapshot, skills = select_skills(session, selection)
+    layout, named = snapshot.layout, [to_path(uri) for uri in params.uris]
+    fixes = [file_fix for skill in skills for file_fix in _fixes_of(snapshot, skill, params.host)]
+    failures: dict[str, str] = {}
+    if not named:
+        fixes = list(_in_own_skills(layout, fixes, failures))
+    if fixes and not params.dry_run:
+        with changing(session, "Apply the safe fixes") as change:
+            for file_fix in fixes:
+                if reason := _write(change, layout, file_fix, named):
+                    failures[file_fix.path] = reason
+    left = check(session, selection)
+    return wire.FixResult(
+        left.findings,
+        left.checked,
+        tuple(_to_wire(layout, file_fix) for file_fix in fixes if file_fix.path not in failures),
+        tuple(wire.UnfixedFile(to_uri(path), reason) for path, reason in failures.items()),
+    )
+
+
+def _fixes_of(snapshot: Snapshot, skill: Skill, host: str | None) -> Iterator[_FileFix]:
+    mended, findings = fix_skill(snapshot, skill, os.path.exists, host)
+    for (path, before), (_, after) in zip(_documents(skill), _documents(mended), strict=True):
+        if before.text != after.text:
+            codes = tuple(finding.code for finding in findings if finding.path == path)
+            yield _FileFix(skill, path, before.text.encode(), after.text.encode(), codes)
+
+
+def _documents(skill: Skill) -> Iterator[tuple[str, Document]]:
+    yield skill.path, skill.document
+    for companion in sorted(skill.file.companions, key=lambda companion: companion.name):
+        yield companion.path, companion.document
+
+
+def _in_own_skills(
+    layout: Layout, fixes: list[_FileFix], failures: dict[str, str]
+) -> Iterator[_FileFix]:
+    """Leave out files beyond the project, and installed skills, whose next update would skip them.
+
+    Where a lock cannot be read, any skill in its roots may be installed, and goes to `failures`.
+    """
+    locks = Locks(layout)
+    for file_fix in fixes:
+        try:
+            if layout.in_project(os.path.realpath(file_fix.path)) and not locks.owner(
+                file_fix.skill
+            ):
+                yield file_fix
+        except SkillsightError as error:
+            failures[file_fix.path] = error.with_hint
+
+
+def _write(change: Recording, layout: Layout, file_fix: _FileFix, named: list[str]) -> str | None:
+    """Returns why the file is as it was, if it is."""
+    real = Path(os.path.realpath(file_fix.path))
+    try:
+        _require_root_inside(layout, file_fix.skill, named)
+        plan = plan_change(layout, change.title, [Write(real, file_fix.after)])
+        if plan.steps and real.read_bytes() != file_fix.before:
+            return "It has changed meanwhile. Try again."
+        change.apply(plan)
+    except SkillsightError as error:
+        if error.code is ErrorCode.CANCELED:
+            raise
+        return error.with_hint
+    except OSError as error:
+        cause = sentence(error.strerror or str(error))
+        return f"{cause} Check its folder's permissions and the free space."
+    return None
+
+
+def _require_root_inside(layout: Layout, skill: Skill, named: list[str]) -> None:
+    """Naming a linked skill asks for its fix. A whole root that leads out is easily missed."""
+    for location in skill.locations:
+        if any(is_within(location.path, path) for path in named):
+            require_writable(layout, location.root.path, os.path.realpath(location.root.path))
+
+
+def _to_wire(layout: Layout, file_fix: _FileFix) -> wire.FixedFile:
+    # git applies no patch through a link.
+    name = layout.show(os.path.realpath(file_fix.path))
+    diff = patch(name, file_fix.before, file_fix.after)
+    return wire.FixedFile(to_uri(file_fix.path), file_fix.codes, diff)
