@@ -13,7 +13,11 @@ from skillsight.uris import to_uri
 from skillsight_model.wording import counted
 from skillsight_protocol import checking as wire
 
-_COLOURS = {"error": "bold red", "warning": "bold yellow", "hint": "bold cyan"}
+_COLOURS: dict[wire.Severity, str] = {
+    "error": "bold red",
+    "warning": "bold yellow",
+    "hint": "bold cyan",
+}
 
 
 def check(arguments: Namespace, out: Output) -> int:
