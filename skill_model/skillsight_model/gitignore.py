@@ -5,6 +5,7 @@ patterns: an entry's name alone, looked up once, rules out nearly all of them.
 """
 
 import re
+from collections.abc import Iterable
 from fnmatch import fnmatchcase, translate
 from typing import NamedTuple
 
@@ -44,10 +45,14 @@ class Patterns:
         lines = reversed(re.split("\r?\n", _bytewise(text)))  # The last match counts.
         self._patterns = [pattern for line in lines if (pattern := _parse(line))]
         self._for_any_name = [pattern for pattern in self._patterns if pattern.name == "*"]
+        self._landmarks = _any_of(re.escape(pattern.landmark) for pattern in self._for_any_name)
         names = {pattern.name for pattern in self._patterns} - {"*"}
         self._plain_names = {name for name in names if _WILDCARDS.isdisjoint(name)}
-        self._wild_names = re.compile("|".join(map(translate, names - self._plain_names)) or "$.")
+        self._wild_names = _any_of(map(translate, names - self._plain_names))
         self._by_name: dict[str, list[_Pattern]] = {}
+
+    def __len__(self) -> int:
+        return len(self._patterns)
 
     def ignores(self, path: str, is_folder: bool) -> bool | None:
         """None if no pattern matches. `path` has slashes, and counts from the file's folder.
@@ -55,7 +60,13 @@ class Patterns:
         It says nothing of the folders above the path: a walk has asked about those already.
         """
         folder, _, name = _bytewise(path).rpartition("/")
-        for pattern in self._candidates(name):
+        if name in self._plain_names or self._wild_names.match(name):
+            candidates = self._matching(name)
+        elif self._landmarks.search(folder):
+            candidates = self._for_any_name
+        else:
+            return None
+        for pattern in candidates:
             if (is_folder or not pattern.only_folders) and (
                 pattern.above is None
                 or (pattern.landmark in folder and _folder_matches(pattern.above, folder))
@@ -63,14 +74,16 @@ class Patterns:
                 return pattern.ignores
         return None
 
-    def _candidates(self, name: str) -> list[_Pattern]:
-        if name not in self._plain_names and not self._wild_names.match(name):
-            return self._for_any_name
+    def _matching(self, name: str) -> list[_Pattern]:
         if name not in self._by_name:
             self._by_name[name] = [
                 pattern for pattern in self._patterns if _part_matches(pattern.name, name)
             ]
         return self._by_name[name]
+
+
+def _any_of(expressions: Iterable[str]) -> re.Pattern[str]:
+    return re.compile("|".join(list(expressions) or ["(?!)"]))
 
 
 def _bytewise(text: str) -> str:

@@ -24,10 +24,12 @@ def contents(snapshot):
 
 class Follower:
     def __init__(self):
-        self.troubles, self._snapshots, self._news = [], [], threading.Condition()
+        self.troubles, self.changed = [], set()
+        self._snapshots, self._news = [], threading.Condition()
 
-    def settled(self, snapshot, _):
+    def settled(self, snapshot, paths):
         with self._news:
+            self.changed |= paths
             self._snapshots.append(snapshot)
             self._news.notify()
 
@@ -42,7 +44,7 @@ class Follower:
 def following(workspace):
     """Yields once the watches are in place. The test takes out each trouble that it expects."""
     follower = Follower()
-    live = LiveWorkspace(workspace, follower.settled, follower.troubles.append)
+    follower.live = live = LiveWorkspace(workspace, follower.settled, follower.troubles.append)
     try:
         follower.wait_until(lambda _: True)
         yield follower

@@ -12,7 +12,7 @@ from skillsight.operations.session import Client, Session
 from skillsight.workspace.live import LiveWorkspace
 from skillsight.workspace.workspace import Workspace
 from skillsight_protocol.assistant import ListingParams
-from tests.support.following import contents
+from tests.support.following import contents, following
 
 ROOTS = (".claude/skills", ".agents/skills", "~/.codex/skills", "~/library")
 FOLDERS = ("a", "b", "group/c", "a/inner")
@@ -101,3 +101,11 @@ def test_the_live_snapshot_equals_a_fresh_scan_and_the_diffs_add_up(world, seed)
         live.stop()
     assert troubles == []
     assert follower.revision > 5
+
+
+def test_an_editors_report_of_an_unrelated_file_wakes_nothing(world):
+    with following(Workspace([world.project])) as follower:
+        unrelated, skill = str(world.write("README.md")), str(world.skill("skills/demo"))
+        follower.live.changed([unrelated, skill])
+        follower.wait_until(lambda snapshot: skill in follower.changed and skill in snapshot.skills)
+        assert unrelated not in follower.changed

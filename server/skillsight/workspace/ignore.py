@@ -30,12 +30,13 @@ DEPENDENCY_FOLDERS = frozenset(
 )
 
 _patterns = lru_cache(maxsize=256)(Patterns)
+"""One text gives one object, so rules that have not changed compare as equal."""
 
 
 class _IgnoreFile(NamedTuple):
     prefix: str
     """The folder that its patterns count from, with a separator at the end."""
-    text: str
+    patterns: Patterns
 
 
 class Ignores(NamedTuple):
@@ -69,15 +70,15 @@ class Ignores(NamedTuple):
         return self._matches(path, False) and not self._tracks(path, False)
 
     def _adding(self, folder: str, text: str) -> "Ignores":
-        added = _IgnoreFile(os.path.join(folder, ""), text)
-        return self._replace(files=(added, *self.files)) if text else self
+        added = _IgnoreFile(os.path.join(folder, ""), _patterns(text))
+        return self._replace(files=(added, *self.files)) if added.patterns else self
 
     def _matches(self, path: str, is_folder: bool) -> bool:
         if self.is_ignored:
             return True
-        for prefix, text in self.files:
+        for prefix, patterns in self.files:
             relative = path[len(prefix) :].replace(os.sep, "/")
-            if (is_ignored := _patterns(text).ignores(relative, is_folder)) is not None:
+            if (is_ignored := patterns.ignores(relative, is_folder)) is not None:
                 return is_ignored
         return False
 

@@ -35,6 +35,10 @@ class Interests(NamedTuple):
             return True
         return path in self.searched or (folder in self.searched and matters(name, is_folder))
 
+    def counts_if_reported(self, path: str) -> bool:
+        """An editor may tell of a skill in a folder that is too new to have been searched."""
+        return matters(os.path.basename(path), os.path.isdir(path)) or self.counts(path, False)
+
     def folders_to_watch(self) -> set[str]:
         """Each with the folders above it, whose events tell when it is moved."""
         parents = set(filter(os.path.isdir, {os.path.dirname(path) for path in self.paths}))

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skillsight.store.database import store_path
 from skillsight.store.trust import trusted_projects
-from skillsight.workspace.paths import Changes, lineage
+from skillsight.workspace.interests import Interests
+from skillsight.workspace.paths import Changes, outermost
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.errors import SkillsightError
@@ -47,14 +48,22 @@ class LiveWorkspace:
         self._burst = _Burst(set(), set())
         self._extra = {os.path.realpath(store_path())}  # Other processes change trust and jobs.
         self._trusted = _trusted_now()
+        self._interests: Interests | None = None
         self._warnings: set[str] = set()
         self._due = self._stopping = self._has_lost_events = False
         self._thread = threading.Thread(target=self._run, name="workspace", daemon=True)
         workspace.on_refresh = self._refreshed
         self._thread.start()
 
-    def changed(self, paths: Iterable[str] = ()) -> None:
-        """Note changes at these real paths."""
+    def changed(self, paths: Iterable[str]) -> None:
+        """Note changes that an editor reports, at these real paths. Most concern no skill."""
+        interests = self._interests
+        if relevant := [
+            path for path in paths if not interests or interests.counts_if_reported(path)
+        ]:
+            self._wake(*relevant)
+
+    def _wake(self, *paths: str) -> None:
         with self._condition:
             self._burst.changed.update(paths)
             self._due = True
@@ -66,19 +75,19 @@ class LiveWorkspace:
             if new := paths - self._extra:
                 self._extra = self._extra | new
                 self._burst.newly_watched.update(new)
-                self.changed()
+                self._wake()
 
     def stop(self) -> None:
         self._stopping = True
-        self.changed()
+        self._wake()
 
     def _refreshed(self) -> None:
         if threading.current_thread() is not self._thread:
-            self.changed()  # An operation made a new snapshot, which may need other watches.
+            self._wake()  # An operation made a new snapshot, which may need other watches.
 
     def _lost_events(self) -> None:
         self._has_lost_events = True
-        self.changed()
+        self._wake()
 
     def _run(self) -> None:
         self._survives(lambda: self._on_settled(self._workspace.snapshot, set()))
@@ -86,7 +95,7 @@ class LiveWorkspace:
         # Importing watchdog takes long, and the first answers need not wait for it.
         from skillsight.workspace.watching.watcher import Watcher
 
-        watcher = Watcher(lambda path: self.changed([path]), self._lost_events, self._warn_once)
+        watcher = Watcher(self._wake, self._lost_events, self._warn_once)
         burst = _Burst(set(), set())
         while not self._stopping:
             if not self._survives(self._take_in, watcher, burst):
@@ -99,18 +108,22 @@ class LiveWorkspace:
         if self._has_lost_events:
             self._has_lost_events = False
             self._warn_once(_EVENTS_LOST)
-            paths = self._workspace.interests(self._extra).paths
-            burst.changed.update(self._extra, ([*lineage(path)][-1] for path in paths))
+            disks = outermost(self._renewed_interests().paths)
+            burst.changed.update(disks, self._extra)
         self._follow_trust()
         self._workspace.refresh(burst.changed)
         changes = Changes(burst.changed)
         # What changed between a walk and the start of a new watch made no event.
-        while unseen := watcher.follow(self._workspace.interests(self._extra), changes):
+        while unseen := watcher.follow(self._renewed_interests(), changes):
             self._follow_trust()
             self._workspace.refresh(unseen, reread=False)
             burst.newly_watched.update(filter(Changes(unseen).covers, self._extra))
             changes = Changes(())
         self._on_settled(self._workspace.snapshot, burst.changed | burst.newly_watched)
+
+    def _renewed_interests(self) -> Interests:
+        self._interests = self._workspace.interests(self._extra)
+        return self._interests
 
     def _follow_trust(self) -> None:
         if (trusted := _trusted_now()) != self._trusted:
