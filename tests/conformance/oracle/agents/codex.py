@@ -1,5 +1,7 @@
 """Codex: `skills/list` of its app server, then one run of `exec`."""
 
+import re
+
 from tests.conformance.oracle.driver import Driver, OracleError
 from tests.conformance.oracle.mock_model import texts
 
@@ -33,7 +35,7 @@ def ask(program, model, prompt):
     listing = "".join(text for text in model_input if text.startswith("<skills_instructions>"))
     return {
         "skills": [
-            skill | {"model_visible": f"\n- {skill['name']}: " in listing}
+            skill | _model_view(skill["name"], listing)
             for skill in listed["skills"]
             if skill["scope"] != "system"
         ],
@@ -41,6 +43,11 @@ def ask(program, model, prompt):
         "errors": listed["errors"],
         "model_input": model_input,
     }
+
+
+def _model_view(name, listing):
+    line = re.search(rf"^- {re.escape(name)}: (?:(.*) )?\(file: .*\)$", listing, re.M)
+    return {"model_visible": bool(line), "model_description": line and line[1]}
 
 
 DRIVER = Driver("codex", ask, root="project/.codex/skills", batch=250)
