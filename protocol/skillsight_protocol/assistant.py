@@ -6,12 +6,17 @@ from attrs import frozen
 
 from skillsight_protocol.changes import Preview
 from skillsight_protocol.operation import Notification, Operation, RemotePolicy
+from skillsight_protocol.skills import Host
 
 
 @frozen
 class ListingParams:
     mode: str | None = None
-    """By default the current one."""
+    """By default the current one. It has no bearing on an agent's listing."""
+    host: str | None = None
+    """An agent, for what its model is shown in place of Skillsight's own listing."""
+    model: str | None = None
+    """The model that this agent runs. By default the `models` setting, else the agent's own."""
 
 
 @frozen
@@ -20,19 +25,34 @@ class Entry:
     description: str
     key: str
     uri: str
+    model_sees: str | None = None
+    """In an agent's listing: `full`, `cut`, `name` or `nothing`. `description` is what is left."""
 
 
 @frozen
 class ListingResult:
     mode: str
     revision: int | None
-    """The last `skillsight/listingChanged` that it includes. Null for any other mode."""
+    """The last `skillsight/listingChanged` that it includes. Null for any other listing."""
     skills: tuple[Entry, ...]
     text: str
-    """The listing as a model should get it. Empty if there is no skill."""
+    """The listing as a model should get it. Empty if there is no skill.
+
+    An agent's has only the entries, and for its built-in skills only the length of the description.
+    """
     characters: int
+    """For an agent: as it counts them against its budget, with its built-in skills."""
     estimated_tokens: int
     """At four characters each."""
+    host: Host | None = None
+    budget: int | None = None
+    """The characters that the agent has room for. Null if it has no limit."""
+    wanted_characters: int | None = None
+    """The budget that would hold all its skills."""
+    model: str | None = None
+    """The model that the budget assumes. Null if the budget does not follow the model."""
+    notes: tuple[str, ...] = ()
+    """What was assumed, what is lost, and the cure."""
 
 
 @frozen
@@ -116,7 +136,7 @@ LISTING = Operation(
     ListingParams,
     ListingResult,
     RemotePolicy.REMOTE_ROUTED,
-    "The skills that a model may pick in a mode.",
+    "The skills that a model may pick in a mode, or as one agent lists them.",
 )
 LOAD = Operation(
     "skillsight/load",

@@ -23,6 +23,8 @@ class SkillsParams:
     """An agent, for its view in place of the workspace view."""
     mode: str | None = None
     """By default the current one. An agent's view has none."""
+    model: str | None = None
+    """The model that the agent runs. By default the `models` setting, else the agent's own."""
 
 
 @frozen
@@ -47,6 +49,11 @@ class Skill:
     """The winner's key."""
     uris: tuple[str, ...]
     """Every location of the file, strongest first."""
+    model_sees: str | None = None
+    """What is left of it in an agent's listing: `full`, `cut`, `name` or `nothing`.
+
+    Null in the workspace view, and where it is not known how the agent lists a skill.
+    """
 
 
 @frozen
@@ -56,6 +63,8 @@ class SkillsResult:
     mode: str | None
     problems: tuple[str, ...]
     """Trouble with settings or limits, which may leave the list incomplete."""
+    notes: tuple[str, ...] = ()
+    """For an agent: what `modelSees` assumes, what its listing loses, and the cure."""
 
 
 @frozen
@@ -76,6 +85,10 @@ class Verdict:
     model_visible: bool
     reason: str
     cure: str
+    model_sees: str | None = None
+    """As for a skill."""
+    model: str | None = None
+    """The model that this assumes, if the agent's budget follows the model."""
 
 
 @frozen

@@ -46,7 +46,7 @@ OFF = "off"
 _FEW_CHOICES = 6
 _FOLDERS = tuple(ecosystem.folder for ecosystem in ECOSYSTEMS)
 _GROUPS = tuple(GROUP_PREFIX + group for group in GROUPS)
-_KEYS = ("hosts", "roots", "root_order", "rules", "mode", "modes")
+_KEYS = ("hosts", "roots", "root_order", "rules", "models", "mode", "modes")
 _CONNECTIONS: dict[str, Callable[[Mapping[str, Any], Report], Any]] = {
     "agent": read_agent,
     "catalog": read_catalog_source,
@@ -73,6 +73,8 @@ class Settings(NamedTuple):
     """None stands for the default market."""
     mode_id: str = DEFAULT_MODE.id
     modes: Mapping[str, Mode] = MappingProxyType(MODES)
+    models: Mapping[str, str] = MappingProxyType({})
+    """By agent, the model that it runs, where its own settings do not tell."""
     findings: tuple[Finding, ...] = ()
     rule_keys: tuple[tuple[str, str, Document], ...] = ()
     """Each key under `[rules]`, with its file. Only `checks` knows which of them are rules."""
@@ -109,6 +111,8 @@ class _SettingsFile:
         if order := self._words(found, "root_order", _FOLDERS):
             settings = settings._replace(root_order=tuple(dict.fromkeys(order + _FOLDERS)))
         settings = settings._replace(modes=self._modes(found.get("modes", {}), settings.modes))
+        if models := self._models(found.get("models", {})):
+            settings = settings._replace(models={**settings.models, **models})
         if "mode" in found and self._is_known(str(found["mode"]), settings.modes, "a mode"):
             settings = settings._replace(mode_id=str(found["mode"]))
         for key, read in _CONNECTIONS.items():
@@ -137,6 +141,15 @@ class _SettingsFile:
             }
             modes[name] = mode._replace(overrides={**mode.overrides, **overrides})
         return modes
+
+    def _models(self, value: object) -> dict[str, str]:
+        models = {}
+        for host, model in self._as_table(value, "models").items():
+            if not isinstance(model, str):
+                self._report(host, f"{code(host)} is ignored. Write the model's name in quotes.")
+            elif self._is_known(host, HOSTS, "a key of `models`"):
+                models[host] = model
+        return models
 
     def _as_table(self, value: object, name: str) -> dict[str, object]:
         if isinstance(value, dict):

@@ -242,12 +242,14 @@ def test_links_gone_wrong(world):
 def test_the_listing_budget_is_reported_once_on_the_longest_description(world):
     for index in range(9):
         world.skill(f".claude/skills/s{index}", "x" * (900 + index))
+    assert world.findings() == []
+    world.write("~/.claude/settings.json", '{"skillListingBudgetFraction": 0.0047}')
     (finding,) = world.findings()
     assert (world.short(finding["path"]), finding["code"]) == (
         ".claude/skills/s8/SKILL.md",
         "listing-budget",
     )
-    assert world.findings(env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": "9000"}) == []
+    assert world.findings(env={"SLASH_COMMAND_TOOL_CHAR_BUDGET": "15000"}) == []
     world.write(".claude/settings.json", '{"skillOverrides": {"s0": "name-only"}}')
     assert world.findings() == []
 
@@ -256,5 +258,6 @@ def test_codex_stops_after_two_thousand_folders(world):
     for index in range(2001):
         world.skill(f".codex/skills/s{index:04}")
     assert [(world.short(finding["path"]), finding["code"]) for finding in world.findings()] == [
-        (f".codex/skills/s{index}/SKILL.md", "crowded-root") for index in (1999, 2000)
+        (".codex/skills/s1998/SKILL.md", "listing-budget"),
+        *((f".codex/skills/s{index}/SKILL.md", "crowded-root") for index in (1999, 2000)),
     ]

@@ -56,9 +56,19 @@ def show(arguments: Namespace, out: Output) -> int:
 
 
 def listing(arguments: Namespace, out: Output) -> int:
-    result = assistant.listing(_here(out), ListingParams(arguments.mode))
+    params = ListingParams(arguments.mode, arguments.host, arguments.model)
+    result = assistant.listing(_here(out), params)
     if out.as_json:
         out.json(result)
+    elif result.host:
+        out.text(result.text)
+        room = f"of a budget of {result.budget:,}" if result.budget else "with no budget"
+        out.note(
+            f"{counted(len(result.skills), 'skill')} in {HOSTS[result.host.id].cited} "
+            f"{result.host.version}: {result.characters:,} characters, {room}."
+        )
+        for note in result.notes:
+            out.note(note)
     else:
         out.text(result.text)
         size = f"{result.characters:,} characters, about {result.estimated_tokens:,} tokens"

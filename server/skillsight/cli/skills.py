@@ -18,6 +18,7 @@ _STYLES = {
     "unknown": "yellow",
     "dropped": "red",
 }
+_LOSSES: dict[str | None, str] = {"cut": "cut", "name": "name only"}
 _LABEL_COLUMN, _STATE_COLUMN = 28, 11
 
 
@@ -26,7 +27,8 @@ def _state(state: str, width: int = 0) -> Piece:
 
 
 def list_skills(arguments: Namespace, out: Output) -> int:
-    result = skills.skills(here(), wire.SkillsParams(arguments.host, arguments.mode))
+    params = wire.SkillsParams(arguments.host, arguments.mode, arguments.model)
+    result = skills.skills(here(), params)
     if out.as_json:
         out.json(result)
         return 0
@@ -37,6 +39,8 @@ def list_skills(arguments: Namespace, out: Output) -> int:
         state = _state(skill.state)
         if skill.state == "active" and not skill.model_visible:
             state = "active, by name", "green"
+        elif skill.state == "active" and skill.model_sees in _LOSSES:
+            state = f"active, {_LOSSES[skill.model_sees]}", "yellow"
         said = (skill.description or "", "") if skill.state == "active" else (skill.reason, "dim")
         rows.append([skill.name, state, (skill.key, "dim"), said])
     summary = f"{counted(len(result.skills), 'skill')}"
@@ -46,6 +50,7 @@ def list_skills(arguments: Namespace, out: Output) -> int:
         ground = "" if host.evidence == "observed" else f", going by its {host.evidence} alone"
         summary += f" under the roots of {host.label} {host.version}{ground}"
     out.lines([*(table(rows) if result.skills else ()), [(f"{summary}.", "bold")]])
+    out.lines(line for note in result.notes for line in hanging([], note, "dim"))
     return 0
 
 

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 from attrs import evolve
 
 from skillsight.operations.consent import is_approved
+from skillsight.operations.host_listing import listing_of_host
 from skillsight.operations.lookup import loadable, mode_of, skill_of, unknown_skill
 from skillsight.operations.session import Session, implements, require_known
+from skillsight.operations.skills import require_host_for_model
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.disk import read_document
 from skillsight_model.assistant import listing as model
@@ -54,6 +56,9 @@ def announce(session: Session) -> tuple[int, Snapshot]:
 
 @implements(wire.LISTING)
 def listing(session: Session, params: wire.ListingParams) -> wire.ListingResult:
+    require_host_for_model(params.host, params.model)
+    if params.host:
+        return listing_of_host(session.workspace.with_hosts(params.host), params.host, params.model)
     revision, snapshot = announce(session)
     mode = mode_of(snapshot, params.mode)
     entries = model.listing(snapshot, mode)

@@ -9,34 +9,48 @@ from skillsight_model.hosts.host import Host
 from skillsight_model.modes import Mode
 from skillsight_model.skills.roots import Root
 from skillsight_model.skills.skill import Skill
-from skillsight_model.workspace import explain
+from skillsight_model.workspace import explain, listing_words
+from skillsight_model.workspace.layout import HostView
+from skillsight_model.workspace.listings import HostListing, Sees, host_listing, model_sees
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import standing, strength, traits
 from skillsight_model.workspace.verdicts import State, Verdict, verdicts
 from skillsight_protocol import skills as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 _LABELS = {ecosystem.source: ecosystem.label for ecosystem in ECOSYSTEMS}
 
 
 @implements(wire.SKILLS)
 def skills(session: Session, params: wire.SkillsParams) -> wire.SkillsResult:
-    require_known(params.host, HOSTS, "an agent")
+    require_host_for_model(params.host, params.model)
     snapshot = session.workspace.with_hosts(params.host)
     mode = mode_of(snapshot, params.mode)
+    notes: tuple[str, ...] = ()
     if params.host:
+        view = snapshot.view(params.host)
+        whole = host_listing(snapshot, view, params.model)
         ranked = sorted(
-            verdicts(snapshot, snapshot.view(params.host)),
-            key=lambda pair: (pair[1].rank, pair[1].location.folder),
+            verdicts(snapshot, view), key=lambda pair: (pair[1].rank, pair[1].location.folder)
         )
-        entries = [_in_host_view(snapshot, skill, judged) for skill, judged in ranked]
+        entries = [_in_host_view(snapshot, view, whole, skill, judged) for skill, judged in ranked]
+        notes = tuple(listing_words.notes(snapshot.layout, whole)) if whole else ()
     else:
         listed = sorted((skill for skill in snapshot.skills.values() if skill.listed), key=strength)
         entries = [_in_workspace_view(snapshot, skill, mode) for skill in listed]
     entries.sort(key=lambda entry: entry.name.casefold())
     host = host_to_wire(HOSTS[params.host]) if params.host else None
     return wire.SkillsResult(
-        tuple(entries), host, None if host else mode.id, settings_problems(snapshot)
+        tuple(entries), host, None if host else mode.id, settings_problems(snapshot), notes
     )
+
+
+def require_host_for_model(host: str | None, model: str | None) -> None:
+    """Refuse an unknown agent, and a model without an agent."""
+    require_known(host, HOSTS, "an agent")
+    if model and not host:
+        message = "A model counts only for one agent's listing."
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, message, "Name the agent too.")
 
 
 @implements(wire.RELOAD)
@@ -66,7 +80,10 @@ def _in_workspace_view(snapshot: Snapshot, skill: Skill, mode: Mode) -> wire.Ski
     )
 
 
-def _in_host_view(snapshot: Snapshot, skill: Skill, judged: Verdict) -> wire.Skill:
+def _in_host_view(
+    snapshot: Snapshot, view: HostView, whole: HostListing | None, skill: Skill, judged: Verdict
+) -> wire.Skill:
+    sees = model_sees(whole, judged)
     root, is_beaten = judged.location.root, judged.rivals and judged.state is State.SHADOWED
     return wire.Skill(
         name=judged.reading.name,
@@ -77,13 +94,14 @@ def _in_host_view(snapshot: Snapshot, skill: Skill, judged: Verdict) -> wire.Ski
         source=root.source,
         source_label=_source_label(root),
         state=judged.state.value,
-        reason=explain.explain_verdict(snapshot.layout, judged).reason,
-        model_visible=judged.model_visible,
+        reason=listing_words.explain_offer(snapshot.layout, view, whole, judged).reason,
+        model_visible=sees is not Sees.NOTHING,
         availability=None,
         argument_hint=traits(skill).argument_hint if "argument-hint" in judged.host.fields else "",
         user_invocable=judged.loaded and judged.reading.user_invocable,
         shadowed_by=judged.rivals[0].key if is_beaten else None,
         uris=location_uris(skill),
+        model_sees=sees.value if sees else None,
     )
 
 

@@ -12,8 +12,9 @@ from skillsight.uris import to_uri
 from skillsight_model.hosts import HOSTS
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, counted, listed
-from skillsight_model.workspace import explain
+from skillsight_model.workspace import explain, listing_words
 from skillsight_model.workspace.layout import HostView
+from skillsight_model.workspace.listings import Sees, host_listing, model_sees
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import standing, traits
 from skillsight_model.workspace.verdicts import verdict
@@ -36,7 +37,7 @@ def why(session: Session, params: wire.WhyParams) -> wire.WhyResult:
         copies,
         settings_problems(snapshot),
         summary=f"{counted(len(copies), 'copy', 'copies')}. {_who_loads(rows)}",
-        grounds=_grounds(rows),
+        grounds=" ".join(filter(None, (_assumed_models(copies, rows), _grounds(rows)))),
     )
     return evolve(result, page=why_page(snapshot.layout, result))
 
@@ -76,10 +77,21 @@ def _verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> wire.Verdict:
     host = host_to_wire(view.host)
     if not (judged := verdict(snapshot, view, skill)):
         reason, cure = explain.explain_unseen(snapshot.layout, view, skill)
-        return wire.Verdict(host, view.in_use, "unseen", None, False, reason, cure)
-    reason, cure = explain.explain_verdict(snapshot.layout, judged)
-    state, name = judged.state.value, judged.reading.name
-    return wire.Verdict(host, view.in_use, state, name, judged.model_visible, reason, cure)
+        return wire.Verdict(
+            host, view.in_use, "unseen", None, False, reason, cure, Sees.NOTHING.value
+        )
+    whole = host_listing(snapshot, view) if judged.model_visible else None
+    sees = model_sees(whole, judged)
+    return wire.Verdict(
+        host,
+        view.in_use,
+        judged.state.value,
+        judged.reading.name,
+        sees is not Sees.NOTHING,
+        *listing_words.explain_offer(snapshot.layout, view, whole, judged),
+        model_sees=sees.value if sees else None,
+        model=whole.budget.model if whole and whole.budget else None,
+    )
 
 
 def _rows(skill: Skill, verdicts: Iterable[wire.Verdict]) -> tuple[wire.VerdictRow, ...]:
@@ -107,6 +119,18 @@ def _who_loads(rows: Sequence[wire.VerdictRow]) -> str:
     if any(row.state == "unknown" for row in rows):
         return "No agent is known to load it."
     return "No agent loads it when started here." if rows else "No agent is in use."
+
+
+def _assumed_models(copies: Iterable[wire.Copy], rows: Sequence[wire.VerdictRow]) -> str:
+    """For the skills that fit. The reason of one that does not has said it already."""
+    shown = _hosts(rows)
+    models = {
+        f"{code(judged.model)} in {judged.host.label}": None
+        for copy in copies
+        for judged in copy.verdicts
+        if judged.model and judged.model_sees == Sees.FULL and judged.host in shown
+    }
+    return f"That it fits the listing assumes {listed(models)}." if models else ""
 
 
 def _grounds(rows: Sequence[wire.VerdictRow]) -> str:

@@ -1,84 +1,150 @@
 """The room that an agent gives to names and descriptions."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
-from skillsight_model.checks.subject import Subject
+from skillsight_model.checks.subject import Reader, Subject
 from skillsight_model.findings import Finding
-from skillsight_model.hosts.host import Exposure
+from skillsight_model.hosts.listing import Listing
 from skillsight_model.rules import Severity, rule
-from skillsight_model.wording import counted
-from skillsight_model.workspace.layout import HostView
+from skillsight_model.skills.roots import Level
+from skillsight_model.wording import code, counted, listed
+from skillsight_model.workspace import listing_words
+from skillsight_model.workspace.layout import HostView, Layout
+from skillsight_model.workspace.listings import HostListing, Sees, Shown, entry_of, host_listing
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.verdicts import Verdict, verdicts
 
+Remarks = dict[str, tuple[Severity, str]]
+"""By the real path of the skill on which each is shown."""
 
-class Overrun(NamedTuple):
-    skills: int
-    characters: int
-    longest: str
-    """The real path of the project's skill that takes the most room."""
-
-
-def _entry(found: Verdict) -> str:
-    if found.exposure is Exposure.NAME_ONLY:
-        return ""
-    return found.reading.listed_as or found.reading.description or ""
-
-
-def overrun(snapshot: Snapshot, view: HostView) -> Overrun | None:
-    """By how much an agent's listing is too long, if it is and the project adds to it."""
-
-    def measure() -> Overrun | None:
-        setup, total, count, longest = view.setup, 0, 0, (0, "")
-        for skill, found in verdicts(snapshot, view):
-            if found.model_visible:
-                size = len(_entry(found)[: setup.entry_characters])
-                total, count = total + size + len(f"- {found.reading.name}: \n"), count + 1
-                if skill.listed and snapshot.layout.in_project(skill.path):
-                    longest = max(longest, (size, skill.file.real))
-        over = setup.listing_characters and total > setup.listing_characters and longest[1]
-        return Overrun(count, total, longest[1]) if over else None
-
-    limited = view.setup.listing_characters is not None
-    return snapshot.once((overrun, view.host.id, view.start), measure) if limited else None
+_NAMED_SKILLS = 3
+_ORDINARY_CHARACTERS = 1024
 
 
 @rule("listing-budget")
 def listing_budget(subject: Subject) -> Iterator[Finding]:
     """The model will not be shown a whole description.
 
-    Claude Code cuts each entry at 1,536 characters, `when_to_use` included. All entries together
-    get 1% of the context window, which Skillsight takes as 200,000 tokens, or 8,000 characters.
-    Past that, the least used skills keep their names only. Its own built-in skills take room too,
-    so cuts can start earlier. The total is reported once, on the project's longest description.
+    An agent tells its model of all skills in one listing, and most give that a budget. Skills at
+    home, plugins and commands take room in it too. A shortage is reported once for the project and
+    once for the home, on the longest description among those that lose by it. It is a hint where
+    only skills elsewhere lose. `skillsight listing --host AGENT` prints what is left.
 
-    `SLASH_COMMAND_TOOL_CHAR_BUDGET`, `skillListingBudgetFraction` and `skillListingMaxDescChars`
-    are honoured.
+    The budget can follow the model, so the message names the one that it assumes. The `models`
+    setting gives another.
+
+    Most agents also cut each entry, Claude Code at 1,536 characters with `when_to_use` included.
+    One that cuts ordinary descriptions gets one hint for all, and so does, with `--host`, one that
+    lists no descriptions, as Codex does by default.
     """
-    skill, span = subject.skill, subject.document.span_of("description")
+    snapshot, skill = subject.snapshot, subject.skill
     for reader in subject.readers:
-        view, host = subject.snapshot.view(reader.host.id, skill), reader.host
-        limit = view.setup.entry_characters
-        if not (limit and reader.matters and reader.verdict.model_visible):
+        listing = reader.setup.listing
+        if not (listing and reader.matters and reader.verdict.model_visible):
             continue
-        if (length := len(_entry(reader.verdict))) > limit:
-            message = (
-                f"{host.cited} shows the model only {limit:,} of these {length:,} characters. "
-                "Shorten them."
+        remarks = [_long_entry(listing, reader)]
+        if skill.listed:
+            view = snapshot.view(reader.host.id, skill)
+            remarks.append(shared_remarks(snapshot, view).get(skill.file.real))
+            if subject.only and not listing.descriptions:
+                remarks.append(_names_only(snapshot, view).get(skill.file.real))
+        for severity, message in filter(None, remarks):
+            yield Finding(
+                subject.document.span_of("description"), severity, message, (reader.host.id,)
             )
-            yield Finding(span, Severity.WARNING, message, (host.id,))
-        if (
-            skill.listed
-            and (over := overrun(subject.snapshot, view))
-            and over.longest == skill.file.real
-        ):
-            message = (
-                f"The {counted(over.skills, 'skill')} that {host.cited} lists here take "
-                f"{over.characters:,} "
-                f"characters, and it has room for about {view.setup.listing_characters:,}, "
-                "so the least used "
-                "lose their descriptions. This is the project's longest. Shorten some, or "
-                "turn some off."
-            )
-            yield Finding(span, Severity.WARNING, message, (host.id,))
+
+
+def _cuts_ordinary(listing: Listing) -> bool:
+    """Whether it cuts descriptions of a length that the specification allows."""
+    return (listing.entry_characters or _ORDINARY_CHARACTERS) < _ORDINARY_CHARACTERS
+
+
+def _long_entry(listing: Listing, reader: Reader) -> tuple[Severity, str] | None:
+    reading, limit = reader.verdict.reading, listing.entry_characters
+    length = len(reading.listed_as or reading.description or "")
+    if not limit or length <= limit or _cuts_ordinary(listing):
+        return None
+    if not listing.description_of(entry_of(reader.verdict)):
+        return None
+    part = f"{limit:,} of these {length:,} characters"
+    return Severity.WARNING, f"{reader.host.cited} shows the model only {part}. Shorten them."
+
+
+def shared_remarks(snapshot: Snapshot, view: HostView) -> Remarks:
+    """What is said once of an agent's whole listing."""
+
+    def work_out() -> Remarks:
+        listing = view.setup.listing
+        if not (listing and (listing.budget or listing.most_skills or _cuts_ordinary(listing))):
+            return {}
+        layout, whole = snapshot.layout, host_listing(snapshot, view)
+        return (_shortage(layout, whole) or _short_cuts(layout, whole)) if whole else {}
+
+    return snapshot.once((shared_remarks, view.host.id, view.start), work_out)
+
+
+def _shortage(layout: Layout, whole: HostListing) -> Remarks:
+    if not (losses := listing_words.losses(whole)):
+        return {}
+    remarks = {}
+    for where, lines in _by_place(layout, whole.lines).items():
+        losers = [line for line in lines if line.is_starved]
+        names = [code(line.entry.name) for line in losers[:_NAMED_SKILLS]]
+        names += [f"{len(losers) - len(names):,} more"] if len(losers) > len(names) else []
+        message = (
+            f"{losses}{listing_words.assuming(whole)} "
+            f"{where} it hits {listed(names or ['none'])}. "
+            f"{listing_words.relief(layout, whole)}"
+        )
+        remarks[_longest(losers or lines)] = Severity.WARNING if losers else Severity.HINT, message
+    return remarks
+
+
+def _short_cuts(layout: Layout, whole: HostListing) -> Remarks:
+    if not _cuts_ordinary(whole.listing):
+        return {}
+    cut = [line for line in whole.lines if line.sees is Sees.CUT]
+    return {
+        _longest(lines): (
+            Severity.HINT,
+            f"{whole.view.host.cited} shows its model only {whole.listing.entry_characters:,} "
+            f"characters of each description. {where} that cuts {counted(len(lines), 'skill')}. "
+            "Say first when to use a skill.",
+        )
+        for where, lines in _by_place(layout, cut).items()
+    }
+
+
+def _names_only(snapshot: Snapshot, view: HostView) -> Remarks:
+    def work_out() -> Remarks:
+        if not (whole := host_listing(snapshot, view)):
+            return {}
+        remark = Severity.HINT, listing_words.names_only(whole)
+        return {
+            _longest(lines): remark for lines in _by_place(snapshot.layout, whole.lines).values()
+        }
+
+    return snapshot.once((_names_only, view.host.id, view.start), work_out)
+
+
+def _by_place(layout: Layout, lines: Sequence[Shown]) -> dict[str, list[Shown]]:
+    """The lines on whose files a finding can be shown, by where they lie."""
+    places = {
+        root.path: "In this project"
+        if root.level is not Level.HOME and layout.in_project(root.path)
+        else "At home"
+        for root in layout.roots
+        if root.listed and root.level is not Level.BUILTIN
+    }
+    by_place: dict[str, list[Shown]] = {}
+    for line in lines:
+        location = line.entry.location
+        if location and not location.nested and (place := places.get(location.root.path)):
+            by_place.setdefault(place, []).append(line)
+    return by_place
+
+
+def _longest(lines: Sequence[Shown]) -> str:
+    sized = (
+        (len(line.entry.description), at.real) for line in lines if (at := line.entry.location)
+    )
+    return max(sized)[1]

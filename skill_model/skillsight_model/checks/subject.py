@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from skillsight_model.hosts.host import Host
+from skillsight_model.hosts.host import Host, Setup
 from skillsight_model.rules import rule
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.skill import Skill
@@ -22,6 +22,7 @@ class Reader(NamedTuple):
     owns: bool
     """Whether the skill lies in a root of this agent's."""
     in_use: bool
+    setup: Setup
 
     @property
     def matters(self) -> bool:
@@ -35,6 +36,10 @@ class Subject(NamedTuple):
     readers: tuple[Reader, ...]
     exists: Callable[[str], bool]
     """Whether a path outside the skill's folder is there."""
+    only: str | None = None
+    """The one agent that the user asked about."""
+    is_published: bool = False
+    """Whether no agent's scan can reach the skill, which is written for whoever installs it."""
 
     @property
     def document(self) -> Document:
@@ -49,14 +54,14 @@ def subject_of(
     snapshot: Snapshot, skill: Skill, exists: Callable[[str], bool], only: str | None = None
 ) -> Subject:
     """`only` names the one agent to consider."""
-    # A skill that no agent's scan can reach is written for whoever installs it.
     published = skill.loose or not snapshot.layout.is_scanned(skill.locations)
     readers = []
     for view in [snapshot.view(only, skill)] if only else snapshot.views(skill):
         host = view.host
         if judged := if_installed(host, skill) if published else verdict(snapshot, view, skill):
-            readers.append(Reader(host, judged, host.id in skill.owners, view.in_use or bool(only)))
-    return Subject(snapshot, skill, tuple(readers), exists)
+            in_use = view.in_use or bool(only)
+            readers.append(Reader(host, judged, host.id in skill.owners, in_use, view.setup))
+    return Subject(snapshot, skill, tuple(readers), exists, only, published)
 
 
 def host_ids(readers: Iterable[Reader]) -> tuple[str, ...]:

@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple, Protocol
 
 from skillsight_model.findings import Finding
 from skillsight_model.hosts.arguments import Call
+from skillsight_model.hosts.listing import Commands, Listing
 from skillsight_model.hosts.naming import Naming
+from skillsight_model.hosts.usage import UsageRecord
 from skillsight_model.machine import Machine, Place
 from skillsight_model.rules import AnyRule, Fault
 from skillsight_model.skills.roots import Level, Location, Root
@@ -108,9 +110,9 @@ class Setup(NamedTuple):
     """Roots that it would read but for a variable, each with the variable's name."""
     findings: tuple[Finding, ...] = ()
     """What is wrong in its settings files."""
-    listing_characters: int | None = None
-    """How much of all names and descriptions the model is shown."""
-    entry_characters: int | None = None
+    listing: Listing | None = None
+    """How it tells its model of the skills. None where that is unknown."""
+    commands: Commands = Commands()
     withheld: Gate | None = None
     """Why its model is shown no skill at all."""
     builtins: bool = True
@@ -130,6 +132,8 @@ class Reading(NamedTuple):
     user_invocable: bool = True
     listed_as: str | None = None
     """The text of its entry in the model's listing, where that is not the description."""
+    second_name: str = ""
+    """Another name that it answers to, which the listing shows too."""
 
 
 class Order(Enum):
@@ -219,6 +223,7 @@ class Host(NamedTuple):
     """The rules that only this agent's module raises."""
     naming: Naming = Naming()
     """Where its own files name a skill, and the variables with which they start a path."""
+    usage: UsageRecord | None = None
     presumed: bool = False
     """Whether it counts for a skill that has no owner, as long as there is no `hosts` setting."""
     near_misses: Callable[[Place], Iterable[Searched]] = lambda place: ()

@@ -32,6 +32,11 @@ class Explanation(NamedTuple):
     reason: str
     cure: str = ""
 
+    def followed_by(self, more: "Explanation") -> "Explanation":
+        return Explanation(
+            f"{self.reason} {more.reason}".strip(), f"{self.cure} {more.cure}".strip()
+        )
+
 
 def copies(snapshot: Snapshot, name: str) -> list[Skill]:
     """Every skill with this key, or that anyone knows by this name, even if nobody loads it."""
@@ -124,7 +129,8 @@ def explain_unlisted(skill: Skill) -> Explanation:
     return Explanation("Its root is not one of the workspace's.")
 
 
-def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
+def explain_verdict(layout: Layout, found: Verdict, loss: Explanation | None = None) -> Explanation:
+    """`loss` is what the listing takes from the skill. `listing_words.explain_offer` knows that."""
     reading, host = found.reading, found.host
     if found.gate or found.state in (State.DROPPED, State.UNKNOWN):
         effect = Effect.UNKNOWN if found.state is State.UNKNOWN else Effect.DROPS
@@ -138,7 +144,8 @@ def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
             return Explanation(f"It is turned off in {setting}.", "Remove that setting.")
         return Explanation(sentence(reading.off))
     if found.state is not State.ACTIVE:
-        return explain_clash(layout, found, cites=False)
+        clash = explain_clash(layout, found, cites=False)
+        return clash.followed_by(loss) if loss else clash
 
     reasons = [
         f"{sentence(fault.what)} {host.label} {fault.effect.phrase()}." for fault in reading.faults
@@ -153,6 +160,10 @@ def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
         reasons.append(f"The model does not see it, as {reading.hidden}.")
     elif found.exposure is Exposure.NAME_ONLY:
         reasons.append(f"{setting} shows the model its name only.")
+        cures.append("Remove that setting.")
+    elif loss:
+        reasons.append(loss.reason)
+        cures.append(loss.cure)
     if not reading.user_invocable:
         reasons.append("It is not in the menu.")
     reasons = reasons or ["Loaded and offered to the model."]
@@ -160,7 +171,7 @@ def explain_verdict(layout: Layout, found: Verdict) -> Explanation:
         reasons.append(
             f"The setting for it in {_setting(layout, idle)} has no effect: {idle.idle}."
         )
-    return Explanation(" ".join(reasons), " ".join(cures))
+    return Explanation(" ".join(reasons), " ".join(filter(None, cures)))
 
 
 def _setting(layout: Layout, switch: Switch) -> str:
@@ -223,7 +234,13 @@ def home_for(layout: Layout, view: HostView, skill: Skill) -> str:
     """The agent's own root that suits a skill: in the project for a project's, else at home."""
     level = Level.PROJECT if layout.in_project(skill.path) else Level.HOME
     own = [root for root in layout.roots if root.owner == view.host.id and root.path in view.scans]
-    fitting = (root.path for root in own if root.listed and root.level is level)
+    # Where the home is the workspace, no root is the project's.
+    fitting = (
+        root.path
+        for wanted in (level, Level.HOME)
+        for root in own
+        if root.listed and root.level is wanted
+    )
     return next(fitting, view.setup.scans[0].root)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, TypeVar
 
+from skillsight_model.hosts.usage import Usage
 from skillsight_model.skills.skill import Skill, stem
 from skillsight_model.workspace.layout import HostView, Layout
 
@@ -18,12 +19,15 @@ class Snapshot:
         skills: Mapping[str, Skill] | None = None,
         by_stem: Mapping[str, tuple[str, ...]] | None = None,
         cut_short: frozenset[str] = frozenset(),
+        usage: Mapping[str, Usage] | None = None,
     ) -> None:
         self.layout = layout
         self.skills = skills or {}
         """By real path."""
         self.cut_short = cut_short
         """Roots with more entries than a scan may visit."""
+        self.usage = usage or {}
+        """By agent, its own count of how often each skill was used."""
         self._by_stem = by_stem or {}
         self._memo: dict[Any, Any] = {}
 
@@ -51,7 +55,13 @@ class Snapshot:
         }
         for name in (name for name, reals in touched.items() if not reals):
             del by_stem[name]
-        return Snapshot(self.layout, now, by_stem, cut_short)
+        return Snapshot(self.layout, now, by_stem, cut_short, self.usage)
+
+    def with_usage(self, usage: Mapping[str, Usage]) -> "Snapshot":
+        """The next snapshot, or this one if the counts are the same."""
+        if usage == self.usage:
+            return self
+        return Snapshot(self.layout, self.skills, self._by_stem, self.cut_short, usage)
 
     @property
     def stems(self) -> Container[str]:

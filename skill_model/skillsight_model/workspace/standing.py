@@ -43,7 +43,7 @@ def prepare(snapshot: Snapshot, skill: Skill) -> None:
     """Work out now what the listing and its budget will ask of a skill."""
     traits(skill)
     for view in snapshot.views(skill):
-        if view.setup.listing_characters:
+        if view.setup.listing and view.setup.listing.budget:
             verdict(snapshot, view, skill)
     skill.document.release()
 

@@ -22,7 +22,7 @@ def add_skill_commands(commands: Any) -> None:
 
     listing = command(commands, "list", "skills:list_skills", "list the skills")
     listing.add_argument("--host", metavar="AGENT", help=f"as one agent sees them: {_HOST}")
-
+    _add_model(listing)
     add_mode(listing)
 
     why = command(
@@ -35,6 +35,10 @@ def add_skill_commands(commands: Any) -> None:
     rule.add_argument("code", nargs="?", metavar="CODE")
 
 
+def _add_model(parser: Any) -> None:
+    parser.add_argument("--model", help="the model that the agent runs, which can set its budget")
+
+
 def add_assistant_commands(commands: Any) -> None:
     show = command(commands, "show", "assistant:show", "print a skill as a model gets it")
     show.add_argument("name", metavar="NAME", help="a name or a key")
@@ -43,9 +47,12 @@ def add_assistant_commands(commands: Any) -> None:
     show.add_argument("--yes", action="store_true", help="approve mounting its workflows")
     add_mode(show)
 
-    add_mode(
-        command(commands, "listing", "assistant:listing", "print the skills that a model may pick")
+    listing = command(
+        commands, "listing", "assistant:listing", "print the skills that a model may pick"
     )
+    listing.add_argument("--host", metavar="AGENT", help="as one agent shows them to its model")
+    _add_model(listing)
+    add_mode(listing)
 
     mode = command(
         commands, "mode", "assistant:mode", "show or switch the mode, or change what is on in one"

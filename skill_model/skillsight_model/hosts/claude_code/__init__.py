@@ -3,7 +3,15 @@
 import re
 
 from skillsight_model.hosts.arguments import Call, from_zero
-from skillsight_model.hosts.claude_code import answer, dialect, folders, naming, near_misses, setup
+from skillsight_model.hosts.claude_code import (
+    answer,
+    dialect,
+    folders,
+    naming,
+    near_misses,
+    setup,
+    usage,
+)
 from skillsight_model.hosts.fields import KEYS
 from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
 from skillsight_model.skills.roots import Level
@@ -34,6 +42,7 @@ HOST = Host(
     switch_rule="Claude Code matches `skillOverrides` with the name of a skill's folder, and "
     "applies it to no plugin's skill",
     max_bytes=1_000_000,
+    usage=usage.RECORD,
     presumed=True,
     fill=from_zero,
     send=send,

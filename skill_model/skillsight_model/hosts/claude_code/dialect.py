@@ -56,7 +56,15 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
         off,
         user_invocable=invocable and " " not in name,
         listed_as=f"{description} - {when}" if when else None,
+        second_name="" if is_command else _second_name(scan, values, name),
     )
+
+
+def _second_name(scan: Scan, values: dict[str, Node], first: str) -> str:
+    written = bun_string(values.get("name")) or ""
+    prefix = f"{scan.namespace}:" if scan.namespace else ""
+    name = prefix + written.removeprefix(prefix)
+    return name if name != first and written.split() == [written] else ""
 
 
 def _name(location: Location, scan: Scan, values: dict[str, Node]) -> str:

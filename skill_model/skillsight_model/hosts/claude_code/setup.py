@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from skillsight_model.findings import Finding
+from skillsight_model.hosts.claude_code import commands
 from skillsight_model.hosts.claude_code.components import components
 from skillsight_model.hosts.claude_code.folders import (
     NO_COMMANDS,
@@ -11,6 +12,7 @@ from skillsight_model.hosts.claude_code.folders import (
     machine_wide,
     project_roots,
 )
+from skillsight_model.hosts.claude_code.listing import has_bundled_skills, listing
 from skillsight_model.hosts.claude_code.manifest import IN_SKILLS_ROOT, Plugin
 from skillsight_model.hosts.claude_code.plugins import plugins, setting_of
 from skillsight_model.hosts.claude_code.settings import (
@@ -20,13 +22,12 @@ from skillsight_model.hosts.claude_code.settings import (
     switches,
 )
 from skillsight_model.hosts.host import ONE_FOLDER, Exposure, Gate, Scan, Searched, Setup, Switch
-from skillsight_model.hosts.parsers.settings_files import Table, idle_setting, table
+from skillsight_model.hosts.parsers.settings_files import idle_setting, table
 from skillsight_model.hosts.plugins import rejected_manifest
-from skillsight_model.machine import Machine, Place
+from skillsight_model.machine import Place
 from skillsight_model.skills.roots import SKILL_FILE, Level, Root, RootKind
 from skillsight_model.wording import code
 
-_CONTEXT_CHARACTERS = 200_000 * 4
 _BARE_MODES = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
 
 
@@ -41,13 +42,13 @@ def setup(place: Place) -> Setup:
     if variable := next(filter(machine.flag, _BARE_MODES), None):
         gate = Gate(f"`{variable}` is set, so it loads no skill.", "Unset it.", "disabled")
         scans = [scan._replace(gate=gate) for scan in scans]
-    standard, merged = machine.home / ".claude", settings.layers.merged
+    standard, has_bundled = machine.home / ".claude", has_bundled_skills(place, settings.layers)
     return Setup(
         scans=tuple(scans),
         roots=tuple(root for root, _ in searched),
         switches=(*switches(settings), *_top_skills_turned_off(settings, known)),
         withheld=denied_skill_tool(place, settings),
-        builtins=merged.get("disableBundledSkills") is not True,
+        builtins=has_bundled,
         unread=((str(standard / "skills"), "CLAUDE_CONFIG_DIR"),)
         if home(machine) != standard
         else (),
@@ -56,8 +57,8 @@ def setup(place: Place) -> Setup:
             *_rejected_manifests(place, settings, known),
             *_overrides_of_plugins(place, settings, known),
         ),
-        listing_characters=_listing_characters(machine, merged),
-        entry_characters=int(_number(merged.get("skillListingMaxDescChars"), 1536)),
+        listing=listing(place, settings.layers),
+        commands=commands.ALL if has_bundled else commands.WITHOUT_BUNDLED,
     )
 
 
@@ -109,13 +110,3 @@ def _overrides_of_plugins(
                     f"{code(plugin.id)} under `enabledPlugins`."
                 )
                 yield idle_setting(place.files, path, ("skillOverrides", name), message)
-
-
-def _listing_characters(machine: Machine, settings: Table) -> int:
-    fixed = machine.env.get("SLASH_COMMAND_TOOL_CHAR_BUDGET", "")
-    fraction = _number(settings.get("skillListingBudgetFraction"), 0.01)
-    return int(fixed) if fixed.isdecimal() else round(_CONTEXT_CHARACTERS * fraction)
-
-
-def _number(value: object, default: float) -> float:
-    return value if isinstance(value, int | float) and 0 < value < 1e9 else default

@@ -12,6 +12,7 @@ from skillsight_model.hosts.codex.config import (
     switches,
     turned_off,
 )
+from skillsight_model.hosts.codex.listing import listing
 from skillsight_model.hosts.host import Scan, Searched, Setup
 from skillsight_model.hosts.plugins import rejected_manifest
 from skillsight_model.machine import Place
@@ -51,6 +52,7 @@ def setup(place: Place) -> Setup:
             "the model is shown no skill. You can still call it by name",
         ),
         builtins=not no_builtins,
+        listing=listing(place, config.layers, has_builtins=not no_builtins),
         unread=((str(standard / "skills"), "CODEX_HOME"),) if own != standard else (),
         findings=(*config.findings, *idle_rules(place, rules), *_rejected_manifests(place, known)),
     )

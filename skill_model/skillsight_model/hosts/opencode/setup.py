@@ -4,11 +4,14 @@ from skillsight_model.hosts.host import (
     Scan,
     Setup,
 )
+from skillsight_model.hosts.listing import Commands, Listing, built_in, by_name, xml_entry
 from skillsight_model.hosts.opencode.config import own_folders, projects, read_configs, skill_paths
 from skillsight_model.hosts.opencode.permissions import switches
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import Level, Root
+
+LISTING = Listing(builtins=(built_in("customize-opencode", 386),), arrange=by_name, line=xml_entry)
 
 
 def setup(place: Place) -> Setup:
@@ -39,4 +42,6 @@ def setup(place: Place) -> Setup:
         switches=tuple(switches(place, configs, "OPENCODE_PERMISSION")),
         unread=tuple(unread),
         findings=tuple(reader.findings),
+        listing=LISTING,
+        commands=Commands(kept=frozenset({"init", "review"})),
     )

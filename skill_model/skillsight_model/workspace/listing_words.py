@@ -1,0 +1,133 @@
+"""A listing in words: why a part of a skill is missing from it, the cure, and what is assumed."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from skillsight_model.hosts.listing import Entry
+from skillsight_model.wording import code, counted, listed, sentence
+from skillsight_model.workspace.explain import Explanation, explain_verdict
+from skillsight_model.workspace.layout import HostView, Layout
+from skillsight_model.workspace.listings import HostListing, Sees, Shown
+from skillsight_model.workspace.verdicts import Verdict
+
+_NAMED_FILLERS = 3
+_LOSSES = {
+    Sees.CUT: "only a part of the description of {}",
+    Sees.NAME: "only the name of {}",
+    Sees.NOTHING: "nothing of {}",
+}
+
+
+def explain_offer(
+    layout: Layout, view: HostView, whole: HostListing | None, judged: Verdict
+) -> Explanation:
+    """A verdict in words, with what the listing leaves of the skill and what its name hides."""
+    loss = _explain_loss(layout, whole, shown) if whole and (shown := whole.of(judged)) else None
+    return explain_verdict(layout, judged, loss).followed_by(_explain_command(view, judged))
+
+
+def _explain_command(view: HostView, judged: Verdict) -> Explanation:
+    commands, name = view.setup.commands, judged.reading.name
+    if not judged.loaded:
+        return Explanation("")
+    if name in commands.replaced:
+        return Explanation(f"It hides the built-in command `/{name}`.", "Rename the skill.")
+    if name in commands.aliases:
+        return Explanation(f"It takes over `/{name}`, a second name of a built-in command.")
+    if name in commands.kept:
+        reason = f"`/{name}` runs the built-in command, not this skill."
+        return Explanation(reason, "To call it by name, rename it.")
+    return Explanation("")
+
+
+def _explain_loss(layout: Layout, whole: HostListing, shown: Shown) -> Explanation | None:
+    """None if the listing leaves the skill all that its settings allow."""
+    listing, agent = whole.listing, whole.view.host.label
+    if shown.is_starved:
+        reason = f"{_loss(shown)}: {shortage(whole)}.{assuming(whole)}"
+        return Explanation(reason, relief(layout, whole))
+    if not listing.descriptions:
+        cure = sentence(listing.how_to_describe) if listing.how_to_describe else ""
+        return Explanation(f"{_loss(shown)}, as {agent} lists no descriptions.", cure)
+    if shown.sees is Sees.CUT:
+        limit = f"{listing.entry_characters:,}"
+        return Explanation(f"{_loss(shown)}, as {agent} cuts each at {limit}.", "Shorten it.")
+    return None
+
+
+def _loss(shown: Shown) -> str:
+    if shown.description is None:
+        return "The model is not told of it"
+    if not shown.description:
+        return "The model sees only its name"
+    part = f"{len(shown.description):,} of the {len(shown.entry.description):,} characters"
+    return f"The model sees only {part} of its description"
+
+
+def shortage(whole: HostListing) -> str:
+    """Why skills starve, as a clause."""
+    if whole.budget and whole.is_over_budget:
+        return (
+            f"the listing needs {whole.wanted:,} characters and has room for "
+            f"{whole.budget.characters:,}, so {whole.listing.sharing}"
+        )
+    return f"the listing ends after {whole.listing.most_skills:,} skills"
+
+
+def assuming(whole: HostListing) -> str:
+    """A sentence to append, with a space before it. Empty if the budget is fixed."""
+    assumption = whole.budget.assumption if whole.budget else ""
+    return f" That assumes {assumption}." if assumption else ""
+
+
+def relief(layout: Layout, whole: HostListing) -> str:
+    """How to make every skill fit."""
+    if not (whole.budget and whole.is_over_budget):
+        return "Turn some skills off."
+    takers = [
+        f"{origin_of(layout, entry)} ({size:,})" for entry, size in whole.fillers[:_NAMED_FILLERS]
+    ]
+    how = "Turn off or shorten" if whole.listing.descriptions else "Turn off"
+    cure = f"{how} skills to free {whole.wanted - whole.budget.characters:,} characters"
+    if whole.budget.enlarge and (enlarge := whole.budget.enlarge(whole.wanted)):
+        cure += f", or {enlarge}"
+    return f"{cure}. Most room goes to {listed(takers)}."
+
+
+def origin_of(layout: Layout, entry: Entry) -> str:
+    if entry.plugin:
+        return f"the plugin {code(entry.plugin)}"
+    return code(layout.show(entry.location.root.path), 200) if entry.location else "its own skills"
+
+
+def losses(whole: HostListing) -> str:
+    """How many of the user's skills starve and why, as a sentence. Empty if none does."""
+    counts = Counter(line.sees for line in whole.lines if line.is_starved and line.entry.location)
+    parts = [_LOSSES[sees].format(counted(counts[sees], "skill")) for sees in Sees if counts[sees]]
+    agent = whole.view.host.cited
+    return f"{agent} shows its model {listed(parts)}: {shortage(whole)}." if parts else ""
+
+
+def names_only(whole: HostListing) -> str:
+    how = whole.listing.how_to_describe
+    cure = f" To have descriptions listed, {how}." if how else ""
+    return (
+        f"{whole.view.host.cited} lists no descriptions, so its model has to pick a skill by "
+        f"its name.{cure}"
+    )
+
+
+def notes(layout: Layout, whole: HostListing) -> Iterator[str]:
+    """What a reader of the whole listing has to know about it."""
+    if withheld := whole.view.setup.withheld:
+        yield f"{withheld.reason} {withheld.cure}"
+        return
+    if not whole.listing.descriptions:
+        yield names_only(whole)
+    if whole.budget and whole.budget.assumption:
+        yield f"The budget assumes {whole.budget.assumption}."
+    if lost := losses(whole):
+        yield f"{lost} {relief(layout, whole)}"
+        if whole.usage.unreadable:
+            record = code(layout.show(whole.usage.unreadable), 200)
+            yield f"{record} could not be read, so no skill counts as used."
