@@ -14,6 +14,7 @@ from skillsight.workspace.repository import repository_top
 from skillsight.workspace.scan import RootScan
 from skillsight.workspace.skill_files import SkillReader
 from skillsight.workspace.survey import Survey
+from skillsight.workspace.usage import UsageReader
 from skillsight.workspace.walk import ROOT_ENDINGS, Found, Turnover, Walker
 from skillsight_model.machine import is_within
 from skillsight_model.skills.skill import Skill, assemble
@@ -36,6 +37,7 @@ class Workspace:
         self._folders = [folder.resolve() for folder in folders]
         self._reader = SkillReader()
         self._files = DiskFiles(())
+        self._usage = UsageReader()
         self._rooted: list[RootScan] = []
         self._surveys: dict[tuple[str, str | None], Survey] = {}
         self._named_projects: set[str] = set()
@@ -133,7 +135,8 @@ class Workspace:
             changes = Changes(changed, reread) if changed is not None and self._is_whole else None
             self._is_whole = False
             self._reader.forget(changed if changed and reread else ())
-            self._snapshot = snapshot = self._next_snapshot(changes)
+            snapshot = self._next_snapshot(changes)
+            self._snapshot = snapshot = snapshot.with_usage(self._usage.read(snapshot.layout))
             self._is_whole = True
             self.on_refresh()
             return snapshot
@@ -141,7 +144,7 @@ class Workspace:
     def interests(self, also: Iterable[str] = ()) -> Interests:
         """What the snapshot rests on, and these paths."""
         with self._lock:
-            asked = (*self._files.asked, *self._reader.manifests.asked, *also)
+            asked = (*self._files.asked, *self._reader.manifests.asked, *self._usage.paths, *also)
             return gather(asked, self._files.listed, self._rooted, list(self._surveys.values()))
 
     def _next_snapshot(self, changes: Changes | None) -> Snapshot:
