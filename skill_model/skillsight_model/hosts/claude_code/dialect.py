@@ -56,7 +56,7 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
         off,
         user_invocable=invocable and " " not in name,
         listed_as=f"{description} - {when}" if when else None,
-        second_name="" if is_command else _second_name(scan, values, name),
+        second_name="" if is_command and not scan.namespace else _second_name(scan, values, name),
     )
 
 

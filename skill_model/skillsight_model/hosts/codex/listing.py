@@ -37,7 +37,7 @@ _OTHER_WINDOWS = {
 _LONGEST_WINDOW = 872_000
 _STRETCHING = re.compile(r"gpt-(?:6|5\.6|daybreak-blue)")
 """The models whose window `model_context_window` can raise."""
-_FREE_HEADING_BYTES = 212
+_FREE_HEADING_BYTES = 142
 """The table of roots is paid for only where it outgrows the words that it saves elsewhere."""
 _BUILTINS = (
     built_in("imagegen", 570),
@@ -127,8 +127,8 @@ class _Arrangement(NamedTuple):
             root = roots[at.root.path if at else self.system_root]
             shortened.append(entry._replace(also=aliases[root] + _posix(path)[len(root) :]))
         shortened.sort(key=lambda entry: (_scope(entry), entry.name, entry.also))
-        paid_tokens = max(0, len(heading.encode(errors="replace")) - _FREE_HEADING_BYTES) // 4
-        return Draft(shortened, heading, paid_tokens * _TOKEN_BYTES)
+        paid = _whole_tokens(max(0, _bytes(heading) - _FREE_HEADING_BYTES))
+        return Draft(shortened, heading, paid)
 
     def _roots(self, entries: Sequence[Entry]) -> dict[str, str]:
         """For each root, in the order of the aliases, the folder that its alias stands for."""
