@@ -4,14 +4,16 @@ import argparse
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 from skillsight_model.hosts import HOSTS
-from tests.conformance import records
+from tests.conformance import listings, records
 from tests.conformance.answers import answer
 from tests.conformance.generate import FILES_PER_SEED, generated_cases
 from tests.conformance.judging import surprises
 from tests.conformance.oracle import DRIVERS, PINNED, OracleError, installed_version
+from tests.conformance.piles import generated_pile, published_pile
 from tests.conformance.published import published_cases
 from tests.conformance.worlds import FURNISHERS, generated_world
 from tests.support.world import REPOSITORY
@@ -26,14 +28,16 @@ def parse_options():
     add("--recorded", action="store_true", help="try the recorded cases")
     add("--seeds", type=int, nargs="+", default=[], help=f"try {FILES_PER_SEED} files for each")
     add("--worlds", type=int, nargs=2, metavar=("FIRST", "LAST"), help="try a world for each seed")
+    add("--piles", type=int, nargs=2, metavar=("FIRST", "LAST"), help="try a pile for each seed")
+    add("--piles-from", type=Path, metavar="FOLDER", help="draw the piles from these skills")
     add("--skills", type=Path, nargs="+", default=[], help="try each SKILL.md in these folders")
     add("--newest", action="store_true", help="take the newest releases, not the modelled ones")
     add("--afresh", action="store_true", help="ask again, although an answer is cached")
     add("--collect", action="store_true", help="only cache the answers, and show none")
     add("--record", action="store_true", help="record the verdicts that are missing or outdated")
     options = parser.parse_args()
-    if not (options.recorded or options.seeds or options.worlds or options.skills):
-        options.recorded, options.seeds = True, [0]
+    if not (options.recorded or options.seeds or options.worlds or options.piles or options.skills):
+        options.recorded, options.seeds, options.piles = True, [0], [1, 3]
     options.installation = NEWEST if options.newest else PINNED
     return options
 
@@ -71,6 +75,7 @@ def record(agent, options):
         for case in records.cases_for(agent)
     }
     records.save_verdicts(agent, version, verdicts)
+    listings.record(agent, lambda case: observe(case, agent, options))
     print(f"{agent} {version}: {len(verdicts.keys() - known.keys())} verdicts recorded")
 
 
@@ -110,6 +115,23 @@ def compare(agent, options):
     return not wrong
 
 
+def compare_piles(agent, options):
+    """Print where Skillsight is wrong about what the model is shown. True if it is nowhere."""
+    first, last = options.piles
+    seen, wrong = Counter(), 0
+    for seed in range(first, last + 1):
+        folder = options.piles_from
+        case = published_pile(folder, seed, agent) if folder else generated_pile(seed, agent)
+        skills = observe(case, agent, options)
+        seen.update(listings.observed_sees(skill, agent) for skill in skills)
+        if not options.collect:
+            wrong += report("surprise", case, agent, listings.surprises(case, agent, skills))
+    if not options.collect:
+        kinds = ", ".join(f"{count} {sees}" for sees, count in seen.most_common())
+        print(f"{agent}: {seen.total()} skills in piles ({kinds}), {wrong} surprises", flush=True)
+    return not wrong
+
+
 def main():
     options = parse_options()
     install(options)
@@ -119,7 +141,10 @@ def main():
             if options.record:
                 record(agent, options)
             else:
-                agreed &= compare(agent, options)
+                if options.recorded or options.seeds or options.worlds or options.skills:
+                    agreed &= compare(agent, options)
+                if options.piles and agent in HOSTS:
+                    agreed &= compare_piles(agent, options)
         except OracleError as error:
             print(error, file=sys.stderr)
             agreed = False

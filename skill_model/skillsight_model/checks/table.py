@@ -14,7 +14,7 @@ from skillsight_model.checks import (
 )
 from skillsight_model.faults import fences, files, syntax
 from skillsight_model.faults import fields as field_faults
-from skillsight_model.hosts import HOSTS, plugins
+from skillsight_model.hosts import RESIDENT_HOSTS, plugins
 from skillsight_model.hosts.parsers import settings_files
 from skillsight_model.rules import AnyRule
 from skillsight_model.workflows import rules as workflows
@@ -104,7 +104,7 @@ _GROUPS: tuple[tuple[AnyRule, ...], ...] = (
     CALL_RULES,
     ADAPTER_RULES,
     _RAISED_BY_READERS,
-    *(host.rules for host in HOSTS.values()),
+    *(host.rules for host in RESIDENT_HOSTS),
 )
 
 RULES: dict[str, AnyRule] = {rule.code: rule for group in _GROUPS for rule in group}

@@ -1,0 +1,15 @@
+import pytest
+
+from tests.conformance import listings
+from tests.conformance.cases import built
+from tests.conformance.piles import generated_pile
+
+
+@pytest.mark.parametrize(
+    ("agent", "seed"),
+    [(agent, seed) for agent, seeds in listings.RECORDED_SEEDS.items() for seed in seeds],
+)
+def test_model_sees_agrees_with_the_recorded_listing(agent, seed):
+    with built(generated_pile(seed, agent), agent) as scene:
+        ours = listings.letters(listings.expected(scene, agent))
+    assert ours == listings.recorded()[agent][str(seed)]
