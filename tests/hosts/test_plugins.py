@@ -157,7 +157,7 @@ def test_show_loads_a_plugins_skill_by_each_of_its_names(world):
     install(world, commands={"hello": {"content": "Greet $ARGUMENTS."}})
     world.skill(f"{CACHE}/skills/tidy", body="Run ${CLAUDE_PLUGIN_ROOT}/tidy.sh on $0.")
     for name in ("kit:tidy", "/kit:tidy", "tidy", "config:plugin@kit@shop/skills:tidy"):
-        assert "tidy.sh on a.csv." in world.run("show", name, "a.csv").out
+        assert f"Run {world.path(CACHE)}/tidy.sh on a.csv." in world.run("show", name, "a.csv").out
     assert "Greet Li." in world.run("show", "kit:hello", "Li").out
     world.skill(".claude/skills/tidy", body="Mine.")
     assert "Mine." in world.run("show", "tidy").out

@@ -15,8 +15,14 @@ _OUR_TAG = re.compile(
 
 
 def call_of(skill: Skill, arguments: str, name: str | None = None) -> Call:
+    plugin_folders = (location.root.plugin_folder for location in skill.locations)
     return Call(
-        name or skill.name, skill.document, skill.file.folder, skill.path, arguments.strip()
+        name or skill.name,
+        skill.document,
+        skill.file.folder,
+        skill.path,
+        arguments.strip(),
+        next(filter(None, plugin_folders), ""),
     )
 
 

@@ -16,6 +16,7 @@ class Call(NamedTuple):
     folder: str
     path: str
     arguments: str = ""
+    plugin_folder: str = ""
 
     @property
     def body(self) -> str:
@@ -64,5 +65,7 @@ def from_zero(call: Call) -> str:
         return call.arguments if position < 0 else "".join(given[position : position + 1])
 
     body = call.body.replace("${CLAUDE_SKILL_DIR}", call.folder)
+    if call.plugin_folder:
+        body = body.replace("${CLAUDE_PLUGIN_ROOT}", call.plugin_folder)
     filled = re.sub(pattern, fill, body)
     return filled if used else appended(call, filled)

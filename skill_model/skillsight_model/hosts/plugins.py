@@ -63,4 +63,6 @@ def plugin_root(
     plugin_id: str, plugin_folder: PurePath, path: PurePath, kind: RootKind = RootKind.SKILLS
 ) -> Root:
     root_id = f"plugin@{plugin_id}/{relative(path, plugin_folder)}"
-    return Root(str(path), Level.CONFIG, root_id, kind, listed=False)
+    return Root(
+        str(path), Level.CONFIG, root_id, kind, listed=False, plugin_folder=str(plugin_folder)
+    )

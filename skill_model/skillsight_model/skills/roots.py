@@ -56,6 +56,8 @@ class Root(NamedTuple):
     """Set if the root is just this command."""
     spare: bool = False
     """Whether it holds other versions of skills, which are worth showing only where they differ."""
+    plugin_folder: str = ""
+    """The folder of the plugin that brings this root."""
     loose_markdown: bool = False
     """Whether some agent takes any Markdown file in its subfolders for a skill."""
 
