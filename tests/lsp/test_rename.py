@@ -70,7 +70,7 @@ async def test_the_command_line_may_do_what_an_editor_was_only_offered(world, ed
 async def test_doubtful_mentions_are_shown_and_not_edited(world, editor):
     apply_workspace_edit(world, editor, await propose(world, editor, archive=PROJECT + DOUBT))
     (page,) = await editor.until(lambda: editor.client.shown_documents)
-    assert "CLAUDE.md:5 `Or invoke the deploy skill.`" in Path(to_path(page.uri)).read_text()
+    assert "CLAUDE.md:5: Or invoke the deploy skill." in Path(to_path(page.uri)).read_text()
     assert disk(world) == expected_disk(after(PROJECT + DOUBT))
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.renaming.scene import DOUBT, PROJECT, after, before, disk, expected_disk
+from tests.support.servers import configure
 from tests.support.world import skill_text
 
 
@@ -10,7 +11,7 @@ def test_nothing_changes_until_the_user_agrees(world):
     world.unpack(before(PROJECT + DOUBT))
     shown = world.run("rename", "deploy", "ship", "--dry-run").out
     assert "+.agents/skills/ship/.env" in shown
-    assert "CLAUDE.md:5 `Or invoke the deploy skill.`" in shown
+    assert "CLAUDE.md:5: Or invoke the deploy skill." in shown
     assert world.json("rename", "deploy", "ship")["error"]["code"] == "needs-confirmation"
     assert disk(world) == expected_disk(before(PROJECT + DOUBT))
 
@@ -60,7 +61,7 @@ def test_installed_skills_are_neither_renamed_nor_edited(world, scope):
     error = world.json("rename", "pdf", "paper", "--yes")["error"]
     assert "an update would bring it back" in error["message"]
     (mention,) = world.json("rename", "deploy", "ship", "--yes")["mentions"]
-    assert mention["reason"] == "the file belongs to an installed skill"
+    assert mention["reason"].endswith("the file belongs to an installed skill")
     (installed,) = world.json("outdated", *scope)["skills"]
     assert (installed["name"], installed["modified"]) == ("pdf", False)
 
@@ -90,3 +91,35 @@ def test_of_two_skills_in_no_root_the_user_picks_one_by_its_key(world):
     assert world.json("rename", key, "ship", "--yes")["done"]
     assert world.read("one/skills/ship/SKILL.md") == skill_text("ship", body="See /ship.")
     assert world.read("two/skills/deploy/SKILL.md") == skill_text("deploy", body="See /deploy.")
+
+
+def test_run_from_the_home_it_leaves_the_rest_of_the_home_unread(world):
+    world.skill("~/.claude/skills/deploy")
+    others = ("~/.claude/history.jsonl", "~/.claude/projects/a/log.md", "~/src/a/README.md")
+    for name in (*others, "~/.claude/CLAUDE.md"):
+        world.write(name, "Run /deploy in ~/.claude/skills/deploy.")
+    assert world.json("rename", "deploy", "ship", "--yes", cwd="~/")["mentions"] == []
+    assert world.read("~/.claude/CLAUDE.md") == "Run /ship in ~/.claude/skills/ship."
+    assert not any("ship" in world.read(name) for name in others)
+
+
+def test_a_root_that_leads_out_of_the_project_needs_trust(world):
+    world.skill("~/elsewhere/deploy")
+    world.link(".claude/skills", "~/elsewhere")
+    assert world.json("rename", "deploy", "ship", "--yes")["error"]["code"] == "needs-trust"
+    world.run("trust")
+    assert world.json("rename", "deploy", "ship", "--yes")["done"]
+    assert world.states() == {"project:claude:ship": "active"}
+
+
+def test_it_warns_of_a_job_that_knows_the_old_name(world, model):
+    configure(world, model)
+    world.skill(".claude/skills/deploy")
+    slot = "{key: when, label: When, type: schedule_time, required: true}"
+    world.write(
+        ".claude/skills/deploy/service.yaml", f"runnerType: scheduled\nslotSchema: [{slot}]"
+    )
+    world.run("trust")
+    job = world.json("run", "deploy", "when=every 7d")["jobId"]
+    (warning,) = world.json("rename", "deploy", "ship", "--yes")["warnings"]
+    assert f"The job {job} runs it by its old name" in warning

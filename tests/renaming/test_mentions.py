@@ -61,6 +61,7 @@ name: «deploy»
 description: Ships it.
 ---
 Run ${CLAUDE_PLUGIN_ROOT}/skills/«deploy»/go.sh, or call /ops:«deploy».
+Use `ops:«deploy»`, not `npm run ops:deploy` or devops:deploy.
 === plugins/ops/.claude-plugin/plugin.json
 {"name": "ops", "skills": ["./skills/«deploy»"]}
 === .claude-plugin/marketplace.json
@@ -121,8 +122,13 @@ Finally $«deploy».
 deploy=1
 ```
 Now $deploy is one.
+""",
+    "a route in the project's code": DEPLOY
+    + """Afterwards, /«deploy» again.
 === app.py
 route("/deploy")
+=== CHANGELOG.md
+`/deploy` no longer leaks a token. The /«deploy» skill is new: use /«deploy», or $«deploy».
 """,
     "other folders": DEPLOY
     + """=== .claude/skills/deploy.old/notes.txt

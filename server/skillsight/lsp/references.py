@@ -56,6 +56,6 @@ def _documents_naming(
             continue
         seen.add(real)
         known = snapshot.skills.get(real)
-        saved = known.document if known else read_guarded(path, snapshot.layout.projects)
+        saved = known.document if known else read_guarded(path, snapshot.layout.guarded)
         if isinstance(saved, Document) and any(word in saved.text for word in words):
             yield to_uri(path), Document(saved.text.removeprefix(BOM))

@@ -4,11 +4,10 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePath
 
-from pathspec import GitIgnoreSpec
-
-from skillsight.workspace.disk import read_guarded
+from skillsight.workspace.gitignore import Patterns
+from skillsight.workspace.ignore import IGNORE_FILE
+from skillsight.workspace.repository import Repository, repository_top
 from skillsight_model.renaming.target import Target
-from skillsight_model.skills.document import Document
 from skillsight_model.text import BOM
 
 
@@ -17,36 +16,29 @@ class GitIgnores:
 
     def __init__(self, target: Target, rewritten: Mapping[str, str]) -> None:
         """`rewritten` holds the texts to take in place of those on disk."""
-        self._target, self._rewritten = target, rewritten
-        above = Path(target.folder).parents
-        top = next((folder for folder in above if (folder / ".git").exists()), None)
-        files = [
-            (folder, folder / ".gitignore")
-            for folder in above
-            if top and top in (folder, *folder.parents)
-        ]
-        if top:
-            users = Path(target.layout.machine.xdg_config(), "git", "ignore")
-            files += [(top, top / ".git/info/exclude"), (top, users)]
-        self._specs = [(base, self._read(str(file))) for base, file in files if file.is_file()]
-        """The strongest first."""
-
-    def _read(self, path: str) -> GitIgnoreSpec:
-        saved = read_guarded(path, self._target.layout.projects)
-        text = self._rewritten.get(path, saved.text if isinstance(saved, Document) else "")
-        return GitIgnoreSpec.from_lines(text.removeprefix(BOM).splitlines())
+        self._patterns: list[tuple[Path, Patterns]] = []
+        """Each with the folder that it counts from, the strongest first."""
+        if (top := repository_top(os.path.dirname(target.folder))) is None:
+            return
+        repository, users = Repository(top), target.layout.machine.xdg_config() / "git/ignore"
+        above = (folder for folder in Path(target.folder).parents if folder.is_relative_to(top))
+        files = [(folder, str(folder / IGNORE_FILE)) for folder in above]
+        files += [(Path(top), repository.exclude_file), (Path(top), str(users))]
+        for base, file in files:
+            text = rewritten.get(file) or repository.text(file)
+            self._patterns.append((base, Patterns(text.removeprefix(BOM))))
 
     def ignores(self, file: PurePath) -> bool:
         """Git does not look into an ignored folder, so no pattern brings back a file in one."""
-        return self._matches(file, "") or any(self._matches(above, "/") for above in file.parents)
+        return self._matches(file, False) or any(self._matches(up, True) for up in file.parents)
 
-    def _matches(self, path: PurePath, ending: str) -> bool:
-        for base, spec in self._specs:
-            if base in path.parents:
-                matched = spec.check_file(path.relative_to(base).as_posix() + ending).include
-                if matched is not None:
-                    return matched
-        return False
+    def _matches(self, path: PurePath, is_folder: bool) -> bool:
+        answers = (
+            patterns.ignores(path.relative_to(base).as_posix(), is_folder)
+            for base, patterns in self._patterns
+            if base in path.parents
+        )
+        return next((answer for answer in answers if answer is not None), False)
 
 
 def changes_in_ignoring(

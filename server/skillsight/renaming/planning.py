@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from skillsight.changes.plans import Plan, plan_change
+from skillsight.changes.plans import Plan, plan_change, require_writable
 from skillsight.changes.steps import Link, Move, Remove, Step, Write
 from skillsight.renaming.ignored import changes_in_ignoring
 from skillsight.renaming.links import Relink, relinks
@@ -17,6 +17,7 @@ from skillsight.workspace.markdown_files import SUFFIXES
 from skillsight_model.editing.naming import why_not_named
 from skillsight_model.hosts.manifests import plugin_name
 from skillsight_model.machine import is_within
+from skillsight_model.renaming.calls import spells_route
 from skillsight_model.renaming.mentions import Mention, rewriting
 from skillsight_model.renaming.refusals import restriction_that_would_lapse, why_not_movable
 from skillsight_model.renaming.target import Certainty, Judgement, Target
@@ -63,6 +64,8 @@ class Renaming:
         self._require_allowed()
 
         texts, links, self.unread = search(self.target)
+        sources = (text for path, text in texts.items() if not _is_markdown(path))
+        self.target.has_route = any(spells_route(self.target, source.text) for source in sources)
         for path, document in sorted(texts.items()):
             self._take_in(path, document)
         self.left.sort(key=lambda left: -left.mention.judgement.certainty)
@@ -87,8 +90,7 @@ class Renaming:
         return Rewrite(document, edits) if edits else None
 
     def _take_in(self, path: str, document: Document) -> None:
-        is_markdown = path.lower().endswith(SUFFIXES)
-        edits, left = rewriting(self.target, self.new_name, path, document, is_markdown)
+        edits, left = rewriting(self.target, self.new_name, path, document, _is_markdown(path))
         if reason := self._why_kept(path, document) if edits else None:
             left += (Mention(edit.span, Judgement(Certainty.CERTAIN, reason)) for edit in edits)
         elif edits:
@@ -100,19 +102,18 @@ class Renaming:
 
     def _why_kept(self, path: str, document: Document) -> str | None:
         """Why a file is not edited, even where it certainly means the skill."""
-        layout = self.target.layout
-        if layout.in_project(self.folder) and not layout.in_project(path):
-            return "the file is outside the project"
+        if self.target.is_projects and not self.target.in_project(path):
+            return "not changed, since the file is outside the project"
         if _holds_secrets(path):
-            return "the file may hold secrets"
+            return "not changed, since the file may hold secrets"
         if os.path.basename(path) in LOCK_NAMES:
-            return "the file is a lock"
+            return "not changed, since the file is a lock"
         if not document.utf8:
-            return "the file is not UTF-8"
+            return "not changed, since the file is not UTF-8"
         skills = self.target.snapshot.skills
         holders = (skills.get(str(folder / SKILL_FILE)) for folder in Path(path).parents)
         if any(holder and self._locks.owner(holder) for holder in holders):
-            return "the file belongs to an installed skill"
+            return "not changed, since the file belongs to an installed skill"
         return None
 
     def _require_allowed(self) -> None:
@@ -172,6 +173,7 @@ def require_renamable(snapshot: Snapshot, skill: Skill) -> None:
     """Refuse a skill that cannot be given any other name."""
     if reason := why_not_movable(snapshot, skill):
         raise refusal(skill, reason, "Rename it by hand.")
+    require_writable(snapshot.layout, skill.path, skill.file.real)
     if lock := Locks(snapshot.layout).owner(skill):
         shown = code(snapshot.layout.show(str(lock)), 200)
         reason = f"It was installed, and an update would bring it back under the name in {shown}."
@@ -181,6 +183,10 @@ def require_renamable(snapshot: Snapshot, skill: Skill) -> None:
 def refusal(skill: Skill, reason: str, hint: str) -> SkillsightError:
     message = f"{code(skill.name)} cannot be renamed. {reason}"
     return SkillsightError(ErrorCode.CONFLICT, message, hint)
+
+
+def _is_markdown(path: str) -> bool:
+    return path.lower().endswith(SUFFIXES)
 
 
 def _holds_secrets(path: str) -> bool:

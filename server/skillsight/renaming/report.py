@@ -29,7 +29,7 @@ def warnings_of(renaming: Renaming) -> Iterator[str]:
         yield f"Under the new name, git ignores {named(paths)}."
     if renaming.unread:
         yield f"Not searched, for being too large or unreadable: {named(renaming.unread)}."
-    if not layout.in_project(renaming.folder):
+    if not target.is_projects:
         yield "Your other projects may use this skill too, and were not searched."
 
 
@@ -41,7 +41,7 @@ def position_of(left: Left) -> tuple[int, int]:
 
 def notes_of(renaming: Renaming, warnings: list[str], whole: bool = False) -> str:
     """The lines under a rename's steps. Unless `whole`, a long list ends with a count."""
-    quoted: list[str] = []
+    surest: dict[tuple[str, int], str] = {}
     lines_by_file: defaultdict[str, dict[int, None]] = defaultdict(dict)
     for left in renaming.left:
         file = renaming.target.layout.show(renaming.path_afterwards(left.path))
@@ -50,8 +50,9 @@ def notes_of(renaming: Renaming, warnings: list[str], whole: bool = False) -> st
             lines_by_file[file][line] = None
         else:
             label = "warning" if certainty is Certainty.CERTAIN else "judge"
-            quoted.append(labelled(label, f"{file}:{line} {_quote(left)} is left: {reason}."))
-    quoted = list(dict.fromkeys(quoted))
+            text = f"{file}:{line}: {_quote(left)} ({reason})"
+            surest.setdefault((file, line), labelled(label, text))
+    quoted = list(surest.values())
     unlikely = [
         labelled("also in", f"{file}:{','.join(map(str, lines))}")
         for file, lines in lines_by_file.items()
@@ -67,6 +68,4 @@ def _quote(left: Left) -> str:
     line = line_at(text, span.start)
     start = max(line.start, span.start - _QUOTED_CHARACTERS)
     end = min(line.end, span.end + _QUOTED_CHARACTERS)
-    if not text[start:end].strip():
-        return "A mention"
-    return code("…" * (start > line.start) + text[start:end] + "…" * (end < line.end), 400)
+    return "…" * (start > line.start) + text[start:end] + "…" * (end < line.end)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillsight.workspace import ignore
-from skillsight.workspace.disk import list_folder
+from skillsight.workspace.disk import list_folder, real_entry
 from skillsight.workspace.markdown_files import SUFFIXES
 from skillsight_model import limits
 from skillsight_model.renaming.settings import override_files
@@ -16,9 +16,10 @@ from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Level
 
 _SNIFFED_BYTES = 8000
+_USERS_LEVELS = (Level.HOME, Level.CONFIG)
 
 
-class Findings(NamedTuple):
+class SearchResult(NamedTuple):
     texts: dict[str, Document]
     """The text files that hold the old name, by real path."""
     links: list[str]
@@ -27,19 +28,19 @@ class Findings(NamedTuple):
     """The files and folders that could not be searched."""
 
 
-def search(target: Target) -> Findings:
-    findings = Findings({}, [], [])
+def search(target: Target) -> SearchResult:
+    result = SearchResult({}, [], [])
     words = [word.lower().encode(errors="replace") for word in target.words]
-    for path in dict.fromkeys(_candidates(target, findings.unread)):
+    for path in dict.fromkeys(_candidates(target, result.unread)):
         if os.path.islink(path):
-            findings.links.append(path)
+            result.links.append(path)
         elif os.path.isfile(path):
             data = _text_bytes(path)
             if data is None:
-                findings.unread.append(path)
+                result.unread.append(path)
             elif path == target.skill.file.real or any(map(data.lower().__contains__, words)):
-                findings.texts[path] = Document.decode(data)
-    return findings
+                result.texts[path] = Document.decode(data)
+    return result
 
 
 def _text_bytes(path: str) -> bytes | None:
@@ -54,32 +55,37 @@ def _text_bytes(path: str) -> bytes | None:
 
 
 def _candidates(target: Target, unread: list[str]) -> Iterator[str]:
-    layout, skill = target.layout, target.skill
-    everything = ignore.Ignores()
-    yield from _walk(target.folder, everything, unread, honours_git=False)
-    yield from (os.path.realpath(path) for path in override_files(target))
-    for top in dict.fromkeys(layout.projects):
-        yield from _walk(top, ignore.inherited_by(top), unread)
+    yield from _walk(target.folder, unread)
+    yield from map(os.path.realpath, override_files(target))
+    yield from _in_projects(target, unread)
+    yield from _at_home(target, unread)
+    for location in target.skill.locations:
+        yield real_entry(os.path.dirname(location.path))
+        yield real_entry(location.path)
+
+
+def _in_projects(target: Target, unread: list[str]) -> Iterator[str]:
+    for top in target.projects:
+        yield from _walk(top, unread, ignore.inherited_by(top))
+        yield from _entries(top)
         yield os.path.join(top, ".git", "info", "exclude")
-    # Git often ignores an agent's folder, its local settings and a `CLAUDE.local.md`.
-    for root in layout.roots:
-        real_root = os.path.realpath(root.path)
-        agents_folder = os.path.realpath(os.path.dirname(root.path))
-        if root.level is Level.PROJECT and root.row and layout.in_project(agents_folder):
-            yield from _entries(os.path.dirname(agents_folder))
-            if agents_folder not in layout.projects:
-                yield from _walk(agents_folder, everything, unread, honours_git=False)
-        elif root.listed and root.level in (Level.HOME, Level.CONFIG):
-            yield from _entries(real_root)
-            yield from _settings_at_home(target, agents_folder) if root.row else ()
-    if not layout.in_project(target.folder):
-        for other in target.snapshot.skills.values():
-            if other.listed and other.location.root.level in (Level.HOME, Level.CONFIG):
-                yield from _walk(os.path.dirname(other.file.real), everything, unread)
-    for location in skill.locations:
-        folder = os.path.dirname(location.path)
-        yield os.path.join(os.path.realpath(os.path.dirname(folder)), os.path.basename(folder))
-        yield os.path.join(os.path.realpath(folder), location.file_name)
+    # Git often ignores an agent's folder, its local settings, and a `CLAUDE.local.md` beside it.
+    roots = (root for root in target.layout.roots if root.level is Level.PROJECT and root.row)
+    for folder in {os.path.realpath(os.path.dirname(root.path)) for root in roots}:
+        if target.in_project(os.path.dirname(folder)):
+            yield from _walk(folder, unread)
+            yield from _entries(os.path.dirname(folder))
+
+
+def _at_home(target: Target, unread: list[str]) -> Iterator[str]:
+    """For a project's skill, only the links to it and the settings that name it matter here."""
+    for root in target.layout.roots:
+        if root.listed and root.level in _USERS_LEVELS:
+            yield from _entries(os.path.realpath(root.path))
+            yield from _settings_at_home(target, os.path.dirname(root.path)) if root.row else ()
+    for other in () if target.is_projects else target.snapshot.skills.values():
+        if other.listed and other.location.root.level in _USERS_LEVELS:
+            yield from _walk(os.path.dirname(other.file.real), unread)
 
 
 def _settings_at_home(target: Target, folder: str) -> Iterator[str]:
@@ -88,7 +94,7 @@ def _settings_at_home(target: Target, folder: str) -> Iterator[str]:
     patterns = {
         file for host in hosts for setting in host.naming.settings for file in setting.files
     }
-    if not target.layout.in_project(target.folder):
+    if not target.is_projects:
         patterns |= {f"{below}*{suffix}" for below in ("", "commands/**/") for suffix in SUFFIXES}
     for pattern in sorted(patterns):
         yield from (os.path.realpath(path) for path in Path(folder).glob(pattern))
@@ -99,11 +105,9 @@ def _entries(folder: str) -> Iterator[str]:
         yield from (entry.path for entry in list_folder(folder).values())
 
 
-def _walk(
-    top: str, ignores: ignore.Ignores, unread: list[str], honours_git: bool = True
-) -> Iterator[str]:
+def _walk(top: str, unread: list[str], of_git: ignore.Ignores | None = None) -> Iterator[str]:
     """Yield the files and links below a folder, but not those of dependencies or other clones."""
-    pending, visited = [(top, ignores)], 0
+    pending, visited = [(top, of_git or ignore.Ignores())], 0
     while pending:
         folder, ignores = pending.pop()
         if visited > limits.ROOT_ENTRIES:
@@ -117,7 +121,7 @@ def _walk(
         visited += len(entries)
         if ".git" in entries and folder != top:
             continue
-        if honours_git and ignore.IGNORE_FILE in entries:
+        if of_git and ignore.IGNORE_FILE in entries:
             ignores = ignores.with_file_in(folder)
         for name, entry in entries.items():
             if entry.is_dir(follow_symlinks=False):

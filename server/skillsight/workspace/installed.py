@@ -63,7 +63,7 @@ class Locks:
         return self._locks[path]
 
     def _parse(self, path: Path, base: Path, is_global: bool) -> Lock:
-        document = read_guarded(str(path), self._layout.projects)
+        document = read_guarded(str(path), self._layout.guarded)
         try:
             if not isinstance(document, Document):
                 raise RefusedError("It cannot be read.")

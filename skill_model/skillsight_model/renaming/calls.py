@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from skillsight_model.editing.cursor import references
 from skillsight_model.renaming.target import CERTAIN, Judgement, Target, doubtful, unlikely
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.text import LINE_BREAK, Span, line_at
 
 _LOOK_BACK = 4000
 _METHOD_BEFORE = re.compile(r"\b(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)[\s|`*_:]*\Z")
 _CALL_BEFORE = re.compile(r"(?i)\b(?:run|invoke|type|skill|command)s?[\s`*_:]*\Z")
+_USE_BEFORE = re.compile(r"(?i)\buse[ `*_]*\Z")
 _CALL_AFTER = re.compile(r"(?i)[\s`*_]*(?:skill|(?:slash[ -])?command)\b")
 _OTHER_THING = {
     "/": re.compile(
@@ -32,9 +34,36 @@ def judge_calls(target: Target, path: str, document: Document) -> Iterator[tuple
         if word in keys or (target.plugin and word == f"{target.plugin}:{skill.name}"):
             yield span, CERTAIN
         elif word == skill.name:
-            yield span, _sign_of_another_thing(document, span) or target.judge_name_in(path)
+            sign = _sign_of_another_thing(document, span)
+            yield (
+                span,
+                sign or _doubt_for_route(target, path, text, span) or target.judge_name_in(path),
+            )
         elif word == target.folder_name and not follows_method(text, span):
             yield span, doubtful("it is the folder's name, and not the skill's")
+
+
+def spells_route(target: Target, source: str) -> bool:
+    """Whether source code has the skill's name as a route, in quotes or after a port."""
+    return bool(re.search(rf"""["'`\d}}]/{re.escape(target.skill.name)}["'`?]""", source))
+
+
+def _doubt_for_route(target: Target, path: str, text: str, name: Span) -> Judgement | None:
+    """Where the name is a route too, text outside skills needs some sign of being a call."""
+    if not target.has_route or text[name.start - 1] != "/" or _is_named_a_call(text, name):
+        return None
+    folders = target.layout.machine.path(path).parents
+    in_skill = any(str(folder / SKILL_FILE) in target.snapshot.skills for folder in folders)
+    if in_skill or _USE_BEFORE.search(text, max(0, name.start - 40), name.start - 1):
+        return None
+    return doubtful("the project also has a route of this name")
+
+
+def _is_named_a_call(text: str, name: Span) -> bool:
+    """Whether it stands as in "run /name" or "the /name skill"."""
+    line = line_at(text, name.start)
+    verb = _CALL_BEFORE.search(text, max(line.start, name.start - 40), name.start - 1)
+    return bool(verb or _CALL_AFTER.match(text, name.end, line.end))
 
 
 def follows_method(text: str, name: Span) -> bool:
@@ -51,9 +80,7 @@ def _sign_of_another_thing(document: Document, name: Span) -> Judgement | None:
     above = LINE_BREAK.split(text[max(0, line.start - _LOOK_BACK) : line.start])[:-1]
     if _is_indented_code(above, line.of(text)):
         return doubtful("it stands in code")
-    if _CALL_BEFORE.search(text, max(line.start, name.start - 40), name.start - 1):
-        return None
-    if _CALL_AFTER.match(text, name.end, line.end):
+    if _is_named_a_call(text, name):
         return None
     around = Span(max(line.start, name.start - _LOOK_BACK), min(line.end, name.end + _LOOK_BACK))
     context = [around.of(text), *_titles_over(above, line.of(text))]

@@ -56,6 +56,7 @@ def rewriting(
         judgement = (
             by_end.get(span.end)
             or (CERTAIN if _ends_key(target, text, span) else None)
+            or (CERTAIN if is_markdown and _follows_plugin(target, text, span) else None)
             or (judge_path(target, path, document, span) if is_folder else None)
             or _judge_word(text, span)
         )
@@ -76,7 +77,17 @@ def _occurrences(target: Target, text: str) -> list[Span]:
 def _ends_key(target: Target, text: str, span: Span) -> bool:
     """Whether it ends a key such as `project:claude:deploy`, which names no other skill."""
     keys = tuple(location.key for location in target.skill.locations)
-    return text.endswith(keys, 0, span.end) and not re.match(r"/|\.\w", text[span.end :][:2])
+    return text.endswith(keys, 0, span.end) and not re.match(
+        r"/|\.\w", text[span.end : span.end + 2]
+    )
+
+
+def _follows_plugin(target: Target, text: str, span: Span) -> bool:
+    """Whether it stands as in `plugin:name`, and not as a script's name after `npm run`."""
+    if not target.plugin or re.match(r"[/.:]\w", text[span.end : span.end + 2]):
+        return False
+    prefix = re.compile(rf"(?<![\w@.:-])(?<!run ){re.escape(target.plugin)}:\Z")
+    return bool(prefix.search(text, max(0, span.start - len(target.plugin) - 1), span.start))
 
 
 def _judge_word(text: str, span: Span) -> Judgement:
@@ -89,6 +100,7 @@ def _judge_word(text: str, span: Span) -> Judgement:
         return doubtful("it may be a call")
     if re.search(r"(?i)skill(?!s?[/\\]|\.md)", before + after):
         return doubtful("the line speaks of a skill")
-    if _AS_IDENTIFIER.search(before) and after[:1] in ("", "`", '"', "'"):
+    is_set_off = _AS_IDENTIFIER.search(before) and after[:1] in ("", "`", '"', "'")
+    if is_set_off or "-" in span.of(text):
         return doubtful("it is written as a name")
     return unlikely("it may be an ordinary word")

@@ -121,9 +121,9 @@ def _anchored(target: Target, variable: str, above: list[PurePath]) -> list[Pure
     match next((table[variable] for table in tables if variable in table), None):
         case Anchor.HOME:
             return [target.layout.machine.home]
-        case Anchor.REPOSITORY if target.layout.in_project(str(above[0])):
+        case Anchor.REPOSITORY if target.in_project(str(above[0])):
             return above[-1:]
-        case Anchor.ABOVE_FILE if target.layout.in_project(str(above[0])):
+        case Anchor.ABOVE_FILE if target.in_project(str(above[0])):
             return above
         case Anchor.OWN_SKILL:
             return _own_skill_folder(target, above)

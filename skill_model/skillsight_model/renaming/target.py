@@ -56,6 +56,22 @@ class Target:
         self.folder_name = skill.file.real_folder_name
         self.words = {skill.name, self.folder_name}
         """Agents know a skill by its `name` or by its folder, and the two may differ."""
+        self.has_route = False
+        """Whether the project's code has a route of the same name, once that has been searched."""
+
+    @cached_property
+    def projects(self) -> list[str]:
+        """A command may be run from the home, which is no project and far too much to search."""
+        home = str(self.layout.machine.home)
+        return [top for top in dict.fromkeys(self.layout.projects) if not is_within(home, top)]
+
+    def in_project(self, path: str) -> bool:
+        return any(is_within(path, top) for top in self.projects)
+
+    @property
+    def is_projects(self) -> bool:
+        """Whether the skill is a project's, and not one of the user's for all projects."""
+        return self.in_project(self.folder)
 
     @cached_property
     def namesakes(self) -> list[Skill]:
