@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path, PurePath
 
-from skillsight.workspace.gitignore import Patterns
 from skillsight.workspace.ignore import IGNORE_FILE
 from skillsight.workspace.repository import Repository, repository_top
+from skillsight_model.gitignore import Patterns
 from skillsight_model.renaming.target import Target
 from skillsight_model.text import BOM
 

@@ -75,6 +75,8 @@ def follows_method(text: str, name: Span) -> bool:
 def _sign_of_another_thing(document: Document, name: Span) -> Judgement | None:
     text, line = document.text, line_at(document.text, name.start)
     sigil = text[name.start - 1]
+    if sigil not in _OTHER_THING:  # Only a skill is called with `/skill:`.
+        return None
     if follows_method(text, name) or re.match(r"\?\w+=", text[name.end : name.end + 40]):
         return unlikely("it is a route")
     above = LINE_BREAK.split(text[max(0, line.start - _LOOK_BACK) : line.start])[:-1]
