@@ -49,6 +49,7 @@ class LiveWorkspace:
         self._extra = {os.path.realpath(store_path())}  # Other processes change trust and jobs.
         self._trusted = _trusted_now()
         self._interests: Interests | None = None
+        self._settled: Snapshot | None = None
         self._warnings: set[str] = set()
         self._due = self._stopping = self._has_lost_events = False
         self._thread = threading.Thread(target=self._run, name="workspace", daemon=True)
@@ -119,7 +120,11 @@ class LiveWorkspace:
             self._workspace.refresh(unseen, reread=False)
             burst.newly_watched.update(filter(Changes(unseen).covers, self._extra))
             changes = Changes(())
-        self._on_settled(self._workspace.snapshot, burst.changed | burst.newly_watched)
+        snapshot, paths = self._workspace.snapshot, burst.changed | burst.newly_watched
+        # A running agent rewrites its record of use all the time, mostly for other reasons.
+        if snapshot is not self._settled or not paths or paths - self._workspace.usage_paths:
+            self._on_settled(snapshot, paths)
+            self._settled = snapshot
 
     def _renewed_interests(self) -> Interests:
         self._interests = self._workspace.interests(self._extra)

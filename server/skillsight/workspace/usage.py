@@ -22,13 +22,14 @@ class UsageReader:
 
     def read(self, layout: Layout) -> Mapping[str, Usage]:
         """By agent. Most changes to a record leave this equal, and so cost no new snapshot."""
-        usage, self.paths = {}, set()
+        usage, sought = {}, set()
         for view in layout.views[str(layout.folders[0])]:
             if record := view.host.usage:
                 paths = list(map(str, record.paths(layout.machine)))
-                self.paths.update(paths)
+                sought.update(paths)
                 if path := next(filter(os.path.exists, paths), None):
                     usage[view.host.id] = _dated(self._read(path, record))
+        self.paths = sought
         return usage
 
     def _read(self, path: str, record: UsageRecord) -> Usage:

@@ -57,6 +57,11 @@ class Workspace:
     def snapshot(self) -> Snapshot:
         return self._snapshot or self.refresh(())
 
+    @property
+    def usage_paths(self) -> set[str]:
+        """Where the agents count the use of skills."""
+        return self._usage.paths
+
     def set_folders(self, folders: Sequence[Path]) -> None:
         with self._lock:
             self._folders = [folder.resolve() for folder in folders]

@@ -52,15 +52,17 @@ class HostListing:
         self.view, self.listing, self.budget, self.usage = view, listing, budget, usage
         self._draft = draft
         allowed = list(map(listing.description_of, draft.entries))
-        self.wanted = draft.heading_size + sum(map(listing.size_of, draft.entries, allowed))
-        """The size at which no skill would starve."""
+        admitted = allowed[: listing.most_skills]
+        self.wanted = draft.heading_size + sum(map(listing.size_of, draft.entries, admitted))
+        """The budget that would be enough."""
         self.is_over_budget = budget is not None and self.wanted > budget.characters
-        self.lines = list(starmap(Shown, zip_longest(draft.entries, allowed, self._share(allowed))))
+        self.lines = list(
+            starmap(Shown, zip_longest(draft.entries, allowed, self._share(admitted)))
+        )
         """In the agent's order, with its own skills."""
 
-    def _share(self, allowed: list[str]) -> Sequence[str | None]:
+    def _share(self, admitted: list[str]) -> Sequence[str | None]:
         """What is left of each entry, up to the last that the agent considers."""
-        listing, admitted = self.listing, allowed[: self.listing.most_skills]
         if not (self.budget and self.is_over_budget):
             return admitted
         entries = [
@@ -68,7 +70,7 @@ class HostListing:
             for entry, text in zip(self._draft.entries, admitted, strict=False)
         ]
         room = self.budget.characters - self._draft.heading_size
-        return listing.share(listing, entries, room, self.usage)
+        return self.listing.share(self.listing, entries, room, self.usage)
 
     @property
     def size(self) -> int:
