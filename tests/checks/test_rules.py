@@ -115,7 +115,11 @@ CASES = {
     "price": body("It costs «hint accidental-argument|$5».00, see $B$6."),
     "escaped and braced": body("`echo \\$1 ${1}`"),
     "meant command": body("Status: !`git status`\n```\n!`git diff`\n```"),
-    "command by accident": body("Lines with `a «warning accidental-command|!`» or `b`."),
+    "no command in inline code": body("Avoid `if !` tests and `-a`, and `x` or `a !`b`."),
+    "command by accident": body("```\nif «warning accidental-command|!`»date` then\n```"),
+    "command in doubled backticks": body("Write `` «warning accidental-command|!`»date` ``."),
+    "command in a published skill": "=== skills/demo/SKILL.md\n---\nname: demo\ndescription: A.\n"
+    "---\nUse `panic«warning accidental-command|!`» or `todo`.\n",
     "command in OpenCode only": OPENCODE_IN_USE
     + body("Use `panic«warning accidental-command|!`» or `todo`."),
     "links": body(

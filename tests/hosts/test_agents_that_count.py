@@ -45,7 +45,7 @@ def extended_model(tmp_path_factory):
     shutil.copytree(REPOSITORY / "skill_model/skillsight_model", package)
     (package / "hosts/fussy.py").write_text(MODULE)
     table = (package / "hosts/__init__.py").read_text()
-    last = "    specification.ECOSYSTEM,\n"
+    last = "    *ON_DEMAND,\n"
     table = table.replace(last, f"{last}    fussy.ECOSYSTEM,\n")
     table = table.replace(
         "\nECOSYSTEMS", "\nfrom skillsight_model.hosts import fussy\nECOSYSTEMS", 1

@@ -129,7 +129,7 @@ def test_a_path_outside_the_workspace_is_judged_by_its_own_root(world, named):
     ] == [("missing-name", "hint")]
 
 
-def test_bitfun_reads_one_level_of_the_start_folder_and_its_settings(world):
+def test_bitfun_reads_the_start_folder_and_its_settings(world):
     for folder in (
         ".claude/skills/parent",
         "app/.agents/skills/a",
@@ -142,13 +142,37 @@ def test_bitfun_reads_one_level_of_the_start_folder_and_its_settings(world):
     assert world.states("--host", "bitfun", cwd="app") == {
         "project:claude:a": "active",
         "project:agents:a": "shadowed",
-        "project:codex:g/deep": "dropped",
+        "project:codex:g/deep": "active",
         "home:bitfun-data:own": "active",
     }
     disabled = '{"coding_shared": {"skills": {"disabled_project_skills": ["project::claude::a"]}}}'
     world.write("app/.bitfun/config/agent_profiles.json", disabled)
     states = world.states("--host", "bitfun", cwd="app")
     assert (states["project:claude:a"], states["project:agents:a"]) == ("disabled", "active")
+
+
+def test_bitfun_under_its_new_name(world):
+    for root in (".openbitfun", ".claude", "~/.local/share/openbitfun", "~/.codex"):
+        world.skill(f"{root}/skills/{'own' if '~' in root else 'shared'}")
+    world.skill(
+        ".claude/skills/lenient", fields="model: opus\n", body="!`date` ${CLAUDE_SKILL_DIR}"
+    )
+    world.skill(".claude/skills/forked", fields="context: fork\n")
+    world.skill(".openbitfun/skills/flagged", fields="user-invocable: maybe\n")
+    assert world.states("--host", "bitfun") == {
+        "project:openbitfun:shared": "active",
+        "project:claude:shared": "shadowed",
+        "project:claude:lenient": "active",
+        "project:claude:forked": "dropped",
+        "project:openbitfun:flagged": "dropped",
+        "home:openbitfun-data:own": "active",
+        "home:codex:own": "shadowed",
+    }
+    own_view = world.states()  # The new roots come last there.
+    assert own_view["project:claude:shared"] == own_view["home:codex:own"] == "active"
+    off = '{"Standard": {"skills": {"disabled_project_skills": ["project::openbitfun::shared"]}}}'
+    world.write(".openbitfun/config/agent_profiles.json", off)
+    assert world.states("--host", "bitfun")["project:openbitfun:shared"] == "disabled"
 
 
 def test_cursor_says_what_is_unknown(world):

@@ -19,6 +19,7 @@ from skillsight_model.findings import Finding
 from skillsight_model.rules import Severity
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Fix
+from skillsight_model.workspace.cures import link_is_harmless
 from skillsight_model.workspace.explain import home_for
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import standing
@@ -99,7 +100,7 @@ async def _actions_on_name(
         with suppress(SkillsightError):  # One that cannot be renamed is not offered.
             actions.append(await _rename_action(editor, skill, context))
     for view in views if skill.file.real in snapshot.skills else ():
-        if link_would_help(snapshot, view, skill):
+        if link_would_help(snapshot, view, skill) and link_is_harmless(snapshot, view, skill):
             root = snapshot.layout.show(home_for(snapshot.layout, view, skill))
             actions.append(
                 command_action(

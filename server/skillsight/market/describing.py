@@ -126,8 +126,9 @@ def entry_label(scope: Scope, entry: Entry | None) -> str:
 
 def _inline_commands(snapshot: Snapshot, skill: Skill) -> Iterator[str]:
     """These are scripts too, and run as soon as the skill is called."""
-    patterns = (view.host.inline_command for view in snapshot.views())
-    found = {each for x in patterns if x for each in x.findall(skill.document.text)}
+    text = skill.document.text
+    matches = (match for view in snapshot.views() for match in view.host.inline_commands(text))
+    found = {text[match.start(1) : match.end(1)] for match in matches}
     if found:
         shown = ", ".join(map(code, sorted(found)[:5])) + ", …" * (len(found) > 5)
         yield f"Its text has {counted(len(found), 'command')} that an agent may run: {shown}."

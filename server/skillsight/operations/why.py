@@ -12,12 +12,12 @@ from skillsight.uris import to_uri
 from skillsight_model.hosts import HOSTS
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, counted, listed
-from skillsight_model.workspace import explain, listing_words
+from skillsight_model.workspace import cures, explain, listing_words
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.listings import Sees, host_listing, model_sees
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import standing, traits
-from skillsight_model.workspace.verdicts import verdict
+from skillsight_model.workspace.verdicts import State, verdict
 from skillsight_protocol import skills as wire
 
 _LOADED = ("active", "contested")
@@ -47,6 +47,8 @@ def describe_copy(snapshot: Snapshot, skill: Skill, all_hosts: bool = False) -> 
     if skill.listed:
         own = standing(snapshot, skill)
         state, explanation = own.state.value, explain.explain_standing(snapshot.layout, skill, own)
+        if own.state is State.DROPPED:
+            explanation = cures.tried_repair(snapshot, skill, explanation)
     else:
         state, explanation = "unlisted", explain.explain_unlisted(skill)
     # An agent that is started here does not reach a package's own root.
@@ -76,19 +78,21 @@ def describe_copy(snapshot: Snapshot, skill: Skill, all_hosts: bool = False) -> 
 def _verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> wire.Verdict:
     host = host_to_wire(view.host)
     if not (judged := verdict(snapshot, view, skill)):
-        reason, cure = explain.explain_unseen(snapshot.layout, view, skill)
+        unseen = explain.explain_unseen(snapshot.layout, view, skill)
+        reason, cure = cures.tried(snapshot, view, skill, unseen)
         return wire.Verdict(
             host, view.in_use, "unseen", None, False, reason, cure, Sees.NOTHING.value
         )
     whole = host_listing(snapshot, view) if judged.model_visible else None
     sees = model_sees(whole, judged)
+    offer = listing_words.explain_offer(snapshot.layout, view, whole, judged)
     return wire.Verdict(
         host,
         view.in_use,
         judged.state.value,
         judged.reading.name,
         sees is not Sees.NOTHING,
-        *listing_words.explain_offer(snapshot.layout, view, whole, judged),
+        *cures.tried(snapshot, view, skill, offer),
         model_sees=sees.value if sees else None,
         model=whole.budget.model if whole and whole.budget else None,
     )

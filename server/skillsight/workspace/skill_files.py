@@ -80,6 +80,7 @@ class SkillReader:
             plugin,
             os.path.dirname(location.path) if location.via_link else folder,
             found.bundled,
+            found.large_links,
         )
 
     def _read(self, path: str) -> tuple[Document | Fault, int]:

@@ -24,6 +24,7 @@ from skillsight_model.skills.roots import SKILL_FILE, Location, Root, RootKind
 ROOT_ENDINGS = tuple(os.path.normpath(f"/{root}") for root in PROJECT_ROOTS)
 """How the path of an agent's root in a project ends."""
 _LINK_TEXT_BYTES = 1024
+_LARGE_LINK_ENTRIES = 2000
 
 
 class Found(NamedTuple):
@@ -31,6 +32,7 @@ class Found(NamedTuple):
     bundled: frozenset[str] = frozenset()
     fault: Fault | None = None
     """Set if something stands where a skill should be, and is none."""
+    large_links: tuple[tuple[str, int], ...] = ()
 
 
 class Branch(NamedTuple):
@@ -64,6 +66,8 @@ class _Folder(NamedTuple):
     """For each skill around it: the depth of that skill's folder, and its files so far."""
     is_link: bool = False
     in_dependency: bool = False
+    behind: str = ""
+    """The link in a skill's folder through which it is reached."""
 
     def real_path(self, entry: os.DirEntry[str]) -> str:
         return entry.path if self.path == self.real else os.path.join(self.real, entry.name)
@@ -173,13 +177,30 @@ class _Walk:
         self._followed: set[str] = set()
         self._roots: list[str] = []
         self._entries = 1
+        self._behind_links: dict[str, int] = {}
 
     def finish(self, budget: int) -> Branch:
         while self.pending and self._entries <= budget:
             self._enter(self.pending.pop())
-        found = [Found(at, frozenset(files or ()), fault) for at, files, fault in self._found]
+        found = [
+            Found(
+                at,
+                frozenset(files or ()),
+                fault,
+                self._large_links(at) if self._behind_links else (),
+            )
+            for at, files, fault in self._found
+        ]
         targets = tuple(sorted(self._targets))
         return Branch(found, tuple(self._listed), targets, tuple(self._roots), self._entries)
+
+    def _large_links(self, location: Location) -> tuple[tuple[str, int], ...]:
+        folder = os.path.dirname(location.path)
+        return tuple(
+            (os.path.relpath(link, folder).replace(os.sep, "/"), entries)
+            for link, entries in sorted(self._behind_links.items())
+            if entries >= _LARGE_LINK_ENTRIES and is_within(os.path.dirname(link), folder)
+        )
 
     def _enter(self, folder: _Folder) -> None:
         try:
@@ -199,6 +220,8 @@ class _Walk:
 
     def take_in(self, folder: _Folder, entries: Entries) -> None:
         self._entries += len(entries)
+        if link := folder.behind:
+            self._behind_links[link] = self._behind_links.get(link, 0) + len(entries)
         if not folder.in_dependency:
             self._listed.append(folder.real)
         if skill_file := self._skill_file(folder, entries):
@@ -275,8 +298,11 @@ class _Walk:
                 return
             self._followed.add(real)
         parts = (*folder.parts, entry.name)
+        behind = folder.behind or (entry.path if is_link and folder.bundles else "")
         self.pending.append(
-            _Folder(entry.path, real, parts, ignores, folder.bundles, is_link, in_dependency)
+            _Folder(
+                entry.path, real, parts, ignores, folder.bundles, is_link, in_dependency, behind
+            )
         )
 
     def _rest_on(self, path: str, real: str) -> None:

@@ -14,6 +14,7 @@ from skillsight.workspace.repository import repository_top
 from skillsight.workspace.scan import RootScan
 from skillsight.workspace.skill_files import SkillReader
 from skillsight.workspace.survey import Survey
+from skillsight.workspace.twins import with_twins_hashed
 from skillsight.workspace.usage import UsageReader
 from skillsight.workspace.walk import ROOT_ENDINGS, Found, Turnover, Walker
 from skillsight_model.machine import is_within
@@ -175,8 +176,8 @@ class Workspace:
         scans: list[RootScan | Survey] = [*self._rooted, *surveys]
         cut_short = frozenset(scan.root.path for scan in scans if scan.cut_short)
         if skills or cut_short != snapshot.cut_short:
-            return snapshot.changed(skills, cut_short)
-        return snapshot
+            snapshot = snapshot.changed(skills, cut_short)
+        return with_twins_hashed(snapshot, touched)
 
     def _guarded(self) -> list[str]:
         """The projects whose links need trust: those of the workspace, and of the named paths."""

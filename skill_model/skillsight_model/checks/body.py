@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
 from skillsight_model.findings import Finding
@@ -20,23 +20,17 @@ _OWN_DOLLARS = re.compile(r"\bawk\b|\bsed\b|\bperl\b")
 
 
 def _first_surprise(
-    subject: Subject,
-    pattern_of: Callable[[Host], re.Pattern[str] | None],
+    readers: Iterable[Reader],
+    acts_on: Callable[[Host], Iterable[re.Match[str]]],
     surprises: Callable[[int], bool],
 ) -> tuple[re.Match[str], list[Reader], int] | None:
     """The first match that is not meant, the agents that act on it, and how many more there are."""
-    text, start = subject.document.text, subject.document.front.end
-    found: dict[int, tuple[re.Match[str], list[Reader]]] = {}
-    for reader in subject.loading():
-        pattern = pattern_of(reader.host)
-        for match in (
-            pattern.finditer(text, start)
-            if pattern and (reader.matters or subject.skill.loose)
-            else ()
-        ):
+    by_offset: dict[int, tuple[re.Match[str], list[Reader]]] = {}
+    for reader in readers:
+        for match in acts_on(reader.host):
             if surprises(match.start()):
-                found.setdefault(match.start(), (match, []))[1].append(reader)
-    return (*found[min(found)], len(found) - 1) if found else None
+                by_offset.setdefault(match.start(), (match, []))[1].append(reader)
+    return (*by_offset[min(by_offset)], len(by_offset) - 1) if by_offset else None
 
 
 def _more(count: int) -> str:
@@ -71,11 +65,15 @@ def accidental_argument(subject: Subject) -> Iterator[Finding]:
         round_price = not (takes_arguments or body.in_code(at)) and _ROUND_PRICE.match(text, at)
         return bool(round_price or _PRICE.match(text, at))
 
+    def placeholders(host: Host) -> Iterable[re.Match[str]]:
+        return host.placeholder.finditer(text, body.start) if host.placeholder else ()
+
+    loading = [reader for reader in subject.loading() if reader.matters or subject.skill.loose]
     for surprises, cure in (
         (in_code, "Move the code to a bundled file, or write `${1}` in a shell and `$(1)` in awk."),
         (in_price, "Write the amount without `$` before it, as in `5 USD`."),
     ):
-        if found := _first_surprise(subject, lambda host: host.placeholder, surprises):
+        if found := _first_surprise(loading, placeholders, surprises):
             match, readers, more = found
             message = (
                 f"When the skill is called with arguments, {agents_with_verb(readers, 'replace')} "
@@ -113,8 +111,9 @@ def accidental_command(subject: Subject) -> Iterator[Finding]:
     """`!` before a backtick will be run as a shell command.
 
     Claude Code and OpenCode run `` !`command` `` when a skill is called, even inside a code block.
-    OpenCode does so after any character, so the end of `` `panic!` `` starts a command that reaches
-    to the next backtick. An inline command that stands by itself in prose is taken to be meant.
+    Claude Code leaves inline code alone. OpenCode does not, and takes `!` after any character, so
+    the end of `` `panic!` `` starts a command that reaches to the next backtick. An inline command
+    that stands by itself in prose is taken to be meant.
     """
     document = subject.document
     text = document.text
@@ -126,16 +125,19 @@ def accidental_command(subject: Subject) -> Iterator[Finding]:
         alone = document.body.in_block(at) and not text[line_at(text, at).start : at].strip()
         return not alone and (document.body.in_code(at) or text[at - 1].isalnum())
 
-    if found := _first_surprise(subject, lambda host: host.inline_command, surprises):
+    def commands(host: Host) -> Iterable[re.Match[str]]:
+        return host.inline_commands(text, document.front.end)
+
+    if found := _first_surprise(subject.loading(), commands, surprises):
         match, readers, more = found
         message = (
             f"When the skill is called by name, {agents_with_verb(readers, 'run')} "
-            f"{code(match[1], 40)}{_more(more)} as a "
+            f"{code(Span(*match.span(1)).of(text), 40)}{_more(more)} as a "
             "shell command. Put a space between `!` and the backtick."
         )
         span = Span(match.start(), match.start() + 2)
         fix = Fix("Put a space after !", (Edit(span, "! `"),), safe=False)
-        yield Finding(span, _severity(readers), message, host_ids(readers), fix)
+        yield Finding(span, Severity.WARNING, message, host_ids(readers), fix)
 
 
 @rule("dead-link")
@@ -179,3 +181,31 @@ def _is_there(subject: Subject, target: str) -> bool:
     folders = [machine.path(path).parent for path in (skill.file.real, skill.path)]
     bases = (*folders, machine.path(skill.location.root.start))
     return any(subject.exists(str(machine.resolve(f"./{target}", base))) for base in bases)
+
+
+@rule("large-link")
+def large_link(subject: Subject) -> Iterator[Finding]:
+    """A link in the skill's folder leads into a large tree.
+
+    An agent that looks for skills inside a skill's folder follows the link, and searches all that
+    lies behind it at every start. This is reported from 2,000 files and folders on. It is a hint
+    if none of your agents looks there.
+    """
+    for name, entries in subject.skill.file.large_links:
+        searching = [reader for reader in subject.readers if _searches_inside(subject, reader)]
+        who = agents_with_verb(searching, "walk") if searching else "Skillsight walks"
+        message = (
+            f"The link {code(name)} leads to {entries:,} files and folders. {who} through them "
+            "at every start. Remove the link, and name that folder's path in the skill's text."
+        )
+        severity = Severity.WARNING if searching else Severity.HINT
+        yield Finding(subject.skill.name_span, severity, message, host_ids(searching))
+
+
+def _searches_inside(subject: Subject, reader: Reader) -> bool:
+    location = reader.verdict.location
+    scans = subject.snapshot.view(reader.host.id, subject.skill).scans
+    if location.root.path not in scans:
+        return False
+    _, scan = scans[location.root.path]
+    return scan.inside_skills and location.depth + 1 in scan.depths

@@ -1,6 +1,6 @@
 """Copies of one name."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
 from skillsight_model.findings import Finding, Related
@@ -8,11 +8,13 @@ from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span, line_at
 from skillsight_model.wording import code
-from skillsight_model.workspace.explain import explain_clash, paths_of
+from skillsight_model.workspace.cures import clash_cure
+from skillsight_model.workspace.explain import RENAME_ONE, explain_clash, paths_of
 from skillsight_model.workspace.standing import shadowed_by, standing, why_stronger
 from skillsight_model.workspace.verdicts import State
 
 _RELATED = 10
+_MERGE = "so agents follow different instructions. Merge them, then keep one and link to it."
 
 
 def _related(skills: Iterable[Skill], message: str) -> tuple[Related, ...]:
@@ -27,7 +29,7 @@ def _differing_winner(subject: Subject) -> Skill | None:
     if not skill.listed or not subject.snapshot.has_other(skill.name, skill):
         return None
     winner = standing(subject.snapshot, skill).winner
-    return winner if winner and not skill.document.same_text(winner.document) else None
+    return winner if winner and not skill.same_folder(winner) else None
 
 
 def _beaten(subject: Subject) -> list[Reader]:
@@ -43,12 +45,12 @@ def _beaten(subject: Subject) -> list[Reader]:
 
 def _differs(subject: Subject, reader: Reader) -> bool:
     rivals = reader.verdict.rivals
-    return not rivals or not all(subject.document.same_text(rival.document) for rival in rivals)
+    return not rivals or not all(map(subject.skill.same_folder, rivals))
 
 
 @rule("shadowed")
 def shadowed(subject: Subject) -> Iterator[Finding]:
-    """A stronger skill has the same name, and another text.
+    """A stronger skill has the same name, and other content.
 
     Skillsight puts project before home before config, a nearer folder before its parent, and then
     follows `root_order`. The shadowed copy stays listed and can be called by its key. Agents have
@@ -69,7 +71,7 @@ def shadowed(subject: Subject) -> Iterator[Finding]:
         f"as {why_stronger(winner, subject.skill)} in Skillsight's order.",
         *(explain_clash(layout, reader.verdict).reason for reader in beaten),
         *([f"{agents_with_verb(keeping, 'load')} this copy all the same."] if keeping else []),
-        "Rename or remove one of them.",
+        RENAME_ONE,
     ]
     related = _related([winner], "The copy that wins")
     yield Finding(
@@ -91,7 +93,9 @@ def shadowed_in_agent(subject: Subject) -> Iterator[Finding]:
     """
     if (beaten := _beaten(subject)) and not _differing_winner(subject):
         clashes = [explain_clash(subject.snapshot.layout, reader.verdict) for reader in beaten]
-        message = " ".join([*(clash.reason for clash in clashes), clashes[0].cure])
+        rivals = beaten[0].verdict.rivals
+        cure = clash_cure(subject.snapshot, subject.skill, rivals) if rivals else clashes[0].cure
+        message = " ".join([*(clash.reason for clash in clashes), cure])
         severity = (
             Severity.WARNING
             if any(_differs(subject, reader) for reader in beaten)
@@ -108,8 +112,8 @@ def drifted_copy(subject: Subject) -> Iterator[Finding]:
     """Copies of a skill in different agents' roots are no longer equal.
 
     Copies kept by hand drift apart, and then each agent follows other instructions. This is
-    reported on the strongest copy, at the first line that differs. Only SKILL.md is compared, and
-    line endings do not count.
+    reported on the strongest copy, at the first line that differs. Bundled files are compared too.
+    The line endings of SKILL.md do not count.
     """
     skill, snapshot = subject.skill, subject.snapshot
     if not skill.listed or not snapshot.has_other(skill.name, skill):
@@ -117,28 +121,35 @@ def drifted_copy(subject: Subject) -> Iterator[Finding]:
     if standing(snapshot, skill).state is not State.ACTIVE:
         return
     rows = {at.root.row for at in skill.locations}
-    drifted = [
-        other
-        for other in shadowed_by(snapshot, skill)
-        if other.location.root.row not in (*rows, "")
-        and not skill.document.same_text(other.document)
+    copies = [
+        copy for copy in shadowed_by(snapshot, skill) if copy.location.root.row not in (*rows, "")
     ]
-    if drifted:
-        ours, theirs = skill.document.plain_lines(), drifted[0].document.plain_lines()
-        line = next(
-            (n for n, pair in enumerate(zip(ours, theirs, strict=False)) if pair[0] != pair[1]),
-            min(len(ours), len(theirs)),
-        )
-        message = (
-            "From this line on, the skill differs from "
-            f"{paths_of(snapshot.layout, drifted)}, so agents "
-            "follow different instructions. Merge them, then keep one and link to it."
-        )
+    if reworded := [copy for copy in copies if not skill.document.same_text(copy.document)]:
+        line = _first_different_line(skill, reworded[0])
+        what = f"From this line on, the skill differs from {paths_of(snapshot.layout, reworded)}"
         related = tuple(
             Related(copy.document, copy.path, _line(copy, line), "The other copy")
-            for copy in drifted[:_RELATED]
+            for copy in reworded[:_RELATED]
         )
-        yield Finding(_line(skill, line), Severity.WARNING, message, related=related)
+        yield Finding(_line(skill, line), Severity.WARNING, f"{what}, {_MERGE}", related=related)
+    elif refiled := [copy for copy in copies if _different_files(skill, copy)]:
+        name = min(_different_files(skill, refiled[0]))
+        what = f"{code(name)} differs in the folder of {paths_of(snapshot.layout, refiled)}"
+        related = _related(refiled, "The other copy")
+        yield Finding(skill.name_span, Severity.WARNING, f"{what}, {_MERGE}", related=related)
+
+
+def _first_different_line(skill: Skill, other: Skill) -> int:
+    ours, theirs = skill.document.plain_lines(), other.document.plain_lines()
+    pairs = enumerate(zip(ours, theirs, strict=False))
+    return next((line for line, pair in pairs if pair[0] != pair[1]), min(len(ours), len(theirs)))
+
+
+def _different_files(skill: Skill, other: Skill) -> Collection[str]:
+    """The bundled files that only one of two copies has, or else those whose content differs."""
+    ours, theirs = skill.file, other.file
+    changed = ours.hashes - theirs.hashes if theirs.hashes else ()
+    return ours.authored ^ theirs.authored or [name for name, _ in changed]
 
 
 def _line(skill: Skill, line: int) -> Span:

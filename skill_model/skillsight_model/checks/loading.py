@@ -86,6 +86,8 @@ def _effects(hits: _Hits) -> str:
 
 def _tolerance(subject: Subject) -> str:
     """What to say of a breach that no agent minds."""
+    if subject.skill.file.is_broken_link:
+        return "Nothing can load or install a skill from there."
     breach = "That breaks the Agent Skills specification"
     if tolerant := [reader for reader in subject.loading() if reader.host.observed]:
         return f"{breach}, though {agents_with_verb(tolerant, 'load')} the skill."

@@ -55,6 +55,8 @@ def subject_of(
 ) -> Subject:
     """`only` names the one agent to consider."""
     published = skill.loose or not snapshot.layout.is_scanned(skill.locations)
+    if published and skill.file.is_broken_link:  # No agent looks there, and none can install it.
+        return Subject(snapshot, skill, (), exists)
     readers = []
     for view in [snapshot.view(only, skill)] if only else snapshot.views(skill):
         host = view.host

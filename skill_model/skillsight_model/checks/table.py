@@ -23,6 +23,7 @@ SKILL_RULES = (
     body.accidental_argument,
     body.accidental_command,
     body.dead_link,
+    body.large_link,
     clashes.drifted_copy,
     clashes.shadowed,
     clashes.shadowed_in_agent,

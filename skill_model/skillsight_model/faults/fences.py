@@ -27,7 +27,7 @@ def is_tidy(document: Document) -> bool:
 def byte_order_mark() -> Fault:
     """The file starts with a byte order mark.
 
-    Some Windows editors put these three invisible bytes before the first `---`. Codex and BitFun
+    Some Windows editors put these three invisible bytes before the first `---`. Codex and others
     then see no front matter, and OpenCode no longer repairs YAML. The fix removes the mark.
     """
     fix = Fix("Remove the byte order mark", (Edit(Span(0, 1), ""),), safe=True)

@@ -165,8 +165,8 @@ def name_folder_mismatch(document: Document, name: str, folder: str) -> Fault:
 def unsupported_feature(span: Span, feature: str) -> Fault:
     """The skill uses a feature for which an agent rejects it whole.
 
-    BitFun reads `.claude/skills`, but refuses a skill there that relies on what only Claude Code
-    has, such as `context`, `hooks`, `model`, `${CLAUDE_SKILL_DIR}` or an inline command.
+    OpenBitFun reads `.claude/skills`, but refuses a skill there with a field that only Claude Code
+    can honour, such as `context`, `agent`, `paths` or `disallowed-tools`.
     """
     cure = "remove it, or give that agent a copy without it"
     return Fault(span, f"the skill uses {code(feature)}", cure)

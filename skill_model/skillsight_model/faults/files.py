@@ -108,8 +108,8 @@ def file_name(location: Location) -> Fault:
 def wrong_depth(location: Location) -> Fault:
     """The skill lies deeper in its root than an agent looks, or directly in the root.
 
-    Claude Code and BitFun look exactly one folder down, so a category folder hides a skill from
-    them. Codex looks down six folders and OpenCode has no limit.
+    Claude Code looks exactly one folder down, so a category folder hides a skill from
+    it. Codex looks down six folders and OpenCode has no limit.
     """
     if depth := len(location.parts):
         what = f"the skill lies {counted(depth, 'folder')} below its root"

@@ -14,11 +14,12 @@ ECOSYSTEMS: tuple[Ecosystem, ...] = (
     cursor.ECOSYSTEM,
     opencode.ECOSYSTEM,
     specification.ECOSYSTEM,
+    bitfun.RENAMED_ECOSYSTEM,
     *ON_DEMAND,
 )
 """In the default order of their roots. New ones go last, so that no skill's key changes."""
 
-RESIDENT_HOSTS = (claude_code.HOST, codex.HOST, opencode.HOST, bitfun.HOST, cursor.HOST)
+RESIDENT_HOSTS = tuple({row.host.id: row.host for row in ECOSYSTEMS if row.host}.values())
 """The agents that are always imported. Only they can bring rules, manifests and companion files."""
 
 

@@ -1,4 +1,7 @@
-"""BitFun, from its source alone. It reads every ecosystem's root, each in a dialect of its own."""
+"""OpenBitFun, from its source alone. It reads other agents' roots, each in a dialect of its own.
+
+It was called BitFun, and those releases have the roots and settings of that name.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,9 +10,10 @@ from pathlib import PurePath
 from skillsight_model.faults import fences, fields, syntax
 from skillsight_model.hosts import opencode
 from skillsight_model.hosts.arguments import from_zero
+from skillsight_model.hosts.claude_code import folders as claude_code
+from skillsight_model.hosts.codex import config as codex
 from skillsight_model.hosts.fields import boolean
 from skillsight_model.hosts.host import (
-    ONE_FOLDER,
     Clash,
     Ecosystem,
     Evidence,
@@ -20,6 +24,7 @@ from skillsight_model.hosts.host import (
     Setup,
     Switch,
 )
+from skillsight_model.hosts.listing import Entry, Listing
 from skillsight_model.hosts.parsers import sidecar
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, strings, table
 from skillsight_model.machine import Machine, Place
@@ -27,37 +32,50 @@ from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import SKILL_FILE, Level, Location, Root
 from skillsight_model.skills.skill import SkillFile
-from skillsight_model.text import BOM, Span
+from skillsight_model.text import BOM
 from skillsight_model.yaml_tree import Mapping, Node, Scalar, YamlError, scalar_text
 
-_OPENING = re.compile(r"---\r?\n")
-_NOT_TEXT = re.compile(
-    r"true|True|TRUE|false|False|FALSE|[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-)
-_CLAUDE_KEYS = (
-    "context",
-    "agent",
-    "model",
-    "effort",
-    "hooks",
-    "paths",
-    "shell",
-    "runtime",
-    "background",
-    "disallowed-tools",
-)
-_CLAUDE_SYNTAX = re.compile(r"\$\{CLAUDE_(?:SESSION_ID|EFFORT|SKILL_DIR)\}|!`")
-_PROFILE = "coding_shared"  # The one that its agentic, plan and debug modes share.
+_NOT_TEXT = r"true|True|TRUE|false|False|FALSE|[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_REFUSED_KEYS = ("context", "agent", "paths", "shell", "runtime", "background", "disallowed-tools")
+_FLAGS = ("disable-model-invocation", "user-invocable")
+_DEFAULT_PROFILES = {"bitfun": "coding_shared", "openbitfun": "Standard"}
 _DESCRIPTION_CHARACTERS = 1536
 
 
-def data_folder(machine: Machine) -> PurePath:
-    return machine.native_data() / "BitFun"
+def _data_folders(machine: Machine) -> tuple[PurePath, PurePath]:
+    """Today's, and the one from before it was renamed."""
+    return machine.native_data() / "openbitfun", machine.native_data() / "BitFun"
 
 
 def setup(place: Place) -> Setup:
-    machine, data = place.machine, data_folder(place.machine)
+    data, old_data = _data_folders(place.machine)
+    slots = _slots(place)
+    return Setup(
+        scans=tuple(
+            # A fixed root has a slot such as `user::home.codex`. A configured one has none.
+            Scan(str(path), range(1, 33) if "::" in slot else range(17), dialect=_dialect(slot))
+            for slot, path in slots.items()
+        ),
+        roots=(
+            Root(str(old_data / "skills"), Level.HOME, "bitfun-data"),
+            Root(str(old_data / "skills/.system"), Level.BUILTIN, "bitfun-system", listed=False),
+            Root(str(data / "skills"), Level.HOME, "openbitfun-data", row=".openbitfun"),
+            Root(str(data / "skills/.system"), Level.BUILTIN, "openbitfun-system", listed=False),
+        ),
+        switches=tuple(_switches(place, slots)),
+        listing=Listing(line=_listing_line),
+    )
+
+
+def _listing_line(entry: Entry, description: str) -> str:
+    return f'<skill name="{entry.name}">{description}</skill>'
+
+
+def _slots(place: Place) -> dict[str, PurePath]:
+    """Its roots, strongest first, by the name that its settings have for each."""
+    machine, (data, old_data) = place.machine, _data_folders(place.machine)
     config = machine.home / ".config" if machine.platform == "windows" else machine.native_config()
+    configured = opencode.configured_paths(place)
 
     def project(*names: str) -> dict[str, PurePath]:
         return {f"project::{name}": place.start / f".{name}/skills" for name in names}
@@ -65,48 +83,46 @@ def setup(place: Place) -> Setup:
     def user(*names: str) -> dict[str, PurePath]:
         return {f"user::home.{name}": machine.home / f".{name}/skills" for name in names}
 
-    def band(within: PurePath) -> dict[str, PurePath]:
-        return {str(path): path for path in reversed(configured) if path.is_relative_to(within)}
+    def configured_within(top: PurePath) -> dict[str, PurePath]:
+        return {str(path): path for path in reversed(configured) if path.is_relative_to(top)}
 
-    configured = opencode.configured_paths(place)
-    slots = (
-        project("bitfun", "claude", "codex", "cursor")
-        | band(place.start)
+    return (
+        project("openbitfun", "bitfun", "claude", "codex", "cursor")
+        | configured_within(place.start)
         | project("opencode", "agents")
-        | user("claude", "codex", "cursor")
-        | band(machine.home)
+        | {"user::openbitfun": data / "skills"}
+        | {"user::home.claude": claude_code.home(machine) / "skills"}
+        | {"user::home.codex": codex.home(machine) / "skills"}
+        | user("cursor")
+        | configured_within(machine.home)
         | user("agents")
-        | {"user::bitfun": data / "skills", "user::bitfun-system": data / "skills/.system"}
+        | {"user::bitfun": old_data / "skills", "user::bitfun-system": old_data / "skills/.system"}
+        | {"user::openbitfun-system": data / "skills/.system"}
         | {"user::config.opencode": config / "opencode/skills"}
         | user("opencode")
     )
-    return Setup(
-        scans=tuple(
-            Scan(str(path), ONE_FOLDER if "::" in slot else range(17))
-            for slot, path in slots.items()
-        ),
-        roots=(
-            Root(str(data / "skills"), Level.HOME, "bitfun-data"),
-            Root(str(data / "skills/.system"), Level.BUILTIN, "bitfun-system", listed=False),
-        ),
-        switches=tuple(_switches(place, slots)),
-    )
+
+
+def _dialect(slot: str) -> str:
+    return re.split(r"[:.]", slot)[-1] if "::" in slot else ""
 
 
 def _switches(place: Place, slots: dict[str, PurePath]) -> Iterator[Switch]:
     """Its settings name a skill as `level::slot::folder`."""
     reader = SettingsFiles(place.files)
-    user = place.machine.native_config() / "bitfun/config/app.json"
-    project = place.start / ".bitfun/config/agent_profiles.json"
-    for file, keys, name in (
-        (user, ("ai", "skill_settings"), "globally_disabled_user_skills"),
-        (user, ("ai", "agent_profiles", _PROFILE), "disabled_user_skills"),
-        (project, (_PROFILE, "skills"), "disabled_project_skills"),
-    ):
-        for key in strings(table(reader.table(file), *keys).get(name)):
-            slot, _, folder = key.strip().rpartition("::")
-            if slot in slots:
-                yield Switch(str(file), Exposure.OFF, path=str(slots[slot] / folder / SKILL_FILE))
+    for product, profile in _DEFAULT_PROFILES.items():
+        user = place.machine.native_config() / product / "config/app.json"
+        project = place.start / f".{product}/config/agent_profiles.json"
+        for file, keys, name in (
+            (user, ("ai", "skill_settings"), "globally_disabled_user_skills"),
+            (user, ("ai", "agent_profiles", profile), "disabled_user_skills"),
+            (project, (profile, "skills"), "disabled_project_skills"),
+        ):
+            for key in strings(table(reader.table(file), *keys).get(name)):
+                slot, _, folder = key.strip().rpartition("::")
+                if slot in slots:
+                    path = slots[slot] / folder / SKILL_FILE
+                    yield Switch(str(file), Exposure.OFF, path=str(path))
 
 
 def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
@@ -114,17 +130,13 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
     values = _front_matter(document)
     if isinstance(values, Fault):
         return Reading(folder, faults=(values,))
-    dialect = re.split(r"[/\\]", scan.root)[-2:][0]
     name, description = (scalar_text(values.get(key)) for key in ("name", "description"))
-    faults = [
-        fields.wrong_type(document, key, node)
-        for key in ("name", "description", "argument-hint")
-        if (node := values.get(key)) and not _is_text(node)
-    ]
-    if dialect == ".claude":
+    faults = list(_wrong_types(document, values))
+    if scan.dialect == "claude":
         name, description = folder, _claude_description(document, values)
-        faults += _claude_features(document)
-    elif name is None and dialect != ".codex":
+        if key := next((key for key in document.front.fields if key in _REFUSED_KEYS), None):
+            faults.append(fields.unsupported_feature(document.front.fields[key].key_span, key))
+    elif name is None and scan.dialect != "codex":
         faults.append(fields.missing_name(document, folder))
     if description is None:
         faults.append(fields.missing_description(document))
@@ -138,11 +150,11 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
 
 
 def _front_matter(document: Document) -> dict[str, Node] | Fault:
-    """Strict YAML, with no repair."""
+    """It takes strict YAML, and tries no repair."""
     text = document.text
     if text.startswith(BOM):
         return fences.byte_order_mark()
-    opened = _OPENING.match(text)
+    opened = re.match(r"---\r?\n", text)
     end = text.find("\n---", opened.end()) + 1 if opened else 0
     if not opened or not end or not document.utf8:
         return fences.not_found(document)
@@ -154,46 +166,41 @@ def _front_matter(document: Document) -> dict[str, Node] | Fault:
     return parsed.root.values if isinstance(parsed.root, Mapping) else {}
 
 
+def _wrong_types(document: Document, values: dict[str, Node]) -> Iterator[Fault]:
+    for key, node in values.items():
+        if key in ("name", "description", "argument-hint") and not _is_text(node):
+            yield fields.wrong_type(document, key, node)
+        elif key in _FLAGS and boolean(node) is None:
+            yield fields.wrong_type(document, key, node, "`true` or `false`")
+
+
 def _is_text(node: Node) -> bool:
-    return isinstance(node, Scalar) and not (node.implicit and _NOT_TEXT.fullmatch(node.text))
+    return isinstance(node, Scalar) and not (node.implicit and re.fullmatch(_NOT_TEXT, node.text))
 
 
 def _claude_description(document: Document, values: dict[str, Node]) -> str | None:
     paragraph = re.split(r"\n\s*\n", document.text[document.front.end :].strip(), maxsplit=1)[0]
-    description = scalar_text(values.get("description")) or paragraph
-    if when := scalar_text(values.get("when_to_use")):
+    description = (scalar_text(values.get("description")) or "").strip() or paragraph
+    if description and (when := scalar_text(values.get("when_to_use"))):
         description += f"\n\nWhen to use: {when}"
     return description[:_DESCRIPTION_CHARACTERS] or None
 
 
-def _claude_features(document: Document) -> list[Fault]:
-    found = document.front.fields
-    if key := next((key for key in found if key in _CLAUDE_KEYS), None):
-        return [fields.unsupported_feature(found[key].key_span, key)]
-    used = _CLAUDE_SYNTAX.search(document.text, document.front.end)
-    return [fields.unsupported_feature(Span(*used.span()), used[0])] if used else []
-
-
 HOST = Host(
     id="bitfun",
-    label="BitFun",
-    version="41f4af3",
+    label="OpenBitFun",
+    version="fd9b961",
     evidence=Evidence.SOURCE,
     setup=setup,
     read=read,
     clash=Clash(ranked=True, rule="puts project before home, then follows its order of roots"),
-    fields=frozenset(
-        {
-            "name",
-            "description",
-            "when_to_use",
-            "argument-hint",
-            "arguments",
-            "disable-model-invocation",
-            "user-invocable",
-        }
-    ),
+    fields=frozenset({"name", "description", "when_to_use", "argument-hint", "arguments", *_FLAGS}),
+    max_bytes=1024 * 1024,
     fill=from_zero,
 )
 
-ECOSYSTEM = Ecosystem(HOST.id, HOST.label, ".bitfun", HOST, lambda machine: (data_folder(machine),))
+ECOSYSTEM = Ecosystem(
+    HOST.id, HOST.label, ".bitfun", HOST, _data_folders, marks=(".bitfun", ".openbitfun")
+)
+# A row of its own, after the first six, so that no skill's key or standing changes.
+RENAMED_ECOSYSTEM = Ecosystem("openbitfun", HOST.label, ".openbitfun", HOST, home_roots=())

@@ -1,7 +1,7 @@
 """What an ecosystem's module has to say about its agent. The rest of the model only reads this."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, StrEnum
 from pathlib import PurePath
 from typing import Literal, NamedTuple, Protocol
@@ -72,6 +72,8 @@ class Scan(NamedTuple):
     sieve: Sieve | None = None
     bundle: str = ""
     """The plugin or extension that the root is of, where that gives names no prefix."""
+    dialect: str = ""
+    """Which way of reading a file applies here, for an agent that has several."""
 
 
 Searched = tuple[Root, Scan]
@@ -234,6 +236,14 @@ class Host(NamedTuple):
     """What a user types to call a skill, with `{}` for its name. Empty if that is not known."""
     call_in_bundle: str = ""
     """The same for a skill of a bundle, where it differs. The first `{}` is the bundle."""
+    hide_code: Callable[[str], str] | None = None
+    """A text of the same length, with blanks for the code in which it looks for no command."""
+
+    def inline_commands(self, text: str, start: int = 0) -> Iterator[re.Match[str]]:
+        """The commands that it would run. Each match's first group spans the command."""
+        if self.inline_command and "!`" in text:
+            searched = self.hide_code(text) if self.hide_code else text
+            yield from self.inline_command.finditer(searched, start)
 
     @property
     def observed(self) -> bool:

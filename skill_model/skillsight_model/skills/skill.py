@@ -12,6 +12,7 @@ from skillsight_model.skills.roots import Level, Location, RootKind
 from skillsight_model.text import Span, on_one_line
 
 SERVICE_FILE = "service.yaml"
+_LITTER = r"(?:^|/)(?:__pycache__/|\.DS_Store$|Thumbs\.db$)"
 _PLAIN_NAME = re.compile(r"[a-z0-9-]*")
 
 
@@ -40,6 +41,19 @@ class SkillFile(NamedTuple):
     """The folder that its relative paths count from."""
     bundled: frozenset[str] = frozenset()
     """The other files in that folder, relative to it, with forward slashes."""
+    large_links: tuple[tuple[str, int], ...] = ()
+    """Each link in that folder that leads into a large tree, with the entries behind it."""
+    hashes: frozenset[tuple[str, str]] = frozenset()
+    """A hash of each `authored` file, taken only if nothing else tells it from a namesake."""
+
+    @property
+    def authored(self) -> frozenset[str]:
+        """The bundled files, without those that Python and file managers leave behind."""
+        return frozenset(name for name in self.bundled if not re.search(_LITTER, name))
+
+    @property
+    def is_broken_link(self) -> bool:
+        return bool(self.fault and self.fault.code in ("dangling-link", "link-as-text"))
 
     @property
     def service(self) -> Companion | None:
@@ -106,6 +120,17 @@ class Skill:
     @property
     def name_span(self) -> Span:
         return self.document.span_of("name")
+
+    def same_folder(self, other: "Skill") -> bool:
+        """Whether two copies are known to be equal, with all their bundled files."""
+        ours, theirs = self.file, other.file
+        if not self.document.same_text(other.document):
+            return False
+        return ours.real == theirs.real or (
+            (names := ours.authored) == theirs.authored
+            and len(ours.hashes) == len(names)
+            and ours.hashes == theirs.hashes
+        )
 
     def with_companion(self, companion: Companion) -> "Skill":
         """The skill as it would be with this file beside it, in place of any of that name."""

@@ -25,6 +25,7 @@ from skillsight_model.workspace.verdicts import (
     verdict,
 )
 
+RENAME_ONE = "Rename one of them."
 _NAMED_RIVALS = 3
 
 
@@ -80,9 +81,9 @@ def explain_standing(
     if found.winner:
         why = why_stronger(found.winner, skill)
         reason = f"Shadowed by {paths_of(layout, [found.winner])}, as {why}."
-        if skill.document.same_text(found.winner.document):
+        if skill.same_folder(found.winner):
             return Explanation(f"{reason} The two are equal.")
-        return Explanation(reason, "Rename or remove one of them.")
+        return Explanation(reason, RENAME_ONE)
     if found.state is not State.DROPPED:
         return _explain_availability(layout, skill, found, mode or layout.settings.mode)
     fault = unread_fault(skill.file) or _first_fault(skill)
@@ -191,7 +192,7 @@ def explain_clash(layout: Layout, found: Verdict, cites: bool = True) -> Explana
         reason += f" It {host.clash.rule}." if found.rivals else ""
     if not found.rivals:
         return Explanation(reason, "Rename this skill.")
-    return Explanation(reason, "Rename or remove one of them, or make one a link to the other.")
+    return Explanation(reason, RENAME_ONE)
 
 
 def explain_unseen(layout: Layout, view: HostView, skill: Skill) -> Explanation:

@@ -224,8 +224,9 @@ def _roots(
 
 
 def _stamped(root: Root, ecosystem: Ecosystem) -> Root:
-    owner = ecosystem.source if ecosystem.source in HOSTS else None
-    row = "" if root.id == "path" else ecosystem.folder
+    host_id = ecosystem.host.id if ecosystem.host else ecosystem.source
+    owner = host_id if host_id in HOSTS else None
+    row = "" if root.id == "path" else root.row or ecosystem.folder
     return root._replace(source=ecosystem.source, owner=owner, row=row)
 
 

@@ -208,6 +208,8 @@ def _alone(view: HostView, skill: Skill) -> Verdict | None:
     if not ways:
         return None
     obstacles, rank, location, scan = ways[0] if len(ways) == 1 else min(ways, key=_prospects)
+    if obstacles and skill.file.is_broken_link:
+        return None  # It would not look there, even if the link led somewhere.
     own = _judge(view.host, skill.file, location, scan, obstacles, rank)
     if scan.namespace or scan.bundle or scan.gate or view.setup.withheld:
         stopped = scan.gate and own.state is not State.DROPPED and State(scan.gate.state)

@@ -21,6 +21,16 @@ def send(call: Call) -> str:
     return f"Base directory for this skill: {call.folder}\n\n{from_zero(call)}"
 
 
+def _hide_code(text: str) -> str:
+    """It passes over inline code on one line, unless `!` or another backtick comes right before."""
+
+    def blanked(span: re.Match[str]) -> str:
+        is_kept = text[span.start() - 1 : span.start()] in ("!", "`")
+        return span[0] if is_kept else f"`{' ' * len(span[1])}`"
+
+    return re.sub(r"`([^`\n]+)`", blanked, text)
+
+
 HOST = Host(
     id="claude-code",
     label="Claude Code",
@@ -49,6 +59,7 @@ HOST = Host(
     command=answer.COMMAND,
     answer=answer.StreamedAnswer,
     placeholder=re.compile(r"(?<!\\)\$(\d)(?!\w)"),
+    hide_code=_hide_code,
     inline_command=re.compile(r"(?<!\S)!`([^`]+)`"),
 )
 
