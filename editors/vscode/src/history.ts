@@ -2,9 +2,9 @@
 
 import * as vscode from "vscode";
 import { withConsent } from "./consent";
-import { choose, pick } from "./dialogs";
+import { choose, pick, tell } from "./dialogs";
 import { showOutput } from "./output";
-import type { Job, Run } from "./protocol";
+import type { Job, JobParams, Run } from "./protocol";
 import { runAsGiven } from "./running";
 import type { Server } from "./server";
 import { isOpen } from "./sidebar/runs";
@@ -38,16 +38,16 @@ export const historyCommands: Commands = {
   },
   async pauseJob(server, row) {
     const { jobId } = await pickJob(server, row, "Pause a Job", (job) => job.state !== "paused");
-    await server.ask("skillsight.changeJob", { jobId, action: "pause" });
+    await changeJob(server, { jobId, action: "pause" });
   },
   async resumeJob(server, row) {
     const { jobId } = await pickJob(server, row, "Resume a Job", (job) => job.state === "paused");
-    await server.ask("skillsight.changeJob", { jobId, action: "resume" });
+    await changeJob(server, { jobId, action: "resume" });
   },
   async removeJob(server, row) {
     const { jobId, target, slots } = await pickJob(server, row, "Remove a Job");
     await choose(`Remove the job ${target.id}?`, slotsLine(slots), ["Remove"]);
-    await server.ask("skillsight.changeJob", { jobId, action: "remove" });
+    await changeJob(server, { jobId, action: "remove" });
   },
 };
 
@@ -56,6 +56,13 @@ async function confirmIfElsewhere(workspaceUri: string): Promise<void> {
   const uri = vscode.Uri.parse(workspaceUri);
   if (!vscode.workspace.getWorkspaceFolder(uri)) {
     await choose("Run it in this workspace?", `It ran in ${uri.path}.`, ["Run Here"]);
+  }
+}
+
+async function changeJob(server: Server, params: JobParams): Promise<void> {
+  const { note } = await server.ask("skillsight.changeJob", params);
+  if (note) {
+    void tell(note);
   }
 }
 

@@ -18,7 +18,7 @@ from skillsight.lsp.progress import Announcer, with_progress
 from skillsight.lsp.transport import Call, Transport, refusal
 from skillsight.operations.assistant import announce
 from skillsight.operations.jobs import scheduler_of
-from skillsight.operations.live_runs import follow_store, stop_runs
+from skillsight.operations.live_runs import send_store_notices_to, stop_runs
 from skillsight.operations.services import catalog_sync
 from skillsight.uris import is_file, to_path, to_uri
 from skillsight.workspace.disk import real_entry
@@ -81,12 +81,11 @@ class Server:
 
     def initialized(self, params: lsp.InitializedParams) -> None:
         editor = self.editor
-        store_paths = follow_store(Notices(editor))
+        send_store_notices_to(Notices(editor))
         for mismatch in editor.mismatches():
             editor.warn(mismatch)
         self._scheduler = scheduler_of(editor.session, editor.warn)
         self._live = LiveWorkspace(editor.session.workspace, self._settled, editor.warn)
-        self._live.watch_too(store_paths)
         threading.Thread(target=self._scheduler.work, name="jobs", daemon=True).start()
         workspace = self.transport.client_capabilities.workspace
         if (

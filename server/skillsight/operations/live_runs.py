@@ -1,7 +1,6 @@
 """The runs that a session has under way: hearing of them, waiting for them, and ending them."""
 
 import logging
-import os
 
 from skillsight.operations.history import run_to_wire, stored_run
 from skillsight.operations.session import Session
@@ -32,10 +31,6 @@ def stop_runs(session: Session, status: RunStatus, reason: str) -> None:
     runner_of(session).stop(Outcome(status, reason))
 
 
-def follow_store(notices: logging.Handler) -> set[str]:
-    """Send the store's warnings to a handler, and return the real paths that a server must watch.
-
-    They change when another process adds a job or changes what is trusted.
-    """
-    database.notices.addHandler(notices)
-    return {os.path.realpath(database.store_path())}
+def send_store_notices_to(handler: logging.Handler) -> None:
+    """Pass on what the user must hear whoever asked, such as that the store was damaged."""
+    database.notices.addHandler(handler)

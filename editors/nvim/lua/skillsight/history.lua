@@ -92,8 +92,8 @@ function M.jobs(server)
   end)
   local function change(action, done)
     return function()
-      server:ask('skillsight.changeJob', { jobId = job.jobId, action = action })
-      vim.notify(('The job %s is %s.'):format(job.target.id, done))
+      local note = server:ask('skillsight.changeJob', { jobId = job.jobId, action = action }).note
+      vim.notify(vim.trim(('The job %s is %s. %s'):format(job.target.id, done, note or '')))
     end
   end
   dialogs.choose(job.target.id, {

@@ -42,33 +42,14 @@ function M.run(server, params, every)
   end
 end
 
---- Neovim splits a command at spaces even between quotes. This takes the rest from `words`.
-local function unquoted(value, words)
-  local quote = value:match('^["\']')
-  for count = 0, quote and #words or -1 do
-    local whole = table.concat({ value, unpack(words, 1, count) }, ' ')
-    if #whole > 1 and vim.endswith(whole, quote) then
-      return whole:sub(2, -2), vim.list_slice(words, count + 1)
-    end
-  end
-  return value, words
-end
-
---- Words of the form `key=value` are slots, and the others are notes. Without any slot, all are
---- asked for.
+--- The server sorts the words into slots and notes. Without any slot, all are asked for.
 function M.run_with(server, target, words)
-  local values, others = vim.empty_dict(), {}
-  while #words > 0 do
-    local word = table.remove(words, 1)
-    local key, value = word:match('^([^%s=/:]+)=(.*)')
-    if key then
-      values[key], words = unquoted(value, words)
-    else
-      table.insert(others, word)
-    end
-  end
-  local params = { target = target, slots = values, text = table.concat(others, ' ') }
-  M.run(server, params, next(values) == nil)
+  local line = vim.iter(words):map(function(word) -- Neovim has made `a b` of `a\ b`.
+    return (word:gsub('^([^%s=]+=)([^"\'].*%s.*)', '%1"%2"'))
+  end)
+  local typed = { kind = target.kind, id = target.id, words = line:join(' ') }
+  local call = server:ask('skillsight.readCall', typed)
+  M.run(server, { target = target, slots = call.slots, text = call.text }, not next(call.slots))
 end
 
 local function describe_service(service)

@@ -99,7 +99,7 @@ function fieldFor(slot: Slot, value: string): HTMLElement {
 function answers(): Answers {
   const values = [...fields].map(([key, { control }]) => [key, control.value] as const);
   return {
-    slots: Object.fromEntries(values.filter(([key, value]) => key !== FREE_TEXT.key && value)),
+    slots: Object.fromEntries(values.filter(([key]) => key !== FREE_TEXT.key)),
     text: fields.get(FREE_TEXT.key)?.control.value ?? "",
   };
 }
