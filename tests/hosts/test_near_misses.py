@@ -25,9 +25,17 @@ def test_a_worktree_falls_back_on_the_main_checkout_until_it_has_skills_of_its_o
         return world.verdicts("tidy", host, cwd=worktree)[".claude/skills/tidy/SKILL.md"]
 
     assert verdict("claude-code")["state"] == "active"
+    assert "in the main checkout, and not in this worktree" in verdict("opencode")["reason"]
     world.skill(f"{worktree}/.claude/skills/other")
     assert verdict("claude-code")["state"] == "dropped"
     assert "only if it has no `.claude/skills` of its own" in verdict("claude-code")["reason"]
+
+
+def test_a_link_out_of_the_main_checkout_needs_trust_in_a_worktree_too(world):
+    world.write("~/.ssh/id", "Private.")
+    world.link(".claude/skills/tidy/SKILL.md", "~/.ssh/id")
+    listed = world.run("list", "--host", "claude-code", "--format", "json", cwd=add_worktree(world))
+    assert ("tidy" in listed.out, "Private" in listed.out) == (True, False)
 
 
 def test_a_submodule_is_no_worktree(world):

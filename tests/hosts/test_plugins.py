@@ -84,6 +84,27 @@ def test_why_shows_what_the_marketplace_has_and_the_cache_lacks(world):
     assert verdict["cure"] == "Run `claude plugin update kit@shop`."
 
 
+def test_why_shows_a_plugin_that_is_only_on_offer_while_there_is_no_other_copy(world):
+    install(world)
+    world.write(f"{STORE}/installed_plugins.json", "{}")
+    world.write("~/.claude/settings.json", "{}")
+    world.path(CACHE).rename(world.path("~/gone"))
+    world.skill(f"{CLONE}/skills/tidy")
+    (verdict,) = world.verdicts("tidy", "claude-code").values()
+    assert verdict["cure"] == "Run `claude plugin install kit@shop`."
+    world.skill(".claude/skills/tidy", "Mine.")
+    assert list(world.verdicts("tidy", "claude-code")) == [".claude/skills/tidy/SKILL.md"]
+
+
+def test_one_plugin_in_two_agents_has_two_keys_and_its_cache_is_not_to_be_linked(world):
+    install(world)
+    world.skill(f"{CACHE}/skills/tidy")
+    world.skill(f"{install_in_codex(world)}/skills/tidy")
+    assert len({copy["key"] for copy in world.json("why", "tidy")["copies"]}) == 2
+    verdict = world.verdicts("tidy", "codex")[f"{CACHE}/skills/tidy/SKILL.md"]
+    assert (verdict["reason"], verdict["cure"]) == ("It belongs to another agent's plugin.", "")
+
+
 def test_why_shows_a_command_that_the_manifest_has_replaced(world):
     install(world, commands=["./more"])
     world.write(f"{CACHE}/commands/go.md", "Go.")

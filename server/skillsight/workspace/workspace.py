@@ -17,7 +17,7 @@ from skillsight.workspace.survey import Survey
 from skillsight.workspace.twins import with_twins_hashed
 from skillsight.workspace.usage import UsageReader
 from skillsight.workspace.walk import ROOT_ENDINGS, Found, Turnover, Walker
-from skillsight_model.machine import is_within
+from skillsight_model.machine import Place, is_within
 from skillsight_model.skills.skill import Skill, assemble
 from skillsight_model.workspace.layout import Layout, lay_out, loose_root
 from skillsight_model.workspace.snapshot import Snapshot
@@ -180,9 +180,15 @@ class Workspace:
         return with_twins_hashed(snapshot, touched)
 
     def _guarded(self) -> list[str]:
-        """The projects whose links need trust: those of the workspace, and of the named paths."""
+        """The projects whose links need trust: all from which skills are read."""
         tops = [repository_top(str(folder)) or str(folder) for folder in self._folders]
-        return tops + sorted(self._named_projects)
+        places = (Place(self._machine, Path(top), DiskFiles(tops)) for top in tops)
+        others = [place.main_checkout() for place in places]
+        if self._near_misses:
+            others += (folder for folder in Path(tops[0]).parents if (folder / ".git").exists())
+        # A home that is a repository would make every link into the home count as inside.
+        beside = (str(top) for top in others if top and not self._machine.home.is_relative_to(top))
+        return [*tops, *beside, *sorted(self._named_projects)]
 
     def _lay_out(self) -> Layout:
         files = self._files = DiskFiles(self._guarded())

@@ -23,6 +23,15 @@ class RootKind(Enum):
     """A workspace folder or a named path, for the skills in it that lie in no root."""
 
 
+class Spare(Enum):
+    """Marks a root that holds copies which are only sometimes worth showing."""
+
+    ON_OFFER = "on offer"
+    """A plugin that was never installed. It matters if there is no other copy."""
+    LEFT_OVER = "left over"
+    """An unread part or another version of a plugin. It matters where its text is different."""
+
+
 class Command(NamedTuple):
     """One command that a plugin's manifest declares by name."""
 
@@ -54,8 +63,7 @@ class Root(NamedTuple):
     """Its place among all roots, strongest first."""
     command: Command | None = None
     """Set if the root is just this command."""
-    spare: bool = False
-    """Whether it holds other versions of skills, which are worth showing only where they differ."""
+    spare: Spare | None = None
     plugin_folder: str = ""
     """The folder of the plugin that brings this root."""
     loose_markdown: bool = False

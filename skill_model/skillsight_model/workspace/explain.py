@@ -10,7 +10,7 @@ from skillsight_model.hosts.host import Exposure, Host, Switch
 from skillsight_model.machine import is_within
 from skillsight_model.modes import Availability, Mode
 from skillsight_model.rules import Effect, Fault
-from skillsight_model.skills.roots import Level
+from skillsight_model.skills.roots import Level, Root, Spare
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, listed, sentence
 from skillsight_model.workspace.layout import HostView, Layout
@@ -60,13 +60,15 @@ def copies(snapshot: Snapshot, name: str) -> list[Skill]:
 
 
 def _without_spares(skills: list[Skill]) -> list[Skill]:
-    """Another version of a plugin is left out where it has the same text as a copy that counts."""
-    spares = [skill for skill in skills if all(at.root.spare for at in skill.locations)]
-    kept = [skill for skill in skills if skill not in spares]
+    """Leave out the copies around plugins that would tell the user nothing."""
+    spares = {skill: {location.root.spare for location in skill.locations} for skill in skills}
+    kept = [skill for skill in skills if None in spares[skill]]
+    kept = kept or [skill for skill in skills if Spare.ON_OFFER in spares[skill]]
     return kept + [
-        spare
-        for spare in spares
-        if not any(spare.document.same_text(skill.document) for skill in kept)
+        skill
+        for skill in skills
+        if spares[skill] == {Spare.LEFT_OVER}
+        and not any(skill.document.same_text(other.document) for other in kept)
     ]
 
 
@@ -207,21 +209,11 @@ def explain_unseen(layout: Layout, view: HostView, skill: Skill) -> Explanation:
         return Explanation(
             f"`{variable}` is set, so it does not read {where}.", "Unset that variable."
         )
-    from_its_start = (other for other in layout.views[root.start] if other.host is host)
-    if not skill.loose and any(root.path in other.scans for other in from_its_start):
-        start = code(layout.show(root.start), 200)
-        if layout.main_checkout and root.start == str(layout.main_checkout):
-            reason = "It lies in the main checkout, and not in this worktree."
-            return Explanation(reason, "Commit it there, and merge that here.")
-        if is_within(layout.projects[0], root.start) and root.start != layout.projects[0]:
-            top = "this repository's top" if layout.in_repository else "the start folder"
-            reason = f"It lies above {top}, and {host.label} looks no higher."
-            into = code(layout.show(home_for(layout, view, skill)), 200)
-            return Explanation(
-                reason, f"Start it in {start}, or link the skill's folder into {into}."
-            )
-        reason = f"It does not look in {start} at start. {host.below_start}"
-        return Explanation(reason.strip(), f"Start it in {start}.")
+    if root.plugin_folder and root.owner != host.id and not layout.in_project(skill.path):
+        # A link into another agent's cache would break with the plugin's next update.
+        return Explanation("It belongs to another agent's plugin.")
+    if not skill.loose and (start := _start_that_reaches(layout, host, root)):
+        return _explain_other_start(layout, view, skill, start)
     reason = (
         "It lies in no root."
         if skill.loose
@@ -229,6 +221,26 @@ def explain_unseen(layout: Layout, view: HostView, skill: Skill) -> Explanation:
     )
     cure = f"Link the skill's folder into {code(layout.show(home_for(layout, view, skill)), 200)}."
     return Explanation(reason, cure + _remaining_fault(host, skill))
+
+
+def _start_that_reaches(layout: Layout, host: Host, root: Root) -> str | None:
+    for start in (root.start, *layout.views):
+        if any(view.host is host and root.path in view.scans for view in layout.views[start]):
+            return start
+    return None
+
+
+def _explain_other_start(layout: Layout, view: HostView, skill: Skill, start: str) -> Explanation:
+    host, there = view.host, code(layout.show(start), 200)
+    if start == str(layout.main_checkout):
+        reason = "It lies in the main checkout, and not in this worktree."
+        return Explanation(reason, "Commit it there, and merge that here.")
+    if is_within(layout.projects[0], start) and start != layout.projects[0]:
+        top = "this repository's top" if layout.in_repository else "the start folder"
+        reason = f"It lies above {top}, and {host.label} looks no higher."
+        return Explanation(reason, f"Start it in {there}.")
+    reason = f"It does not look in {there} at start. {host.below_start}"
+    return Explanation(reason.strip(), f"Start it in {there}.")
 
 
 def home_for(layout: Layout, view: HostView, skill: Skill) -> str:

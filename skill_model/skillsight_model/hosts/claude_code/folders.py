@@ -2,9 +2,10 @@
 
 from pathlib import PurePath
 
-from skillsight_model.hosts.parsers.settings_files import SettingsFiles, table
 from skillsight_model.machine import Machine, Place
 
+MANIFEST = ".claude-plugin/plugin.json"
+INSTALLS = "installed_plugins.json"
 RESERVED_FOLDERS = frozenset({"synced", "anthropic-skills"})
 """Folders in a root of skills that it keeps for itself."""
 NO_COMMANDS = frozenset({"node_modules"})
@@ -45,9 +46,17 @@ def project_roots(place: Place, kind: str) -> list[PurePath]:
     return [folder / ".claude" / kind for folder in folders]
 
 
-def is_trusted(place: Place) -> bool:
-    """Whether its trust dialog was accepted for this very project. A parent's does not count."""
-    folder = place.machine.variable_path("CLAUDE_CONFIG_DIR") or place.machine.home
-    state = SettingsFiles(place.files).table(folder / ".claude.json")
-    project = table(state, "projects", project_key(place).as_posix())
-    return project.get("hasTrustDialogAccepted") is True
+def plugins_among_skills(place: Place) -> list[PurePath]:
+    """The folders in its roots of skills that are plugins, strongest first."""
+    return [
+        root / name
+        for root in (home(place.machine) / "skills", *project_roots(place, "skills"))
+        for name in place.files.folders(root, holding=MANIFEST)
+        if not name.startswith(".") and name.lower() not in RESERVED_FOLDERS
+    ]
+
+
+def state_files(machine: Machine) -> tuple[PurePath, ...]:
+    """Where it notes trust and usage, beside tokens and keys. A file of the older name wins."""
+    folder = machine.variable_path("CLAUDE_CONFIG_DIR") or machine.home
+    return home(machine) / ".config.json", folder / ".claude.json"

@@ -13,6 +13,7 @@ from skillsight_model.hosts.parsers.shapes import OBJECT, TEXT, TEXTS, Shape, ei
 from skillsight_model.hosts.parsers.versions import parse_version
 from skillsight_model.hosts.plugins import Manifest, plugin_root, read_manifest
 from skillsight_model.machine import Place
+from skillsight_model.skills.roots import Root, Spare
 from skillsight_model.text import BOM
 from skillsight_model.wording import code
 
@@ -152,7 +153,13 @@ def searched(place: Place, plugin: Plugin, pattern: Scan) -> Iterator[Searched]:
         folders.append(plugin.folder / ".codex-plugin/migrated-command-skills")
     for folder in folders:
         if place.files.exists(folder):
-            yield plugin_root(plugin.id, plugin.folder, folder), scan._replace(root=str(folder))
+            yield _root(plugin, folder), scan._replace(root=str(folder))
+
+
+def _root(plugin: Plugin, folder: PurePath) -> Root:
+    """Claude Code may have a plugin of the same id, and keys must differ."""
+    root = plugin_root(plugin.id, plugin.folder, folder)
+    return root._replace(id=f"codex-{root.id}")
 
 
 def _named_folders(place: Place, plugin: Plugin) -> list[PurePath]:
@@ -169,9 +176,9 @@ def _named_folders(place: Place, plugin: Plugin) -> list[PurePath]:
 def unsearched(place: Place, plugin: Plugin) -> Iterator[Searched]:
     """The rest of the plugin's folder, and its other versions."""
     scan = Scan(str(plugin.folder), NOWHERE, namespace=plugin.name)
-    yield plugin_root(plugin.id, plugin.folder, plugin.folder), scan
+    yield _root(plugin, plugin.folder)._replace(spare=Spare.LEFT_OVER), scan
     reason = f"Only version {code(plugin.folder.name)} of the plugin {code(plugin.id)} is loaded."
     gate = Gate(reason, f"To go back to this one, remove {place.quote(plugin.folder)}.")
     for folder in plugin.older:
         scan = Scan(str(folder), namespace=plugin.name, gate=gate)
-        yield plugin_root(plugin.id, plugin.folder, folder)._replace(spare=True), scan
+        yield _root(plugin, folder)._replace(spare=Spare.LEFT_OVER), scan

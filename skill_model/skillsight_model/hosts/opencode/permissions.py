@@ -51,9 +51,9 @@ def default_agent(configs: Configs) -> str:
     agents: Table = {"build": {}, "plan": {}} | table(layers.value("agent"))
     primary = (
         name
-        for name, agent in agents.items()
-        if not (table(agent).get("disable") or table(agent).get("hidden"))
-        and table(agent).get("mode") != "subagent"
+        for name in strings(list(agents))
+        for agent in [table(agents, name)]
+        if not (agent.get("disable") or agent.get("hidden")) and agent.get("mode") != "subagent"
     )
     return next(iter(strings(layers.value("default_agent"))), "") or next(primary, "build")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from skillsight_model.hosts.claude_code.manifest import IN_SKILLS_ROOT, Plugin
+from skillsight_model.hosts.claude_code.plugins.manifest import IN_SKILLS_ROOT, Plugin
 from skillsight_model.hosts.host import Gate
 from skillsight_model.hosts.parsers.versions import parse_version, satisfies
 from skillsight_model.wording import code

@@ -1,12 +1,12 @@
 """The plugins that came from a marketplace: which folder Claude Code loads for each."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from skillsight_model.hosts.claude_code.folders import home, plugin_store, project_key
-from skillsight_model.hosts.claude_code.manifest import (
+from skillsight_model.hosts.claude_code.folders import INSTALLS, home, plugin_store, project_key
+from skillsight_model.hosts.claude_code.plugins.manifest import (
     IN_SKILLS_ROOT,
     Plugin,
     manifest_in,
@@ -35,6 +35,8 @@ _RESERVED = frozenset(
         *("healthcare", "knowledge-work-plugins"),
     }
 )
+_ID_PART = re.compile(r"(?!\.\.?$)[^/\\:\0]+")
+"""A plugin's or a marketplace's name becomes a folder's, and may come from a project."""
 _ANTHROPICS = re.compile(r"(?i)(?:(?:\w+://)?(?:\w+@)?github\.com[:/])?anthropics/")
 
 
@@ -49,12 +51,35 @@ class Marketplace(NamedTuple):
 
 def marketplace_plugins(place: Place, settings: Settings) -> Iterator[Plugin]:
     """Each plugin that is installed or that a setting names, whether it is on or not."""
-    store, reader = plugin_store(place.machine), SettingsFiles(place.files)
-    installs = table(reader.table(store / "installed_plugins.json"), "plugins")
+    records = SettingsFiles(place.files).table(plugin_store(place.machine) / INSTALLS)
+    installs = table(records, "plugins")
+    return _plugins(
+        place, settings, table(settings.layers.value("enabledPlugins")) | installs, installs
+    )
+
+
+def on_offer(place: Place, settings: Settings, known: Container[str]) -> Iterator[Plugin]:
+    """The other plugins whose files lie in a marketplace that the user has added."""
+    ids = (
+        f"{name}@{market_name}"
+        for market_name in filter(_ID_PART.fullmatch, _added(place))
+        for entry in tables(_marketplace(place, market_name).catalog.get("plugins"))
+        for name in strings(entry.get("name"))
+    )
+    for plugin in _plugins(
+        place, settings, (plugin_id for plugin_id in ids if plugin_id not in known), {}
+    ):
+        yield plugin._replace(gate=_not_installed(plugin.id, "is not installed"))
+
+
+def _plugins(
+    place: Place, settings: Settings, ids: Iterable[str], installs: Table
+) -> Iterator[Plugin]:
     marketplaces: dict[str, Marketplace] = {}
-    for plugin_id in table(settings.layers.value("enabledPlugins")) | installs:
+    for plugin_id in ids:
         name, _, market_name = plugin_id.rpartition("@")
-        if not name or plugin_id.endswith(IN_SKILLS_ROOT) or "\0" in plugin_id:
+        is_valid = _ID_PART.fullmatch(name) and _ID_PART.fullmatch(market_name)
+        if not is_valid or plugin_id.endswith(IN_SKILLS_ROOT):
             continue
         if market_name not in marketplaces:
             marketplaces[market_name] = _marketplace(place, market_name)
@@ -63,9 +88,18 @@ def marketplace_plugins(place: Place, settings: Settings) -> Iterator[Plugin]:
             yield plugin
 
 
+def _added(place: Place) -> Table:
+    return SettingsFiles(place.files).table(plugin_store(place.machine) / "known_marketplaces.json")
+
+
+def _not_installed(plugin_id: str, what: str) -> Gate:
+    cure = f"Run {code(f'claude plugin install {plugin_id}', 200)}."
+    return Gate(f"The plugin {code(plugin_id)} {what}.", cure, "disabled")
+
+
 def _marketplace(place: Place, name: str) -> Marketplace:
     store, reader = plugin_store(place.machine), SettingsFiles(place.files)
-    known = table(reader.table(store / "known_marketplaces.json"), name)
+    known = table(_added(place), name)
     source = table(known, "source")
     folder = _recorded(place, known.get("installLocation"), "marketplaces", name)
     if folder is None:
@@ -148,7 +182,6 @@ def _cached(
 ) -> tuple[PurePath | None, Gate | None]:
     """The installed copy, if there is one, and why it does not count here."""
     name, _, market_name = plugin_id.rpartition("@")
-    cure = f"Run {code(f'claude plugin install {plugin_id}', 200)}."
     record = next((record for record in records if _applies(place, record)), None)
     if chosen := record or next(iter(records), None):
         folder = _recorded(place, chosen.get("installPath"), "cache", market_name, name)
@@ -156,12 +189,11 @@ def _cached(
         cache = plugin_store(place.machine) / "cache" / market_name / name
         folder = _unrecorded(place, cache, source, entry)
     if folder is None or not place.files.exists(folder):
-        return None, Gate(f"The plugin {code(plugin_id)} has no installed copy.", cure)
+        return None, _not_installed(plugin_id, "has no installed copy")
     if records and not record:
-        reason = f"The plugin {code(plugin_id)} is installed for another project only."
-        return folder, Gate(reason, cure, "disabled")
+        return folder, _not_installed(plugin_id, "is installed for another project only")
     if not records and not _vouched_for(place, settings, plugin_id):
-        return folder, Gate(f"The plugin {code(plugin_id)} is not installed.", cure)
+        return folder, _not_installed(plugin_id, "is not installed")
     return folder, None
 
 

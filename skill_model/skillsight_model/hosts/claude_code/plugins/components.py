@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import PurePath
 from urllib.parse import quote
 
-from skillsight_model.hosts.claude_code.folders import NO_COMMANDS
-from skillsight_model.hosts.claude_code.manifest import IN_SKILLS_ROOT, MANIFEST, Plugin
+from skillsight_model.hosts.claude_code.folders import MANIFEST, NO_COMMANDS
+from skillsight_model.hosts.claude_code.plugins.manifest import IN_SKILLS_ROOT, Plugin
 from skillsight_model.hosts.host import ANY_DEPTH, ONE_FOLDER, ROOT_ITSELF, Scan, Searched
 from skillsight_model.hosts.parsers.settings_files import Table, strings, table
 from skillsight_model.hosts.plugins import plugin_root

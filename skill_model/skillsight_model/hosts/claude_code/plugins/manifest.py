@@ -4,6 +4,7 @@ import re
 from pathlib import PurePath
 from typing import NamedTuple
 
+from skillsight_model.hosts.claude_code.folders import MANIFEST
 from skillsight_model.hosts.host import Gate
 from skillsight_model.hosts.parsers.settings_files import Table, strings
 from skillsight_model.hosts.parsers.shapes import (
@@ -22,7 +23,6 @@ from skillsight_model.hosts.plugins import Manifest, read_manifest
 from skillsight_model.machine import Place
 from skillsight_model.wording import code
 
-MANIFEST = ".claude-plugin/plugin.json"
 IN_SKILLS_ROOT = "@skills-dir"
 """How the id ends of a plugin that is a folder among the skills."""
 _COMPONENTS = ("commands", "agents", "skills", "hooks", "outputStyles", "themes")

@@ -1,31 +1,24 @@
 """All of Claude Code's plugins in one place, each with the gate at which it stops, if any."""
 
-from collections.abc import Iterator
 from pathlib import PurePath
 
-from skillsight_model.hosts.claude_code.dependencies import with_unmet_dependencies
-from skillsight_model.hosts.claude_code.folders import (
-    RESERVED_FOLDERS,
-    home,
-    is_trusted,
-    project_roots,
-)
-from skillsight_model.hosts.claude_code.manifest import (
+from skillsight_model.hosts.claude_code.folders import home, project_key, state_files
+from skillsight_model.hosts.claude_code.plugins.dependencies import with_unmet_dependencies
+from skillsight_model.hosts.claude_code.plugins.manifest import (
     IN_SKILLS_ROOT,
-    MANIFEST,
     Plugin,
     manifest_in,
     rejection,
 )
-from skillsight_model.hosts.claude_code.marketplaces import marketplace_plugins
+from skillsight_model.hosts.claude_code.plugins.marketplaces import marketplace_plugins
 from skillsight_model.hosts.claude_code.settings import Settings
 from skillsight_model.hosts.host import Gate
-from skillsight_model.hosts.parsers.settings_files import table
+from skillsight_model.hosts.parsers.settings_files import SettingsFiles, table
 from skillsight_model.machine import Place
 from skillsight_model.wording import code
 
 
-def plugins(place: Place, settings: Settings) -> list[Plugin]:
+def plugins(place: Place, settings: Settings, among_skills: list[PurePath]) -> list[Plugin]:
     """Strongest first."""
     judged: list[Plugin] = []
     owners: dict[str, Plugin] = {}
@@ -34,8 +27,7 @@ def plugins(place: Place, settings: Settings) -> list[Plugin]:
         judged.append(plugin._replace(gate=_turned_off(place, settings, plugin) or unusable))
         if not unusable and setting_of(settings, plugin) is not None:
             owners.setdefault(plugin.name, plugin)
-    roots = (home(place.machine) / "skills", *project_roots(place, "skills"))
-    for plugin in (plugin for root in roots for plugin in _in_skills_root(place, root)):
+    for plugin in (_in_skills_root(place, folder) for folder in among_skills):
         unusable = rejection(place, plugin) or _out_of_reach(place, plugin)
         if not unusable and (owner := owners.setdefault(plugin.name, plugin)) is not plugin:
             unusable = Gate(
@@ -51,13 +43,11 @@ def setting_of(settings: Settings, plugin: Plugin) -> object:
     return settings.layers.value("enabledPlugins", plugin.id)
 
 
-def _in_skills_root(place: Place, root: PurePath) -> Iterator[Plugin]:
-    for name in place.files.folders(root, holding=MANIFEST):
-        if not name.startswith(".") and name.lower() not in RESERVED_FOLDERS:
-            manifest = manifest_in(place, root / name, in_skills_root=True)
-            declared = manifest.fields["name"] if manifest and not manifest.fault else name
-            plugin = Plugin(f"{declared}{IN_SKILLS_ROOT}", root / name, manifest, {})
-            yield plugin._replace(boundary=_boundary(place, plugin.folder))
+def _in_skills_root(place: Place, folder: PurePath) -> Plugin:
+    manifest = manifest_in(place, folder, in_skills_root=True)
+    name = manifest.fields["name"] if manifest and not manifest.fault else folder.name
+    plugin_id = f"{name}{IN_SKILLS_ROOT}"
+    return Plugin(plugin_id, folder, manifest, {}, boundary=_boundary(place, folder))
 
 
 def _boundary(place: Place, folder: PurePath) -> PurePath | None:
@@ -79,13 +69,19 @@ def _out_of_reach(place: Place, plugin: Plugin) -> Gate | None:
             f"Start Claude Code in {place.quote(holder.parent)}.",
             "disabled",
         )
-    if not is_trusted(place):
-        return Gate(
-            f"It is in the plugin {code(plugin.id)}, which is loaded once this project is trusted.",
-            "Start Claude Code here, and accept its trust dialog.",
-            "disabled",
-        )
-    return None
+    return _untrusted(place, plugin)
+
+
+def _untrusted(place: Place, plugin: Plugin) -> Gate | None:
+    """The trust dialog must have been accepted for this very project, not for a parent."""
+    path = next(filter(place.files.exists, state_files(place.machine)), None)
+    state = SettingsFiles(place.files).table(path) if path else {}
+    if table(state, "projects", project_key(place).as_posix()).get("hasTrustDialogAccepted"):
+        return None
+    reason = f"It is in the plugin {code(plugin.id)}, which is loaded once this project is trusted."
+    if path and place.files.text(path) is None:
+        return Gate(f"{reason} Skillsight cannot read {place.quote(path)} to tell.", "", "unknown")
+    return Gate(reason, "Start Claude Code here, and accept its trust dialog.", "disabled")
 
 
 def _turned_off(place: Place, settings: Settings, plugin: Plugin) -> Gate | None:

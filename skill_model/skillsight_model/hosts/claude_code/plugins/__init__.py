@@ -1,0 +1,1 @@
+"""Claude Code's plugins. This package is imported only for a user who has some."""
