@@ -7,7 +7,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from make_workspace import make_bench
+from make_workspace import make_bench, write
+
+from skillsight_model.hosts import HOSTS
 
 HERE = Path(__file__).parent
 SKILLSIGHT = str(Path(sys.executable).with_name("skillsight"))
@@ -22,6 +24,7 @@ BARE_COMPLETION = "completion_p50 bare"
 TARGETS = (
     ("`check` at 1,000; `agnix .`", "check 1000", "agnix 1000", 1 / 8),
     ("`check` at 1,000; `agnix --target claude-code .`", "check 1000", "agnix-claude 1000", 1),
+    ("`check` at 1,000, all agents in use; `agnix .`", "check-all 1000", "agnix 1000", 1 / 5),
     ("`check` at 100; `agnix .`", "check 100", "agnix 100", 1.5),
     ("`check` at 10,000; at 1,000", "check 10000", "check 1000", 11),
     ("Spawn until all complete, at 1,000; bare server", "ready 1000", "ready bare", 1.5),
@@ -80,7 +83,18 @@ def one_round(top: Path) -> Figures:
             figures[f"{name} {size}"] = run_command(command, workspace, fresh())
         served = drive(["--", SKILLSIGHT, "serve"], workspace, fresh())
         figures |= {f"{key} {size}": value for key, value in served.items()}
+    workspace = top / "1000"
+    env = with_all_agents(fresh(), workspace)
+    figures["check-all 1000"] = run_command([SKILLSIGHT, "check"], workspace, env)
     return figures
+
+
+def with_all_agents(env: dict[str, str], workspace: Path) -> dict[str, str]:
+    """Put every agent in use for this home, each with the trust that makes it read the project."""
+    home = Path(env["HOME"])
+    write(home / ".config/skillsight/config.toml", f"hosts = {json.dumps(list(HOSTS))}\n")
+    write(home / ".pi/agent/settings.json", '{"defaultProjectTrust": "always"}')
+    return env | {"GEMINI_CLI_TRUST_WORKSPACE": "true", "OPENCLAW_WORKSPACE_DIR": str(workspace)}
 
 
 def report(figures: Figures) -> None:

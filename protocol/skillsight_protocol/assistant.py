@@ -116,6 +116,8 @@ class LoadResult:
     """The diffs of those that wait for the user's approval. Not for a model."""
     preview: Preview | None = None
     """The same question, with its token."""
+    call: str | None = None
+    """With an agent: what its user types to call the skill, if they can and that is known."""
 
 
 @frozen

@@ -4,6 +4,7 @@
 the first letter of what the model saw of each skill that it was told of, in the order of the names.
 """
 
+import html
 import json
 
 from tests.conformance.cases import built
@@ -13,7 +14,14 @@ from tests.conformance.piles import generated_pile
 from tests.conformance.records import RECORDED
 
 FILE = RECORDED / "listings.json"
-RECORDED_SEEDS = {"claude-code": range(1, 13), "codex": range(1, 13), "opencode": range(1, 2)}
+RECORDED_SEEDS = {
+    "claude-code": range(1, 13),
+    "codex": range(1, 13),
+    "opencode": range(1, 2),
+    "copilot": range(1, 4),
+    "gemini": range(1, 2),
+    "pi": range(1, 2),
+}
 
 
 def observed_sees(skill, agent):
@@ -25,8 +33,10 @@ def observed_sees(skill, agent):
     # More than the description may be shown, or may be cut off, such as `when_to_use`.
     whole = (skill["description"] or "").strip()
     plugin = f"({skill['name'].partition(':')[0]}) "
-    is_whole = shown.startswith(whole.removeprefix(plugin)) or DRIVERS[agent].same_description(
-        {"description": shown}, skill
+    is_whole = (
+        html.unescape(shown) == whole
+        or shown.startswith(whole.removeprefix(plugin))
+        or DRIVERS[agent].same_description({"description": shown}, skill)
     )
     # Of a skill outside the menu, the oracle knows no more than the listing shows.
     ends_early = shown.endswith("…") and not (whole.endswith("…") and skill.get("in_menu", True))

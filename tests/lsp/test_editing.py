@@ -104,6 +104,18 @@ async def test_completion_of_skills(world, editor, profile):
     )
 
 
+async def test_completion_knows_how_each_agent_in_use_calls_a_skill(world, editor):
+    world.write(".skillsight.toml", 'hosts = ["codex", "opencode", "pi"]')
+    world.skill("~/.agents/skills/deploy")
+    await editor.start()
+    item = (await ask_at(editor, "completion", "Run /skill:dep‸ now"))["items"][0]
+    assert span_of(editor, "Run /skill:dep now", item["textEdit"]["range"]) == (11, 14)
+    assert item["label"] == "deploy"
+    assert item["detail"].endswith("$deploy in Codex · /skill:deploy in Pi")
+    target = await ask_at(editor, "definition", "Run `/skill:dep‸loy` now")
+    assert target["uri"] == editor.uri("~/.agents/skills/deploy/SKILL.md")
+
+
 async def test_a_long_list_is_capped_and_filtered_by_the_server(world, editor):
     for index in range(250):
         world.skill(f".agents/skills/task-{index:03}")

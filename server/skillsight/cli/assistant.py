@@ -13,7 +13,7 @@ from skillsight.operations import assistant, authoring, modes
 from skillsight.operations.session import Session
 from skillsight.operations.skills import settings_problems
 from skillsight_model.hosts import HOSTS
-from skillsight_model.wording import counted, listed
+from skillsight_model.wording import code, counted, listed
 from skillsight_protocol.assistant import ListingParams, LoadParams
 from skillsight_protocol.authoring import LinkParams, NewParams, Placed
 from skillsight_protocol.modes import ModesParams, ModesResult, OverrideParams, SetModeParams
@@ -50,6 +50,8 @@ def show(arguments: Namespace, out: Output) -> int:
         out.json(result)
     else:
         out.text(result.text if result.text.endswith("\n") else f"{result.text}\n")
+        if result.call:
+            out.note(f"Call it with {code(result.call, 200)}.")
         if result.state == "contested":
             out.note(f"warning: {result.reason}")
     return 0

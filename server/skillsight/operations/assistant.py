@@ -175,6 +175,7 @@ def _preview(snapshot: Snapshot, host_id: str, params: wire.LoadParams) -> wire.
         reason=told.reason,
         body=host.fill(call),
         text=host.send(call),
+        call=found.call or None,
     )
 
 

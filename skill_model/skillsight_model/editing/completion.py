@@ -1,7 +1,7 @@
 """What could be typed at a cursor."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum
 from itertools import islice
 from typing import NamedTuple
@@ -114,10 +114,20 @@ def _skill_choice(snapshot: Snapshot, skill: Skill, typed: str) -> Choice | None
         if aside or (typed not in skill.name and ":" in typed) or not can_be_written(skill.name)
         else skill.name
     )
-    detail = " · ".join(filter(None, (read.argument_hint, root.level, root.source, aside)))
+    facts = (read.argument_hint, root.level, root.source, aside, *_other_calls(snapshot, skill))
+    detail = " · ".join(filter(None, facts))
     return Choice(
         Kind.SKILL, label, detail, matches=label if ":" in typed else skill.name, topic=skill.key
     )
+
+
+def _other_calls(snapshot: Snapshot, skill: Skill) -> Iterator[str]:
+    """Say how the agents in use call a skill, where that is not `/name`."""
+    for view in snapshot.views(skill):
+        if view.in_use and view.host.call != "/{}":
+            judged = verdict(snapshot, view, skill)
+            if judged and judged.call:
+                yield f"{judged.call} in {view.host.label}"
 
 
 def _front_matter_choices(

@@ -8,7 +8,7 @@ from skillsight_model.hosts.arguments import declared_names
 from skillsight_model.hosts.fields import KEYS, SPECIFIED
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.front_matter import Field
-from skillsight_model.skills.references import Reference
+from skillsight_model.skills.references import Reference, sigil_of
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span
 from skillsight_model.wording import listed
@@ -27,7 +27,7 @@ def references(document: Document) -> Iterator[Reference]:
     """Yield the references outside code, and those with which inline code starts."""
     text, body, arguments = document.text, document.body, declared_names(document)
     for reference in document.references:
-        sigil = reference.span.start - 1
+        sigil = sigil_of(text, reference.span)
         in_code = body.in_block(sigil) or (body.in_code(sigil) and text[sigil - 1] != "`")
         if not in_code and not (text[sigil] == "$" and reference.word in arguments):
             yield reference
@@ -46,7 +46,9 @@ def mention_at(
     if own and own.name_span.touches(offset):
         return Mention(own, own.name_span)
     for word, span in references(document):
-        if span.start - 1 <= offset <= span.end and (skill := resolve(snapshot, word)):
+        if sigil_of(document.text, span) <= offset <= span.end and (
+            skill := resolve(snapshot, word)
+        ):
             return Mention(skill, span)
     return None
 

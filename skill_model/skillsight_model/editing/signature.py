@@ -6,6 +6,7 @@ from typing import NamedTuple
 from skillsight_model.editing.cursor import references
 from skillsight_model.hosts.arguments import declared_names, words
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.references import sigil_of
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import line_at
 from skillsight_model.workspace.snapshot import Snapshot
@@ -35,7 +36,7 @@ def signature_at(snapshot: Snapshot, document: Document, offset: int) -> Signatu
             )
             # The word at the cursor is finished here, and so is a quote that is still open.
             position = len(words(typed + "_" + '"' * (typed.count('"') % 2))) - 1
-            head = text[span.start - 1 : span.end]
+            head = text[sigil_of(text, span) : span.end]
             return (
                 Signature(skill, head, parameters, min(position, len(parameters) - 1))
                 if parameters

@@ -9,6 +9,7 @@ from skillsight_model.skills.roots import Location
 
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _PUNCTUATION_FIRST = str.maketrans(_PUNCTUATION, "".join(map(chr, range(len(_PUNCTUATION)))))
+_XML_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"})
 
 
 class Entry(NamedTuple):
@@ -72,6 +73,15 @@ def xml_entry(entry: Entry, description: str) -> str:
         f"  <skill>\n    <name>{entry.name}</name>\n    <description>{description}</description>\n"
         f"    <location>{path}</location>\n  </skill>"
     )
+
+
+def escaped(text: str) -> str:
+    """Text as it stands inside an XML element or attribute."""
+    return text.translate(_XML_ESCAPES)
+
+
+def escaped_xml_entry(entry: Entry, description: str) -> str:
+    return xml_entry(entry._replace(name=escaped(entry.name)), escaped(description))
 
 
 def with_line_break(line: str) -> int:

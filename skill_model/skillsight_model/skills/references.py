@@ -1,4 +1,4 @@
-"""`/name` and `$name` in a text. Whether a word names a skill is for the workspace to say."""
+"""`/name`, `$name` and `/skill:name` in a text. The workspace says whether a word is a skill's."""
 
 import re
 from collections.abc import Iterator
@@ -8,10 +8,11 @@ from skillsight_model.text import Span
 
 # What may not come before the sigil makes it a part of a path, a URL, a tag or a variable.
 _SIGIL = r"[/$](?<![/.$\\~:@#%&=<>}\])+-].)(?<!\]\(.)(?<!=[\"'].)"
+_INFIX = r"(?:(?<=/)skill:)?"
 _KEY_START = r"(?:project|home|config|builtin):"
 _NAME = rf"{_KEY_START}[\w@~./-]++:[\w./-]*\w|\w[\w-]*+(?:[.:][\w-]++)*+"
-_REFERENCE = re.compile(rf"{_SIGIL}({_NAME})(?!/)")
-_BEGUN = re.compile(rf"{_SIGIL}({_KEY_START}[\w@~./:-]*+|[\w.:-]*+)\Z")
+_REFERENCE = re.compile(rf"{_SIGIL}{_INFIX}({_NAME})(?!/)")
+_BEGUN = re.compile(rf"{_SIGIL}{_INFIX}({_KEY_START}[\w@~./:-]*+|[\w.:-]*+)\Z")
 _LONGEST = 300
 
 
@@ -19,6 +20,11 @@ class Reference(NamedTuple):
     word: str
     span: Span
     """Of the word, without its sigil."""
+
+
+def sigil_of(text: str, word: Span) -> int:
+    """Where the reference to a word starts."""
+    return word.start - (len("/skill:") if text[word.start - 1] == ":" else 1)
 
 
 def find_references(text: str) -> list[Reference]:

@@ -1,6 +1,6 @@
 """GitHub Copilot CLI. Its loader is closed, so all of this comes from running it."""
 
-from skillsight_model.hosts.copilot import dialect, setup
+from skillsight_model.hosts.copilot import calls, dialect, setup
 from skillsight_model.hosts.host import Clash, Evidence, Host, Order
 
 HOST = Host(
@@ -18,5 +18,8 @@ HOST = Host(
         tells_bundles_apart=True,
     ),
     fields=dialect.FIELDS,
+    fill=calls.fill,
+    send=calls.send,
+    placeholder=calls.PLACEHOLDER,
     command=("copilot", "--silent"),
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from skillsight_model.hosts.copilot.listing import COMMANDS, listing
 from skillsight_model.hosts.copilot.plugins import plugins
 from skillsight_model.hosts.copilot.scans import commands_in, skills_in
 from skillsight_model.hosts.host import Exposure, Gate, Scan, Setup, Switch
@@ -53,6 +54,8 @@ def setup(place: Place) -> Setup:
         ),
         switches=tuple(_switches(settings)),
         unread=tuple((str(root), "COPILOT_HOME") for root in standard if root not in personal),
+        listing=listing(machine),
+        commands=COMMANDS,
         findings=tuple(reader.findings),
     )
 

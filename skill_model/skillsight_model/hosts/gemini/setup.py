@@ -7,6 +7,7 @@ from pathlib import PurePath
 from skillsight_model.hosts.gemini.extensions import extensions
 from skillsight_model.hosts.gemini.trust import trust_gate
 from skillsight_model.hosts.host import Exposure, Scan, Setup, Switch
+from skillsight_model.hosts.listing import Commands, Listing, built_in, by_name, xml_entry
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
 from skillsight_model.machine import Machine, Place
 from skillsight_model.skills.roots import Level, Root
@@ -18,6 +19,16 @@ _MACHINE_WIDE = {
     "macos": "/Library/Application Support/GeminiCli",
     "windows": r"C:\ProgramData\gemini-cli",
 }
+_LISTING = Listing(
+    builtins=(built_in("skill-creator", 230), built_in("antigravity-support", 273)),
+    arrange=by_name,
+    line=xml_entry,
+)
+_COMMANDS = """
+    about agents auth bug chat clear commands compress copy corgi directory docs editor footer help
+    hooks init mcp memory model permissions plan policies privacy quit resume rewind settings
+    setup-github shortcuts skills stats tasks terminal-setup theme tools vim
+"""
 
 
 def setup(place: Place) -> Setup:
@@ -47,6 +58,8 @@ def setup(place: Place) -> Setup:
         ),
         switches=tuple(_switches([(path, settings[path]) for path in paths])),
         unread=tuple((str(machine.home / root), "GEMINI_CLI_HOME") for root in moved),
+        listing=_LISTING,
+        commands=Commands(kept=frozenset(_COMMANDS.split())),
         findings=tuple(reader.findings),
     )
 

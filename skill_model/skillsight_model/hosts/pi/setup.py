@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from skillsight_model.hosts.gates import untrusted
 from skillsight_model.hosts.host import ANY_DEPTH, ROOT_ITSELF, Gate, Scan, Searched, Setup
+from skillsight_model.hosts.listing import Listing, escaped_xml_entry
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings
 from skillsight_model.hosts.pi.filters import Patterns, filter_for, is_glob, sign_of
 from skillsight_model.hosts.pi.packages import packages
@@ -47,6 +48,7 @@ def setup(place: Place) -> Setup:
             *(root for root, _ in searched if root),
         ),
         unread=((str(standard / "skills"), "PI_CODING_AGENT_DIR"),) if own != standard else (),
+        listing=Listing(line=escaped_xml_entry),
         findings=tuple(reader.findings),
     )
 

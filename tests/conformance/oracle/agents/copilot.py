@@ -7,6 +7,8 @@ from pathlib import Path
 from tests.conformance.oracle.driver import Driver
 from tests.conformance.oracle.mock_model import lines_about, with_model_view, xml_listing
 
+NAMES_PAST_BUDGET = r"^Additional skills available .*?: (.*?)(?:\.\.\. and \d+ more)?$"
+
 
 def mock_variables(url):
     return {
@@ -24,7 +26,7 @@ def ask(program, model, prompt):
     trust = ["--trust-folder"] if program.scene.trusted else []
     model_input = program.one_turn(model, *trust, "-p", prompt, **env)
     listing = xml_listing(model_input)
-    past_budget = re.search(r"^Additional skills available .*?: (.*)", "\n".join(model_input), re.M)
+    past_budget = re.search(NAMES_PAST_BUDGET, "\n".join(model_input), re.M)
     if past_budget:
         listing |= {name: {} for name in past_budget[1].split(", ")}
     return with_model_view(skills, listing, model_input) | {
