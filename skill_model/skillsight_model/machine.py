@@ -1,6 +1,6 @@
 """The computer that an agent runs on, and the folder that it starts in."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import PurePath, PurePosixPath, PureWindowsPath
 from typing import Literal, NamedTuple, Protocol
 
@@ -13,6 +13,8 @@ class Machine(NamedTuple):
     platform: Platform
     home: PurePath
     env: Mapping[str, str]
+    has_program: Callable[[str], bool] = lambda name: False
+    """Whether a program of this name is on the PATH."""
 
     def path(self, text: str) -> PurePath:
         return PureWindowsPath(text) if self.platform == "windows" else PurePosixPath(text)

@@ -64,6 +64,8 @@ class Effect(Enum):
     GUESSES_DESCRIPTION = "take{s} the first line of the body as the description"
     TAKES_FIRST_LINES = "take{s} the first lines of the body as the description"
     NO_DESCRIPTION = "offer{s} the skill without a description"
+    MISREADS = "fall{s} back on reading line by line, and get{s} a field wrong"
+    EMPTIES_MENU = "then offer{s} an editor no skill at all as a command"
     HIDES = "keep{s} the skill from the model"
     RENAMES = "offer{s} it to the model under the folder's name"
     IGNORES_FILE = "ignore{s} the whole file, policy included"

@@ -25,7 +25,15 @@ _PLATFORMS: dict[str, Platform] = {"win32": "windows", "darwin": "macos"}
 
 
 def this_machine() -> Machine:
-    return Machine(_PLATFORMS.get(sys.platform, "linux"), Path.home().resolve(), dict(os.environ))
+    platform = _PLATFORMS.get(sys.platform, "linux")
+    return Machine(platform, Path.home().resolve(), dict(os.environ), _is_on_path)
+
+
+def _is_on_path(program: str) -> bool:
+    """A name from a skill's file may be any text. One with a folder in it is not on the PATH."""
+    from shutil import which  # It would cost every `check` the import of three compressors.
+
+    return program.isprintable() and os.path.basename(program) == program and bool(which(program))
 
 
 def list_folder(path: str) -> Entries:

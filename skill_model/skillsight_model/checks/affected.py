@@ -6,7 +6,7 @@ from skillsight_model.checks.listing import shared_remarks
 from skillsight_model.checks.references import referring
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import contenders
-from skillsight_model.workspace.verdicts import last_folder_visited
+from skillsight_model.workspace.verdicts import first_skill_left_out, last_folder_visited
 
 
 def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
@@ -34,14 +34,13 @@ def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
     return reals
 
 
-def _cutoffs(snapshot: Snapshot) -> list[str | None]:
-    """For each scan that visits only so many folders, where it stops."""
+def _cutoffs(snapshot: Snapshot) -> list[object]:
+    """For each scan that takes only so many folders or skills, where it stops."""
     return [
         last_folder_visited(snapshot, scan.root, scan.max_folders)
-        if len(snapshot.skills) >= scan.max_folders
-        else None
+        if scan.max_folders and len(snapshot.skills) >= scan.max_folders
+        else first_skill_left_out(snapshot, view, scan)
         for views in snapshot.layout.views.values()
         for view in views
         for scan in view.setup.scans
-        if scan.max_folders
     ]

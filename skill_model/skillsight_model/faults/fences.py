@@ -54,7 +54,17 @@ def bad_fence(document: Document) -> Fault:
     except where it has to guess where the fields end.
     """
     first = line_at(document.text, 0)
-    return _untidy(document) or Fault(first, "the front matter is empty", "add its fields")
+    fault = _untidy(document) or _trailing_blanks(document)
+    return fault or Fault(first, "the front matter is empty", "add its fields")
+
+
+def _trailing_blanks(document: Document) -> Fault | None:
+    """Most agents forgive these, so they count only where one has found no front matter."""
+    fences = filter(None, (document.front.opening, document.front.closing))
+    if padded := [fence for fence in fences if fence.of(document.text) != "---"]:
+        fix = Fix("Remove the blanks", tuple(Edit(fence, "---") for fence in padded), safe=True)
+        return Fault(padded[0], "blanks follow a `---`", "remove them", fix)
+    return None
 
 
 def _untidy(document: Document) -> Fault | None:

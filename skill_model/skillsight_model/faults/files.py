@@ -143,6 +143,27 @@ def leaves_plugin(plugin: str) -> Fault:
     return Fault(START, what, "put a copy into the plugin")
 
 
+@rule("link-not-followed")
+def link_not_followed() -> Fault:
+    """The skill is reached through a link that leads further than an agent follows.
+
+    In its workspace and its extra folders, OpenClaw drops a link that leaves the root, unless the
+    target is in `skills.load.allowSymlinkTargets`. Kilo drops a project's link that leaves the
+    project. Both follow any link in their roots at home. `skillsight link` makes a copy for them.
+    """
+    return Fault(START, "a link to it leads out of where links may lead", "put a copy there")
+
+
+@rule("empty-body")
+def empty_body(document: Document) -> Fault:
+    """Nothing follows the front matter.
+
+    Cline drops such a skill. Droid lists it as enabled, and never offers it to its model.
+    """
+    span = document.front.closing or START
+    return Fault(span, "the body is empty", "write the skill's instructions below the fields")
+
+
 @rule("skipped-folder")
 def skipped_folder(name: str) -> Fault:
     """The skill lies in a folder that an agent does not enter.
@@ -155,14 +176,15 @@ def skipped_folder(name: str) -> Fault:
 
 
 @rule("crowded-root")
-def crowded_root(limit: int) -> Fault:
+def crowded_root(limit: int, counted_in: str = "folders") -> Fault:
     """The root has more folders than an agent visits.
 
     Codex stops after 2,000 folders of one root, the root included, and takes them in the order of
     their names. Skillsight counts the folders directly in the root, so it can miss this fault for
-    a skill in a category folder.
+    a skill in a category folder. OpenClaw loads the first 200 skills of each root, or as many as
+    `skills.limits.maxSkillsLoadedPerSource` says.
     """
-    what = f"the skill is not among the first {limit:,} folders of its root"
+    what = f"the skill is not among the first {limit:,} {counted_in} of its root"
     return Fault(START, what, "remove skills, or spread them over several roots")
 
 

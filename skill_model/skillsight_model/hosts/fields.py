@@ -60,5 +60,9 @@ KEYS = {
 
 def boolean(node: Node | None) -> bool | None:
     """A flag in any of the spellings that agents take. None if it is absent or none of them."""
-    word = (scalar_text(node) or "").strip().lower()
+    return boolean_word(scalar_text(node) or "")
+
+
+def boolean_word(text: str) -> bool | None:
+    word = text.strip().lower()
     return True if word in _TRUE else False if word in _FALSE else None

@@ -1,9 +1,11 @@
-"""Gates that several agents have: folder trust, and a SKILL.md that ends the search of a root."""
+"""Gates that several agents have: trust, an extension turned off, a SKILL.md atop a root."""
 
+import re
 from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.hosts.host import Gate
+from skillsight_model.hosts.parsers.settings_files import Table, strings
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import SKILL_FILE, Location
 
@@ -30,3 +32,16 @@ def behind_top_skill(place: Place, root: PurePath) -> BehindTopSkill | None:
     top = place.quote(root / SKILL_FILE)
     reason = f"{top} makes the whole root one skill, so it looks no further there."
     return BehindTopSkill(Gate(reason, "Move that file into a folder of its own."))
+
+
+def is_enabled_in(start: PurePath, enablement: Table) -> bool:
+    """Whether an extension is on in a folder, by its entry in an `extension-enablement.json`.
+
+    Each rule is a folder, with `!` before it to turn off. The last that matches counts.
+    """
+    folder, enabled = f"/{start.as_posix().strip('/')}/", True
+    for rule in strings(enablement.get("overrides")):
+        pattern = re.escape(rule.removeprefix("!")).replace(r"/\*", "(/.*)?").replace(r"\*", ".*")
+        if re.fullmatch(pattern, folder):
+            enabled = not rule.startswith("!")
+    return enabled

@@ -11,7 +11,7 @@ from skillsight_model.hosts.arguments import Call
 from skillsight_model.hosts.listing import Commands, Listing
 from skillsight_model.hosts.naming import Naming
 from skillsight_model.hosts.usage import UsageRecord
-from skillsight_model.machine import Machine, Place
+from skillsight_model.machine import Machine, Place, is_within
 from skillsight_model.rules import AnyRule, Fault
 from skillsight_model.skills.roots import Level, Location, Root
 from skillsight_model.skills.skill import Companion, SkillFile
@@ -46,6 +46,13 @@ class Sieve(Protocol):
     def gate_for(self, location: Location) -> Gate | None: ...
 
 
+class Requirements(Protocol):
+    """Holds what a skill asks for against the machine. Setups are compared, so make it a tuple."""
+
+    def unmet(self, file: SkillFile) -> str:
+        """Why the agent leaves the skill out, as a clause. Empty if it does not."""
+
+
 class Scan(NamedTuple):
     """How an agent searches one root."""
 
@@ -74,6 +81,15 @@ class Scan(NamedTuple):
     """The plugin or extension that the root is of, where that gives names no prefix."""
     dialect: str = ""
     """Which way of reading a file applies here, for an agent that has several."""
+    link_targets: tuple[str, ...] = ()
+    """Further real folders that a link may lead into, in spite of `confined_to`."""
+    max_skills: int | None = None
+    """How many skills it loads from the root, in the order of their folders."""
+
+    def follows(self, real: str) -> bool:
+        """Whether it takes a link to this real path."""
+        bounds = (self.confined_to, *self.link_targets)
+        return not self.confined_to or any(is_within(real, folder) for folder in bounds)
 
 
 Searched = tuple[Root, Scan]
@@ -119,6 +135,7 @@ class Setup(NamedTuple):
     """Why its model is shown no skill at all."""
     builtins: bool = True
     """Whether its own built-in skills are loaded."""
+    requirements: Requirements | None = None
 
 
 class Reading(NamedTuple):
@@ -136,6 +153,10 @@ class Reading(NamedTuple):
     """The text of its entry in the model's listing, where that is not the description."""
     second_name: str = ""
     """Another name that it answers to, which the listing shows too."""
+    brief: str = ""
+    """What a crowded listing keeps of it, where that is less than all."""
+    keeps_name: bool = False
+    """Whether it shadows its namesakes even though it is turned off or dropped."""
 
 
 class Order(Enum):

@@ -26,6 +26,8 @@ class Entry(NamedTuple):
     """What else its line holds, such as a second name or a short path."""
     name_only: bool = False
     """Whether a setting keeps its description out."""
+    brief: str = ""
+    """What a crowded listing keeps of its description, in an agent that has a rule for that."""
 
 
 class Draft(NamedTuple):
@@ -65,6 +67,12 @@ def built_in(name: str, characters: int) -> Entry:
 
 def bullet(entry: Entry, description: str) -> str:
     return f"- {entry.name}: {description}" if description else f"- {entry.name}"
+
+
+def xml_text(text: str) -> str:
+    for character, name in zip("&<>\"'", ("amp", "lt", "gt", "quot", "apos"), strict=True):
+        text = text.replace(character, f"&{name};")
+    return text
 
 
 def xml_entry(entry: Entry, description: str) -> str:

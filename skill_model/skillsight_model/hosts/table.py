@@ -16,6 +16,18 @@ def _named_by(*variables: str) -> Callable[[Machine], tuple[PurePath, ...]]:
     return lambda machine: tuple(filter(None, map(machine.variable_path, variables)))
 
 
+def _kilo_homes(machine: Machine) -> tuple[PurePath, ...]:
+    return machine.xdg_config() / "kilo", *_named_by("KILO_CONFIG_DIR", "KILO_CONFIG")(machine)
+
+
+def hermes_home(machine: Machine) -> PurePath:
+    if moved := machine.variable_path("HERMES_HOME"):
+        return moved
+    if machine.platform == "windows":
+        return (machine.variable_path("LOCALAPPDATA") or machine.home / "AppData/Local") / "hermes"
+    return machine.home / ".hermes"
+
+
 ON_DEMAND: tuple[Ecosystem, ...] = (
     Ecosystem(
         "copilot",
@@ -28,5 +40,40 @@ ON_DEMAND: tuple[Ecosystem, ...] = (
     Ecosystem("gemini", "Gemini", ".gemini", homes=_named_by("GEMINI_CLI_HOME")),
     Ecosystem(
         "pi", "Pi", ".pi", homes=_named_by("PI_CODING_AGENT_DIR"), home_roots=(".pi/agent/skills",)
+    ),
+    # Its plain `skills` is a root only in the workspace that its settings name.
+    Ecosystem(
+        "openclaw",
+        "OpenClaw",
+        ".openclaw",
+        homes=_named_by("OPENCLAW_STATE_DIR", "OPENCLAW_CONFIG_PATH", "OPENCLAW_WORKSPACE_DIR"),
+        project_roots=(),
+    ),
+    Ecosystem("qwen", "Qwen Code", ".qwen", homes=_named_by("QWEN_HOME")),
+    Ecosystem(
+        "cline",
+        "Cline",
+        ".cline",
+        homes=_named_by("CLINE_DIR"),
+        project_roots=(".cline/skills", ".clinerules/skills"),
+        marks=(".cline", ".clinerules"),
+    ),
+    Ecosystem(
+        "kilo",
+        "Kilo",
+        ".kilo",
+        homes=_kilo_homes,
+        project_roots=(".kilo/skills", ".kilocode/skills"),
+        home_roots=(".kilo/skills", ".kilocode/skills"),
+        marks=(".kilo", ".kilocode", "kilo.json", "kilo.jsonc"),
+    ),
+    Ecosystem("droid", "Droid", ".factory", homes=_named_by("FACTORY_HOME_OVERRIDE")),
+    Ecosystem("kimi", "Kimi Code", ".kimi-code", homes=_named_by("KIMI_CODE_HOME")),
+    Ecosystem(
+        "hermes",
+        "Hermes",
+        ".hermes",
+        homes=lambda machine: (hermes_home(machine),),
+        project_roots=(),
     ),
 )

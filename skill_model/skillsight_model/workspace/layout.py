@@ -204,7 +204,8 @@ def _roots(
     for root in candidates:
         path = machine.path(root.path)
         if root.level is Level.PROJECT:
-            holder = path.parent.parent
+            is_plain = path.parent in project and not path.parent.name.startswith(".")
+            holder = path.parent if is_plain else path.parent.parent
             where = "" if holder == folders[0] else f"@{relative(holder, folders[0])}"
             root = root._replace(
                 id=root.id + where,

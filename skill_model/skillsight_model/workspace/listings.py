@@ -148,6 +148,7 @@ def entry_of(judged: Verdict) -> Entry:
         judged.plugin,
         reading.second_name,
         judged.exposure is Exposure.NAME_ONLY,
+        reading.brief,
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skillsight_model import limits
 from skillsight_model.faults import files
 from skillsight_model.hosts.host import Clash, Exposure, Gate, Host, Order, Reading, Scan, Switch
-from skillsight_model.machine import is_within
+from skillsight_model.hosts.listing import alphabetical
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.roots import SKILL_FILE, Location, RootKind
 from skillsight_model.skills.skill import Skill, SkillFile
@@ -134,7 +134,7 @@ def _claims(snapshot: Snapshot, view: HostView, name: str) -> list[tuple[Skill, 
 
     def claims_it(own: Verdict) -> bool:
         known_as = own.reading.name.lower() if clash.ignores_case else own.reading.name
-        return own.state is State.ACTIVE and known_as == name
+        return known_as == name and (own.state is State.ACTIVE or own.reading.keeps_name)
 
     def strongest() -> list[tuple[Skill, Verdict]]:
         skills = {*snapshot.called(name), *in_plugins(snapshot, view, name)}
@@ -187,12 +187,18 @@ def link_would_help(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
 
 
 def _before_clashes(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
+    own = _remembered(view, skill)
+    if own and own.state is not State.DROPPED and (crowded := _crowded_out(snapshot, view, own)):
+        reading = own.reading._replace(faults=(crowded,), keeps_name=False)
+        return own._replace(state=State.DROPPED, reading=reading)
+    return own
+
+
+def _remembered(view: HostView, skill: Skill) -> Verdict | None:
     key = view.host.id, view.start
     if key not in skill.memo:
         skill.memo[key] = _alone(view, skill)
     own: Verdict | None = skill.memo[key]
-    if own and own.state is not State.DROPPED and (crowded := _crowded_out(snapshot, view, own)):
-        return own._replace(state=State.DROPPED, reading=own.reading._replace(faults=(crowded,)))
     return own
 
 
@@ -211,6 +217,10 @@ def _alone(view: HostView, skill: Skill) -> Verdict | None:
     if obstacles and skill.file.is_broken_link:
         return None  # It would not look there, even if the link led somewhere.
     own = _judge(view.host, skill.file, location, scan, obstacles, rank)
+    if obstacles or scan.gate:  # The agent never reads it.
+        own = own._replace(reading=own.reading._replace(keeps_name=False))
+    elif (asked := view.setup.requirements) and own.loaded and (lack := asked.unmet(skill.file)):
+        own = own._replace(state=State.DISABLED, reading=own.reading._replace(off=lack))
     if scan.namespace or scan.bundle or scan.gate or view.setup.withheld:
         stopped = scan.gate and own.state is not State.DROPPED and State(scan.gate.state)
         own = own._replace(
@@ -273,8 +283,9 @@ def _obstacles(location: Location, scan: Scan) -> Iterator[Fault]:
             if scan.namespace
             else files.wrong_depth(location)
         )
-    if scan.confined_to and not is_within(location.real, scan.confined_to):
-        yield files.leaves_plugin(scan.namespace)
+    if scan.confined_to and not scan.follows(location.real):
+        plugin = scan.namespace or scan.bundle
+        yield files.leaves_plugin(plugin) if plugin else files.link_not_followed()
     elif location.linked_file and not scan.linked_files:
         yield files.linked_file()
 
@@ -329,7 +340,12 @@ def unread_fault(file: SkillFile) -> Fault | None:
 
 def _crowded_out(snapshot: Snapshot, view: HostView, own: Verdict) -> Fault | None:
     root = own.location.root.path
-    limit = view.scans[root][1].max_folders
+    scan = view.scans[root][1]
+    if scan.max_skills is not None:
+        first_out = first_skill_left_out(snapshot, view, scan)
+        if first_out is not None and alphabetical(own.location.folder) >= first_out:
+            return files.crowded_root(scan.max_skills, "skills")
+    limit = scan.max_folders
     if limit and len(snapshot.skills) >= limit:
         last = last_folder_visited(snapshot, root, limit)
         if last is not None and own.location.parts[:1] > [last]:
@@ -347,3 +363,18 @@ def last_folder_visited(snapshot: Snapshot, root: str, limit: int) -> str | None
         return visible[limit - 2] if len(visible) >= limit else None
 
     return snapshot.once((last_folder_visited, root, limit), find)
+
+
+def first_skill_left_out(snapshot: Snapshot, view: HostView, scan: Scan) -> tuple[str, str] | None:
+    """The sort key of the first folder that is past `max_skills`. Dropped skills take no room."""
+    limit = scan.max_skills
+    if limit is None or len(snapshot.skills) <= limit:
+        return None
+
+    def find() -> tuple[str, str] | None:
+        judged = filter(None, (_remembered(view, skill) for skill in snapshot.skills.values()))
+        sound = (own.location for own in judged if own.state is not State.DROPPED)
+        keys = sorted(alphabetical(at.folder) for at in sound if at.root.path == scan.root)
+        return keys[limit] if len(keys) > limit else None
+
+    return snapshot.once((first_skill_left_out, view.host.id, view.start, scan.root), find)

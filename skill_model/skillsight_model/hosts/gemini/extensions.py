@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
+from skillsight_model.hosts.gates import is_enabled_in
 from skillsight_model.hosts.host import Gate, Scan, Searched
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
 from skillsight_model.hosts.plugins import plugin_root
@@ -28,7 +29,7 @@ def extensions(place: Place, installed: PurePath, scan: Scan) -> Iterator[Search
         if fault := _manifest_fault(manifest):
             reason = f"Gemini skips the extension {code(name)}, as its manifest {fault}."
             gate = Gate(reason, f"Correct {place.quote(folder / _MANIFEST)}.")
-        elif not _is_enabled(place.start, table(reader.table(switch_file), name)):
+        elif not is_enabled_in(place.start, table(reader.table(switch_file), name)):
             reason = f"{place.quote(switch_file)} turns the extension {code(name)} off here."
             gate = Gate(reason, f"Run {code(f'gemini extensions enable {name}', 200)}.", "disabled")
         root = plugin_root(f"gemini:{folder_name}", folder, folder / "skills")
@@ -43,13 +44,3 @@ def _manifest_fault(manifest: Table) -> str:
     if not re.fullmatch(r"[a-zA-Z0-9-]+", str(manifest["name"])):
         return "gives a name with more than letters, digits and hyphens"
     return ""
-
-
-def _is_enabled(start: PurePath, enablement: Table) -> bool:
-    """Each rule is a folder, with `!` before it to turn off. The last that matches counts."""
-    folder, enabled = f"/{start.as_posix().strip('/')}/", True
-    for rule in strings(enablement.get("overrides")):
-        pattern = re.escape(rule.removeprefix("!")).replace(r"/\*", "(/.*)?").replace(r"\*", ".*")
-        if re.fullmatch(pattern, folder):
-            enabled = not rule.startswith("!")
-    return enabled

@@ -17,14 +17,14 @@ from skillsight_model.yaml_tree import Mapping, Scalar, Tree, YamlError, member
 
 _OPENING = re.compile(r"\ufeff?---[^\S\n]*+(?i:ya?ml|json)?[^\S\n]*+\n")
 _REPAIRABLE_OPENING = re.compile(r"---\r?\n")
-_REPAIRABLE = re.compile(
+REPAIRABLE = re.compile(
     r"""(?m)^([a-zA-Z_]\w*+)[ \t]*+:[ \t]*+(?!["'])(?=[^\n]*:)([^\n]*)""", re.ASCII
 )
 
 
 def _as_blocks(source: str) -> str:
     """An unquoted value that has a colon becomes a literal block."""
-    return _REPAIRABLE.sub(lambda line: f"{line[1]}: |-\n  {line[2].strip()}", source)
+    return REPAIRABLE.sub(lambda line: f"{line[1]}: |-\n  {line[2].strip()}", source)
 
 
 def read(

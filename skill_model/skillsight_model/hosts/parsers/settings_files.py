@@ -12,6 +12,7 @@ from skillsight_model.machine import Files
 from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.document import Document
 from skillsight_model.text import BOM, Lines, Span, line_at
+from skillsight_model.yaml_tree import YamlError
 
 Table = dict[str, Any]
 
@@ -40,11 +41,20 @@ def _toml(text: str) -> object:
     return tomllib.loads(text)
 
 
+def _yaml(text: str) -> object:
+    from skillsight_model.hosts.parsers.pyyaml import python_value
+
+    if isinstance(value := python_value(text), YamlError):
+        raise ValueError(f"{value.problem}, line {text.count(chr(10), 0, value.offset) + 1}")
+    return value
+
+
 _PARSERS: dict[str, Callable[[str], object]] = {
     "JSON": json.loads,
     "JSON with comments": _json_with_comments,
     "JSONC": _jsonc,
     "TOML": _toml,
+    "YAML": _yaml,
 }
 
 

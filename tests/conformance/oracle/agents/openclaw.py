@@ -1,6 +1,7 @@
 """OpenClaw: `skills list` with the start folder as its workspace, then one local run."""
 
 import json
+import re
 
 from tests.conformance.oracle.agents.pi import mock_provider
 from tests.conformance.oracle.driver import Driver
@@ -46,6 +47,11 @@ def _is_builtin(entry, folders):
     return entry["source"] in ("openclaw-bundled", "openclaw-custodian")
 
 
+def same_description_but_for_controls(predicted, observed):
+    """Its list leaves control characters out."""
+    return re.sub("[\0-\x08\x0b-\x1f]", "", predicted["description"]) == observed["description"]
+
+
 DRIVER = Driver(
     "openclaw",
     ask,
@@ -53,4 +59,5 @@ DRIVER = Driver(
     quiet={"OPENCLAW_NO_RESPAWN": "1"},
     prepare=lambda scene: {"OPENCLAW_WORKSPACE_DIR": str(scene.start)},
     roomy_files={"home/.openclaw/openclaw.json": json.dumps({"skills": {"limits": ROOMY}})},
+    same_description=same_description_but_for_controls,
 )

@@ -1,0 +1,31 @@
+"""Factory Droid. It checks the type of each field that it knows, and is strict about names."""
+
+from skillsight_model.hosts.arguments import Call
+from skillsight_model.hosts.droid import dialect, setup
+from skillsight_model.hosts.host import Clash, Evidence, Host
+
+
+def fill(call: Call) -> str:
+    """It replaces no placeholder."""
+    return f"{call.body.strip()}\n\n{call.arguments}".strip()
+
+
+HOST = Host(
+    id="droid",
+    label="Droid",
+    version="0.215.0",
+    evidence=Evidence.OBSERVED,
+    setup=setup.setup,
+    read=dialect.read,
+    clash=Clash(
+        ranked=True,
+        rule="puts a nearer folder before its parent, the project before the home, and `.factory` "
+        "before `.agents`, even where the first is broken or turned off",
+        ignores_case=True,
+    ),
+    fields=frozenset(
+        {"name", "description", "disable-model-invocation", "user-invocable", "enabled"}
+    ),
+    below_start="It takes in a root there once it works on a file below that.",
+    fill=fill,
+)

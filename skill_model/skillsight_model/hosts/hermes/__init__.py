@@ -1,0 +1,28 @@
+"""Hermes. It has no project root, loads nearly any file, and shows its model 60 characters."""
+
+from skillsight_model.hosts.arguments import Call
+from skillsight_model.hosts.hermes import dialect, setup
+from skillsight_model.hosts.host import Clash, Evidence, Host
+
+
+def fill(call: Call) -> str:
+    """The whole file, front matter included."""
+    return call.document.text.replace("${HERMES_SKILL_DIR}", call.folder).strip()
+
+
+HOST = Host(
+    id="hermes",
+    label="Hermes",
+    version="0.19.0",
+    evidence=Evidence.OBSERVED,
+    setup=setup.setup,
+    read=dialect.read,
+    clash=Clash(
+        ranked=False,
+        rule="refuses to load either by its name, so its model has to ask again with a path",
+        hurts_equal_copies=True,
+    ),
+    fields=frozenset({"name", "description", "platforms"}),
+    how_to_hide="Hermes can only turn it off, under `skills.disabled` in its config.yaml.",
+    fill=fill,
+)

@@ -1,0 +1,24 @@
+"""OpenClaw. It works in one configured workspace, wherever it is started."""
+
+from skillsight_model.hosts.host import Clash, Evidence, Host, Order
+from skillsight_model.hosts.openclaw import dialect, setup
+
+HOST = Host(
+    id="openclaw",
+    label="OpenClaw",
+    version="2026.9.6",
+    evidence=Evidence.OBSERVED,
+    setup=setup.setup,
+    read=dialect.read,
+    clash=Clash(
+        ranked=True,
+        rule="puts its workspace before the home and plugins, `skills` before `.agents`, and "
+        "within a root the later folder first",
+        within_root=Order.LATER,
+    ),
+    fields=frozenset(
+        {"name", "description", "disable-model-invocation", "user-invocable", "metadata"}
+    ),
+    max_bytes=256_000,
+    call="${}",
+)
