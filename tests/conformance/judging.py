@@ -4,12 +4,13 @@ from collections import defaultdict
 
 from tests.conformance.cases import built
 from tests.conformance.oracle import DRIVERS
+from tests.conformance.oracle.isolation import SYSTEM_PATH
 from tests.support.world import World
 
 
 def say(scene, agent, *command):
     """The JSON of one of Skillsight's commands, run as the agent would be."""
-    env = scene.env | DRIVERS[agent].prepare(scene)
+    env = {"PATH": SYSTEM_PATH} | scene.env | DRIVERS[agent].prepare(scene)
     return World(scene.top, git=False).json(*command, "--host", agent, cwd=scene.start, env=env)
 
 
@@ -33,6 +34,10 @@ def disagreements(predictions, observations, agent):
     driver = DRIVERS[agent]
     ours = by_name(filter(driver.can_report, predictions))
     theirs = by_name(skill for skill in observations if skill.get("enabled", True))
+    if driver.winner_by_chance:  # The copy that won may spell the name in another case.
+        won = {name.lower() for name in theirs}
+        for name in [name for name in ours if name not in theirs and name.lower() in won]:
+            ours[name] = [skill for skill in ours[name] if skill.get("state") != "contested"]
     return {
         name: {
             "predicted": [

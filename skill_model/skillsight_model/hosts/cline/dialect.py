@@ -16,10 +16,12 @@ from skillsight_model.hosts.parsers.blocks import (
     unread,
     wrong_type,
 )
+from skillsight_model.hosts.parsers.npm_yaml import parse_as_npm_yaml
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.roots import Location
 from skillsight_model.skills.skill import SkillFile
 from skillsight_model.text import BOM
+from skillsight_model.yaml_tree import Mapping, Tree
 
 _FENCES = re.compile(r"(?s)\ufeff?---\r?\n(.*?\n)---")
 _TYPES = {"name": str, "description": str, "disabled": bool, "enabled": bool}
@@ -34,6 +36,8 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
         return Reading(location.folder_name, faults=(fault,))
     values = block.by_npm_yaml()
     if isinstance(values, Fault):
+        if block.body and not scan.namespace and _is_yaml_without_fields(block):
+            return Reading(location.folder_name, faults=(values.causing(Effect.LOSES_FIELDS),))
         return unread(file, location, values)
     name = text_of(values.get("name")) or location.folder_name
     description = text_of(values.get("description")) or None
@@ -43,6 +47,11 @@ def read(file: SkillFile, location: Location, scan: Scan) -> Reading:
     return Reading(
         name, description, tuple(_faults(block, values)), off=_off(values), keeps_name=True
     )
+
+
+def _is_yaml_without_fields(block: Block) -> bool:
+    parsed = parse_as_npm_yaml(block.document, block.source, block.offset)
+    return isinstance(parsed, Tree) and not isinstance(parsed.root, Mapping)
 
 
 def _faults(block: Block, values: Fields) -> Iterator[Fault]:
