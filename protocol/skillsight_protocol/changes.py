@@ -6,6 +6,9 @@ from attrs import frozen
 
 from skillsight_protocol.operation import Operation, RemotePolicy
 
+LABEL_WIDTH = 11
+"""In the text of a preview or a report, an indented line has its label in this many columns."""
+
 
 @frozen
 class Choice:

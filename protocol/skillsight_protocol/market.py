@@ -174,6 +174,8 @@ class Installed:
 class OutdatedResult:
     skills: tuple[Installed, ...]
     """All that the lock has."""
+    text: str = ""
+    """If it has nothing, a sentence that says so."""
 
 
 SEARCH = Operation(

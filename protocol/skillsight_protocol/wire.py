@@ -62,7 +62,9 @@ def _converter() -> cattrs.Converter:
 
     def listed(cls: Any) -> Callable[[Any, Any], Any]:
         item = converter.get_structure_hook(cls.__args__[0])
-        return lambda value, _: tuple(item(each, cls.__args__[0]) for each in _exactly(value, list))
+        return lambda value, _: tuple(
+            item(element, cls.__args__[0]) for element in _exactly(value, list)
+        )
 
     converter.register_unstructure_hook_factory(
         attrs.has, lambda cls: make_dict_unstructure_fn(cls, converter, **renames(cls))

@@ -82,7 +82,7 @@ def _read_workflow_run(session: Session, run_id: str) -> str:
         "output": run.output,
     }
     if run.questions:
-        asked = " ".join(each.prompt for each in run.questions)
+        asked = " ".join(question.prompt for question in run.questions)
         answer = f"skillsight workflow answer {run.run_id}"
         facts["waitsFor"] = f"The user, who alone may answer, with `{answer}`: {asked}"
     text = json.dumps(facts, ensure_ascii=False)

@@ -182,6 +182,20 @@ def test_settings_that_link_out_under_their_own_name_need_trust_too(world):
     assert (world.json("mode", "plan")["error"]["code"], theirs.read_text()) == ("needs-trust", "")
 
 
+def test_the_preview_shows_no_other_line_of_the_users_settings(world):
+    world.write("~/.config/skillsight/config.toml", "# key: hunter2\nmode = 'debug'\n")
+    world.run("mode", "plan", "--user")
+    diff = world.json("undo", "--dry-run")["preview"]["diff"]
+    assert ("+mode = 'debug'" in diff, "hunter2" in diff) == (True, False)
+
+
+def test_without_a_data_folder_nothing_is_changed(world):
+    world.write("~/.local", "A file in its way.")
+    before = tree(world.project)
+    assert "XDG_DATA_HOME" in world.json("new", "notes")["error"]["hint"]
+    assert tree(world.project) == before
+
+
 def test_a_home_that_links_to_dotfiles_needs_no_trust(world):
     (world.top / "dotfiles").mkdir()
     world.link("~/.agents", "../dotfiles")

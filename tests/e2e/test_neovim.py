@@ -198,7 +198,7 @@ def test_nothing_runs_if_trust_is_declined(local, world):
 
 def test_the_other_subcommands_and_their_completion(local):
     local.command("Skillsight why review")
-    assert "project:agents:review · shadowed" in local.shows("- Codex")
+    assert "runs: shadowed" in local.shows("`project:agents:review`")
     local.command("Skillsight sync")
     local.says("version 7")
     local.command("Skillsight mode plan")
@@ -312,7 +312,7 @@ def test_a_further_choice_has_its_own_key(local, world):
     world.skill(".agents/skills/two", body="Mine.")
     local.command(f"Skillsight install {world.path('~/source')} one two")
     local.answer("Install", "in this project")
-    local.shows("g2: Install Anyway")
+    local.until("vim.wo.winbar:find('g2: Install Anyway')")
     local.command("normal g2")
     local.agree_to("kept in a backup")
     local.shows("Updated two")

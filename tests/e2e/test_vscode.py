@@ -182,7 +182,8 @@ def mount_a_workflow_and_answer_its_run(code, world):
 def explain_the_shadowed_skill(code):
     code.command("Skillsight: Explain Which Agents Load a Skill")
     code.choose("Reviews $(pwd) for style.")
-    expect(code.form.locator("body")).to_contain_text("project:agents:review · shadowed")
+    expect(code.form.locator("body")).to_contain_text("Reviews $(pwd) for style.")
+    expect(code.form.locator("body")).to_contain_text("runs: shadowed")
 
 
 def test_the_side_bar_and_the_status_bar(world, model, tenant):

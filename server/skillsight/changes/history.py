@@ -25,6 +25,7 @@ from skillsight.changes.places import data_path
 from skillsight.changes.plans import Plan, token_of
 from skillsight.changes.steps import Move, Write
 from skillsight_model.workspace.layout import Layout
+from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 _VERSION = 1
 _RECORD = "record.json"
@@ -117,10 +118,15 @@ class Recording:
 @contextmanager
 def recording(layout: Layout, title: str, undoes: int | None = None) -> Iterator[Recording]:
     """No other Skillsight changes anything meanwhile."""
+    history = _history_folder(layout)
+    try:
+        history.parent.mkdir(parents=True, exist_ok=True, mode=0o700)  # It may hold secrets.
+    except OSError as error:
+        message = f"Nothing is changed, because there is no place to keep it for undo: {error}."
+        hint = "Make that folder writable, or name another in `XDG_DATA_HOME`."
+        raise SkillsightError(ErrorCode.IO_FAILED, message, hint) from error
     with sole_writer():
         settle()
-        history = _history_folder(layout)
-        history.parent.mkdir(parents=True, exist_ok=True, mode=0o700)  # It may hold secrets.
         yield Recording(history / str(max(_numbers(history), default=0) + 1), title, undoes)
 
 

@@ -9,11 +9,13 @@ from pathlib import Path
 from skillsight.changes.entries import is_file, walk
 from skillsight.changes.plans import Plan, PlannedStep
 from skillsight.changes.steps import Copy, Link, Move, Remove, Write, WriteFolder
+from skillsight.workspace.workspace import user_settings_file
 from skillsight_model import limits
 from skillsight_model.text import on_one_line
 from skillsight_model.workspace.layout import Layout
+from skillsight_protocol.changes import LABEL_WIDTH
 
-LABEL_WIDTH = 11
+_CONTEXT_LINES = 3
 
 
 def labelled(label: str, text: str) -> str:
@@ -50,8 +52,10 @@ def diff_of(layout: Layout, plan: Plan) -> str:
         after = _contents_after(planned)
         if (before and after) or "." in (*before, *after):
             top = planned.replaced or planned.step.path
+            # A credential may have been pasted into the user's settings by mistake.
+            context = 0 if top == user_settings_file().resolve() else _CONTEXT_LINES
             diffs[planned.step.path] = "".join(
-                patch(layout.show(str(top / name)), before.get(name), after.get(name))
+                patch(layout.show(str(top / name)), before.get(name), after.get(name), context)
                 for name in sorted({*before, *after})
             )
     return "".join(diffs.values())
@@ -74,7 +78,9 @@ def _contents_after(planned: PlannedStep) -> dict[str, bytes]:
     return {}
 
 
-def patch(name: str, before: bytes | None, after: bytes | None) -> str:
+def patch(
+    name: str, before: bytes | None, after: bytes | None, context: int = _CONTEXT_LINES
+) -> str:
     """One file's diff, as `git apply` and `patch -p1` take it. None stands for no file."""
     if before == after:
         return ""
@@ -84,7 +90,7 @@ def patch(name: str, before: bytes | None, after: bytes | None) -> str:
     if any(b"\0" in side or len(side) > limits.FILE_BYTES for side in sides):
         return f"Binary files {old_name.rstrip()} and {new_name.rstrip()} differ\n"
     old, new = (re.findall(r".*\n|.+", side.decode(errors="replace")) for side in sides)
-    return "".join(_with_line_ends(unified_diff(old, new, old_name, new_name)))
+    return "".join(_with_line_ends(unified_diff(old, new, old_name, new_name, n=context)))
 
 
 def _header_name(name: str) -> str:

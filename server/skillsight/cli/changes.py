@@ -5,13 +5,12 @@ from argparse import Namespace
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from skillsight.changes.previews import LABEL_WIDTH
 from skillsight.cli.layout import Line, hanging
 from skillsight.cli.output import Output, here
 from skillsight.cli.questions import agrees, can_ask
 from skillsight.operations import undo as undoing
 from skillsight.operations.session import Handler
-from skillsight_protocol.changes import ChangeReport, Consent, Preview
+from skillsight_protocol.changes import LABEL_WIDTH, ChangeReport, Consent, Preview
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.wire import from_json, to_json
 

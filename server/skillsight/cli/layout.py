@@ -18,13 +18,13 @@ def page_width() -> int:
 def cells(text: str) -> int:
     """How many columns a text takes."""
     return sum(
-        0 if combining(each) else 2 if east_asian_width(each) in "WF" else 1 for each in text
+        0 if combining(char) else 2 if east_asian_width(char) in "WF" else 1 for char in text
     )
 
 
 def hanging(head: Line, text: str, style: str = "") -> Iterator[Line]:
     """Text that wraps beside a head."""
-    indent = sum(cells(each if isinstance(each, str) else each[0]) for each in head)
+    indent = sum(cells(piece if isinstance(piece, str) else piece[0]) for piece in head)
     wrapped = textwrap.wrap(
         text, max(30, page_width() - indent), break_long_words=False, break_on_hyphens=False
     )
@@ -34,7 +34,7 @@ def hanging(head: Line, text: str, style: str = "") -> Iterator[Line]:
 
 def table(rows: Sequence[Sequence[Piece]], cut: bool = True) -> Iterator[Line]:
     """Columns, with the first row as the head. With `cut`, the last column ends with the page."""
-    styled = [[(each, "") if isinstance(each, str) else each for each in row] for row in rows]
+    styled = [[(cell, "") if isinstance(cell, str) else cell for cell in row] for row in rows]
     flat = [[(on_one_line(text), style) for text, style in row] for row in styled]
     widths = [max(cells(text) for text, _ in column) + 2 for column in zip(*flat, strict=True)][:-1]
     room = max(40, page_width() - sum(widths))

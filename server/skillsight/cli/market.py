@@ -12,7 +12,6 @@ from skillsight.cli.changes import consent_of, styled, with_consent
 from skillsight.cli.layout import table
 from skillsight.cli.output import Output, Piece, here
 from skillsight.cli.questions import agrees, can_ask
-from skillsight.market.summary import nothing_locked
 from skillsight.operations import market
 from skillsight.operations.session import Handler
 from skillsight_protocol import market as wire
@@ -33,8 +32,8 @@ def search(arguments: Namespace, out: Output) -> int:
         return 0
     _warn(result.refused, out)
     rows = [
-        (each.id, "" if each.installs is None else f"{each.installs:,}", each.description)
-        for each in result.skills
+        (hit.id, "" if hit.installs is None else f"{hit.installs:,}", hit.description)
+        for hit in result.skills
     ]
     if rows:
         out.lines(table([("SOURCE", "INSTALLS", "DESCRIPTION"), *rows]))
@@ -64,14 +63,14 @@ def uninstall(arguments: Namespace, out: Output) -> int:
 def outdated(arguments: Namespace, out: Output) -> int:
     with _followed(out):
         result = market.outdated(here(), wire.OutdatedParams(arguments.scope, arguments.offline))
-    failed = [wire.Refusal(each.name, each.reason) for each in result.skills if each.reason]
+    failed = [wire.Refusal(skill.name, skill.reason) for skill in result.skills if skill.reason]
     if out.as_json:
         out.json(result)
     elif result.skills:
         out.lines(table([("NAME", "STATE", "COMMIT", "SOURCE"), *map(_row, result.skills)]))
         _warn(failed, out)
     else:
-        out.lines([[nothing_locked(arguments.scope == "user")]])
+        out.lines([[result.text]])
     return int(bool(failed))
 
 
@@ -89,7 +88,7 @@ def _browse(arguments: Namespace, out: Output) -> int:
     if out.as_json:
         out.json(result)
     else:
-        rows = [(each.name, each.kind, each.description) for each in result.skills]
+        rows = [(offer.name, offer.kind, offer.description) for offer in result.skills]
         if rows:
             out.lines(table([("NAME", "KIND", "DESCRIPTION"), *rows]))
         else:
@@ -138,7 +137,7 @@ def _show_with_diff(text: str, diff: str, arguments: Namespace, out: Output) -> 
 
 
 def _status(result: wire.ChangeResult) -> int:
-    return int(bool(result.refused) or any(each.action == "skip" for each in result.skills))
+    return int(bool(result.refused) or any(change.action == "skip" for change in result.skills))
 
 
 def _followed(out: Output) -> AbstractContextManager[None]:
@@ -146,5 +145,5 @@ def _followed(out: Output) -> AbstractContextManager[None]:
 
 
 def _warn(refusals: Iterable[wire.Refusal], out: Output) -> None:
-    for each in refusals:
-        out.note(f"warning: {each.name}: {each.reason}")
+    for refusal in refusals:
+        out.note(f"warning: {refusal.name}: {refusal.reason}")

@@ -57,7 +57,7 @@ class Output:
 
     def lines(self, lines: Iterable[Iterable[Piece]]) -> None:
         pieces = [
-            [(each, "") if isinstance(each, str) else each for each in line] for line in lines
+            [(piece, "") if isinstance(piece, str) else piece for piece in line] for line in lines
         ]
         if not self.is_terminal:  # Importing rich takes as long as checking a hundred skills.
             sys.stdout.writelines(
@@ -91,19 +91,19 @@ class Output:
 
 def _with_paths(value: Any) -> Any:
     if isinstance(value, list):
-        return [_with_paths(each) for each in value]
+        return [_with_paths(element) for element in value]
     if not isinstance(value, dict):
         return value
     converted = {}
-    for key, each in value.items():
+    for key, inner in value.items():
         if key == "uri" or key.endswith("Uri"):
             converted["path" if key == "uri" else f"{key[:-3]}Path"] = (
-                to_path(each) if each and is_file(each) else each
+                to_path(inner) if inner and is_file(inner) else inner
             )
         elif key == "rows":  # Their keys and values are a site's own.
-            converted[key] = each
+            converted[key] = inner
         elif key == "uris":
-            converted["paths"] = [to_path(uri) for uri in each]
+            converted["paths"] = [to_path(uri) for uri in inner]
         else:
-            converted[key] = _with_paths(each)
+            converted[key] = _with_paths(inner)
     return converted

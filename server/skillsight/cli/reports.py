@@ -27,7 +27,7 @@ def sarif(result: CheckResult, rules: RulesResult) -> dict[str, object]:
             for rule in rules.rules
         ],
     }
-    results = [_sarif_result(each) for each in result.findings]
+    results = [_sarif_result(finding) for finding in result.findings]
     run = {"tool": {"driver": driver}, "columnKind": "unicodeCodePoints", "results": results}
     return {
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
@@ -44,9 +44,9 @@ def _sarif_result(finding: Finding) -> dict[str, object]:
         "message": {"text": finding.message},
         "locations": [_sarif_location(finding.uri, finding.line, finding.column, **end)],
         "relatedLocations": [
-            {"id": index, "message": {"text": each.message}}
-            | _sarif_location(each.uri, each.line, each.column)
-            for index, each in enumerate(finding.related)
+            {"id": index, "message": {"text": related.message}}
+            | _sarif_location(related.uri, related.line, related.column)
+            for index, related in enumerate(finding.related)
         ],
     }
 
@@ -67,7 +67,7 @@ def github_annotation(finding: Finding) -> str:
 
     def escaped(text: object, also: str = "") -> str:
         return "".join(
-            f"%{ord(each):02X}" if each in f"%\r\n{also}" else each for each in str(text)
+            f"%{ord(char):02X}" if char in f"%\r\n{also}" else char for char in str(text)
         )
 
     properties = {

@@ -15,17 +15,17 @@ _MOUNT = re.compile(r"((?:/|[A-Za-z]:[/\\]).*?)=((?:[/~]|[A-Za-z]:[/\\]).*)")
 
 
 def serve(arguments: Namespace, out: Output) -> int:
-    return create_server([_mount(each) for each in arguments.mounts]).run()
+    return create_server([_mount(written) for written in arguments.mounts]).run()
 
 
 def _mount(written: str) -> tuple[str, str]:
-    found = _MOUNT.fullmatch(written)
-    if not found or not os.path.isdir(folder := os.path.expanduser(found[2])):
+    match = _MOUNT.fullmatch(written)
+    if not match or not os.path.isdir(folder := os.path.expanduser(match[2])):
         raise SkillsightError(
             ErrorCode.INVALID_PARAMS,
             f"{code(written, 400)} does not map a client's folder to one that the server has.",
             "Write `--path-map CLIENT=SERVER`, with two absolute paths.",
         )
     # The client's path may be a Windows one, whatever system this is.
-    client = found[1] if found[1].startswith("/") else "/" + found[1].replace("\\", "/")
+    client = match[1] if match[1].startswith("/") else "/" + match[1].replace("\\", "/")
     return f"file://{quote(os.fsencode(client), safe='/:')}", to_uri(os.path.realpath(folder))

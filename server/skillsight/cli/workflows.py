@@ -36,20 +36,23 @@ def mount(arguments: Namespace, out: Output) -> int:
     )
     params = evolve(params, dry_run=arguments.dry_run, confirmed=arguments.yes)
     result = with_consent(partial(workflow_mounts.mount, session), params, out, show=None)
-    _report(out, result, lambda found: _mount_lines(found, arguments.dry_run))
+    _report(out, result, lambda done: _mount_lines(done, arguments.dry_run))
     return int(bool(result.refused))
 
 
 def _mount_lines(result: wire.MountResult, is_dry: bool) -> Iterator[Line]:
-    for each in result.mounted:
+    for mounted in result.mounted:
         done = "would be mounted" if is_dry else "mounted"
-        state = f"{done}, in place of {each.previous}" if each.previous else done
-        yield [(f"{each.id}  {each.revision}  ", "bold"), state if each.changed else "unchanged"]
-        for line in each.diff.split("\n")[:-1] if is_dry else ():
+        state = f"{done}, in place of {mounted.previous}" if mounted.previous else done
+        yield [
+            (f"{mounted.id}  {mounted.revision}  ", "bold"),
+            state if mounted.changed else "unchanged",
+        ]
+        for line in mounted.diff.split("\n")[:-1] if is_dry else ():
             yield [(line, {"+": "green", "-": "red"}.get(line[:1], ""))]
-        for note in each.warnings:
+        for note in mounted.warnings:
             yield from hanging([(f"  line {note.line}  ", "yellow")], note.message)
-        for drift in each.drift:
+        for drift in mounted.drift:
             yield from hanging([("  drift  ", "yellow")], drift.message)
     for refused in result.refused:
         yield [(f"{shown(refused.uri)}  ", "bold"), ("refused", "red")]
@@ -64,13 +67,13 @@ def list_workflows(arguments: Namespace, out: Output) -> int:
 def _list_lines(result: wire.WorkflowsResult) -> Iterator[Line]:
     rows: list[list[Piece]] = [
         [
-            each.id,
-            each.revision,
-            each.skill,
-            ("drift" * bool(each.drift), "yellow"),
-            each.description,
+            workflow.id,
+            workflow.revision,
+            workflow.skill,
+            ("drift" * bool(workflow.drift), "yellow"),
+            workflow.description,
         ]
-        for each in result.workflows
+        for workflow in result.workflows
     ]
     yield from table([["ID", "REVISION", "SKILL", "", "DESCRIPTION"], *rows]) if rows else ()
     yield from _unmounted_lines(result)
@@ -79,8 +82,8 @@ def _list_lines(result: wire.WorkflowsResult) -> Iterator[Line]:
 def _unmounted_lines(result: wire.WorkflowsResult) -> Iterator[Line]:
     if not result.workflows:
         yield ["No workflow is mounted in this workspace."]
-    for each in result.unmounted:
-        yield [(f"{each.id} is not mounted: {command('mount', each.skill)}", "dim")]
+    for shipped in result.unmounted:
+        yield [(f"{shipped.id} is not mounted: {command('mount', shipped.skill)}", "dim")]
 
 
 def status(arguments: Namespace, out: Output) -> int:
@@ -90,18 +93,21 @@ def status(arguments: Namespace, out: Output) -> int:
 
 
 def _status_lines(result: wire.WorkflowsResult) -> Iterator[Line]:
-    for index, each in enumerate(result.workflows):
+    for index, workflow in enumerate(result.workflows):
         newest, *older = (
-            f"{e.revision}, mounted {local_time(e.mounted_at)}" for e in each.revisions
+            f"{past.revision}, mounted {local_time(past.mounted_at)}" for past in workflow.revisions
         )
         yield from [[]] * bool(index)
-        yield [(each.id, "bold"), f"  from {each.skill}"]
+        yield [(workflow.id, "bold"), f"  from {workflow.skill}"]
         for label, text in (
-            ("file", f"{each.file_revision}, {shown(each.uri)}" if each.uri else "none"),
+            (
+                "file",
+                f"{workflow.file_revision}, {shown(workflow.uri)}" if workflow.uri else "none",
+            ),
             ("newest", newest),
             *(("older", text) for text in older),
-            *(("service", _service_text(service)) for service in each.services),
-            *(("drift", drift.message) for drift in each.drift),
+            *(("service", _service_text(service)) for service in workflow.services),
+            *(("drift", drift.message) for drift in workflow.drift),
         ):
             yield from hanging([(f"  {label:<9}", "yellow" if label == "drift" else "dim")], text)
     yield from _unmounted_lines(result)

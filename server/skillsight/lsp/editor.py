@@ -154,7 +154,7 @@ class Editor(Client):
         self.keep(asyncio.to_thread(work))
 
     def soon(self, function: Callable[..., object], *arguments: object) -> None:
-        """From any thread. Once the client has gone, there is nobody to tell."""
+        """Call a function on the loop, from any thread. Once the client has gone, do nothing."""
         with suppress(RuntimeError):
             self._loop.call_soon_threadsafe(function, *arguments)
 

@@ -15,7 +15,7 @@ from skillsight_model.market.refusal import RefusedError
 from skillsight_model.wording import code
 
 ARCHIVE_BYTES = MOST_BYTES + 4 * limits.MIB
-"""With room for the headers."""
+"""An archive's limit is a skill's, with room for the headers."""
 TOO_LARGE = f"It is larger than {MOST_BYTES // limits.MIB} MiB."
 _DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error)
 

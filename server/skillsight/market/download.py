@@ -23,7 +23,7 @@ class AbsentError(SkillsightError):
 
 
 def download(url: str, limit: int) -> bytes:
-    """Stops soon after the limit."""
+    """Download a URL. It stops soon after `limit` bytes, so a longer result is cut short."""
     return asyncio.run(_watched(url, limit))
 
 
@@ -49,7 +49,7 @@ async def _watched(url: str, limit: int) -> bytes:
 
 
 async def _download(url: str, limit: int) -> bytes:
-    from httpx import InvalidURL
+    from httpx import InvalidURL  # Only a request pays for this import.
 
     body, failed = bytearray(), f"{_shown(url)} could not be fetched."
     try:

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from skillsight import git, progress
 from skillsight.market.offers import Offer, Shelf
+from skillsight.market.refusals import Refusals, refusing
 from skillsight.market.repositories import Repository
 from skillsight.market.sites import site_shelf
 from skillsight_model import limits
@@ -20,27 +21,10 @@ from skillsight_model.wording import code, listed, nearest
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 T = TypeVar("T")
-Refusals = dict[str, SkillsightError]
 
 _PICK_HINT = "See what it has with `--list`, and pick with `--skill`."
 _PLUGINS_UNASKED = 20
 _HELD_BYTES = 1024 * limits.MIB
-
-
-@contextmanager
-def refusing(name: str, refusals: Refusals) -> Iterator[None]:
-    """What goes wrong with one skill costs only that skill."""
-    try:
-        yield
-    except RefusedError as error:
-        refusals[name] = SkillsightError(ErrorCode.INVALID_FILE, str(error))
-    except OSError as error:
-        hint = "Check the permissions and the free space."
-        refusals[name] = SkillsightError(ErrorCode.IO_FAILED, f"{error}.", hint)
-    except SkillsightError as error:
-        if error.code is ErrorCode.CANCELED:
-            raise
-        refusals[name] = error
 
 
 def if_possible(
@@ -82,7 +66,7 @@ class Fetcher:
                 raise SkillsightError(ErrorCode.INVALID_PARAMS, message, _PICK_HINT)
             for name, reason in shelf.refused.items():
                 refusals[name] = SkillsightError(ErrorCode.INVALID_FILE, reason)
-            chosen = [each for each in _with_remote(shelf, refusals) if not each.hidden]
+            chosen = [offer for offer in _with_remote(shelf, refusals) if not offer.hidden]
             if not chosen and not refusals:
                 raise _nothing_offered(source, shelf)
         return first_of_each_name(chosen)
@@ -101,7 +85,7 @@ class Fetcher:
             offers = _of_plugin(self.shelf(marketplace), entry.text("pluginName") or "")
         else:
             offers = self._at_or_moved(source, entry.name)
-        if not (offer := next((each for each in offers if each.is_called(entry.name)), None)):
+        if not (offer := next((offer for offer in offers if offer.is_called(entry.name)), None)):
             message = f"{code(source.spelled, 200)} no longer has it."
             raise SkillsightError(ErrorCode.NOT_FOUND, message, "Keep it, or uninstall it.")
         package = self.package(offer)
@@ -123,19 +107,19 @@ class Fetcher:
         # `skills` records no commit, and a rebase gives the same files another.
         if commit:
             with refusing(entry.name, {}):
-                if found := matching(*self._checkout(source._replace(ref=commit))):
-                    return found
-        if found := matching(*self._checkout(source)):
-            return found
+                if version := matching(*self._checkout(source._replace(ref=commit))):
+                    return version
+        if version := matching(*self._checkout(source)):
+            return version
         top = Path(mkdtemp(dir=self._scratch))
         with closing(git.history(source.url, source.ref, source.path, top)) as commits:
-            return next(filter(None, (matching(top, each) for each in commits)), None)
+            return next(filter(None, (matching(top, past) for past in commits)), None)
 
     def _at_or_moved(self, source: Source, name: str) -> list[Offer]:
         shelf = self.shelf(source)
         if reason := shelf.refused.get(name):
             raise RefusedError(reason)
-        if source.path and not any(each.is_called(name) for each in shelf.skills):
+        if source.path and not any(offer.is_called(name) for offer in shelf.skills):
             return self.shelf(source._replace(path="")).skills
         return shelf.skills
 
@@ -168,8 +152,8 @@ class Fetcher:
 
 def first_of_each_name(offers: Sequence[Offer]) -> list[Offer]:
     first: dict[str, Offer] = {}
-    for each in offers:
-        first.setdefault(each.name, each)
+    for offer in offers:
+        first.setdefault(offer.name, offer)
     return list(first.values())
 
 
@@ -178,7 +162,7 @@ def _nothing_offered(source: Source, shelf: Shelf) -> SkillsightError:
     if source.path:
         place = f"{code(source.path, 200)} in {place}"
     if shelf.skills:
-        names = listed(code(each.name) for each in shelf.skills[:5])
+        names = listed(code(offer.name) for offer in shelf.skills[:5])
         message = f"{place} has only internal skills, such as {names}."
         return SkillsightError(ErrorCode.NOT_FOUND, message, "Name one with `--skill`.")
     message = f"{place} has no skill."
@@ -187,12 +171,14 @@ def _nothing_offered(source: Source, shelf: Shelf) -> SkillsightError:
 
 def _named(shelf: Shelf, name: str) -> list[Offer]:
     """A skill in the source itself, else a plugin's skills, else a skill in some plugin."""
-    if found := [x for x in shelf.skills if x.is_called(name)] or _of_plugin(shelf, name):
-        return found
+    if named := [offer for offer in shelf.skills if offer.is_called(name)] or _of_plugin(
+        shelf, name
+    ):
+        return named
     offers = _with_remote(shelf, {}) if len(shelf.plugins) <= _PLUGINS_UNASKED else shelf.skills
-    if found := [each for each in offers if each.is_called(name)]:
-        return found
-    near = nearest(name, (each.name for each in offers), edits=max(2, len(name) // 3))
+    if named := [offer for offer in offers if offer.is_called(name)]:
+        return named
+    near = nearest(name, (offer.name for offer in offers), edits=max(2, len(name) // 3))
     hint = f"Did you mean {code(near)}?" if near else _PICK_HINT
     raise SkillsightError(ErrorCode.NOT_FOUND, "No skill of this name was found there.", hint)
 
@@ -200,9 +186,9 @@ def _named(shelf: Shelf, name: str) -> list[Offer]:
 def _of_plugin(shelf: Shelf, name: str) -> list[Offer]:
     if reason := shelf.refused.get(name):
         raise RefusedError(reason)
-    if remote := next((each for each in shelf.plugins if each.name == name), None):
+    if remote := next((plugin for plugin in shelf.plugins if plugin.name == name), None):
         return remote.fetch()
-    return [each for each in shelf.skills if each.plugin == name]
+    return [offer for offer in shelf.skills if offer.plugin == name]
 
 
 def _with_remote(shelf: Shelf, refusals: Refusals) -> list[Offer]:

@@ -49,7 +49,9 @@ def read_installed(path: Path) -> Files:
 
 
 def fingerprint(files: Files) -> str:
-    return digest((listed_digest(files) + str([files[x].is_link for x in sorted(files)])).encode())
+    return digest(
+        (listed_digest(files) + str([files[name].is_link for name in sorted(files)])).encode()
+    )
 
 
 def fingerprint_at(path: Path) -> str | None:

@@ -26,13 +26,13 @@ class RemotePlugin(NamedTuple):
 
 class Shelf(NamedTuple):
     skills: list[Offer]
-    """Of two with one name, the first counts."""
+    """If two skills have one name, the first counts."""
     plugins: list[RemotePlugin]
     refused: dict[str, str]
-    """By name, the reason."""
+    """Why each unusable skill or plugin is left out, by its name."""
 
 
-def is_same_name(one: str, other: str) -> bool:
-    if one.isascii() and other.isascii():
-        return folder_name(one) == folder_name(other)
-    return one.casefold() == other.casefold()
+def is_same_name(name: str, other: str) -> bool:
+    if name.isascii() and other.isascii():
+        return folder_name(name) == folder_name(other)
+    return name.casefold() == other.casefold()

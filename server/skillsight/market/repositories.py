@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from skillsight.market.finding import Tree
 from skillsight.market.folders import read_source
 from skillsight.market.offers import Offer, RemotePlugin, Shelf
+from skillsight.market.source_tree import SourceTree
 from skillsight_model.market.files import CACHES, installable
 from skillsight_model.market.marketplace import (
     MARKETPLACE_FILE,
@@ -22,26 +22,30 @@ from skillsight_model.wording import code
 
 class Repository:
     def __init__(self, source: Source, top: Path, commit: str | None = None) -> None:
-        self._source, self._tree, self._commit = source, Tree(top), commit
+        self._source, self._tree, self._commit = source, SourceTree(top), commit
         self._start = top / source.path
 
     def shelf(self, fetch: Callable[[Source], "Repository"]) -> Shelf:
         """`fetch` gets the repository of a plugin that lies elsewhere."""
         marketplace = self._marketplace()
         plugins = {
-            folder: each.name
-            for each in reversed(marketplace.plugins)
-            if not each.source
-            for folder in self._tree.plugin_skills(self._start / each.folder, each.skills)
+            folder: plugin.name
+            for plugin in reversed(marketplace.plugins)
+            if not plugin.source
+            for folder in self._tree.plugin_skills(self._start / plugin.folder, plugin.skills)
         }
         usual = dict.fromkeys([*self._tree.usual_skills(self._start), *sorted(plugins)])
-        others = [each for each in self._tree.other_skills(self._start) if each not in usual]
-        offers = [self._offer(each, plugins.get(each)) for each in usual]
-        offers += (x._replace(hidden=x.hidden or bool(usual)) for x in map(self._offer, others))
+        others = [folder for folder in self._tree.other_skills(self._start) if folder not in usual]
+        offers = [self._offer(folder, plugins.get(folder)) for folder in usual]
+        offers += (
+            offer._replace(hidden=offer.hidden or bool(usual)) for offer in map(self._offer, others)
+        )
         remote = [
-            RemotePlugin(each.name, each.description, partial(self._remote, each, where, fetch))
-            for each in marketplace.plugins
-            if (where := each.source)
+            RemotePlugin(
+                plugin.name, plugin.description, partial(self._remote, plugin, where, fetch)
+            )
+            for plugin in marketplace.plugins
+            if (where := plugin.source)
         ]
         return Shelf(offers, remote, marketplace.refused)
 
@@ -67,7 +71,7 @@ class Repository:
     ) -> list[Offer]:
         other = fetch(source)
         folders = other._tree.plugin_skills(other._start, plugin.skills)
-        return [other._offer(each, plugin.name, self._source) for each in folders]
+        return [other._offer(folder, plugin.name, self._source) for folder in folders]
 
     def _offer(
         self, folder: Path, plugin: str | None = None, marketplace: Source | None = None

@@ -23,9 +23,9 @@ class Surroundings(NamedTuple):
     """What stands under one skill's name. The paths have no link above their last part."""
 
     folder: Path
-    """Its place in `.agents/skills`."""
+    """The skill's place in `.agents/skills`."""
     contents: dict[Path, Files]
-    """Of that folder, if it is there, and of all else of that name but links to it."""
+    """The files of that folder and of its namesakes in other roots, except links to it."""
     links: list[Path]
 
 
@@ -34,7 +34,7 @@ class Scope:
         self.layout, self.is_global = layout, is_global
         self.base = Path(layout.machine.home if is_global else layout.folders[0])
         path = str(self.base / specification.ECOSYSTEM.folder / "skills")
-        self.root = next(each for each in layout.roots if each.path == path)
+        self.root = next(root for root in layout.roots if root.path == path)
         if not self._may_write(path):
             message = f"{self.shown(Path(path))} is a link that leads out of the project."
             raise SkillsightError(ErrorCode.NEEDS_TRUST, message, "Run `skillsight trust`.")
@@ -63,33 +63,37 @@ class Scope:
         return Path(os.path.realpath(root.path), folder_name(name))
 
     def places_to_link(self, name: str, in_use_only: bool = True) -> list[Path]:
-        """In the own root of each agent that does not read ours."""
+        """Give the skill's place in the root of each agent that does not read the shared one."""
         reached, roots = {os.path.realpath(self.root.path)}, []
         for view in self.layout.views[str(self.layout.folders[0])]:
             counts = view.in_use or not in_use_only
             if counts and reached.isdisjoint(map(os.path.realpath, view.scans)):
-                own = (x for x in self._peers() if x.owner == view.host.id and x.path in view.scans)
+                own = (
+                    peer
+                    for peer in self._peers()
+                    if peer.owner == view.host.id and peer.path in view.scans
+                )
                 # Where git makes no links, it checks a linked root out as a file.
                 if (root := next(own, None)) and not os.path.isfile(root.path):
                     roots.append(root)
                     reached.add(os.path.realpath(root.path))
-        return [self.place(each, name) for each in roots]
+        return [self.place(own_root, name) for own_root in roots]
 
     def surroundings(self, name: str) -> Surroundings:
-        found = Surroundings(self.place(self.root, name), {}, [])
-        known = {self.place(each, name) for each in self._peers()}
+        around = Surroundings(self.place(self.root, name), {}, [])
+        known = {self.place(root, name) for root in self._peers()}
         # `skills` also makes links for agents that Skillsight does not know.
         roots = filter(self._may_write, map(str, self.base.glob(".*/skills/")))
-        others = {Path(os.path.realpath(each), found.folder.name) for each in roots}
+        others = {Path(os.path.realpath(other_root), around.folder.name) for other_root in roots}
         for path in sorted(known | others):
-            if path != found.folder and _leads_to(path, found.folder):
-                found.links.append(path)
+            if path != around.folder and _leads_to(path, around.folder):
+                around.links.append(path)
             elif path in known and is_there(path):
-                found.contents[path] = read_installed(path)
-        return found
+                around.contents[path] = read_installed(path)
+        return around
 
     def label(self, copy: Path) -> str:
-        """How an entry records a copy."""
+        """Write a copy's path as a lock's entry records it."""
         inside = copy.is_relative_to(self.base)
         return (copy.relative_to(self.base) if inside else copy).as_posix()
 
@@ -100,8 +104,10 @@ class Scope:
     def _peers(self) -> list[Root]:
         """The roots in the same folder as ours, or at home all those of the home."""
         place = self.root.level, 0, self.root.start
-        roots = (x for x in self.layout.roots if (x.level, x.distance, x.start) == place)
-        return [each for each in roots if each.listed and self._may_write(each.path)]
+        roots = (
+            root for root in self.layout.roots if (root.level, root.distance, root.start) == place
+        )
+        return [root for root in roots if root.listed and self._may_write(root.path)]
 
 
 def _leads_to(link: Path, folder: Path) -> bool:

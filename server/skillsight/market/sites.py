@@ -19,7 +19,10 @@ from skillsight_model.skills.roots import SKILL_FILE
 def site_shelf(source: Source) -> Shelf:
     progress.step(f"Reading the index of {source.address}")
     index = first_answer(index_urls(source.url), read_index)
-    offers = [Offer(x.name, x.description, partial(_package, source, x)) for x in index.skills]
+    offers = [
+        Offer(listed.name, listed.description, partial(_package, source, listed))
+        for listed in index.skills
+    ]
     return Shelf(offers, [], index.refused)
 
 
@@ -27,16 +30,16 @@ def _package(source: Source, listed: Listed) -> Package:
     progress.step(f"Downloading {listed.name}")
     files = _listed_files(listed) if listed.files else _artifact(listed)
     kept = installable(files)
-    found = listed.digest or listed_digest(files)
-    return Package(listed.name, source, kept, kept, digest=found, artifact=listed.url)
+    checksum = listed.digest or listed_digest(files)
+    return Package(listed.name, source, kept, kept, digest=checksum, artifact=listed.url)
 
 
 def _artifact(listed: Listed) -> Files:
     limit = ARCHIVE_BYTES if listed.is_archive else MOST_BYTES
     if len(data := download(listed.url, limit)) > limit:
         raise RefusedError(TOO_LARGE)
-    if (found := digest(data)) != listed.digest:
-        raise RefusedError(f"Its digest is `{found}`, but the index says `{listed.digest}`.")
+    if (checksum := digest(data)) != listed.digest:
+        raise RefusedError(f"Its digest is `{checksum}`, but the index says `{listed.digest}`.")
     return unpack(data) if listed.is_archive else {SKILL_FILE: File(data)}
 
 

@@ -13,7 +13,7 @@ from skillsight_model.editing.naming import scaffold, why_not_named
 from skillsight_model.hosts import HOSTS, specification
 from skillsight_model.market.files import File, Files
 from skillsight_model.market.preview import skill_from
-from skillsight_model.skills.roots import SKILL_FILE, Level
+from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code
 from skillsight_model.workspace.explain import copies, home_for
@@ -90,21 +90,9 @@ def open_skill(session: Session, params: wire.OpenParams) -> wire.Opened:
 
 
 def _link_for(layout: Layout, view: HostView, skill: Skill) -> Link:
-    path = Path(_root_for(layout, view, skill), skill.location.folder_name)
+    path = Path(home_for(layout, view, skill), skill.location.folder_name)
     _require_free(layout, path, "Rename or remove it first.")
     return relative_link(path, Path(skill.file.real).parent)
-
-
-def _root_for(layout: Layout, view: HostView, skill: Skill) -> str:
-    """One of the user's own roots, and never one that the whole machine shares."""
-    own = [root for root in layout.roots if root.listed and root.path in view.scans]
-    suggested = [root for root in own if root.path == home_for(layout, view, skill)]
-    # Where the home is the workspace, there is no project root to suggest.
-    at_home = [root for root in own if root.level is Level.HOME]
-    if not (roots := suggested or at_home):
-        message = f"{view.host.label} has no folder for skills in this project or at home."
-        raise SkillsightError(ErrorCode.NOT_FOUND, message, "See `skillsight why`.")
-    return roots[0].path
 
 
 def _require_free(layout: Layout, path: Path, hint: str) -> None:

@@ -9,14 +9,20 @@ from attrs import evolve
 
 from skillsight import progress
 from skillsight.changes.plans import token_of
-from skillsight.market.describing import as_if_taken, describe, diff_of, real_file, with_standing
-from skillsight.market.fetching import Refusals, fetcher, refusing
+from skillsight.market.fetching import fetcher
 from skillsight.market.folders import fingerprint
-from skillsight.market.looking import as_failure, as_refusals
-from skillsight.market.planning import Planner, Step
-from skillsight.market.publishing import Outcome, publish
+from skillsight.market.planning import Planner, SkillPlan
+from skillsight.market.preview_text import nothing_locked, preview_text
+from skillsight.market.refusals import Refusals, as_failure, as_refusals, refusing
 from skillsight.market.scope import Scope
-from skillsight.market.summary import nothing_locked, summary
+from skillsight.market.wire_changes import (
+    as_if_written,
+    describe,
+    diff_of,
+    real_file,
+    with_standing,
+)
+from skillsight.market.writing import Outcome, write_skill
 from skillsight.operations.changing import changing
 from skillsight.operations.checking import finding_to_wire
 from skillsight.operations.consent import goes_ahead, preview_of, stale_token
@@ -34,7 +40,7 @@ _SKILLS_IN_A_TITLE = 3
 
 class _Proposal(NamedTuple):
     request: object
-    steps: list[Step]
+    plans: list[SkillPlan]
     refusals: Refusals
     result: wire.ChangeResult
     """What a dry run gives."""
@@ -56,10 +62,10 @@ def change_installed(
     if not (proposal and _is_answer_to(proposal, request, params)):
         with fetcher() as fetch:
             fill(planner := Planner(scope, fetch, params.force))
-        if planner.refusals and not planner.steps:
+        if planner.refusals and not planner.plans:
             raise as_failure(planner.refusals)
         result = _dry_run(snapshot, scope, planner, verb)
-        proposal = _Proposal(request, planner.steps, planner.refusals, result)
+        proposal = _Proposal(request, planner.plans, planner.refusals, result)
     result = proposal.result
     if not (result.preview and result.preview.token):
         if params.plan_id not in (None, result.plan_id):
@@ -79,42 +85,42 @@ def _is_answer_to(proposal: _Proposal, request: object, params: wire.ChangeParam
 
 
 def _dry_run(snapshot: Snapshot, scope: Scope, planner: Planner, verb: str) -> wire.ChangeResult:
-    steps, changes = planner.steps, []
-    future = as_if_taken(snapshot, scope, steps)
-    for step in steps:
-        change = describe(scope, step)
-        if step.writes and step.package:
-            skill = future.skills[real_file(step)]
+    plans, changes = planner.plans, []
+    future = as_if_written(snapshot, scope, plans)
+    for plan in plans:
+        change = describe(scope, plan)
+        if plan.writes and plan.package:
+            skill = future.skills[real_file(plan)]
             findings = Checker(future).skill(skill)
             change = evolve(change, findings=tuple(map(finding_to_wire, findings)))
             change = with_standing(change, future, skill, ())
         changes.append(change)
     refused = as_refusals(planner.refusals)
-    text = summary(scope.layout, changes, refused, done=False)
-    token = token_of(*map(_content_of, steps))
+    text = preview_text(scope.layout, changes, refused, done=False)
+    token = token_of(*map(_content_of, plans))
     return wire.ChangeResult(
         tuple(changes),
         refused,
         token,
-        any(step.writes for step in steps),
+        any(plan.writes for plan in plans),
         to_uri(str(scope.lock_path)),
         text or f"{nothing_locked(scope.is_global)}\n",
-        _preview(scope, steps, text, token, verb),
+        _preview(scope, plans, text, token, verb),
     )
 
 
-def _content_of(step: Step) -> object:
-    return step.name, step.action, step.spots, step.package and fingerprint(step.package.files)
+def _content_of(plan: SkillPlan) -> object:
+    return plan.name, plan.action, plan.spots, plan.package and fingerprint(plan.package.files)
 
 
 def _preview(
-    scope: Scope, steps: Sequence[Step], text: str, token: str, verb: str
+    scope: Scope, plans: Sequence[SkillPlan], text: str, token: str, verb: str
 ) -> Preview | None:
-    diff = "".join(diff_of(scope, step) for step in steps)
+    diff = "".join(diff_of(scope, plan) for plan in plans)
     preview = preview_of(verb, text, diff, token, verb, token_param="planId")
-    if not any(step.writes for step in steps):
+    if not any(plan.writes for plan in plans):
         preview = evolve(preview, token=None, choices=())
-    if any(step.action == "skip" for step in steps):
+    if any(plan.action == "skip" for plan in plans):
         forcing = Choice(f"{verb} Anyway, with a Backup…", {"force": True, "confirmed": False})
         preview = evolve(preview, choices=(*preview.choices, forcing))
     return preview if preview.choices else None
@@ -122,19 +128,19 @@ def _preview(
 
 def _carry_out(session: Session, scope: Scope, proposal: _Proposal, verb: str) -> wire.ChangeResult:
     refusals, outcomes = dict(proposal.refusals), {}
-    due = [step for step in proposal.steps if step.writes]
-    names = [code(step.name) for step in due]
+    due = [plan for plan in proposal.plans if plan.writes]
+    names = [code(plan.name) for plan in due]
     skills = listed(names) if len(names) <= _SKILLS_IN_A_TITLE else counted(len(names), "skill")
     with changing(session, f"{verb} {skills}") as recording:
-        for step in due:
-            progress.step(f"{'Writing' if step.package else 'Removing'} {step.name}")
-            with refusing(step.name, refusals):
-                outcomes[step.name] = publish(recording, scope, step)
+        for plan in due:
+            progress.step(f"{'Writing' if plan.package else 'Removing'} {plan.name}")
+            with refusing(plan.name, refusals):
+                outcomes[plan.name] = write_skill(recording, scope, plan)
     snapshot = session.workspace.snapshot
     changes = [
-        _as_done(change, step, outcomes[step.name], snapshot) if step.writes else change
-        for step, change in zip(proposal.steps, proposal.result.skills, strict=True)
-        if step.name in outcomes or not step.writes
+        _as_done(change, plan, outcomes[plan.name], snapshot) if plan.writes else change
+        for plan, change in zip(proposal.plans, proposal.result.skills, strict=True)
+        if plan.name in outcomes or not plan.writes
     ]
     if not changes:
         raise as_failure(refusals)
@@ -144,12 +150,14 @@ def _carry_out(session: Session, scope: Scope, proposal: _Proposal, verb: str) -
         skills=tuple(changes),
         refused=refused,
         needs_confirmation=False,
-        text=summary(scope.layout, changes, refused, done=True),
+        text=preview_text(scope.layout, changes, refused, done=True),
         preview=None,
     )
 
 
-def _as_done(change: wire.Change, step: Step, outcome: Outcome, snapshot: Snapshot) -> wire.Change:
+def _as_done(
+    change: wire.Change, plan: SkillPlan, outcome: Outcome, snapshot: Snapshot
+) -> wire.Change:
     """Who loads the skill is now read from the disk, and no longer foretold."""
     copied = {to_uri(str(path)) for path in outcome.copied}
     change = evolve(
@@ -159,7 +167,7 @@ def _as_done(change: wire.Change, step: Step, outcome: Outcome, snapshot: Snapsh
         ),
         backup_uri=to_uri(str(outcome.backup)) if outcome.backup else None,
     )
-    if step.package and (skill := snapshot.skills.get(real_file(step))):
-        copies: list[Path] = [*step.copies, *outcome.copied]
-        return with_standing(evolve(change, notes=step.notes), snapshot, skill, copies)
+    if plan.package and (skill := snapshot.skills.get(real_file(plan))):
+        copies: list[Path] = [*plan.copies, *outcome.copied]
+        return with_standing(evolve(change, notes=plan.notes), snapshot, skill, copies)
     return change

@@ -1,7 +1,7 @@
 """Finding, installing, updating and removing skills."""
 
-from skillsight.market.looking import browse_source, compare_with_sources, search_markets, source_of
 from skillsight.market.planning import Planner
+from skillsight.market.queries import browse_source, compare_with_sources, search_markets, source_of
 from skillsight.operations.installing import change_installed
 from skillsight.operations.session import Session, implements
 from skillsight_protocol import market as wire
@@ -38,11 +38,13 @@ def install(session: Session, params: wire.InstallParams) -> wire.ChangeResult:
 
 @implements(wire.UPDATE)
 def update(session: Session, params: wire.ChangeParams) -> wire.ChangeResult:
-    return change_installed(session, "Update", params, lambda plan: plan.update(params.names))
+    return change_installed(session, "Update", params, lambda planner: planner.update(params.names))
 
 
 @implements(wire.UNINSTALL)
 def uninstall(session: Session, params: wire.ChangeParams) -> wire.ChangeResult:
     if not params.names:
         raise SkillsightError(ErrorCode.INVALID_PARAMS, "No skill is named.", "Give `names`.")
-    return change_installed(session, "Uninstall", params, lambda plan: plan.uninstall(params.names))
+    return change_installed(
+        session, "Uninstall", params, lambda planner: planner.uninstall(params.names)
+    )

@@ -14,8 +14,8 @@ def without_credentials(text: str) -> str:
 def concealed(text: str, url: str) -> str:
     """What some program said about a URL, without the credential in that URL."""
     text = without_credentials(text)
-    if found := _CREDENTIALS.search(url):
-        user, _, password = found[0][:-1].partition(":")
+    if credential := _CREDENTIALS.search(url):
+        user, _, password = credential[0][:-1].partition(":")
         if secret := password or user:
             text = text.replace(secret, "***").replace(unquote(secret), "***")
     return text

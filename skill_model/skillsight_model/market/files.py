@@ -48,7 +48,7 @@ class Allowance:
 
 def safe_path(name: str) -> str:
     """The plain form of a path in a package, which on no system leads out of it."""
-    parts = [each for each in name.split("/") if each not in ("", ".")]
+    parts = [part for part in name.split("/") if part not in ("", ".")]
     if re.match(r"[/\\]|[A-Za-z]:", name):
         raise RefusedError(f"{code(name, 200)} is an absolute path.")
     if ".." in re.split(r"[/\\]", name):
@@ -59,7 +59,7 @@ def safe_path(name: str) -> str:
 
 
 def installable(files: Files) -> Files:
-    """Without caches, and without a repository, whose settings could name commands."""
+    """Leave out caches, and a repository, whose settings could name commands."""
     kept = {
         safe_path(name): file
         for name, file in files.items()
@@ -98,18 +98,20 @@ def diff(before: Files, after: Files, labels: tuple[str, str]) -> str:
     return "".join(
         line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
         for name in sorted({*before, *after})
-        for line in _diff_file(before.get(name), after.get(name), *(f"{x}/{name}" for x in labels))
+        for line in _diff_file(
+            before.get(name), after.get(name), *(f"{label}/{name}" for label in labels)
+        )
     )
 
 
 def _diff_file(old: File | None, new: File | None, old_name: str, new_name: str) -> Iterator[str]:
-    sides = [each.data if each else b"" for each in (old, new)]
+    sides = [file.data if file else b"" for file in (old, new)]
     if old and new and old.data == new.data:
         return
-    if not any(sides) or any(b"\0" in each or len(each) > limits.FILE_BYTES for each in sides):
+    if not any(sides) or any(b"\0" in side or len(side) > limits.FILE_BYTES for side in sides):
         yield f"Files {old_name} and {new_name} differ\n"
         return
-    was, now = (re.findall(r".*\n|.+", each.decode(errors="replace")) for each in sides)
+    was, now = (re.findall(r".*\n|.+", side.decode(errors="replace")) for side in sides)
     yield from unified_diff(
         was, now, old_name if old else "/dev/null", new_name if new else "/dev/null"
     )

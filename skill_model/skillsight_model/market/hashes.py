@@ -69,19 +69,19 @@ def _bytes(name: str) -> bytes:
 
 
 def _collated(name: str) -> tuple[list[tuple[int, int]], list[int], list[bool], str]:
-    """By letters first, then by accents, then with lower case before upper."""
+    """Make a key that sorts by letters, then by accents, then with lower case before upper."""
     letters: list[tuple[int, int]] = []
     accents: list[int] = []
     plain = unicodedata.normalize("NFKD", name)
-    for each in plain.casefold().translate(_SPELLED_OUT):
-        if each == "\u0306" and letters[-1:] == [_weight("и")]:
+    for char in plain.casefold().translate(_SPELLED_OUT):
+        if char == "\u0306" and letters[-1:] == [_weight("и")]:
             letters[-1] = _weight("й")  # A letter of its own, not an accented one.
-        elif unicodedata.combining(each):
-            accents.append(_ACCENTS.find(each) + 1 or ord(each))
+        elif unicodedata.combining(char):
+            accents.append(_ACCENTS.find(char) + 1 or ord(char))
         else:
-            letters.append(_weight(each))
+            letters.append(_weight(char))
             accents.append(0)
-    return letters, accents, [each.isupper() for each in plain], name
+    return letters, accents, [char.isupper() for char in plain], name
 
 
 def _weight(character: str) -> tuple[int, int]:

@@ -16,23 +16,23 @@ class Listed(NamedTuple):
     name: str
     description: str
     url: str
-    """Of its archive or its `SKILL.md`."""
+    """The address of its archive or its `SKILL.md`."""
     digest: str | None = None
     is_archive: bool = False
     files: tuple[str, ...] = ()
-    """In version 0.1.0, all of them. They lie beside `url`."""
+    """In version 0.1.0, the names of all its files, which lie beside `url`."""
 
 
 class Index(NamedTuple):
     skills: list[Listed]
     refused: dict[str, str]
-    """For each bad entry, the reason."""
+    """Why each bad entry is left out, by its name."""
 
 
 def index_urls(site: str) -> list[str]:
-    """In the order in which they are tried."""
+    """List the addresses at which a site may have its index, in the order of trying."""
     base = re.sub(r"/\.well-known/.*", "", site).rstrip("/")
-    return [f"{base}/.well-known/{each}/index.json" for each in ("agent-skills", "skills")]
+    return [f"{base}/.well-known/{folder}/index.json" for folder in ("agent-skills", "skills")]
 
 
 def read_index(data: Any, url: str) -> Index:
@@ -73,7 +73,7 @@ def _artifact(listed: Listed, fields: dict[str, Any]) -> Listed:
 
 def _folder(listed: Listed, fields: dict[str, Any]) -> Listed:
     files = fields.get("files")
-    if not isinstance(files, list) or not all(isinstance(each, str) for each in files):
+    if not isinstance(files, list) or not all(isinstance(name, str) for name in files):
         raise RefusedError("Its `files` is not a list of paths.")
     if "SKILL.md" not in files:
         raise RefusedError("Its `files` lacks `SKILL.md`.")

@@ -47,7 +47,7 @@ class Entry(NamedTuple):
 
     @property
     def installed_hash(self) -> str | None:
-        """Of the very files that were written. The lock's other hashes are of the source."""
+        """The hash of the files that were written. The lock's other hashes are of the source."""
         return self.own.get("installedHash")
 
     @property
@@ -72,19 +72,19 @@ class Entry(NamedTuple):
         return self._hash in (computed_hash(package.original), tree_id(package.original))
 
     def is_current(self, package: Package) -> bool:
-        """Also if the files are the same and only packed anew, or have other line ends."""
+        """Whether this is the locked version, even if packed anew or with other line ends."""
         return self.describes(package) or self.vouches_for(package.files)
 
-    def vouches_for(self, found: Files) -> bool:
+    def vouches_for(self, installed: Files) -> bool:
         """Whether the hash alone shows that a folder is untouched."""
         locked = self.installed_hash or self._hash
         if locked is None:  # The global lock has only the digest of what a site sent.
-            alone = found.get("SKILL.md") if len(found) == 1 else None
-            digests = listed_digest(found), digest(alone.data) if alone else ""
+            alone = installed.get("SKILL.md") if len(installed) == 1 else None
+            digests = listed_digest(installed), digest(alone.data) if alone else ""
             return self.text("wellKnownDigest") in digests
         return any(
-            locked in (content_hash(each), tree_id(each))
-            for each in (found, with_unix_lines(found))
+            locked in (content_hash(version), tree_id(version))
+            for version in (installed, with_unix_lines(installed))
         )
 
 
@@ -97,12 +97,12 @@ class Lock(NamedTuple):
     newline: str = "\n"
 
     def entries(self) -> list[Entry]:
-        return [Entry(*each) for each in self.data["skills"].items()]
+        return [Entry(*item) for item in self.data["skills"].items()]
 
     def find(self, name: str) -> Entry | None:
         """The entry that owns the folder which a name would get."""
-        owners = (each for each in self.entries() if folder_name(each.name) == folder_name(name))
-        return min(owners, key=lambda each: each.name != name, default=None)
+        owners = (entry for entry in self.entries() if folder_name(entry.name) == folder_name(name))
+        return min(owners, key=lambda entry: entry.name != name, default=None)
 
     def source_of(self, entry: Entry) -> Source:
         kind, address = entry.text("sourceType"), entry.text("source") or ""
@@ -122,8 +122,8 @@ class Lock(NamedTuple):
         )
 
     def marketplace_of(self, entry: Entry) -> Source | None:
-        found = table(entry.own, "marketplace")
-        return self.source_of(Entry(entry.name, found)) if found else None
+        fields = table(entry.own, "marketplace")
+        return self.source_of(Entry(entry.name, fields)) if fields else None
 
     def has_source(self, entry: Entry, package: Package) -> bool:
         """Whether both come from one repository, site or folder, directly or by its marketplace."""
@@ -132,8 +132,10 @@ class Lock(NamedTuple):
 
     def has_place(self, entry: Entry, package: Package) -> bool:
         """Whether an entry would name the package's source, ref and folder as it does now."""
-        locked, found = self.source_of(entry), package.source
-        return locked.spelled == found.spelled and (locked.path == found.path or not found.is_git)
+        locked, offered = self.source_of(entry), package.source
+        return locked.spelled == offered.spelled and (
+            locked.path == offered.path or not offered.is_git
+        )
 
     def entry_for(self, package: Package, copies: Iterable[str], now: str) -> Entry:
         old = self.find(package.name) or Entry(package.name, {})
@@ -198,24 +200,26 @@ class Lock(NamedTuple):
 
 
 def read_lock(data: bytes | None, machine: Machine, base: PurePath, is_global: bool) -> Lock:
-    """Without data there is no file yet."""
+    """Parse a lock file. Without data there is no file yet, and the lock is empty."""
     version = 3 if is_global else 1
     if data is None:
         return Lock(machine, base, is_global, {"version": version, "skills": {}})
     try:
-        found = parse_json(data)
+        content = parse_json(data)
     except JsonError as error:
         conflict = b"<<<<<<<" in data
         raise RefusedError("It has a merge conflict." if conflict else str(error)) from error
-    skills = found.get("skills") if isinstance(found, dict) else None
-    if not isinstance(skills, dict) or not all(isinstance(each, dict) for each in skills.values()):
+    skills = content.get("skills") if isinstance(content, dict) else None
+    if not isinstance(skills, dict) or not all(
+        isinstance(fields, dict) for fields in skills.values()
+    ):
         raise RefusedError("Its `skills` is not an object with an object for each skill.")
-    if found.get("version") != version:
+    if content.get("version") != version:
         raise RefusedError(
-            f"Its `version` is {code(json.dumps(found.get('version')))}, not `{version}`."
+            f"Its `version` is {code(json.dumps(content.get('version')))}, not `{version}`."
         )
-    lock = Lock(machine, base, is_global, found, newline_of(data.decode(errors="replace")))
-    if any(each.own.get("version", _OWN_VERSION) != _OWN_VERSION for each in lock.entries()):
+    lock = Lock(machine, base, is_global, content, newline_of(data.decode(errors="replace")))
+    if any(entry.own.get("version", _OWN_VERSION) != _OWN_VERSION for entry in lock.entries()):
         raise RefusedError("It is from a newer Skillsight.")
     return lock
 

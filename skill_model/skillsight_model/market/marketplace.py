@@ -15,9 +15,9 @@ class Plugin(NamedTuple):
     name: str
     description: str = ""
     folder: str = ""
-    """From the marketplace's folder, for a plugin that lies in it."""
+    """The path of a plugin that lies in the marketplace's own folder."""
     source: Source | None = None
-    """For one that does not."""
+    """The repository of a plugin that lies elsewhere."""
     skills: tuple[str, ...] = ()
     """The folders in it that are skills, or hold some."""
 
@@ -32,7 +32,7 @@ def read_marketplace(data: Any, is_local: bool) -> Marketplace:
     if not isinstance(data, dict) or not isinstance(data.get("plugins"), list):
         raise RefusedError("It has no list of `plugins`.")
     root = next(iter(strings(table(data, "metadata").get("pluginRoot"))), "")
-    found = Marketplace([], {})
+    marketplace = Marketplace([], {})
     for number, entry in enumerate(data["plugins"], 1):
         fields = entry if isinstance(entry, dict) else {}
         plugin = Plugin(_text(fields, "name") or f"plugin {number}", _text(fields, "description"))
@@ -41,10 +41,10 @@ def read_marketplace(data: Any, is_local: bool) -> Marketplace:
                 plugin = plugin._replace(folder=sources.folder_in(f"{root}/{source}"))
             else:
                 plugin = plugin._replace(source=_repository(table(fields, "source"), is_local))
-            found.plugins.append(plugin._replace(skills=skill_folders(fields)))
+            marketplace.plugins.append(plugin._replace(skills=skill_folders(fields)))
         except RefusedError as error:
-            found.refused[plugin.name] = str(error)
-    return found
+            marketplace.refused[plugin.name] = str(error)
+    return marketplace
 
 
 def skill_folders(manifest: Any) -> tuple[str, ...]:

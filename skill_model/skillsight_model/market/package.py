@@ -28,19 +28,21 @@ class Package(NamedTuple):
 
     @property
     def size(self) -> int:
-        return sum(len(each.data) for each in self.files.values())
+        return sum(len(file.data) for file in self.files.values())
 
-    def as_in(self, found: Files) -> Files:
+    def as_in(self, installed: Files) -> Files:
         """Its files, less those that a folder lacks because `skills` never copies them."""
         return {
             name: file
             for name, file in self.files.items()
-            if name in found or not _LEFT_OUT_BY_SKILLS.search(name)
+            if name in installed or not _LEFT_OUT_BY_SKILLS.search(name)
         }
 
-    def is_installed_as(self, found: Files) -> bool:
+    def is_installed_as(self, installed: Files) -> bool:
         """Whether a folder is an untouched copy."""
-        ours, theirs = (content_hash(with_unix_lines(each)) for each in (self.as_in(found), found))
+        ours, theirs = (
+            content_hash(with_unix_lines(side)) for side in (self.as_in(installed), installed)
+        )
         return ours == theirs
 
 

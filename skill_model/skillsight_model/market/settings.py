@@ -11,7 +11,7 @@ from skillsight_model.wording import code, listed, nearest
 class Market(NamedTuple):
     kind: str = "well-known"
     url: str = ""
-    """Empty for the kind's own."""
+    """If it is empty, the kind's default address is used."""
 
 
 DEFAULT_MARKETS = (Market("skills.sh"),)
@@ -19,16 +19,16 @@ DEFAULT_MARKETS = (Market("skills.sh"),)
 
 def read_markets(value: object, report: Report) -> tuple[Market, ...]:
     """A bad market is left out. The default never stands in for it, and so gets no query."""
-    if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
+    if not isinstance(value, list) or not all(isinstance(fields, dict) for fields in value):
         report("markets", "`markets` is ignored. Write a `[[markets]]` table for each market.")
         return ()
-    return tuple(market for each in value if (market := _read_market(each, report)))
+    return tuple(market for fields in value if (market := _read_market(fields, report)))
 
 
 def _read_market(table: dict[str, object], report: Report) -> Market | None:
     from skillsight_model.market.kinds import KINDS
 
-    if key := next((each for each in table if each not in Market._fields), None):
+    if key := next((key for key in table if key not in Market._fields), None):
         near = code(nearest(key, Market._fields) or "")
         report(key, f"{code(key)} is not a key of a market, which is ignored. Try {near}.")
         return None

@@ -78,7 +78,7 @@ def parse_source(text: str, machine: Machine, base: PurePath) -> Source:
 
 def folder_in(path: str) -> str:
     """A path in a repository, as the plain path of a folder that cannot lie outside it."""
-    parts = [each for each in re.split(r"[/\\]", path) if each not in ("", ".")]
+    parts = [part for part in re.split(r"[/\\]", path) if part not in ("", ".")]
     if ".." in parts or "\0" in path:
         raise RefusedError(f"The path {code(path, 200)} leads out of its source.")
     return "/".join(parts[:-1] if parts[-1:] == ["SKILL.md"] else parts)

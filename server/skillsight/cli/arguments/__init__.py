@@ -36,7 +36,7 @@ def parse(argv: Sequence[str]) -> Namespace:
     parser = _build_parser(argv[0])
     arguments, rest = parser.parse_known_args(argv)
     words = getattr(arguments, "arguments", getattr(arguments, "paths", None))
-    if rest and (words is None or any(each.startswith("-") for each in rest)):
+    if rest and (words is None or any(word.startswith("-") for word in rest)):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     if words is not None:
         words += rest

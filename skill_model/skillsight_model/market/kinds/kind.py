@@ -22,7 +22,7 @@ class Kind(NamedTuple):
     urls: Callable[[Question], list[str]]
     """They are tried in turn, until one has an answer."""
     hits: Callable[[Question, Any, str], list[Hit]]
-    """The best first, from the JSON at one of the URLs."""
+    """Reads the hits, the best first, from the JSON at one of the URLs."""
     default_url: str = ""
     url_variable: str = ""
     """A variable that replaces the default."""

@@ -16,7 +16,7 @@ def _urls(question: Question) -> list[str]:
 def _hits(question: Question, data: Any, url: str) -> list[Hit]:
     if not isinstance(data, dict) or not isinstance(data.get("skills"), list):
         raise RefusedError("It has no list of `skills`.")
-    return [hit for each in data["skills"] if isinstance(each, dict) and (hit := _hit(each))]
+    return [hit for fields in data["skills"] if isinstance(fields, dict) and (hit := _hit(fields))]
 
 
 def _hit(fields: dict[str, Any]) -> Hit | None:

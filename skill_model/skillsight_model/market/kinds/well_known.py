@@ -9,9 +9,9 @@ from skillsight_model.market.kinds.kind import Hit, Kind, Question
 def _hits(question: Question, data: Any, url: str) -> list[Hit]:
     words, site = question.query.casefold().split(), url.partition("/.well-known/")[0]
     hits = [
-        Hit(f"{site}#@{each.name}", each.name, each.description)
-        for each in read_index(data, url).skills
-        if all(word in f"{each.name} {each.description}".casefold() for word in words)
+        Hit(f"{site}#@{listed.name}", listed.name, listed.description)
+        for listed in read_index(data, url).skills
+        if all(word in f"{listed.name} {listed.description}".casefold() for word in words)
     ]
     return sorted(hits, key=lambda hit: sum(word not in hit.name for word in words))
 

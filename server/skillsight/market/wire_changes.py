@@ -1,4 +1,4 @@
-"""A step as the user is told of it, before it is taken and after."""
+"""One skill's plan as the protocol describes it, before it is carried out and after."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from attrs import evolve
 
 from skillsight.market.folders import UNREAD, read_installed
-from skillsight.market.planning import Step
+from skillsight.market.planning import SkillPlan
 from skillsight.market.scope import Scope
 from skillsight.uris import to_uri
 from skillsight_model.market import sources
@@ -26,82 +26,85 @@ from skillsight_protocol import market as wire
 _ADDRESS_KEYS = ("sourceBaseUrl", "sourceUrl", "source")
 
 
-def real_file(step: Step) -> str:
-    return str(step.folder / SKILL_FILE)
+def real_file(plan: SkillPlan) -> str:
+    return str(plan.folder / SKILL_FILE)
 
 
-def as_if_taken(snapshot: Snapshot, scope: Scope, steps: Sequence[Step]) -> Snapshot:
+def as_if_written(snapshot: Snapshot, scope: Scope, plans: Sequence[SkillPlan]) -> Snapshot:
     """The workspace as it would be. Copies count as links, which agents cannot tell apart."""
     skills: dict[str, Skill | None] = {}
-    for step in steps:
-        if step.writes and step.package:
-            around = scope.surroundings(step.name)
-            places = {step.folder, *around.links, *step.copies, *(x.path for x in step.spots)}
-            roots = [x for x in scope.layout.roots if scope.place(x, step.name) in places]
-            skills |= dict.fromkeys(str(each / SKILL_FILE) for each in step.copies)
-            skills[real_file(step)] = skill_from(
-                step.package.files, scope.layout.machine, str(step.folder), roots
+    for plan in plans:
+        if plan.writes and plan.package:
+            around = scope.surroundings(plan.name)
+            places = {plan.folder, *around.links, *plan.copies, *(spot.path for spot in plan.spots)}
+            roots = [root for root in scope.layout.roots if scope.place(root, plan.name) in places]
+            skills |= dict.fromkeys(str(copy / SKILL_FILE) for copy in plan.copies)
+            skills[real_file(plan)] = skill_from(
+                plan.package.files, scope.layout.machine, str(plan.folder), roots
             )
     return snapshot.changed(skills, snapshot.cut_short)
 
 
-def describe(scope: Scope, step: Step) -> wire.Change:
-    package = step.package
+def describe(scope: Scope, plan: SkillPlan) -> wire.Change:
+    package = plan.package
     change = wire.Change(
-        step.name,
-        step.action,
-        to_uri(str(step.folder)),
-        source_label(scope, package.source) if package else entry_label(scope, step.entry),
+        plan.name,
+        plan.action,
+        to_uri(str(plan.folder)),
+        source_label(scope, package.source) if package else entry_label(scope, plan.entry),
         package.commit if package else None,
-        step.modified,
-        step.diff,
+        plan.modified,
+        plan.diff,
         links=tuple(
-            wire.Link(to_uri(str(each.path)), copied=not each.is_link)
-            for each in step.spots
-            if each.path != step.folder
+            wire.Link(to_uri(str(spot.path)), copied=not spot.is_link)
+            for spot in plan.spots
+            if spot.path != plan.folder
         ),
-        notes=step.notes,
+        notes=plan.notes,
     )
-    if package is None or all(each.is_link for each in step.spots):
+    if package is None or all(spot.is_link for spot in plan.spots):
         return change
     programs = tuple(scripts(package.files))
     return evolve(change, files=tuple(package.files), size=package.size, scripts=programs)
 
 
-def diff_of(scope: Scope, step: Step) -> str:
-    """From what is installed to what will be. For a skill that stays, its local changes."""
-    if not step.writes:
-        return step.diff
-    replaced = [spot.path for spot in step.spots if spot.found and not spot.is_link]
-    if not (step.package and replaced) or (installed := read_installed(replaced[0])) is UNREAD:
-        return step.diff
+def diff_of(scope: Scope, plan: SkillPlan) -> str:
+    """Compare what is installed with what will be. A skill that stays shows its local changes."""
+    if not plan.writes:
+        return plan.diff
+    replaced = [spot.path for spot in plan.spots if spot.fingerprint and not spot.is_link]
+    if not (plan.package and replaced) or (installed := read_installed(replaced[0])) is UNREAD:
+        return plan.diff
     folder = scope.layout.show(str(replaced[0]))
-    return diff(installed, step.package.files, (f"a/{folder}", f"b/{folder}"))
+    return diff(installed, plan.package.files, (f"a/{folder}", f"b/{folder}"))
 
 
 def with_standing(
     change: wire.Change, snapshot: Snapshot, skill: Skill, own: Sequence[Path]
 ) -> wire.Change:
-    """With who loads the skill, and which namesakes it meets. `own` are its copies."""
-    copies = [skill, *(x for x in snapshot.called(skill.name) if Path(x.file.real).parent in own)]
-    found = standing(snapshot, skill)
-    losers = shadowed_by(snapshot, skill) if found.state is State.ACTIVE else []
-    winner = None if found.winner in copies else found.winner
+    """Add who loads the skill, and which namesakes it meets. `own` are its own copies."""
+    copies = [
+        skill,
+        *(other for other in snapshot.called(skill.name) if Path(other.file.real).parent in own),
+    ]
+    rank = standing(snapshot, skill)
+    losers = shadowed_by(snapshot, skill) if rank.state is State.ACTIVE else []
+    winner = None if rank.winner in copies else rank.winner
     hosts, notes = [], list(_inline_commands(snapshot, skill))
     for view in snapshot.views():
-        seen = [each for copy in copies if (each := verdict(snapshot, view, copy))]
-        if any(each.loaded for each in seen):
+        seen = [judged for copy in copies if (judged := verdict(snapshot, view, copy))]
+        if any(judged.loaded for judged in seen):
             hosts.append(view.host.id)
         elif view.in_use:
-            told = (
+            explanation = (
                 explain_verdict(snapshot.layout, seen[0])
                 if seen
                 else explain_unseen(snapshot.layout, view, skill)
             )
-            notes.append(f"{view.host.label} does not load it. {told.reason}")
+            notes.append(f"{view.host.label} does not load it. {explanation.reason}")
     return evolve(
         change,
-        shadows=tuple(_namesake(each) for each in losers if each not in copies),
+        shadows=tuple(_namesake(loser) for loser in losers if loser not in copies),
         shadowed_by=_namesake(winner) if winner else None,
         hosts=tuple(hosts),
         notes=(*change.notes, *notes),
@@ -113,7 +116,7 @@ def source_label(scope: Scope, source: Source) -> str:
 
 
 def entry_label(scope: Scope, entry: Entry | None) -> str:
-    """Also for an entry whose source Skillsight cannot use."""
+    """Name an entry's source, even one that Skillsight cannot fetch from."""
     if entry is None:
         return ""
     if entry.text("sourceType") == sources.LOCAL:
@@ -125,13 +128,13 @@ def entry_label(scope: Scope, entry: Entry | None) -> str:
 
 
 def _inline_commands(snapshot: Snapshot, skill: Skill) -> Iterator[str]:
-    """These are scripts too, and run as soon as the skill is called."""
+    """Warn of commands in a skill's text, which an agent runs as soon as the skill is called."""
     text = skill.document.text
     matches = (match for view in snapshot.views() for match in view.host.inline_commands(text))
-    found = {text[match.start(1) : match.end(1)] for match in matches}
-    if found:
-        shown = ", ".join(map(code, sorted(found)[:5])) + ", …" * (len(found) > 5)
-        yield f"Its text has {counted(len(found), 'command')} that an agent may run: {shown}."
+    commands = {text[match.start(1) : match.end(1)] for match in matches}
+    if commands:
+        shown = ", ".join(map(code, sorted(commands)[:5])) + ", …" * (len(commands) > 5)
+        yield f"Its text has {counted(len(commands), 'command')} that an agent may run: {shown}."
 
 
 def _namesake(skill: Skill) -> wire.Namesake:

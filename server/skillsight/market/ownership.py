@@ -13,57 +13,73 @@ from skillsight_model.market.lock import Entry
 from skillsight_model.market.package import Package
 
 
-class Holding(NamedTuple):
+class OwnedFolders(NamedTuple):
     folders: dict[Path, Files]
     edited: list[Path]
     original: Package | None = None
-    """The locked version, if it took that to tell."""
+    """The locked version, if it had to be fetched to tell what is edited."""
     superseded: Sequence[Path] = ()
-    """Untouched, but of another version than the lock has come to name."""
+    """The folders that are untouched, but of another version than the lock now names."""
 
 
-def holding(
+def owned_folders(
     scope: Scope,
     entry: Entry,
     around: Surroundings,
     latest: Package | None,
     locked: Callable[[], Package | None],
     claims_only_copy: bool = False,
-) -> Holding:
-    """`locked` is asked only where the lock's hash leaves a doubt.
+) -> OwnedFolders:
+    """Find an entry's folders. `locked` is asked only where the lock's hash leaves a doubt.
 
     `skills` records no copies, so an untouched one is known by its content. For a single agent
     that does not read our root it makes a copy and nothing else, which with `claims_only_copy` is
     the lock's even if edited.
     """
     recorded = [
-        each
-        for each in around.contents
-        if each == around.folder or scope.label(each) in entry.copies
+        path
+        for path in around.contents
+        if path == around.folder or scope.label(path) in entry.copies
     ]
-    unrecorded = [x for x in around.contents if not (entry.own or _is_in_source(scope, entry, x))]
+    unrecorded = [
+        path for path in around.contents if not (entry.own or _is_in_source(scope, entry, path))
+    ]
     if claims_only_copy and not recorded:
         places = scope.places_to_link(entry.name, in_use_only=False)
-        recorded = [each for each in unrecorded if each in places and not each.is_symlink()]
-    found = {x: files for x, files in around.contents.items() if x in (*recorded, *unrecorded)}
-    doubtful = [path for path, files in found.items() if not entry.vouches_for(files)]
-    superseded = [x for x in doubtful if x in recorded and is_as_written(x, found[x])]
-    doubtful = [each for each in doubtful if each not in superseded]
+        recorded = [path for path in unrecorded if path in places and not path.is_symlink()]
+    candidates = {
+        path: files for path, files in around.contents.items() if path in (*recorded, *unrecorded)
+    }
+    doubtful = [path for path, files in candidates.items() if not entry.vouches_for(files)]
+    superseded = [
+        path for path in doubtful if path in recorded and is_as_written(path, candidates[path])
+    ]
+    doubtful = [path for path in doubtful if path not in superseded]
     original = None
     if doubtful:
         original = latest if latest and entry.describes(latest) else locked()
-    versions = [each for each in (original, latest) if each]
-    changed = [x for x in doubtful if not any(each.is_installed_as(found[x]) for each in versions)]
-    folders = {x: files for x, files in found.items() if x in recorded or x not in changed}
-    return Holding(folders, [each for each in changed if each in recorded], original, superseded)
+    versions = [version for version in (original, latest) if version]
+    changed = [
+        path
+        for path in doubtful
+        if not any(version.is_installed_as(candidates[path]) for version in versions)
+    ]
+    folders = {
+        path: files for path, files in candidates.items() if path in recorded or path not in changed
+    }
+    return OwnedFolders(
+        folders, [path for path in changed if path in recorded], original, superseded
+    )
 
 
-def local_changes(scope: Scope, held: Holding, latest: Package | None) -> str:
+def local_changes(scope: Scope, owned: OwnedFolders, latest: Package | None) -> str:
     """A diff from the locked version, or failing that from the latest."""
-    base, label = held.original or latest, "locked" if held.original else "latest"
+    base, label = owned.original or latest, "locked" if owned.original else "latest"
     if base is None:
         return ""
-    return "".join(_diff(base, held.folders[x], (label, scope.label(x))) for x in held.edited)
+    return "".join(
+        _diff(base, owned.folders[path], (label, scope.label(path))) for path in owned.edited
+    )
 
 
 def _diff(base: Package, files: Files, labels: tuple[str, str]) -> str:

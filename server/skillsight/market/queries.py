@@ -3,18 +3,18 @@
 from functools import partial
 
 from skillsight import progress
-from skillsight.market.describing import entry_label
 from skillsight.market.download import first_answer
 from skillsight.market.fetching import (
     Fetcher,
-    Refusals,
     fetcher,
     first_of_each_name,
     if_possible,
-    refusing,
 )
-from skillsight.market.holdings import holding
+from skillsight.market.ownership import owned_folders
+from skillsight.market.preview_text import nothing_locked
+from skillsight.market.refusals import Refusals, as_refusals, refusing
 from skillsight.market.scope import Scope
+from skillsight.market.wire_changes import entry_label
 from skillsight.uris import to_path, to_uri
 from skillsight_model.market.addresses import without_credentials
 from skillsight_model.market.kinds import KINDS
@@ -24,7 +24,6 @@ from skillsight_model.market.package import Package
 from skillsight_model.market.refusal import RefusedError
 from skillsight_model.market.settings import DEFAULT_MARKETS
 from skillsight_model.market.sources import LOCAL, Source, parse_source
-from skillsight_model.wording import code
 from skillsight_model.workspace.layout import Layout
 from skillsight_protocol import market as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -39,17 +38,6 @@ def source_of(layout: Layout, text: str | None, uri: str | None) -> Source | Non
         return None if text is None else parse_source(text, layout.machine, layout.folders[0])
     except RefusedError as error:
         raise SkillsightError(ErrorCode.INVALID_PARAMS, str(error)) from error
-
-
-def as_refusals(refusals: Refusals) -> tuple[wire.Refusal, ...]:
-    return tuple(wire.Refusal(name, error.with_hint) for name, error in refusals.items())
-
-
-def as_failure(refusals: Refusals) -> SkillsightError:
-    """For when nothing else is left to report."""
-    first = next(iter(refusals.values()))
-    told = " ".join(f"{code(name)} is refused. {each.message}" for name, each in refusals.items())
-    return SkillsightError(first.code, told, first.hint)
 
 
 def search_markets(layout: Layout, params: wire.SearchParams) -> wire.SearchResult:
@@ -69,14 +57,14 @@ def search_markets(layout: Layout, params: wire.SearchParams) -> wire.SearchResu
         name = without_credentials(site)
         with refusing(name, refusals):
             progress.step(f"Searching {name}")
-            found = first_answer(kind.urls(question), partial(kind.hits, question))
+            answers = first_answer(kind.urls(question), partial(kind.hits, question))
             answered = True
-            for each in found[: params.limit]:
-                hit = wire.Hit(each.id, each.name, each.description, name, each.installs)
-                hits.setdefault(each.id, hit)
+            for answer in answers[: params.limit]:
+                hit = wire.Hit(answer.id, answer.name, answer.description, name, answer.installs)
+                hits.setdefault(answer.id, hit)
     if not answered:
         failures = list(refusals.values())
-        message = " ".join(each.message for each in failures)
+        message = " ".join(failure.message for failure in failures)
         raise SkillsightError(ErrorCode.FETCH_FAILED, message, failures[0].hint)
     return wire.SearchResult(tuple(hits.values()), as_refusals(refusals))
 
@@ -87,12 +75,21 @@ def browse_source(layout: Layout, params: wire.BrowseParams) -> wire.BrowseResul
     with fetcher() as fetch:
         shelf = fetch.shelf(source)
     shown = (
-        x for x in shelf.skills if (x.is_called(source.skill) if source.skill else not x.hidden)
+        offer
+        for offer in shelf.skills
+        if (offer.is_called(source.skill) if source.skill else not offer.hidden)
     )
-    offers = [wire.Offer(x.name, x.description, "skill") for x in first_of_each_name(list(shown))]
+    offers = [
+        wire.Offer(offer.name, offer.description, "skill")
+        for offer in first_of_each_name(list(shown))
+    ]
     if not source.skill:
-        offers += (wire.Offer(each.name, each.description, "plugin") for each in shelf.plugins)
-    return wire.BrowseResult(tuple(offers), tuple(wire.Refusal(*x) for x in shelf.refused.items()))
+        offers += (
+            wire.Offer(plugin.name, plugin.description, "plugin") for plugin in shelf.plugins
+        )
+    return wire.BrowseResult(
+        tuple(offers), tuple(wire.Refusal(*refusal) for refusal in shelf.refused.items())
+    )
 
 
 def compare_with_sources(layout: Layout, params: wire.OutdatedParams) -> wire.OutdatedResult:
@@ -100,7 +97,8 @@ def compare_with_sources(layout: Layout, params: wire.OutdatedParams) -> wire.Ou
     lock = scope.read_lock()
     with fetcher() as fetch:
         asked = None if params.offline else fetch
-        return wire.OutdatedResult(tuple(_compared(scope, lock, x, asked) for x in lock.entries()))
+        skills = tuple(_compared(scope, lock, entry, asked) for entry in lock.entries())
+    return wire.OutdatedResult(skills, "" if skills else nothing_locked(scope.is_global))
 
 
 def _compared(scope: Scope, lock: Lock, entry: Entry, fetch: Fetcher | None) -> wire.Installed:
@@ -112,21 +110,21 @@ def _compared(scope: Scope, lock: Lock, entry: Entry, fetch: Fetcher | None) -> 
     if fetch:
         with refusing(entry.name, refusals):
             latest = fetch.latest(lock, entry)
-    held = holding(scope, entry, around, latest, locked, claims_only_copy=True)
+    owned = owned_folders(scope, entry, around, latest, locked, claims_only_copy=True)
     state: wire.Freshness = "unknown"
-    if not held.folders:
+    if not owned.folders:
         state = "missing"
     elif latest:
         state = "current" if entry.is_current(latest) else "outdated"
-        if not all(latest.is_installed_as(held.folders[each]) for each in held.superseded):
+        if not all(latest.is_installed_as(owned.folders[folder]) for folder in owned.superseded):
             state = "outdated"
     return wire.Installed(
         entry.name,
         to_uri(str(around.folder)),
         entry_label(scope, entry),
         state,
-        bool(held.edited),
-        None if held.superseded else entry.text("commit"),
+        bool(owned.edited),
+        None if owned.superseded else entry.text("commit"),
         latest.commit if latest else None,
-        next((each.with_hint for each in refusals.values()), None),
+        next((error.with_hint for error in refusals.values()), None),
     )

@@ -18,10 +18,10 @@ _VERBS = {"install": "Install", "update": "Update", "remove": "Remove"}
 _DONE = {"install": "Installed", "update": "Updated", "remove": "Removed"}
 
 
-def summary(
+def preview_text(
     layout: Layout, changes: Sequence[wire.Change], refused: Sequence[wire.Refusal], done: bool
 ) -> str:
-    """A package's text is put on one line, so that it cannot pass for a line of ours."""
+    """Write a headline for each skill, with its details below, and then the refusals."""
     lines = []
     for change in changes:
         lines.append(f"{_headline(change, done)}\n")
@@ -56,33 +56,37 @@ def _preview(layout: Layout, change: wire.Change) -> Iterator[tuple[str, str]]:
         return layout.show(to_path(uri))
 
     if change.action == "remove":
-        uris = (change.uri, *(each.uri for each in change.links))
-        yield from (("removes", shown(each)) for each in uris if os.path.lexists(to_path(each)))
+        uris = (change.uri, *(link.uri for link in change.links))
+        yield from (("removes", shown(uri)) for uri in uris if os.path.lexists(to_path(uri)))
     else:
         if change.files:
             yield "writes", f"{shown(change.uri)} ({_amount(change)}): {_files(change.files)}"
             yield "scripts", ", ".join(change.scripts) or "none"
-        yield from (("copies" if x.copied else "links", shown(x.uri)) for x in change.links)
+        yield from (
+            ("copies" if link.copied else "links", shown(link.uri)) for link in change.links
+        )
     if change.modified and change.action in _VERBS:
         yield "backup", "Its local changes are kept in a backup."
-    for each in change.findings:
-        place = f"{posixpath.basename(each.uri)}:{each.line}"
-        yield each.severity, f"{place} [{each.code}] {each.message}"
-    yield from (("shadows", shown(each.uri)) for each in change.shadows)
+    for finding in change.findings:
+        place = f"{posixpath.basename(finding.uri)}:{finding.line}"
+        yield finding.severity, f"{place} [{finding.code}] {finding.message}"
+    yield from (("shadows", shown(loser.uri)) for loser in change.shadows)
     if change.shadowed_by:
         yield "note", f"It is shadowed by {shown(change.shadowed_by.uri)}."
-    yield from (("note", each) for each in change.notes)
+    yield from (("note", note) for note in change.notes)
 
 
 def _outcome(layout: Layout, change: wire.Change) -> Iterator[tuple[str, str]]:
     if change.action in ("install", "update"):
         yield "folder", layout.show(to_path(change.uri))
-        yield from (("copied", layout.show(to_path(x.uri))) for x in change.links if x.copied)
-        labels = [HOSTS[each].label for each in change.hosts]
+        yield from (
+            ("copied", layout.show(to_path(link.uri))) for link in change.links if link.copied
+        )
+        labels = [HOSTS[host].label for host in change.hosts]
         yield "seen by", listed(labels) if labels else "no agent"
     if change.backup_uri:
         yield "backup", layout.show(to_path(change.backup_uri))
-    yield from (("note", each) for each in change.notes)
+    yield from (("note", note) for note in change.notes)
 
 
 def _amount(change: wire.Change) -> str:

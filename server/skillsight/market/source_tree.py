@@ -21,14 +21,14 @@ from skillsight_model.yaml_tree import Mapping
 _SKIPPED = frozenset({".git", "node_modules", "dist", "build", "__pycache__"})
 
 
-class Found(NamedTuple):
+class Header(NamedTuple):
     name: str
     description: str
     internal: bool
     """It is installed only when named."""
 
 
-class Tree:
+class SourceTree:
     """A checkout or a local folder. Nothing outside it is read, wherever its links lead."""
 
     def __init__(self, top: Path) -> None:
@@ -38,7 +38,7 @@ class Tree:
         return os.path.exists(path) and Path(os.path.realpath(path)).is_relative_to(self.top)
 
     def json(self, path: Path) -> Any:
-        """None if there is no such file."""
+        """Parse a JSON file of the source. Returns None if there is no such file."""
         if not self.holds(path):
             return None
         document = read_document(str(path))
@@ -49,24 +49,26 @@ class Tree:
         except JsonError as error:
             raise RefusedError(str(error)) from error
 
-    def describe(self, folder: Path, fallback_name: str) -> Found:
+    def describe(self, folder: Path, fallback_name: str) -> Header:
         read = read_document(str(folder / SKILL_FILE)) if self.holds(folder / SKILL_FILE) else None
         file = SkillFile("", "", read if isinstance(read, Document) else EMPTY)
         name, description = file.field_text("name"), file.field_text("description")
-        return Found(name or fallback_name, description or "", _is_internal(file.document))
+        return Header(name or fallback_name, description or "", _is_internal(file.document))
 
     def usual_skills(self, start: Path) -> list[Path]:
         if _is_skill(start) and self.holds(start):
             return [start]
-        found = [*self.skills_in(start, 1), *self.skills_in(start / "skills", 4)]
+        folders = [*self.skills_in(start, 1), *self.skills_in(start / "skills", 4)]
         installed = self._installed(start)
         for root in sorted(start.glob(".*/skills")):
-            found += (each for each in self.skills_in(root, 3) if each.name not in installed)
-        return found + self.plugin_skills(start, ())
+            folders += (
+                folder for folder in self.skills_in(root, 3) if folder.name not in installed
+            )
+        return folders + self.plugin_skills(start, ())
 
     def other_skills(self, start: Path) -> list[Path]:
         installed = self._installed(start)
-        return [each for each in self.skills_in(start, 6) if each.name not in installed]
+        return [folder for folder in self.skills_in(start, 6) if folder.name not in installed]
 
     def plugin_skills(self, plugin: Path, named: Iterable[str]) -> list[Path]:
         """Plugins may share a folder, so one whose marketplace names its skills has just those."""
@@ -74,7 +76,7 @@ class Tree:
             folders = [""] if _is_skill(plugin) else ["skills"]
             with suppress(RefusedError):  # The usual folder is still there to look in.
                 folders += skill_folders(self.json(plugin / PLUGIN_FILE))
-        return [found for each in folders for found in self.skills_in(plugin / each, 1)]
+        return [skill for place in folders for skill in self.skills_in(plugin / place, 1)]
 
     def skills_in(self, folder: Path, depth: int) -> Iterator[Path]:
         if not (self.holds(folder) and folder.is_dir()):
