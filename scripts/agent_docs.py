@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import PurePath, PurePosixPath
 
 from skillsight_model.hosts import ECOSYSTEMS, HOSTS
-from skillsight_model.hosts.host import ANY_DEPTH, Evidence, Host, Scan
+from skillsight_model.hosts.host import ANY_DEPTH, Ecosystem, Evidence, Host, Scan
 from skillsight_model.machine import Machine, Place, relative
 from skillsight_model.wording import listed
 
@@ -56,17 +56,21 @@ def agent_tables() -> dict[str, str]:
             (
                 (
                     f"`{ecosystem.folder}`",
-                    ecosystem.label if ecosystem.host else "None",
+                    ecosystem.label if _has_owner(ecosystem) else "None",
                     _paths(ecosystem.project_roots),
                     _paths(ecosystem.home_roots),
                     _paths((*ecosystem.marks, *map(_shown, ecosystem.homes(_MACHINE))))
-                    if ecosystem.host
+                    if _has_owner(ecosystem)
                     else "",
                 )
                 for ecosystem in ECOSYSTEMS
             ),
         ),
     }
+
+
+def _has_owner(ecosystem: Ecosystem) -> bool:
+    return ecosystem.host is not None or ecosystem.source in HOSTS
 
 
 def _agent_list() -> str:

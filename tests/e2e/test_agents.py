@@ -48,6 +48,13 @@ def test_codex_loads_neither_of_two_namesakes(world):
     assert list(world.states("--host", "codex").values())[:2] == ["active", "contested"]
 
 
+def test_the_preview_is_what_pi_sends(world):
+    world.skill("~/.pi/agent/skills/demo", body="Use $1 and $ARGUMENTS.")
+    preview = world.json("show", "demo", "a", "b", "--host", "pi")
+    sent = ask(world, "pi", prompt=f"{preview['call']} a b")["model_input"]
+    assert preview["text"].replace(f"{world.top}/", "") in sent
+
+
 @pytest.mark.parametrize("host", ["claude-code", "opencode"])
 def test_the_advice_for_dollar_signs_holds(world, host):
     world.skill(".claude/skills/demo", body="Start `$1` `${1}` `$(1)` ! `echo` end")

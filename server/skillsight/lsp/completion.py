@@ -78,4 +78,4 @@ def _documentation(snapshot: Snapshot, topic: str) -> str | None:
         service = service_with_id(snapshot, topic.removeprefix(SERVICE_TOPIC))
         return service_card(service) if service else None
     skill = snapshot.by_key(topic) if ":" in topic else None
-    return skill_card(snapshot, skill) if skill else describe_key(topic)
+    return skill_card(snapshot, skill) if skill else describe_key(snapshot, topic)

@@ -42,9 +42,9 @@ def accidental_argument(subject: Subject) -> Iterator[Finding]:
     """`$1` in code or in a price will be replaced by an argument.
 
     Agents fill in numbered arguments anywhere in the body, code blocks included. Claude Code does
-    so when the call has that many arguments. OpenCode does so at every call as a command, and turns
-    `$5.00` into `.00`. In a shell snippet write `${1}`, and in awk `$(1)`; both agents leave those
-    alone. A backslash works in Claude Code only.
+    so when the call has that many arguments. OpenCode and Copilot do so at every call as a command,
+    and turn `$5.00` into `.00`. In a shell snippet write `${1}`, and in awk `$(1)`; they all leave
+    those alone. A backslash does not work in OpenCode.
 
     In a skill that takes arguments, only lines with awk, sed or perl are reported. A price is a
     hint.

@@ -172,7 +172,7 @@ def _fits(key: Key, field: Field) -> bool:
 def ignored_field(subject: Subject) -> Iterator[Finding]:
     """An agent ignores a field that is meant to change what it does.
 
-    Codex and OpenCode read `name` and `description` only. A skill with
+    Codex, OpenCode and Gemini read `name` and `description` only. A skill with
     `disable-model-invocation: true`, such as one that deploys, is therefore offered to their models
     like any other. That flag is reported for each agent in use. Other fields are reported only when
     no agent that reads the folder knows them.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts import RESIDENT_HOSTS
 from skillsight_model.hosts.arguments import declared_names
 from skillsight_model.hosts.fields import KEYS, SPECIFIED
 from skillsight_model.skills.document import Document
@@ -63,12 +63,16 @@ def link_at(document: Document, offset: int) -> Span | None:
     return next((link for link in document.body.links if link.touches(offset)), None)
 
 
-def describe_key(key: str) -> str | None:
-    """Say in Markdown what a key of the front matter means, and which agents honour it."""
+def describe_key(snapshot: Snapshot, key: str) -> str | None:
+    """Say in Markdown what a key of the front matter means, and which agents honour it.
+
+    Of the agents that are imported on demand, only those in use are named.
+    """
     if key not in KEYS:
         return None
-    honouring = [host.cited for host in HOSTS.values() if key in host.fields]
-    ignoring = [host.cited for host in HOSTS.values() if key not in host.fields]
+    hosts = {host.id: host for host in (*(view.host for view in snapshot.views()), *RESIDENT_HOSTS)}
+    honouring = [host.cited for host in hosts.values() if key in host.fields]
+    ignoring = [host.cited for host in hosts.values() if key not in host.fields]
     parts = [KEYS[key].meaning]
     parts += (
         [f"Values: {listed((f'`{value}`' for value in KEYS[key].values), 'or')}."]

@@ -36,8 +36,8 @@ def missing(document: Document, key: str, folder: str) -> Fault:
 def missing_name(document: Document, folder: str) -> Fault:
     """The front matter has no `name`.
 
-    Claude Code and Codex fall back on the folder. OpenCode drops the skill without a word. The fix
-    writes the folder's name, which is what the others already call the skill.
+    Claude Code, Codex, Copilot and Pi fall back on the folder. OpenCode and Gemini drop the skill
+    without a word. The fix writes the folder's name, which is what the others already call it.
     """
     text, front = document.text, document.front
     if not _is_writable(folder):
@@ -64,8 +64,9 @@ def missing_name(document: Document, folder: str) -> Fault:
 def missing_description(document: Document) -> Fault:
     """The front matter has no `description`, or an empty one.
 
-    The description is all that a model knows of a skill until it picks it. Codex drops the skill.
-    OpenCode drops it or keeps it from the model. Claude Code takes the first line of the body.
+    The description is all that a model knows of a skill until it picks it. Codex, Gemini and Pi
+    drop a skill without one. OpenCode drops it or keeps it from the model. Claude Code and Copilot
+    take the start of the body.
     """
     for key, field in document.front.fields.items():
         if key.startswith(tuple(f"description{colon}" for colon in WIDE_COLONS)):
@@ -83,8 +84,11 @@ def wrong_type(document: Document, key: str, node: Node, wanted: str = "text") -
     """A field that an agent reads has a value of the wrong type.
 
     `name: 2048` is a number and `description: [beta]` is a list. OpenCode drops a skill unless both
-    are text. Codex drops one whose `metadata` is not a map. The fix adds quotes, and is safe for a
-    number, a date or a boolean.
+    are text. Codex drops one whose `metadata` is not a map. Copilot drops one for
+    `argument-hint: [file]`, or for a flag written `yes` or `"true"`, and Pi ignores such a flag.
+
+    The fix adds quotes, and is safe for a number, a date, a boolean or a hint. For a flag it writes
+    `true` or `false`.
     """
     kinds: dict[type, str] = {Mapping: "a map", Sequence: "a list"}
     span, scalar = document.span_of(key), type(node) not in kinds
@@ -127,7 +131,8 @@ def too_long(document: Document, key: str, length: int, limit: int) -> Fault:
     """A field is longer than the specification allows.
 
     The limits are 64 characters for `name`, 1,024 for `description` and 500 for `compatibility`.
-    Codex drops a skill with a longer name. No agent that was tried enforces the other two.
+    Codex and Copilot drop a skill with a longer name, and Copilot one with a longer description.
+    No agent that was tried enforces the last.
     """
     what = f"{code(key)} has {length:,} characters"
     return Fault(document.span_of(key), what, f"shorten it to {limit:,}")
@@ -138,7 +143,8 @@ def name_format(document: Document, name: str) -> Fault:
     """The name is not lower-case words joined by single hyphens.
 
     Claude Code, Codex and OpenCode load it all the same, but Codex cannot be asked for a name with
-    a space or a dot by `$name`. The fix is not safe: other files may use the old name.
+    a space or a dot by `$name`. Copilot drops a skill whose name is not ASCII, or has signs other
+    than `-_.:`. The fix is not safe: other files may use the old name.
     """
     span, fix = document.span_of("name"), None
     if better := "-".join(re.findall(r"[^\W_]+", name.lower())):
@@ -151,7 +157,7 @@ def name_format(document: Document, name: str) -> Fault:
 def name_folder_mismatch(document: Document, name: str, folder: str) -> Fault:
     """The name differs from the folder that holds the skill.
 
-    Claude Code and Cursor know a skill by its folder, Codex and OpenCode by its `name`, so an
+    Claude Code and Cursor know a skill by its folder, most others by its `name`, so an
     instruction that names it works in some of them only. The fix is not safe: other files may use
     the old name.
     """

@@ -42,10 +42,10 @@ class _Mend(NamedTuple):
 def invalid_yaml(document: Document, seen: YamlError) -> Fault:
     """The front matter is not valid YAML.
 
-    Most often a value holds `: `, or starts with `[`, `` ` ``, `@` or `*`, and has no quotes. Each
-    agent then tries a repair of its own, so the skill works for its author and not for a
+    Most often a value holds `: `, or starts with `[`, `` ` ``, `@` or `*`, and has no quotes. Many
+    agents then try a repair of their own, so the skill works for its author and not for a
     colleague. Where the repair fails, Codex and OpenCode drop the skill, and Claude Code loads it
-    without any of its fields, `disable-model-invocation` included.
+    without any of its fields, `disable-model-invocation` included. Copilot and Pi repair nothing.
 
     The fix adds the quotes, a plain colon and the space after it, or spaces for tabs. It is safe
     unless the text has two readings, as when it starts with a quote that never ends, or when its
@@ -204,8 +204,10 @@ def _trouble(value: str) -> str:
 def duplicate_key(document: Document, key: Scalar) -> Fault:
     """A key is set twice.
 
-    OpenCode drops the skill. Codex does if the key is one that it reads. Claude Code takes the
-    last value. The fix removes a line that repeats an earlier one word for word.
+    OpenCode, Copilot and Pi drop the skill. Codex does if the key is one that it reads. Claude Code
+    takes the last value.
+
+    The fix removes a line that repeats an earlier one word for word.
     """
     text, fix = document.text, None
     # An agent may have met the key in its repair of the text, where offsets differ.

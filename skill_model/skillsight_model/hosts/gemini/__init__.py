@@ -1,20 +1,15 @@
 """Gemini CLI. It loads almost any file that has both fields, but only from a trusted folder."""
 
-from skillsight_model.hosts.arguments import Call
+from skillsight_model.hosts.arguments import Call, appended
 from skillsight_model.hosts.gemini import dialect, setup
 from skillsight_model.hosts.host import Clash, Evidence, Host, Order
-
-
-def fill(call: Call) -> str:
-    """It replaces no placeholder."""
-    return call.body.strip()
 
 
 def send(call: Call) -> str:
     """The result of a tool that it calls for the model, and then the user's words."""
     return (
         f'<activated_skill name="{call.name}">\n'
-        f"  <instructions>\n    {fill(call)}\n  </instructions>\n\n"
+        f"  <instructions>\n    {call.body.strip()}\n  </instructions>\n\n"
         f"  <available_resources>\n    [the files in {call.folder}]\n  </available_resources>\n"
         f"</activated_skill>\n\n{call.arguments or f'Use the skill {call.name}'}"
     )
@@ -35,7 +30,7 @@ HOST = Host(
     ),
     fields=frozenset({"name", "description"}),
     how_to_hide="Gemini can only turn it off, with `gemini skills disable`.",
-    fill=fill,
+    fill=appended,
     send=send,
     command=("gemini",),
     call_in_bundle="/{}:{}",

@@ -1,19 +1,15 @@
 """Pi. It takes loose Markdown files too, and reads a project only once that is trusted."""
 
-from skillsight_model.hosts.arguments import Call
+from skillsight_model.hosts.arguments import Call, appended
 from skillsight_model.hosts.host import Clash, Evidence, Host
 from skillsight_model.hosts.pi import dialect, setup
 
 
-def fill(call: Call) -> str:
-    """It replaces no placeholder."""
-    return call.body.replace("\r\n", "\n").strip()
-
-
 def send(call: Call) -> str:
+    body = call.body.replace("\r\n", "\n").strip()
     skill = (
         f'<skill name="{call.name}" location="{call.path}">\n'
-        f"References are relative to {call.folder}.\n\n{fill(call)}\n</skill>"
+        f"References are relative to {call.folder}.\n\n{body}\n</skill>"
     )
     return f"{skill}\n\n{call.arguments}" if call.arguments else skill
 
@@ -31,7 +27,7 @@ HOST = Host(
         "settings before `.pi` and `.agents`",
     ),
     fields=frozenset({"name", "description", "disable-model-invocation"}),
-    fill=fill,
+    fill=appended,
     send=send,
     command=("pi", "--print", "--no-session"),
     call="/skill:{}",
