@@ -13,7 +13,7 @@ from tests.support.world import REPOSITORY
 HINTED = "---\nname: demo\ndescription: A.\nargument-hint: [a] [b]\n---\n"
 MODULE = """
 from skillsight_model.faults import fields
-from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host, Reading, Scan, Setup
+from skillsight_model.hosts.host import Clash, Evidence, Host, Reading, Scan, Setup
 
 
 def setup(place):
@@ -31,8 +31,9 @@ HOST = Host(
     "fussy", "Fussy Assistant", "9.9", Evidence.SOURCE, setup, read,
     Clash(ranked=True, rule="takes the first"), frozenset({"description"}),
 )
-ECOSYSTEM = Ecosystem(
-    HOST.id, HOST.label, ".fussy", HOST, project_roots=(".circleci/skills",), marks=(".fussy",)
+"""
+ROW = """
+    Ecosystem("fussy", "Fussy Assistant", ".fussy", project_roots=(".circleci/skills",)),
 )
 """
 
@@ -44,13 +45,8 @@ def extended_model(tmp_path_factory):
     package = folder / "skillsight_model"
     shutil.copytree(REPOSITORY / "skill_model/skillsight_model", package)
     (package / "hosts/fussy.py").write_text(MODULE)
-    table = (package / "hosts/__init__.py").read_text()
-    last = "    *ON_DEMAND,\n"
-    table = table.replace(last, f"{last}    fussy.ECOSYSTEM,\n")
-    table = table.replace(
-        "\nECOSYSTEMS", "\nfrom skillsight_model.hosts import fussy\nECOSYSTEMS", 1
-    )
-    (package / "hosts/__init__.py").write_text(table)
+    table = package / "hosts/table.py"
+    table.write_text(table.read_text().removesuffix("\n)\n") + ROW)
     return {"PYTHONPATH": str(folder)}
 
 
@@ -150,3 +146,10 @@ async def test_asking_a_server_for_one_agent_does_not_make_it_count(world, edito
     assert "**OpenCode**" in everyone["page"]
     assert "OpenCode" not in (await editor.ask("skillsight/why", {"name": "demo"}))["page"]
     assert await editor.ask("skillsight/check", {}) == before
+
+
+@pytest.mark.parametrize("root", [".github/skills", ".openbitfun/skills", "~/.gemini/skills"])
+def test_a_configured_root_keeps_its_keys_when_an_agent_is_added_for_it(world, root):
+    world.write(".skillsight.toml", f'roots = ["{root}"]')
+    world.skill(f"{root}/demo")
+    assert world.states() == {f"config:path@{root}:demo": "active"}

@@ -143,7 +143,8 @@ async def test_completion_in_front_matter_and_links(world, editor):
 
 async def test_hover(world, editor):
     unpack(world, SKILLS)
-    world.write("~/.codex/config.toml")
+    for mark in ("~/.codex/config.toml", "~/.cursor/mcp.json"):
+        world.write(mark)
     await editor.start()
 
     async def hover(marked, name="AGENTS.md"):

@@ -23,7 +23,7 @@ async def hover(editor: Editor, params: lsp.HoverParams) -> lsp.Hover | None:
             markdown(skill_card(view.snapshot, mention.skill)), view.range(mention.span)
         )
     field = key_at(view.document, offset) if view.skill else None
-    if field and (meaning := describe_key(view.snapshot, field.key)):
+    if field and (meaning := describe_key(view.snapshot, field.key, view.skill)):
         return lsp.Hover(markdown(meaning), view.range(field.key_span))
     return None
 

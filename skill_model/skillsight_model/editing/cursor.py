@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from skillsight_model.hosts import RESIDENT_HOSTS
 from skillsight_model.hosts.arguments import declared_names
 from skillsight_model.hosts.fields import KEYS, SPECIFIED
 from skillsight_model.skills.document import Document
@@ -63,16 +62,15 @@ def link_at(document: Document, offset: int) -> Span | None:
     return next((link for link in document.body.links if link.touches(offset)), None)
 
 
-def describe_key(snapshot: Snapshot, key: str) -> str | None:
-    """Say in Markdown what a key of the front matter means, and which agents honour it.
-
-    Of the agents that are imported on demand, only those in use are named.
-    """
+def describe_key(snapshot: Snapshot, key: str, skill: Skill | None = None) -> str | None:
+    """Say in Markdown what a front-matter key means, and which of the user's agents honour it."""
     if key not in KEYS:
         return None
-    hosts = {host.id: host for host in (*(view.host for view in snapshot.views()), *RESIDENT_HOSTS)}
-    honouring = [host.cited for host in hosts.values() if key in host.fields]
-    ignoring = [host.cited for host in hosts.values() if key not in host.fields]
+    hosts = [
+        view.host for view in snapshot.all_views(skill) if view.presumed or view.counts_for(skill)
+    ]
+    honouring = [host.cited for host in hosts if key in host.fields]
+    ignoring = [host.cited for host in hosts if key not in host.fields]
     parts = [KEYS[key].meaning]
     parts += (
         [f"Values: {listed((f'`{value}`' for value in KEYS[key].values), 'or')}."]

@@ -7,6 +7,9 @@ from skillsight_model.hosts.host import Ecosystem, Host
 from skillsight_model.hosts.table import ON_DEMAND
 from skillsight_model.skills.skill import SERVICE_FILE
 
+NEWCOMERS = (bitfun.RENAMED_ECOSYSTEM, *ON_DEMAND)
+"""The ecosystems whose roots a user may have named in the `roots` setting, before we knew them."""
+
 ECOSYSTEMS: tuple[Ecosystem, ...] = (
     bitfun.ECOSYSTEM,
     claude_code.ECOSYSTEM,
@@ -14,8 +17,7 @@ ECOSYSTEMS: tuple[Ecosystem, ...] = (
     cursor.ECOSYSTEM,
     opencode.ECOSYSTEM,
     specification.ECOSYSTEM,
-    bitfun.RENAMED_ECOSYSTEM,
-    *ON_DEMAND,
+    *NEWCOMERS,
 )
 """In the default order of their roots. New ones go last, so that no skill's key changes."""
 

@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.findings import Finding
-from skillsight_model.hosts import ECOSYSTEMS, HOSTS, RESIDENT_HOSTS
+from skillsight_model.hosts import ECOSYSTEMS, HOSTS, NEWCOMERS, RESIDENT_HOSTS
 from skillsight_model.hosts.host import Ecosystem, Host, Scan, Setup
 from skillsight_model.machine import Files, Machine, Place, is_within, relative
 from skillsight_model.settings import Settings, read_settings
@@ -189,19 +189,27 @@ def _own_roots(place: Place, ecosystem: Ecosystem) -> Iterator[Root]:
         yield _stamped(Root(str(folder / written), level, root_id), ecosystem)
 
 
+def _candidates(place: Place, views: tuple[HostView, ...], settings: Settings) -> list[Root]:
+    """The ecosystems' roots, those that the agents' setups add, and those of our own settings."""
+    ecosystems = {ecosystem.source: ecosystem for ecosystem in ECOSYSTEMS}
+    roots = [root for ecosystem in ECOSYSTEMS for root in _own_roots(place, ecosystem)]
+    roots += [
+        _stamped(root, ecosystems[view.host.id]) for view in views for root in view.setup.roots
+    ]
+    configured = list(map(str, settings.roots))
+    # A configured root stays that, so that the keys of its skills do not change.
+    new_rows = {ecosystem.folder for ecosystem in NEWCOMERS}
+    return [
+        *(root for root in roots if not (root.path in configured and root.row in new_rows)),
+        *(Root(path, Level.CONFIG, "path", source="configured") for path in configured),
+    ]
+
+
 def _roots(
     place: Place, views: tuple[HostView, ...], settings: Settings, folders: Sequence[PurePath]
 ) -> Iterator[Root]:
     machine, project = place.machine, place.project()
-    ecosystems = {ecosystem.source: ecosystem for ecosystem in ECOSYSTEMS}
-    candidates = [root for ecosystem in ECOSYSTEMS for root in _own_roots(place, ecosystem)]
-    candidates += [
-        _stamped(root, ecosystems[view.host.id]) for view in views for root in view.setup.roots
-    ]
-    candidates += [
-        Root(str(path), Level.CONFIG, "path", source="configured") for path in settings.roots
-    ]
-    for root in candidates:
+    for root in _candidates(place, views, settings):
         path = machine.path(root.path)
         if root.level is Level.PROJECT:
             is_plain = path.parent in project and not path.parent.name.startswith(".")
