@@ -95,10 +95,13 @@ def _start(project: Path, env: dict[str, str]) -> float:
 
 
 def _save_unrelated(project: Path, env: dict[str, str]) -> Figures:
-    log = Path(env["HOME"], "listed")
+    def listings() -> int:
+        """In the project and the home. The first open file also loads parts of Skillsight."""
+        return Path(env["HOME"], "listed").read_text().count(str(project.parent))
+
     with Client([sys.executable, "-c", LOGGING_LISTINGS, "serve"], project, env=env) as client:
         _until_watching(client)
-        if not (listed := log.read_text().count("\n")):
+        if not (listed := listings()):
             sys.exit("The start listed no folder, so the log does not work.")
         cpu = client.cpu_ms()
         for file in (project / name for name in UNRELATED):
@@ -108,7 +111,7 @@ def _save_unrelated(project: Path, env: dict[str, str]) -> Figures:
             client.settle()
         return {
             "save": (client.cpu_ms() - cpu) / len(UNRELATED),
-            "listed": log.read_text().count("\n") - listed,
+            "listed": listings() - listed,
             "watches": client.watches(),
         }
 
