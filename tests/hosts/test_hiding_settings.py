@@ -98,6 +98,14 @@ def test_an_override_goes_by_the_folder_and_not_by_the_name(world):
     assert "has no effect" in verdict["reason"]
 
 
+def test_a_shadowed_copy_brings_a_hidden_name_back_to_claude_codes_model(world):
+    world.skill("~/.claude/skills/tidy", "Home.", "disable-model-invocation: true\n")
+    world.skill(".claude/skills/tidy", "Project.")
+    verdict = world.verdicts("tidy", "claude-code")["~/.claude/skills/tidy/SKILL.md"]
+    assert "with the description of `.claude/skills/tidy/SKILL.md`" in verdict["reason"]
+    assert "- tidy: Project.\n" in world.json("listing", "--host", "claude-code")["text"]
+
+
 def test_without_codexs_built_ins_their_names_are_free(world):
     world.skill(".agents/skills/skill-creator")
     assert list(world.states("--host", "codex").values()) == ["contested"]

@@ -185,6 +185,8 @@ class Clash(NamedTuple):
     ignores_case: bool = False
     tells_bundles_apart: bool = False
     """Whether namesakes in several plugins all load, each as `plugin:name`."""
+    lists_runner_up: bool = False
+    """Whether a winner that hides from the model leaves its line to a copy that it shadows."""
 
 
 class Answer:

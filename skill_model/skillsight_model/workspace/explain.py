@@ -159,6 +159,12 @@ def explain_verdict(layout: Layout, found: Verdict, loss: Explanation | None = N
         cures.append(found.withheld.cure)
     elif found.exposure is Exposure.HIDDEN:
         reasons.append(f"{setting} keeps it from the model.")
+    elif found.stand_in:
+        reasons.append(
+            f"Although {reading.hidden}, the model is offered this name, with the description of "
+            f"{paths_of(layout, [found.stand_in])}."
+        )
+        cures.append("Rename one of the two.")
     elif reading.hidden:
         reasons.append(f"The model does not see it, as {reading.hidden}.")
     elif found.exposure is Exposure.NAME_ONLY:

@@ -48,6 +48,8 @@ class Verdict(NamedTuple):
     """A switch that seems to be meant for it, and has no effect on it."""
     bundle: str = ""
     """The plugin or extension that it is of, where that gives its name no prefix."""
+    stand_in: Skill | None = None
+    """The shadowed copy whose description the model gets, although this one hides from it."""
 
     @property
     def loaded(self) -> bool:
@@ -68,8 +70,8 @@ class Verdict(NamedTuple):
 
     @property
     def model_visible(self) -> bool:
-        hidden = self.reading.hidden or self.withheld or self.exposure is Exposure.HIDDEN
-        return self.loaded and not hidden
+        hides = self.reading.hidden and not self.stand_in
+        return self.loaded and not (hides or self.withheld or self.exposure is Exposure.HIDDEN)
 
 
 def verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
@@ -88,7 +90,19 @@ def verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
         return own._replace(state=State.CONTESTED, rivals=tuple(other for other, _ in rivals))
     if meets_builtin and (not rivals or claims[0][0] is skill):
         return own._replace(state=State.SHADOWED)
-    return _ranked(clash, own, rivals) if rivals else own
+    if not rivals:
+        return own
+    own = _ranked(clash, own, rivals)
+    return _with_stand_in(own, rivals) if clash.lists_runner_up else own
+
+
+def _with_stand_in(own: Verdict, rivals: list[tuple[Skill, Verdict]]) -> Verdict:
+    stand_ins = [(other, claim.reading) for other, claim in rivals if claim.model_visible]
+    if not (own.loaded and own.reading.hidden and stand_ins):
+        return own
+    other, theirs = stand_ins[0]
+    reading = own.reading._replace(listed_as=theirs.listed_as or theirs.description)
+    return own._replace(reading=reading, stand_in=other)
 
 
 def _ranked(clash: Clash, own: Verdict, rivals: list[tuple[Skill, Verdict]]) -> Verdict:

@@ -45,6 +45,7 @@ HOST = Host(
         rule="puts machine-wide before home, home before project, a nearer folder before its "
         "parent, and a skill before a command",
         builtins=frozenset({"claude-api", "workflow-authoring"}),
+        lists_runner_up=True,
         builtins_meet=frozenset({Level.PROJECT}),
     ),
     fields=frozenset(KEYS) - {"license", "compatibility", "metadata", "globs", "icon", "color"},

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.findings import Finding
-from skillsight_model.hosts.host import Exposure, Gate, Switch
+from skillsight_model.hosts.host import Exposure, Gate, Scan, Switch
 from skillsight_model.hosts.parsers.layers import Layers
 from skillsight_model.hosts.parsers.settings_files import (
     SettingsFiles,
@@ -21,6 +21,9 @@ from skillsight_model.machine import Machine, Place
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.wording import code
 
+MANIFESTS = tuple(f".{agent}-plugin/plugin.json" for agent in ("codex", "claude", "cursor"))
+SEARCH = Scan("", range(7), hidden_folders=False, linked_files=False, max_folders=2000)
+"""How it searches each of its roots."""
 _TABLE = Shape("a table", lambda value: isinstance(value, dict))
 _SHAPES = {
     "skills": _TABLE,

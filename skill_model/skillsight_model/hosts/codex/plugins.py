@@ -6,18 +6,24 @@ from functools import cmp_to_key
 from pathlib import PurePath
 from typing import NamedTuple
 
-from skillsight_model.hosts.codex.config import Config, home, turned_off, user_file
-from skillsight_model.hosts.host import NOWHERE, ONE_FOLDER, Gate, Scan, Searched
+from skillsight_model.hosts.codex.config import (
+    MANIFESTS,
+    SEARCH,
+    Config,
+    home,
+    turned_off,
+    user_file,
+)
+from skillsight_model.hosts.host import NOWHERE, ONE_FOLDER, Gate, Scan, Searched, Setup
 from skillsight_model.hosts.parsers.settings_files import table
 from skillsight_model.hosts.parsers.shapes import OBJECT, TEXT, TEXTS, Shape, either, one_of
 from skillsight_model.hosts.parsers.versions import parse_version
-from skillsight_model.hosts.plugins import Manifest, plugin_root, read_manifest
+from skillsight_model.hosts.plugins import Manifest, plugin_root, read_manifest, rejected_manifest
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import Root, Spare
 from skillsight_model.text import BOM
 from skillsight_model.wording import code
 
-MANIFESTS = tuple(f".{agent}-plugin/plugin.json" for agent in ("codex", "claude", "cursor"))
 _PORTABLE = "plugin.json"
 """The manifest of the Agent Plugins specification, which lies at the plugin's top."""
 _PORTABLE_SCHEMAS = "https://agent-plugins.org/schemas/"
@@ -71,17 +77,31 @@ class Plugin(NamedTuple):
         return written if written.strip() else self.folder.name
 
 
-def configured(config: Config) -> list[str]:
-    return list(table(config.layers.value("plugins")))
+def plugins_setup(place: Place, config: Config) -> Setup:
+    known = list(_plugins(place, config, list(table(config.layers.value("plugins")))))
+    searched = [pair for plugin in known for pair in _searched(place, plugin)]
+    return Setup(
+        scans=tuple(scan for _, scan in searched),
+        roots=tuple(root for root, _ in searched),
+        findings=tuple(
+            rejected_manifest(place, plugin.manifest, "Codex")
+            for plugin in known
+            if plugin.manifest and plugin.manifest.fault
+            if plugin.gate and plugin.gate.state != "disabled"
+        ),
+    )
 
 
-def cached(place: Place) -> list[str]:
-    cache = home(place.machine) / "plugins/cache"
-    folders = place.files.folders
-    return [f"{name}@{market}" for market in folders(cache) for name in folders(cache / market)]
+def all_in_cache(place: Place, config: Config) -> Iterator[Searched]:
+    """Every folder of every plugin, whether or not a setting names it."""
+    cache, folders = home(place.machine) / "plugins/cache", place.files.folders
+    ids = [f"{name}@{market}" for market in folders(cache) for name in folders(cache / market)]
+    for plugin in _plugins(place, config, ids):
+        yield from _searched(place, plugin)
+        yield from _unsearched(place, plugin)
 
 
-def plugins(place: Place, config: Config, ids: list[str]) -> Iterator[Plugin]:
+def _plugins(place: Place, config: Config, ids: list[str]) -> Iterator[Plugin]:
     for plugin_id in ids:
         if not (parts := re.fullmatch(r"([\w-][\w.-]*)@([\w-][\w.-]*)", plugin_id, re.ASCII)):
             continue
@@ -122,7 +142,7 @@ def _gate(place: Place, config: Config, plugin_id: str, manifest: Manifest | Non
         return off
     if plugin_id.endswith(_FROM_ACCOUNT):
         return Gate(f"{subject} is loaded only for some ways of signing in.", "", "unknown")
-    if plugin_id not in configured(config):
+    if plugin_id not in table(config.layers.value("plugins")):
         return _not_configured(place, config, plugin_id)
     if manifest is None:
         cure = f"Give it a {code(MANIFESTS[0])} with a `name`."
@@ -142,9 +162,9 @@ def _not_configured(place: Place, config: Config, plugin_id: str) -> Gate:
     return Gate(f"{subject}, as no setting names it.", f"Add {section} to {own}.", "disabled")
 
 
-def searched(place: Place, plugin: Plugin, pattern: Scan) -> Iterator[Searched]:
+def _searched(place: Place, plugin: Plugin) -> Iterator[Searched]:
     """Named folders replace `skills/`. A portable plugin has only that, one folder deep."""
-    scan = pattern._replace(namespace=plugin.name, gate=plugin.gate)
+    scan = SEARCH._replace(namespace=plugin.name, gate=plugin.gate)
     if plugin.manifest and plugin.manifest.path == plugin.folder / _PORTABLE:
         folders = [plugin.folder / "skills"]
         scan = scan._replace(depths=ONE_FOLDER, confined_to=str(place.files.real(plugin.folder)))
@@ -173,7 +193,7 @@ def _named_folders(place: Place, plugin: Plugin) -> list[PurePath]:
     ]
 
 
-def unsearched(place: Place, plugin: Plugin) -> Iterator[Searched]:
+def _unsearched(place: Place, plugin: Plugin) -> Iterator[Searched]:
     """The rest of the plugin's folder, and its other versions."""
     scan = Scan(str(plugin.folder), NOWHERE, namespace=plugin.name)
     yield _root(plugin, plugin.folder)._replace(spare=Spare.LEFT_OVER), scan

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from skillsight_model.findings import Finding
-from skillsight_model.hosts.codex import plugins
 from skillsight_model.hosts.codex.config import (
+    SEARCH,
+    Config,
     home,
     idle_rules,
     machine_wide,
@@ -13,12 +13,9 @@ from skillsight_model.hosts.codex.config import (
     turned_off,
 )
 from skillsight_model.hosts.codex.listing import listing
-from skillsight_model.hosts.host import Scan, Searched, Setup
-from skillsight_model.hosts.plugins import rejected_manifest
+from skillsight_model.hosts.host import Searched, Setup
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import Level, Root
-
-_SEARCH = Scan("", range(7), hidden_folders=False, linked_files=False, max_folders=2000)
 
 
 def setup(place: Place) -> Setup:
@@ -34,16 +31,15 @@ def setup(place: Place) -> Setup:
     no_builtins = turned_off(
         place, config, ("skills", "bundled", "enabled"), "no built-in skill is loaded"
     )
-    known = list(plugins.plugins(place, config, plugins.configured(config)))
-    in_plugins = [pair for plugin in known for pair in plugins.searched(place, plugin, _SEARCH)]
+    of_plugins = _plugins(place, config)
     rules = tuple(switches(place, config))
     return Setup(
         scans=(
-            *(_SEARCH._replace(root=str(path)) for path in (*paths, user.path, admin.path)),
-            _SEARCH._replace(root=bundled.path, gate=no_builtins),
-            *(scan for _, scan in in_plugins),
+            *(SEARCH._replace(root=str(path)) for path in (*paths, user.path, admin.path)),
+            SEARCH._replace(root=bundled.path, gate=no_builtins),
+            *of_plugins.scans,
         ),
-        roots=(user, admin, bundled, *(root for root, _ in in_plugins)),
+        roots=(user, admin, bundled, *of_plugins.roots),
         switches=rules,
         withheld=turned_off(
             place,
@@ -54,19 +50,20 @@ def setup(place: Place) -> Setup:
         builtins=not no_builtins,
         listing=listing(place, config.layers, has_builtins=not no_builtins),
         unread=((str(standard / "skills"), "CODEX_HOME"),) if own != standard else (),
-        findings=(*config.findings, *idle_rules(place, rules), *_rejected_manifests(place, known)),
+        findings=(*config.findings, *idle_rules(place, rules), *of_plugins.findings),
     )
 
 
-def _rejected_manifests(place: Place, known: list[plugins.Plugin]) -> Iterator[Finding]:
-    for plugin in known:
-        is_off = plugin.gate and plugin.gate.state == "disabled"
-        if plugin.manifest and plugin.manifest.fault and not is_off:
-            yield rejected_manifest(place, plugin.manifest, "Codex")
+def _plugins(place: Place, config: Config) -> Setup:
+    if not config.layers.value("plugins"):
+        return Setup(scans=())
+    # That module stays off the start of `check` and of the server for those who have no plugin.
+    from skillsight_model.hosts.codex.plugins import plugins_setup
+
+    return plugins_setup(place, config)
 
 
 def near_misses(place: Place) -> Iterator[Searched]:
-    """All that is in its cache of plugins, whether or not a setting names it."""
-    for plugin in plugins.plugins(place, read_config(place), plugins.cached(place)):
-        yield from plugins.searched(place, plugin, _SEARCH)
-        yield from plugins.unsearched(place, plugin)
+    from skillsight_model.hosts.codex.plugins import all_in_cache  # Only `why` pays for it.
+
+    return all_in_cache(place, read_config(place))
