@@ -271,7 +271,7 @@ def test_codex_shrinks_descriptions_evenly(world):
     assert len(listing["skills"][0]["description"]) == 310
     assert {entry["modelSees"] for entry in listing["skills"]} == {"cut"}
     (finding,) = world.findings(*CODEX)
-    assert "only a part of the description of 60 skills" in finding["message"]
+    assert "at most 310 characters of the description of 60 skills" in finding["message"]
 
 
 def test_codex_leaves_the_last_skills_out(world):

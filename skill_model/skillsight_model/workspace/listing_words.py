@@ -11,11 +11,6 @@ from skillsight_model.workspace.listings import HostListing, Sees, Shown
 from skillsight_model.workspace.verdicts import Verdict
 
 _NAMED_FILLERS = 3
-_LOSSES = {
-    Sees.CUT: "only a part of the description of {}",
-    Sees.NAME: "only the name of {}",
-    Sees.NOTHING: "nothing of {}",
-}
 
 
 def explain_offer(
@@ -97,13 +92,23 @@ def relief(layout: Layout, whole: HostListing) -> str:
 def origin_of(layout: Layout, entry: Entry) -> str:
     if entry.plugin:
         return f"the plugin {code(entry.plugin)}"
-    return code(layout.show(entry.location.root.path), 200) if entry.location else "its own skills"
+    return code(layout.show(entry.location.root.path), 200) if entry.location else "the built-in skills"
 
 
 def losses(whole: HostListing) -> str:
     """How many of the user's skills starve and why, as a sentence. Empty if none does."""
-    counts = Counter(line.sees for line in whole.lines if line.is_starved and line.entry.location)
-    parts = [_LOSSES[sees].format(counted(counts[sees], "skill")) for sees in Sees if counts[sees]]
+    starved = [line for line in whole.lines if line.is_starved and line.entry.location]
+    counts = Counter(line.sees for line in starved)
+    longest = max((len(line.description or "") for line in starved), default=0)
+    parts = [
+        f"{what} {counted(counts[sees], 'skill')}"
+        for sees, what in (
+            (Sees.CUT, f"at most {counted(longest, 'character')} of the description of"),
+            (Sees.NAME, "only the name of"),
+            (Sees.NOTHING, "nothing of"),
+        )
+        if counts[sees]
+    ]
     agent = whole.view.host.cited
     return f"{agent} shows its model {listed(parts)}: {shortage(whole)}." if parts else ""
 
@@ -125,7 +130,8 @@ def notes(layout: Layout, whole: HostListing) -> Iterator[str]:
     if not whole.listing.descriptions:
         yield names_only(whole)
     if whole.budget and whole.budget.assumption:
-        yield f"The budget assumes {whole.budget.assumption}."
+        other = " `--model` or the `models` setting gives another." if whole.budget.model else ""
+        yield f"The budget assumes {whole.budget.assumption}.{other}"
     if lost := losses(whole):
         yield f"{lost} {relief(layout, whole)}"
         if whole.usage.unreadable:

@@ -22,6 +22,8 @@ _FAMILIES = {
 }
 _ALIASES = {"best": "opus", "opusplan": "sonnet"}
 _FAMILY_VARIABLES = {family: f"ANTHROPIC_DEFAULT_{family.upper()}_MODEL" for family in _FAMILIES}
+_MOST_ADVISED = 0.1
+"""A listing that takes more of the context window costs more than it gives."""
 _LONG = "[1m]"
 # These have 200,000 tokens of four characters. Any other model has a million of three.
 _OLDER = re.compile(r"claude-(?:3|haiku-4|sonnet-4|opus-4[-.][56](?!\d))")
@@ -55,7 +57,7 @@ class BudgetRule(NamedTuple):
         def raise_fraction(characters: int) -> str:
             fraction = math.ceil(1000 * (characters + 1) / window) / 1000
             advice = f"set `skillListingBudgetFraction` to {fraction} in {self.fraction_file}"
-            return advice if fraction <= 1 else ""
+            return advice if fraction <= _MOST_ADVISED else ""
 
         characters = max(1, int(window * self.fraction))
         return Budget(characters, model, f"the model {code(model)}, {origin}", raise_fraction)

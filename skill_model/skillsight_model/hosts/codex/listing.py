@@ -99,7 +99,7 @@ class _BudgetRule(NamedTuple):
             window = min(self.window, _LONGEST_WINDOW if _STRETCHING.match(model) else window)
         tokens = max(1, window * _PERCENT // 100)
         origin = "as you asked" if named else "from its settings" if self.model else "its default"
-        ground = f"the model {code(model)}, {origin}, with {tokens:,} tokens of four bytes for it"
+        ground = f"the model {code(model)}, {origin}, and so {tokens:,} tokens of four bytes each"
         return Budget(tokens * _TOKEN_BYTES, model, ground, self._raise)
 
     def _raise(self, characters: int) -> str:
