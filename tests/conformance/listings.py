@@ -50,7 +50,10 @@ def observed(skills, agent):
 
 
 def expected(scene, agent):
-    skills = sorted(predicted(scene, agent), key=lambda skill: skill["name"])
+    """The oracle goes by names, so of two namesakes the one that is listed counts."""
+    skills = sorted(
+        predicted(scene, agent), key=lambda skill: (skill["name"], skill["modelVisible"])
+    )
     return {skill["name"]: skill["modelSees"] for skill in skills}
 
 

@@ -11,5 +11,7 @@ from tests.conformance.piles import generated_pile
 )
 def test_model_sees_agrees_with_the_recorded_listing(agent, seed):
     with built(generated_pile(seed, agent), agent) as scene:
+        if agent == "codex" and str(scene.top.parent) != "/tmp":
+            pytest.skip("Paths take room in its listing, which was recorded below /tmp.")
         ours = listings.letters(listings.expected(scene, agent))
     assert ours == listings.recorded()[agent][str(seed)]

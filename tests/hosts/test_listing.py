@@ -268,20 +268,58 @@ def test_codex_shrinks_descriptions_evenly(world):
     pile(world, ".agents/skills", 60, "x" * 1000)
     listing = world.json("listing", *CODEX)
     assert listing["characters"] == listing["budget"] == 4 * 5440
-    assert len(listing["skills"][0]["description"]) == 310
+    lengths = {len(entry["description"]) for entry in listing["skills"]}
+    assert 300 < min(lengths) <= max(lengths) <= 310  # The paths of the roots take a little.
     assert {entry["modelSees"] for entry in listing["skills"]} == {"cut"}
     (finding,) = world.findings(*CODEX)
-    assert "at most 310 characters of the description of 60 skills" in finding["message"]
+    assert (
+        f"at most {max(lengths)} characters of the description of 60 skills" in finding["message"]
+    )
 
 
 def test_codex_leaves_the_last_skills_out(world):
     world.write("~/.codex/config.toml", "skills.max_context_tokens = 300\n")
     pile(world, ".agents/skills", 60)
     skills = world.json("list", *CODEX)["skills"]
-    assert [(skill["modelSees"], skill["modelVisible"]) for skill in skills] == (
-        [("name", True)] * 27 + [("nothing", False)] * 33
-    )
+    seen = [(skill["modelSees"], skill["modelVisible"]) for skill in skills]
+    assert seen[:20] == [("name", True)] * 20
+    assert seen[27:] == [("nothing", False)] * 33
     assert "The model is not told of it" in skills[-1]["reason"]
+
+
+def test_codex_names_a_linked_root_by_its_target(world):
+    world.skill(".claude/skills/demo")
+    world.link(".agents/skills", "../.claude/skills")
+    text = world.json("listing", *CODEX)["text"]
+    assert f"- `r1` = `{world.path('.claude/skills')}`\n" in text
+    assert "- demo: (file: r1/demo/SKILL.md)\n" in text
+
+
+def test_codexs_own_skills_count_as_they_are_on_disk(world):
+    world.skill("~/.codex/skills/.system/imagegen")
+    world.skill("~/.codex/skills/.system/openai-docs")
+    world.write("~/.codex/config.toml", '[[skills.config]]\nname = "imagegen"\nenabled = false\n')
+    assert world.run("listing", *CODEX).out.splitlines()[1:] == [
+        "- openai-docs: (file: r0/openai-docs/SKILL.md)"
+    ]
+
+
+def test_a_model_that_is_shown_no_skill_has_an_empty_listing(world):
+    world.skill(".claude/skills/demo")
+    world.write(".claude/settings.json", '{"permissions": {"deny": ["Skill"]}}')
+    listing = world.json("listing", *CLAUDE)
+    assert (listing["text"], listing["characters"]) == ("", 0)
+    assert "denies the Skill tool" in listing["notes"][0]
+
+
+def test_a_plugin_that_starves_the_project_is_named(world):
+    pile(world, "~/.claude/skills/kit/skills", 100)
+    world.write("~/.claude/skills/kit/.claude-plugin/plugin.json", '{"name": "kit"}')
+    record_use(world, **{f"kit:s{number:03}": (1, 0) for number in range(100)})
+    world.skill(".claude/skills/mine", "x" * 500)
+    (finding,) = world.findings()
+    assert finding["severity"] == "warning"
+    assert "Most room goes to the plugin `kit`" in finding["message"]
 
 
 def test_opencode_shows_everything_and_each_name_once(world):

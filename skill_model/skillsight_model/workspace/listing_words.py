@@ -92,7 +92,11 @@ def relief(layout: Layout, whole: HostListing) -> str:
 def origin_of(layout: Layout, entry: Entry) -> str:
     if entry.plugin:
         return f"the plugin {code(entry.plugin)}"
-    return code(layout.show(entry.location.root.path), 200) if entry.location else "the built-in skills"
+    return (
+        code(layout.show(entry.location.root.path), 200)
+        if entry.location
+        else "the built-in skills"
+    )
 
 
 def losses(whole: HostListing) -> str:

@@ -53,7 +53,8 @@ class HostListing:
         self._draft = draft
         allowed = list(map(listing.description_of, draft.entries))
         admitted = allowed[: listing.most_skills]
-        self.wanted = draft.heading_size + sum(map(listing.size_of, draft.entries, admitted))
+        self._wanted_sizes = list(map(listing.size, map(listing.line, draft.entries, admitted)))
+        self.wanted = draft.heading_size + sum(self._wanted_sizes)
         """The budget that would be enough."""
         self.is_over_budget = budget is not None and self.wanted > budget.characters
         self.lines = list(
@@ -66,7 +67,7 @@ class HostListing:
         if not (self.budget and self.is_over_budget):
             return admitted
         entries = [
-            entry if text is entry.description else entry._replace(description=text)
+            entry if text is entry.description else Entry(entry.name, text, *entry[2:])
             for entry, text in zip(self._draft.entries, admitted, strict=False)
         ]
         room = self.budget.characters - self._draft.heading_size
@@ -104,10 +105,10 @@ class HostListing:
         The largest comes first. The agent's own skills count as one root.
         """
         examples, sizes = {}, Counter[str]()
-        for entry, allowed, _ in self.lines:
+        for entry, size in zip(self._draft.entries, self._wanted_sizes, strict=False):
             origin = entry.plugin or (entry.location.root.path if entry.location else "")
             examples[origin] = entry
-            sizes[origin] += self.listing.size_of(entry, allowed)
+            sizes[origin] += size
         return [(examples[origin], size) for origin, size in sizes.most_common()]
 
     def _kept(self) -> list[Shown]:

@@ -26,7 +26,7 @@ _MOST_ADVISED = 0.1
 """A listing that takes more of the context window costs more than it gives."""
 _LONG = "[1m]"
 # These have 200,000 tokens of four characters. Any other model has a million of three.
-_OLDER = re.compile(r"claude-(?:3|haiku-4|sonnet-4|opus-4[-.][56](?!\d))")
+_OLDER = r"claude-(?:3|haiku-4|sonnet-4|opus-4[-.][56](?!\d))"
 
 VARIABLES = (
     FIXED_BUDGET,
@@ -52,7 +52,7 @@ class BudgetRule(NamedTuple):
         if fixed := _whole_number(self.variables.get(FIXED_BUDGET, "")):
             return Budget(fixed, None, f"that `{FIXED_BUDGET}` is set to {fixed}", _raise_variable)
         model, origin = self._model(named)
-        window = self._window(model) * (4 if _OLDER.search(model.lower()) else 3)
+        window = self._window(model) * (4 if re.search(_OLDER, model.lower()) else 3)
 
         def raise_fraction(characters: int) -> str:
             fraction = math.ceil(1000 * (characters + 1) / window) / 1000
@@ -91,7 +91,7 @@ class BudgetRule(NamedTuple):
         tokens = _whole_number(self.variables.get(_CONTEXT_TOKENS, ""))
         if tokens and (is_foreign or is_on(self.variables.get(_NO_COMPACTING))):
             return tokens
-        is_long = _LONG in model or not _OLDER.search(model)
+        is_long = _LONG in model or not re.search(_OLDER, model)
         return 1_000_000 if is_long and not is_on(self.variables.get(_NO_LONG_CONTEXT)) else 200_000
 
 

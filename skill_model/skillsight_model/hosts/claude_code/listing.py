@@ -16,7 +16,7 @@ _NO_BUNDLED = "CLAUDE_CODE_DISABLE_BUNDLED_SKILLS"
 _FRACTION = "skillListingBudgetFraction"
 _HALF_LIFE_SECONDS = 7 * 86_400
 _LEAST_WEIGHT = 0.1
-_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+_NOT_ASCII = r"[^\0-\x7f]"
 _EMOJI_STYLE = "\ufe0f"
 _SKIN_TONES = "🏻🏼🏽🏾🏿"
 
@@ -101,7 +101,7 @@ def _width(line: str) -> int:
     """Columns on a terminal, and one for the line break."""
     if line.isascii():
         return len(line) + 1
-    return len(line) + 1 + sum(map(_extra_columns, _NOT_ASCII.finditer(line)))
+    return len(line) + 1 + sum(map(_extra_columns, re.finditer(_NOT_ASCII, line)))
 
 
 def _extra_columns(found: re.Match[str]) -> int:

@@ -1,8 +1,9 @@
 """Codex's listing: names and paths by default, else descriptions that shrink evenly."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.hosts.codex.config import home, user_file
@@ -35,7 +36,7 @@ _OTHER_WINDOWS = {
     "gpt-daybreak-red-latest": 372_000,
 }
 _LONGEST_WINDOW = 872_000
-_STRETCHING = re.compile(r"gpt-(?:6|5\.6|daybreak-blue)")
+_STRETCHING = ("gpt-6", "gpt-5.6", "gpt-daybreak-blue")
 """The models whose window `model_context_window` can raise."""
 _FREE_HEADING_BYTES = 142
 """The table of roots is paid for only where it outgrows the words that it saves elsewhere."""
@@ -46,15 +47,18 @@ _BUILTINS = (
     built_in("skill-installer", 225),
 )
 _SCOPES = {Level.BUILTIN: 0, Level.CONFIG: 1, Level.PROJECT: 2, Level.HOME: 3}
-_CACHED_PLUGIN = re.compile(r"(?P<market>.*/plugins/cache/[^/]+)/[^/]+/[^/]+")
+_CACHED_PLUGIN = r"(?P<market>.*/plugins/cache/[^/]+)/[^/]+/[^/]+"
+_NAME_AND_PATH = attrgetter("name", "also")
 
 
-def listing(place: Place, layers: Layers, has_builtins: bool) -> Listing:
+def listing(place: Place, layers: Layers, roots: Sequence[PurePath], has_builtins: bool) -> Listing:
     def file_for(*keys: str) -> str:
         """Where a setting has to be changed."""
         is_set = layers.value(*keys) is not None
         return place.quote(layers.origin(*keys) if is_set else user_file(place.machine))
 
+    # Once Codex has been started, its own skills are files like any others.
+    system_root = home(place.machine) / "skills/.system"
     model = layers.value("model")
     rule = _BudgetRule(
         model if isinstance(model, str) else "",
@@ -71,8 +75,10 @@ def listing(place: Place, layers: Layers, has_builtins: bool) -> Listing:
         budget=rule,
         share=_evenly,
         sharing="descriptions shrink evenly, and then the last skills are left out",
-        builtins=_BUILTINS if has_builtins else (),
-        arrange=_Arrangement((home(place.machine) / "skills/.system").as_posix()),
+        builtins=_BUILTINS if has_builtins and not place.files.exists(system_root) else (),
+        arrange=_Arrangement(
+            str(system_root), {str(root): place.files.real(root).as_posix() for root in roots}
+        ),
         line=_line,
         size=_size,
     )
@@ -96,7 +102,7 @@ class _BudgetRule(NamedTuple):
             return Budget(tokens * _TOKEN_BYTES, None, f"{ground}, of four bytes each", self._raise)
         window = _OTHER_WINDOWS.get(model, _WINDOW)
         if self.window:
-            window = min(self.window, _LONGEST_WINDOW if _STRETCHING.match(model) else window)
+            window = min(self.window, _LONGEST_WINDOW if model.startswith(_STRETCHING) else window)
         tokens = max(1, window * _PERCENT // 100)
         origin = "as you asked" if named else "from its settings" if self.model else "its default"
         ground = f"the model {code(model)}, {origin}, and so {tokens:,} tokens of four bytes each"
@@ -112,38 +118,36 @@ class _Arrangement(NamedTuple):
     """Its own skills, the machine's, the project's, the user's. A path starts at an alias."""
 
     system_root: str
+    real_roots: Mapping[str, str]
+    """Where the roots lead that may be links. The table of aliases has that."""
 
     def __call__(self, entries: Sequence[Entry]) -> Draft:
-        # Codex writes its own skills to disk when it first starts.
-        on_disk = {entry.name for entry in entries if entry.location and not _scope(entry)}
-        entries = [entry for entry in entries if entry.location or entry.name not in on_disk]
-        roots = self._roots(entries)
-        aliases = {root: f"r{number}" for number, root in enumerate(dict.fromkeys(roots.values()))}
-        heading = "".join(f"- `{alias}` = `{root}`\n" for root, alias in aliases.items())
-        shortened = []
+        by_root: dict[str, list[Entry]] = {}
         for entry in entries:
-            at = entry.location
-            path = at.path if at else f"{self.system_root}/{entry.name}/{SKILL_FILE}"
-            root = roots[at.root.path if at else self.system_root]
-            shortened.append(entry._replace(also=aliases[root] + _posix(path)[len(root) :]))
-        shortened.sort(key=lambda entry: (_scope(entry), entry.name, entry.also))
-        paid = _whole_tokens(max(0, _bytes(heading) - _FREE_HEADING_BYTES))
-        return Draft(shortened, heading, paid)
-
-    def _roots(self, entries: Sequence[Entry]) -> dict[str, str]:
-        """For each root, in the order of the aliases, the folder that its alias stands for."""
-        counts = Counter(at.root.path if (at := entry.location) else "" for entry in entries)
-        firsts = {entry.location.root.path if entry.location else "": entry for entry in entries}
-        roots = {}
-        for path, _ in sorted(firsts.items(), key=lambda pair: _alias_order(pair[1])):
-            folder = _posix(path) or self.system_root
-            cached = _CACHED_PLUGIN.match(folder) if counts[path] == 1 else None
-            roots[path or self.system_root] = cached["market"] if cached else folder
-        return roots
+            root = entry.location.root.path if entry.location else self.system_root
+            by_root.setdefault(root, []).append(entry)
+        aliases: dict[str, str] = {}
+        by_scope: list[list[Entry]] = [[] for _ in _SCOPES]
+        for root, group in sorted(by_root.items(), key=lambda pair: _alias_order(pair[1][0])):
+            folder = _aliased_folder(root, len(group))
+            alias = aliases.setdefault(self.real_roots.get(root, folder), f"r{len(aliases)}")
+            by_scope[_scope(group[0])] += (_at_alias(entry, alias, folder) for entry in group)
+        heading = "".join(f"- `{alias}` = `{folder}`\n" for folder, alias in aliases.items())
+        ordered = [entry for scope in by_scope for entry in sorted(scope, key=_NAME_AND_PATH)]
+        return Draft(ordered, heading, _whole_tokens(max(0, _bytes(heading) - _FREE_HEADING_BYTES)))
 
 
-def _posix(path: str) -> str:
-    return path.replace("\\", "/")
+def _aliased_folder(root: str, skills: int) -> str:
+    """Plugins that have one skill each share the alias of their marketplace."""
+    folder = root.replace("\\", "/")
+    cached = re.match(_CACHED_PLUGIN, folder) if skills == 1 else None
+    return cached["market"] if cached else folder
+
+
+def _at_alias(entry: Entry, alias: str, folder: str) -> Entry:
+    name, description, location, rank, plugin, _, name_only = entry
+    below = location.path[len(folder) :].replace("\\", "/") if location else f"/{name}/{SKILL_FILE}"
+    return Entry(name, description, location, rank, plugin, alias + below, name_only)
 
 
 def _scope(entry: Entry) -> int:
@@ -178,15 +182,17 @@ def _whole_tokens(size: int) -> int:
 
 
 def _size(line: str) -> int:
-    """Codex takes four bytes for a token, and rounds each line up."""
-    return _whole_tokens(_bytes(line) + 1)
+    """Codex takes four bytes for a token, and rounds each line up with its break."""
+    return (_bytes(line) // _TOKEN_BYTES + 1) * _TOKEN_BYTES
 
 
 def _evenly(listing: Listing, entries: Sequence[Entry], room: int, usage: Usage) -> Kept:
     """Each description grows by one character in turn, for as long as there is room."""
+    names = names_that_fit(listing, entries, room, usage)
+    if None in names:
+        return names
     sizes = [_bytes(_line(entry, "")) + 1 for entry in entries]
-    if (spare := room - sum(map(_whole_tokens, sizes))) < 0:
-        return names_that_fit(listing, entries, room, usage)
+    spare = room - sum(map(_whole_tokens, sizes))
     lengths = [0] * len(entries)
     growing = [index for index, entry in enumerate(entries) if entry.description]
     while growing:

@@ -48,7 +48,9 @@ def setup(place: Place) -> Setup:
             "the model is shown no skill. You can still call it by name",
         ),
         builtins=not no_builtins,
-        listing=listing(place, config.layers, has_builtins=not no_builtins),
+        listing=listing(
+            place, config.layers, [*paths, own / "skills"], has_builtins=not no_builtins
+        ),
         unread=((str(standard / "skills"), "CODEX_HOME"),) if own != standard else (),
         findings=(*config.findings, *idle_rules(place, rules), *of_plugins.findings),
     )
