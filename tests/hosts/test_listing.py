@@ -241,6 +241,23 @@ def test_a_pile_at_home_that_starves_the_project_is_named(world):
     assert finding["severity"] == "hint"
 
 
+def test_the_projects_commands_can_be_the_only_ones_that_lose(world):
+    world.skill(".claude/skills/mine", "x" * 200)
+    world.write(".claude/commands/ship.md", f"---\ndescription: {'x' * 200}\n---\n")
+    (finding,) = world.findings(env=room_for(world, 1))
+    assert finding["severity"] == "warning"
+    assert "In this project it hits `ship`." in finding["message"]
+
+
+def test_a_cut_that_hits_ordinary_descriptions_is_one_hint(world):
+    pile(world, ".claude/skills", 3)
+    world.write("~/.claude/settings.json", '{"skillListingMaxDescChars": 250}')
+    (finding,) = world.findings()
+    assert finding["severity"] == "hint"
+    assert "only 250 characters of each description" in finding["message"]
+    assert "that cuts 3 skills" in finding["message"]
+
+
 def test_no_warning_if_only_the_agents_own_skills_lose(world):
     world.skill(".claude/skills/mine")
     wanted = world.json("listing", *CLAUDE)["wantedCharacters"]

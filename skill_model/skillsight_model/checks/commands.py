@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 
-from skillsight_model.checks.subject import Subject, agents_with_verb, host_ids
+from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
 from skillsight_model.findings import Finding
 from skillsight_model.rules import Severity, rule
 from skillsight_model.wording import code
-from skillsight_model.workspace.verdicts import State
 
 
 @rule("hides-builtin")
@@ -22,17 +21,16 @@ def hides_builtin(subject: Subject) -> Iterator[Finding]:
     """
     if subject.is_published:  # A plugin puts its own name before the skill's.
         return
-    hiding = [
-        reader
-        for reader in subject.readers
-        if reader.matters
-        and reader.verdict.state is State.ACTIVE
-        and reader.verdict.reading.name in reader.setup.commands.replaced
-    ]
-    if hiding:
-        command = code(f"/{hiding[0].verdict.reading.name}")
+    hiding: dict[str, list[Reader]] = {}
+    for reader in subject.readers:
+        name = reader.verdict.reading.name
+        if name in reader.setup.commands.replaced and reader.matters and reader.verdict.loaded:
+            hiding.setdefault(name, []).append(reader)
+    for name, readers in hiding.items():
         message = (
-            f"{agents_with_verb(hiding, 'give')} the name {command} to this skill, so the built-in "
-            "command can no longer be called. Rename the skill."
+            f"{agents_with_verb(readers, 'give')} the name {code(f'/{name}')} to this skill, so "
+            "the built-in command can no longer be called. Rename the skill."
         )
-        yield Finding(subject.document.span_of("name"), Severity.WARNING, message, host_ids(hiding))
+        yield Finding(
+            subject.document.span_of("name"), Severity.WARNING, message, host_ids(readers)
+        )

@@ -13,7 +13,8 @@ from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.listings import HostListing, Sees, Shown, entry_of, host_listing
 from skillsight_model.workspace.snapshot import Snapshot
 
-Remarks = dict[str, tuple[Severity, str]]
+Remark = tuple[Severity, str]
+Remarks = dict[str, Remark]
 """By the real path of the skill on which each is shown."""
 
 _NAMED_SKILLS = 3
@@ -48,9 +49,8 @@ def listing_budget(subject: Subject) -> Iterator[Finding]:
             if subject.only and not listing.descriptions:
                 remarks.append(_names_only(snapshot, view).get(skill.file.real))
         for severity, message in filter(None, remarks):
-            yield Finding(
-                subject.document.span_of("description"), severity, message, (reader.host.id,)
-            )
+            span = subject.document.span_of("description")
+            yield Finding(span, severity, message, (reader.host.id,))
 
 
 def _cuts_ordinary(listing: Listing) -> bool:
@@ -58,14 +58,15 @@ def _cuts_ordinary(listing: Listing) -> bool:
     return (listing.entry_characters or _ORDINARY_CHARACTERS) < _ORDINARY_CHARACTERS
 
 
-def _long_entry(listing: Listing, reader: Reader) -> tuple[Severity, str] | None:
+def _long_entry(listing: Listing, reader: Reader) -> Remark | None:
     reading, limit = reader.verdict.reading, listing.entry_characters
-    length = len(reading.listed_as or reading.description or "")
-    if not limit or length <= limit or _cuts_ordinary(listing):
+    text = reading.listed_as or reading.description or ""
+    # No character counts as more than two.
+    if not limit or 2 * len(text) <= limit or _cuts_ordinary(listing):
         return None
-    if not listing.description_of(entry_of(reader.verdict)):
+    if (left := listing.description_of(entry_of(reader.verdict))) in ("", text):
         return None
-    part = f"{limit:,} of these {length:,} characters"
+    part = f"{len(left):,} of these {len(text):,} characters"
     return Severity.WARNING, f"{reader.host.cited} shows the model only {part}. Shorten them."
 
 
@@ -74,10 +75,10 @@ def shared_remarks(snapshot: Snapshot, view: HostView) -> Remarks:
 
     def work_out() -> Remarks:
         listing = view.setup.listing
-        if not (listing and (listing.budget or listing.most_skills or _cuts_ordinary(listing))):
+        is_limited = listing and (listing.budget or listing.most_skills or _cuts_ordinary(listing))
+        if not (is_limited and (whole := host_listing(snapshot, view))):
             return {}
-        layout, whole = snapshot.layout, host_listing(snapshot, view)
-        return (_shortage(layout, whole) or _short_cuts(layout, whole)) if whole else {}
+        return _shortage(snapshot.layout, whole) or _short_cuts(snapshot.layout, whole)
 
     return snapshot.once((shared_remarks, view.host.id, view.start), work_out)
 
@@ -95,56 +96,57 @@ def _shortage(layout: Layout, whole: HostListing) -> Remarks:
             f"{where} it hits {listed(names or ['none'])}. "
             f"{listing_words.relief(layout, whole)}"
         )
-        remarks[_longest(losers or lines)] = Severity.WARNING if losers else Severity.HINT, message
+        if real := _longest_skill(losers) or _longest_skill(lines):
+            remarks[real] = Severity.WARNING if losers else Severity.HINT, message
     return remarks
 
 
 def _short_cuts(layout: Layout, whole: HostListing) -> Remarks:
     if not _cuts_ordinary(whole.listing):
         return {}
+    remarks = {}
     cut = [line for line in whole.lines if line.sees is Sees.CUT]
-    return {
-        _longest(lines): (
-            Severity.HINT,
+    for where, lines in _by_place(layout, cut).items():
+        message = (
             f"{whole.view.host.cited} shows its model only {whole.listing.entry_characters:,} "
             f"characters of each description. {where} that cuts {counted(len(lines), 'skill')}. "
-            "Say first when to use a skill.",
+            "Begin a description with when to use the skill."
         )
-        for where, lines in _by_place(layout, cut).items()
-    }
+        if real := _longest_skill(lines):
+            remarks[real] = Severity.HINT, message
+    return remarks
 
 
 def _names_only(snapshot: Snapshot, view: HostView) -> Remarks:
     def work_out() -> Remarks:
         if not (whole := host_listing(snapshot, view)):
             return {}
-        remark = Severity.HINT, listing_words.names_only(whole)
-        return {
-            _longest(lines): remark for lines in _by_place(snapshot.layout, whole.lines).values()
-        }
+        reals = map(_longest_skill, _by_place(snapshot.layout, whole.lines).values())
+        return dict.fromkeys(filter(None, reals), (Severity.HINT, listing_words.names_only(whole)))
 
     return snapshot.once((_names_only, view.host.id, view.start), work_out)
 
 
 def _by_place(layout: Layout, lines: Sequence[Shown]) -> dict[str, list[Shown]]:
-    """The lines on whose files a finding can be shown, by where they lie."""
-    places = {
-        root.path: "In this project"
-        if root.level is not Level.HOME and layout.in_project(root.path)
-        else "At home"
-        for root in layout.roots
-        if root.listed and root.level is not Level.BUILTIN
-    }
+    """The user's own skills and commands, by the words for where they lie."""
+    places = {}
+    for root in layout.roots:
+        if root.level is not Level.BUILTIN:
+            is_ours = root.level is not Level.HOME and layout.in_project(root.path)
+            places[root.path] = "In this project" if is_ours else "At home"
     by_place: dict[str, list[Shown]] = {}
     for line in lines:
         location = line.entry.location
-        if location and not location.nested and (place := places.get(location.root.path)):
+        if location and not line.entry.plugin and (place := places.get(location.root.path)):
             by_place.setdefault(place, []).append(line)
     return by_place
 
 
-def _longest(lines: Sequence[Shown]) -> str:
-    sized = (
-        (len(line.entry.description), at.real) for line in lines if (at := line.entry.location)
+def _longest_skill(lines: Sequence[Shown]) -> str | None:
+    """The real path of the longest on whose file this rule runs."""
+    checked = (
+        (len(line.entry.description), location.real)
+        for line in lines
+        if (location := line.entry.location) and location.root.listed and not location.nested
     )
-    return max(sized)[1]
+    return max(checked, default=(0, None))[1]

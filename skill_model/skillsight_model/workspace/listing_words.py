@@ -92,11 +92,9 @@ def relief(layout: Layout, whole: HostListing) -> str:
 def origin_of(layout: Layout, entry: Entry) -> str:
     if entry.plugin:
         return f"the plugin {code(entry.plugin)}"
-    return (
-        code(layout.show(entry.location.root.path), 200)
-        if entry.location
-        else "the built-in skills"
-    )
+    if entry.location:
+        return code(layout.show(entry.location.root.path), 200)
+    return "the built-in skills"
 
 
 def losses(whole: HostListing) -> str:

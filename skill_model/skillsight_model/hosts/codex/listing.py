@@ -145,9 +145,9 @@ def _aliased_folder(root: str, skills: int) -> str:
 
 
 def _at_alias(entry: Entry, alias: str, folder: str) -> Entry:
-    name, description, location, rank, plugin, _, name_only = entry
-    below = location.path[len(folder) :].replace("\\", "/") if location else f"/{name}/{SKILL_FILE}"
-    return Entry(name, description, location, rank, plugin, alias + below, name_only)
+    if entry.location is None:
+        return entry._replace(also=f"{alias}/{entry.name}/{SKILL_FILE}")
+    return entry._replace(also=alias + entry.location.path[len(folder) :].replace("\\", "/"))
 
 
 def _scope(entry: Entry) -> int:
