@@ -6,6 +6,7 @@ import os
 import pytest
 
 from skillsight.changes.plans import plan_change
+from skillsight.changes.staging import choose_stages
 from skillsight.changes.steps import Copy, Link, Move, Remove, Write, WriteFolder, relative_link
 from skillsight.cli.output import here
 from skillsight.operations.changing import carry_out, propose
@@ -109,3 +110,10 @@ def test_an_edit_after_the_plan_stops_all_steps(world):
 def test_a_move_replaces_nothing(world):
     with pytest.raises(SkillsightError, match="`b` is in the way"):
         change(Move(world.write("b"), source=world.write("a")))
+
+
+def test_a_stage_lies_outside_a_root_and_inside_a_repository_called_skills(world):
+    top = world.write("skills/.agents/skills/other/SKILL.md").parents[3]
+    steps = Write(top / "lock.json", b"{}"), Link(top / ".agents/skills/new", "other")
+    stages = choose_stages(plan(here(), *steps), "id")
+    assert [stage.parent for stage in stages] == [top, top / ".agents"]

@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from skillsight.changes.entries import copy_entry, give_owner, write_folder
+from skillsight.changes.entries import copy_entry, give_owner, is_file, write_folder
 from skillsight.changes.plans import Plan, PlannedStep
 from skillsight.changes.steps import Copy, Link, Write, WriteFolder
 from skillsight_model.wording import code
@@ -24,19 +24,25 @@ def choose_stages(plan: Plan, journal_id: str) -> list[Path]:
     emptied = (folder for planned in plan.steps for folder in planned.emptied_folders)
     touched = {*plan.paths, *emptied}
     return [
-        _lasting_folder(planned.step.path, touched) / f".skillsight-{journal_id}-{number}"
+        _stage_folder(planned, touched) / f".skillsight-{journal_id}-{number}"
         for number, planned in enumerate(plan.steps)
     ]
 
 
-def _lasting_folder(path: Path, touched: set[Path]) -> Path:
+def _stage_folder(planned: PlannedStep, touched: set[Path]) -> Path:
+    path = planned.step.path
     folder = next(
         above
         for above in path.parents
         if above.is_dir() and touched.isdisjoint((above, *above.parents))
     )
-    # An agent would take what waits inside its root for a skill.
-    return folder.parent if folder.name == "skills" and not os.path.ismount(folder) else folder
+    # An agent would take a folder or a link that waits inside its root for a skill.
+    is_one_file = isinstance(planned.step, Write) or (
+        planned.replaced and is_file(planned.replaced)
+    )
+    is_in_root = folder == path.parent and folder.name == "skills" and not is_one_file
+    can_leave = os.access(folder.parent, os.W_OK) and not os.path.ismount(folder)
+    return folder.parent if is_in_root and can_leave else folder
 
 
 def fill_stage(stage: Path, planned: PlannedStep) -> None:
