@@ -86,11 +86,12 @@ def mode(arguments: Namespace, out: Output) -> int:
                 session, OverrideParams(target, availability, arguments.mode, scope)
             )
             (changed,) = (
-                each for each in result.modes if each.id == (arguments.mode or result.mode)
+                known for known in result.modes if known.id == (arguments.mode or result.mode)
             )
-            for each in changed.overrides:
-                if each.target == target and each.availability != availability:
-                    out.note(f"warning: {shown(each.uri)} keeps {target} {each.availability} here.")
+            for override in changed.overrides:
+                if override.target == target and override.availability != availability:
+                    file = shown(override.uri)
+                    out.note(f"warning: {file} keeps {target} {override.availability} here.")
     elif arguments.mode:
         result = modes.set_mode(session, SetModeParams(arguments.mode, scope))
         if result.mode != arguments.mode:
@@ -106,14 +107,14 @@ def mode(arguments: Namespace, out: Output) -> int:
 
 def _print_modes(result: ModesResult, out: Output) -> None:
     rows: list[list[Piece]] = [["", "MODE", "BUILT-INS ON", "FOR"]]
-    for each in result.modes:
-        mark, style = ("*", "green") if each.id == result.mode else ("", "")
-        rows.append([(mark, style), (each.id, style), ", ".join(each.groups), each.summary])
+    for known in result.modes:
+        mark, style = ("*", "green") if known.id == result.mode else ("", "")
+        rows.append([(mark, style), (known.id, style), ", ".join(known.groups), known.summary])
     out.lines(table(rows))
     overrides = [
-        [each.id, one.target, one.availability, shown(one.uri)]
-        for each in result.modes
-        for one in each.overrides
+        [known.id, override.target, override.availability, shown(override.uri)]
+        for known in result.modes
+        for override in known.overrides
     ]
     if overrides:
         out.lines([[], *table([["MODE", "OVERRIDE", "IS", "IN"], *overrides])])

@@ -48,7 +48,7 @@ class Output:
 
     def json(self, result: object) -> None:
         """An operation's result, with paths where the wire has URIs."""
-        from skillsight_protocol.wire import to_json
+        from skillsight_protocol.wire import to_json  # `check` starts without attrs.
 
         self.data(_with_paths(to_json(result)))
 

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
+from skillsight.operations import history
 from skillsight.operations.consent import is_approved
 from skillsight.operations.host_listing import listing_of_host
 from skillsight.operations.lookup import loadable, mode_of, skill_of, unknown_skill
 from skillsight.operations.session import Session, implements, require_known
 from skillsight.operations.skills import require_host_for_model
+from skillsight.store import runs
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.disk import read_document
 from skillsight_model.assistant import listing as model
@@ -76,7 +78,8 @@ def listing(session: Session, params: wire.ListingParams) -> wire.ListingResult:
 
 def _entries(entries: Iterable[model.Entry]) -> tuple[wire.Entry, ...]:
     return tuple(
-        wire.Entry(each.name, each.description, each.key, to_uri(each.path)) for each in entries
+        wire.Entry(entry.name, entry.description, entry.key, to_uri(entry.path))
+        for entry in entries
     )
 
 
@@ -86,8 +89,8 @@ def load(session: Session, params: wire.LoadParams) -> wire.LoadResult:
     snapshot = session.workspace.with_hosts(params.host)
     mode = mode_of(snapshot, params.mode)
     if params.host:
-        return _preview(snapshot, params.host, params)
-    skill, found = loadable(snapshot, params.name, mode)
+        return _as_agent_sends(snapshot, params.host, params)
+    skill, rank = loadable(snapshot, params.name, mode)
     if params.caller == "model" and not traits(skill).model_invocable:
         message = f"{code(skill.name)} is for the user to call, not for a model."
         raise SkillsightError(ErrorCode.UNAVAILABLE, message, "Ask the user to call it.")
@@ -97,17 +100,17 @@ def load(session: Session, params: wire.LoadParams) -> wire.LoadResult:
         *_origin(skill, skill.name),
         files=files,
         mode=mode.id,
-        state=found.availability.value,
-        reason=explain.explain_standing(snapshot.layout, skill, found, mode).reason,
+        state=rank.availability.value,
+        reason=explain.explain_standing(snapshot.layout, skill, rank, mode).reason,
         body=body,
-        text=payload_text(skill, body, files, mode.id, found.availability),
+        text=payload_text(skill, body, files, mode.id, rank.availability),
     )
     if offer is None:
         return result
     return evolve(
         result,
         text=result.text + offer.handover(),
-        workflows=tuple(wire.SkillWorkflow(*each) for each in offer.handed() if each.id),
+        workflows=tuple(wire.SkillWorkflow(*handed) for handed in offer.handed() if handed.id),
         confirm=offer.question if preview else None,
         preview=preview,
     )
@@ -132,7 +135,7 @@ def _mount_if_approved(
     return offer, preview
 
 
-def _preview(snapshot: Snapshot, host_id: str, params: wire.LoadParams) -> wire.LoadResult:
+def _as_agent_sends(snapshot: Snapshot, host_id: str, params: wire.LoadParams) -> wire.LoadResult:
     """What one agent would send, from the copy that it would take."""
     layout, name = snapshot.layout, params.name
     view = snapshot.view(host_id)
@@ -144,38 +147,38 @@ def _preview(snapshot: Snapshot, host_id: str, params: wire.LoadParams) -> wire.
         raise SkillsightError(ErrorCode.UNAVAILABLE, message, "Leave out the agent.")
     keyed = snapshot.by_key(name)
     seen = [
-        (each, found)
-        for each in ([keyed] if keyed else copies)
-        if (found := verdict(snapshot, view, each))
+        (copy, judged)
+        for copy in ([keyed] if keyed else copies)
+        if (judged := verdict(snapshot, view, copy))
     ]
     if not seen:
-        told = explain.explain_unseen(layout, view, keyed or copies[0])
+        explanation = explain.explain_unseen(layout, view, keyed or copies[0])
         raise SkillsightError(
             ErrorCode.UNAVAILABLE,
-            f"{host.label} does not see {code(name)}. {told.reason}",
-            told.cure,
+            f"{host.label} does not see {code(name)}. {explanation.reason}",
+            explanation.cure,
         )
-    skill, found = min(
+    skill, judged = min(
         seen, key=lambda pair: (not pair[1].loaded, pair[1].reading.name != name, pair[1].rank)
     )
-    told = explain.explain_verdict(layout, found)
-    if not found.loaded or (found.state is State.CONTESTED and host.clash.hurts_equal_copies):
+    explanation = explain.explain_verdict(layout, judged)
+    if not judged.loaded or (judged.state is State.CONTESTED and host.clash.hurts_equal_copies):
         raise SkillsightError(
             ErrorCode.UNAVAILABLE,
-            f"{host.label} would not send {code(name)}. {told.reason}",
-            told.cure,
+            f"{host.label} would not send {code(name)}. {explanation.reason}",
+            explanation.cure,
         )
-    call = call_of(skill, params.arguments, found.reading.name)
-    call = call._replace(folder=os.path.dirname(found.location.path), path=found.location.real)
+    call = call_of(skill, params.arguments, judged.reading.name)
+    call = call._replace(folder=os.path.dirname(judged.location.path), path=judged.location.real)
     return wire.LoadResult(
         *_origin(skill, call.name),
         files=_files(skill),
         mode=None,
-        state=found.state.value,
-        reason=told.reason,
+        state=judged.state.value,
+        reason=explanation.reason,
         body=host.fill(call),
         text=host.send(call),
-        call=found.call or None,
+        call=judged.call or None,
     )
 
 
@@ -190,8 +193,8 @@ def _origin(skill: Skill, name: str) -> tuple[str, str, str, str, str]:
 
 
 def _files(skill: Skill, offer: "Offer | None" = None) -> tuple[str, ...]:
-    """The shallowest first, so that a dependency folder does not crowd out the rest."""
-    workflows = {each.file.name for each in offer.candidates} if offer else set()
+    """List the shallowest files, so that a dependency folder does not crowd out the rest."""
+    workflows = {candidate.file.name for candidate in offer.candidates} if offer else set()
     ordered = sorted(skill.file.bundled - workflows, key=lambda name: (name.count("/"), name))
     inside = (
         name
@@ -218,29 +221,28 @@ def read_file(session: Session, params: wire.ReadFileParams) -> wire.ReadFileRes
         return wire.ReadFileResult(params.uri, text)
     skills = [skill_of(snapshot, params.skill)] if params.skill else snapshot.skills.values()
     near = (
-        each
-        for each in skills
-        if is_within(path, each.file.folder) or is_within(real, os.path.dirname(each.file.real))
+        skill
+        for skill in skills
+        if is_within(path, skill.file.folder) or is_within(real, os.path.dirname(skill.file.real))
     )
     if not any(
-        (each.file.real == real and not each.file.fault) or _holds(each, real) for each in near
+        (skill.file.real == real and not skill.file.fault) or _holds(skill, real) for skill in near
     ):
         hint = "Only the files in a skill's folder can be read, and no link that leads out of it."
         raise SkillsightError(
             ErrorCode.FORBIDDEN, f"{code(path, 400)} is not a skill's file.", hint
         )
-    found = read_document(real)
-    if isinstance(found, Document) and found.utf8:
-        return wire.ReadFileResult(params.uri, found.text)
-    reason = "The file is not UTF-8 text." if isinstance(found, Document) else sentence(found.what)
+    document = read_document(real)
+    if isinstance(document, Document) and document.utf8:
+        return wire.ReadFileResult(params.uri, document.text)
+    reason = (
+        "The file is not UTF-8 text." if isinstance(document, Document) else sentence(document.what)
+    )
     raise SkillsightError(ErrorCode.UNAVAILABLE, reason, "Open it on the machine that holds it.")
 
 
 def _run_output(path: str) -> str | None:
-    """From the store. The file of that name is only a copy, for editors that can open one."""
-    from skillsight.operations import history
-    from skillsight.store import runs
-
+    """Read a run's output from the store. Its file is only a copy, for editors to open."""
     folder, name = os.path.split(path)
     return (
         history.output_text(runs.find(name.removesuffix(".md")))

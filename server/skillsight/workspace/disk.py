@@ -109,16 +109,6 @@ def read_guarded(path: str, projects: Sequence[str]) -> Document | Fault:
     return faults.outside_link(real) if leads_outside(path, real, projects) else read_document(real)
 
 
-def link_folder(link: str, target: str) -> None:
-    """The link is relative, so that it holds in every clone of a project."""
-    os.makedirs(parent := os.path.dirname(link), exist_ok=True)
-    os.symlink(
-        os.path.relpath(os.path.realpath(target), os.path.realpath(parent)),
-        link,
-        target_is_directory=True,
-    )
-
-
 def replace_file(path: str, data: bytes, read_only: bool = False) -> None:
     """Write beside the real file and rename, so that a failure leaves the old content whole."""
     import tempfile  # It is slow to import, and `check` seldom writes.
