@@ -41,6 +41,22 @@ def test_an_entry_that_vanishes_once_it_is_listed(world, monkeypatch, root, name
     assert names(snapshot) == ["a"]
 
 
+def test_a_temporary_file_that_vanishes_between_two_looks(world, monkeypatch):
+    world.skill(".claude/skills/a")
+    doomed, stat = world.write(".claude/skills/4913"), os.stat
+
+    def last_look(path, **options):
+        status = stat(path, **options)
+        if path == str(doomed):
+            doomed.unlink()
+        return status
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "stat", last_look)
+        assert names(Workspace([world.project]).survey()) == ["a"]
+    assert not doomed.exists()
+
+
 def fail_once(monkeypatch):
     def failing(*_):
         monkeypatch.setattr(skill_files, "read_document", disk.read_document)

@@ -12,7 +12,7 @@ from skillsight.workspace.disk import (
     read_guarded,
     signature,
 )
-from skillsight.workspace.walk import Found
+from skillsight.workspace.walk import Sighting
 from skillsight_model.faults import files as faults
 from skillsight_model.hosts import COMPANION_NAMES
 from skillsight_model.hosts.manifests import MANIFESTS, plugin_name
@@ -42,18 +42,20 @@ class SkillReader:
         for path in paths:
             self._documents.pop(path, None)
 
-    def read(self, finds: Sequence[Found], projects: Sequence[str]) -> SkillFile:
-        """All of `finds` lead to one real file."""
+    def read(self, sightings: Sequence[Sighting], projects: Sequence[str]) -> SkillFile:
+        """All of `sightings` lead to one real file."""
         # Through a link to the file alone, the files beside it are not seen.
-        found = finds[0]
-        if len(finds) > 1:
-            found = min(finds, key=lambda find: (find.location.linked_file, find.location.path))
-        location, real = found.location, found.location.real
+        sighting = sightings[0]
+        if len(sightings) > 1:
+            sighting = min(
+                sightings, key=lambda seen: (seen.location.linked_file, seen.location.path)
+            )
+        location, real = sighting.location, sighting.location.real
         folder, _, _ = real.rpartition(os.sep)  # `os.path` would take a tenth of the whole scan.
         above, _, folder_name = folder.rpartition(os.sep)
-        fault, document, size = found.fault, EMPTY, 0
+        fault, document, size = sighting.fault, EMPTY, 0
         if location.path != real and all(
-            leads_outside(find.location.path, real, projects) for find in finds
+            leads_outside(seen.location.path, real, projects) for seen in sightings
         ):
             fault = fault or faults.outside_link(real)
         if (command := location.root.command) and command.text:
@@ -62,14 +64,14 @@ class SkillReader:
             read, size = self._read(real)
             fault, document = (None, read) if isinstance(read, Document) else (read, EMPTY)
         plugin = None
-        if location.root.kind is RootKind.SKILLS or len(finds) > 1:
+        if location.root.kind is RootKind.SKILLS or len(sightings) > 1:
             own = (
                 plugin_name(DiskFiles(projects), PurePath(folder))
-                if not found.bundled.isdisjoint(MANIFESTS)
+                if not sighting.bundled.isdisjoint(MANIFESTS)
                 else None
             )
             plugin = own or self._plugin_above(above)
-        companions = (_companion(found, name, projects) for name in COMPANION_NAMES)
+        companions = (_companion(sighting, name, projects) for name in COMPANION_NAMES)
         return SkillFile(
             real,
             folder_name,
@@ -79,8 +81,8 @@ class SkillReader:
             tuple(filter(None, companions)),
             plugin,
             os.path.dirname(location.path) if location.via_link else folder,
-            found.bundled,
-            found.large_links,
+            sighting.bundled,
+            sighting.large_links,
         )
 
     def _read(self, path: str) -> tuple[Document | Fault, int]:
@@ -103,10 +105,10 @@ class SkillReader:
         return self._plugins[folder]
 
 
-def _companion(found: Found, name: str, projects: Sequence[str]) -> Companion | None:
-    if name not in found.bundled and found.location.folder != ".":
+def _companion(sighting: Sighting, name: str, projects: Sequence[str]) -> Companion | None:
+    if name not in sighting.bundled and sighting.location.folder != ".":
         return None
-    path = os.path.join(os.path.dirname(found.location.path), *name.split("/"))
+    path = os.path.join(os.path.dirname(sighting.location.path), *name.split("/"))
     if not os.path.exists(path):
         return None
     read = read_guarded(path, projects)

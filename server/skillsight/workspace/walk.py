@@ -27,7 +27,9 @@ _LINK_TEXT_BYTES = 1024
 _LARGE_LINK_ENTRIES = 2000
 
 
-class Found(NamedTuple):
+class Sighting(NamedTuple):
+    """One place at which a walk came upon a skill. Links may give a skill several."""
+
     location: Location
     bundled: frozenset[str] = frozenset()
     fault: Fault | None = None
@@ -36,7 +38,7 @@ class Found(NamedTuple):
 
 
 class Branch(NamedTuple):
-    found: list[Found]
+    sightings: list[Sighting]
     folders: tuple[str, ...] = ()
     """The real folders that were listed, but for those inside a skill's dependencies."""
     targets: tuple[str, ...] = ()
@@ -127,9 +129,9 @@ class Walker(NamedTuple):
         ):
             called = root.command.name if root.command else name.removesuffix(".md")
             location = Location(root, root.path, os.path.realpath(real), ".", called, name)
-            return Branch([Found(location)])
+            return Branch([Sighting(location)])
         if fault := self.stand_in(root.path):
-            return Branch([Found(Location(root, root.path, real, ".", name), fault=fault)])
+            return Branch([Sighting(Location(root, root.path, real, ".", name), fault=fault)])
         return Branch([], entries=0)
 
     def stand_in(self, path: str) -> Fault | None:
@@ -171,7 +173,7 @@ class _Walk:
     def __init__(self, root: Root, walker: Walker) -> None:
         self._root, self._walker = root, walker
         self.pending: list[_Folder] = []
-        self._found: list[tuple[Location, set[str] | None, Fault | None]] = []
+        self._sightings: list[tuple[Location, set[str] | None, Fault | None]] = []
         self._listed: list[str] = []
         self._targets: set[str] = set()
         self._followed: set[str] = set()
@@ -182,17 +184,17 @@ class _Walk:
     def finish(self, budget: int) -> Branch:
         while self.pending and self._entries <= budget:
             self._enter(self.pending.pop())
-        found = [
-            Found(
+        sightings = [
+            Sighting(
                 at,
                 frozenset(files or ()),
                 fault,
                 self._large_links(at) if self._behind_links else (),
             )
-            for at, files, fault in self._found
+            for at, files, fault in self._sightings
         ]
         targets = tuple(sorted(self._targets))
-        return Branch(found, tuple(self._listed), targets, tuple(self._roots), self._entries)
+        return Branch(sightings, tuple(self._listed), targets, tuple(self._roots), self._entries)
 
     def _large_links(self, location: Location) -> tuple[tuple[str, int], ...]:
         folder = os.path.dirname(location.path)
@@ -274,7 +276,7 @@ class _Walk:
             if not folder.bundles or (
                 self._root.kind is RootKind.COMMANDS and folder.bundles[-1][0] < len(folder.parts)
             ):
-                self._stray(folder, entry)
+                self._add_stray(folder, entry)
 
     def _descend(self, folder: _Folder, entry: os.DirEntry[str], is_link: bool) -> None:
         real, ignores = folder.real_path(entry), folder.ignores
@@ -310,7 +312,7 @@ class _Walk:
         if _next_hop(path) != real:  # Most links lead straight there.
             self._targets |= links_on_the_way(path)
 
-    def _stray(self, folder: _Folder, entry: os.DirEntry[str]) -> None:
+    def _add_stray(self, folder: _Folder, entry: os.DirEntry[str]) -> None:
         """A file outside any skill: a command, a skill in the wrong shape, or a link gone wrong."""
         stem, suffix = os.path.splitext(entry.name)
         own = folder._replace(parts=(*folder.parts, stem))
@@ -369,4 +371,4 @@ class _Walk:
             via_link=path != real,
             nested=bool(folder.bundles),
         )
-        self._found.append((location, files, fault))
+        self._sightings.append((location, files, fault))

@@ -16,7 +16,7 @@ from skillsight.workspace.skill_files import SkillReader
 from skillsight.workspace.survey import Survey
 from skillsight.workspace.twins import with_twins_hashed
 from skillsight.workspace.usage import UsageReader
-from skillsight.workspace.walk import ROOT_ENDINGS, Found, Turnover, Walker
+from skillsight.workspace.walk import ROOT_ENDINGS, Sighting, Turnover, Walker
 from skillsight_model.machine import Place, is_within
 from skillsight_model.skills.skill import Skill, assemble
 from skillsight_model.workspace.layout import Layout, lay_out, loose_root
@@ -45,7 +45,7 @@ class Workspace:
         self._named_starts: set[str] = set()
         self._asked_hosts: set[str] = set()
         self._near_misses = False
-        self._finds: dict[str, list[Found]] = {}
+        self._sightings: dict[str, list[Sighting]] = {}
         self._mode: str | None = None
         self._snapshot: Snapshot | None = None
         self._is_whole = False
@@ -127,7 +127,7 @@ class Workspace:
             self._named_projects.add(top if (top := repository_top(real)) and top != home else real)
 
     def reload(self) -> Snapshot:
-        """Trust nothing that was read before."""
+        """Read every file again, whatever its time and size say."""
         with self._lock:
             self._reader = SkillReader()
             return self.refresh(None)
@@ -159,7 +159,7 @@ class Workspace:
         layout, snapshot = self._lay_out(), self._snapshot
         if changes is None or snapshot is None or layout != snapshot.layout:
             # Every location names its root, so new roots mean new skills. Their texts are kept.
-            snapshot, self._finds = Snapshot(layout), {}
+            snapshot, self._sightings = Snapshot(layout), {}
             self._rooted = [RootScan(root) for root in layout.roots]
             self._reader.forget_plugins(layout.guarded)
             turnovers = [Turnover([], list(survey.branches.values())) for survey in surveys]
@@ -167,7 +167,7 @@ class Workspace:
         touched = self._take_in(turnovers)
         if changes and changes.paths and self._reader.manifests.is_outdated():
             self._reader.forget_plugins(layout.guarded)
-            touched.update(self._finds)
+            touched.update(self._sightings)
         skills = {
             real: skill
             for real in touched
@@ -209,24 +209,31 @@ class Workspace:
         return layout._replace(unreadable=tuple(files.unreadable), guarded=tuple(files.projects))
 
     def _take_in(self, turnovers: list[Turnover]) -> set[str]:
-        """Returns the real paths of the skills that they concern."""
-        dropped = [found for old, _ in turnovers for branch in old for found in branch.found]
-        walked = [found for _, new in turnovers for branch in new for found in branch.found]
-        for found in dropped:
-            self._finds[found.location.real].remove(found)
-        for found in walked:
-            self._finds.setdefault(found.location.real, []).append(found)
-        return {found.location.real for found in (*dropped, *walked)}
+        """Update the sightings, and return the real paths of the skills that they concern."""
+        dropped = [
+            sighting for old, _ in turnovers for branch in old for sighting in branch.sightings
+        ]
+        walked = [
+            sighting for _, new in turnovers for branch in new for sighting in branch.sightings
+        ]
+        for sighting in dropped:
+            self._sightings[sighting.location.real].remove(sighting)
+        for sighting in walked:
+            self._sightings.setdefault(sighting.location.real, []).append(sighting)
+        return {sighting.location.real for sighting in (*dropped, *walked)}
 
     def _skill(self, real: str, snapshot: Snapshot) -> Skill | None:
         """The snapshot's own object if nothing about the skill has changed."""
-        if not (finds := self._finds.get(real)):
-            self._finds.pop(real, None)
+        if not (sightings := self._sightings.get(real)):
+            self._sightings.pop(real, None)
             self._reader.forget([real])
             return None
         self.give_way()
-        file = self._reader.read(finds, snapshot.layout.guarded)
-        skill, old = assemble(file, [found.location for found in finds]), snapshot.skills.get(real)
+        file = self._reader.read(sightings, snapshot.layout.guarded)
+        skill, old = (
+            assemble(file, [sighting.location for sighting in sightings]),
+            snapshot.skills.get(real),
+        )
         return old if old and (old.file, old.locations) == (file, skill.locations) else skill
 
 
