@@ -15,6 +15,15 @@ def test_a_skill_above_a_nested_repository(world):
     assert verdict["state"] == "unseen"
     assert "above this repository's top" in verdict["reason"]
     assert world.states("--host", "claude-code", cwd="child") == {}
+    assert "\n../.claude/skills/tidy/SKILL.md" in world.run("why", "tidy", cwd="child").out
+
+
+def test_the_main_checkouts_equal_copies_are_not_shown_in_a_worktree(world):
+    worktree = add_worktree(world)
+    for checkout in (".", worktree):
+        world.skill(f"{checkout}/.claude/skills/tidy")
+        world.skill(f"{checkout}/.agents/skills/tidy")
+    assert len(world.json("why", "tidy", cwd=worktree)["copies"]) == 2
 
 
 def test_a_worktree_falls_back_on_the_main_checkout_until_it_has_skills_of_its_own(world):

@@ -145,6 +145,8 @@ def test_a_plugin_among_a_projects_skills_is_no_error_and_waits_for_trust(world)
     trust = {"projects": {str(world.project): {"hasTrustDialogAccepted": True}}}
     write_json(world, "~/.claude.json", trust)
     assert list(world.states("--host", "claude-code").values()) == ["active"]
+    world.skill(".claude/skills/kit")
+    assert world.findings() == []
 
 
 def test_a_rejected_manifest_is_one_finding_and_an_error_only_in_the_project(world):

@@ -161,13 +161,12 @@ def _line(skill: Skill, line: int) -> Span:
 def nested_skill(subject: Subject) -> Iterator[Finding]:
     """A SKILL.md inside another skill is loaded by some agents only.
 
-    Claude Code takes it for one of the outer skill's files. Codex and OpenCode load it as a skill
-    of its own, even if it is a template or lies in `node_modules`. No other rule runs on such a
-    file. Outside any root, it gets errors only.
+    Claude Code takes it for one of the outer skill's files, unless that is a plugin. Codex and
+    OpenCode load it as a skill of its own, even if it is a template or lies in `node_modules`. No
+    other rule runs on such a file. Outside any root, it gets errors only.
     """
-    if readers := [
-        reader for reader in subject.readers if reader.matters and reader.verdict.loaded
-    ]:
+    loading = (reader for reader in subject.readers if reader.matters and reader.verdict.loaded)
+    if readers := [reader for reader in loading if not reader.verdict.plugin]:
         message = (
             f"This file lies inside another skill, yet {agents_with_verb(readers, 'load')} it as a "
             "skill of its own. "

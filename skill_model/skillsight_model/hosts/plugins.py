@@ -27,7 +27,10 @@ class Manifest(NamedTuple):
 
     def gate(self, place: Place, plugin_id: str) -> Gate:
         reason = f"The plugin {code(plugin_id)} loads nothing, as in its manifest {self.fault}."
-        return Gate(reason, f"Correct {place.quote(self.path)}.")
+        cure = f"Correct {place.quote(self.path)}."
+        if "cache" in self.path.parts:
+            cure += " An update replaces that file, so tell the plugin's author too."
+        return Gate(reason, cure)
 
 
 def read_manifest(files: Files, path: PurePath, shapes: Mapping[str, Shape]) -> Manifest | None:

@@ -29,7 +29,7 @@ class Spare(Enum):
     ON_OFFER = "on offer"
     """A plugin that was never installed. It matters if there is no other copy."""
     LEFT_OVER = "left over"
-    """An unread part or another version of a plugin. It matters where its text is different."""
+    """Another version or checkout, or a plugin's unread part. It matters if its text differs."""
 
 
 class Command(NamedTuple):

@@ -60,7 +60,7 @@ def copies(snapshot: Snapshot, name: str) -> list[Skill]:
 
 
 def _without_spares(skills: list[Skill]) -> list[Skill]:
-    """Leave out the copies around plugins that would tell the user nothing."""
+    """Leave out the spare copies that would tell the user nothing."""
     spares = {skill: {location.root.spare for location in skill.locations} for skill in skills}
     kept = [skill for skill in skills if None in spares[skill]]
     kept = kept or [skill for skill in skills if Spare.ON_OFFER in spares[skill]]

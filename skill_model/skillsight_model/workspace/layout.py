@@ -9,7 +9,7 @@ from skillsight_model.hosts import ECOSYSTEMS, HOSTS, NEWCOMERS, RESIDENT_HOSTS
 from skillsight_model.hosts.host import Ecosystem, Host, Scan, Setup
 from skillsight_model.machine import Files, Machine, Place, is_within, relative
 from skillsight_model.settings import Settings, read_settings
-from skillsight_model.skills.roots import Level, Location, Root, RootKind
+from skillsight_model.skills.roots import Level, Location, Root, RootKind, Spare
 from skillsight_model.skills.skill import Skill
 
 _LEVELS = list(Level)
@@ -74,7 +74,15 @@ class Layout(NamedTuple):
 
     def show(self, path: str) -> str:
         """A path as its user would write it."""
-        return self.machine.shorten(self.machine.path(path), self.folders[0], self.in_project(path))
+        is_near = self.in_project(path) or any(is_within(path, top) for top in self._surroundings())
+        return self.machine.shorten(self.machine.path(path), self.folders[0], is_near)
+
+    def _surroundings(self) -> Iterator[str]:
+        """The main checkout and the starts above the project, short of those that hold the home."""
+        above = (start for start in self.views if is_within(self.projects[0], start))
+        for folder in filter(None, (self.main_checkout, *above)):
+            if not self.machine.home.is_relative_to(folder):
+                yield str(folder)
 
 
 def lay_out(
@@ -101,8 +109,11 @@ def lay_out(
         first = str(places[0].start)
         views[first] = tuple(_with_near_misses(view, places[0]) for view in views[first])
     roots: dict[str, Root] = {}
+    main_checkout = places[0].main_checkout()
     for place in places:
         for root in _roots(place, views[str(place.start)], settings, folders):
+            if near_misses and place.start == main_checkout:
+                root = root._replace(spare=Spare.LEFT_OVER)
             # Of two roots with one path, the first that is in the workspace view counts.
             if root.path not in roots or root.listed > roots[root.path].listed:
                 roots[root.path] = root
@@ -120,7 +131,7 @@ def lay_out(
         ranked,
         views,
         settings,
-        main_checkout=places[0].main_checkout(),
+        main_checkout=main_checkout,
         in_repository=bool(places[0].repository()),
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from skillsight_model.hosts.host import Gate, Scan, Searched
 from skillsight_model.machine import Place
-from skillsight_model.skills.roots import Level, Root, RootKind
+from skillsight_model.skills.roots import Level, Root, RootKind, Spare
 
 
 def near_misses(place: Place) -> Iterator[Searched]:
@@ -26,4 +26,5 @@ def _main_checkout(place: Place) -> Iterator[Searched]:
             f"Commit it and merge it here, or link it into {place.quote(own)}.",
         )
         root_id = "claude" if kind is RootKind.SKILLS else "commands"
-        yield Root(str(path), Level.PROJECT, root_id, kind, False), Scan(str(path), gate=gate)
+        root = Root(str(path), Level.PROJECT, root_id, kind, listed=False, spare=Spare.LEFT_OVER)
+        yield root, Scan(str(path), gate=gate)
