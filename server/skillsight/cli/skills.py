@@ -1,7 +1,9 @@
 """`list` and `why`."""
 
+import os
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 from textwrap import shorten
 
 from skillsight.cli.layout import Line, cells, hanging, table
@@ -74,8 +76,15 @@ def _explanation(result: wire.WhyResult) -> Iterator[Line]:
     yield from hanging([], result.grounds, "dim")
 
 
+def _from_here(uri: str) -> str:
+    """A copy that lies above or beside this folder is shown by the way to it."""
+    path, here = Path(shown(uri)), Path.cwd()
+    near = (folder for folder in here.parents[:-1] if not Path.home().is_relative_to(folder))
+    return os.path.relpath(path) if any(map(path.is_relative_to, near)) else str(path)
+
+
 def _copy(copy: wire.Copy) -> Iterator[Line]:
-    yield [(shown(copy.uri), "bold"), (f"  {copy.key}", "dim")]
+    yield [(_from_here(copy.uri), "bold"), (f"  {copy.key}", "dim")]
     for uri in copy.uris[1:]:
         yield [(f"  also reached as {shown(uri)}", "dim")]
     if copy.description:
