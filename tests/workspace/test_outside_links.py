@@ -98,6 +98,12 @@ def test_nor_in_a_project_that_is_named_from_outside(world, line):
     assert opened_in_private(world) == []
 
 
+def test_naming_another_folder_as_well_does_not_open_it_to_the_links(world):
+    plant(world, world)
+    assert "MARKER" not in run_audited(world, "check .claude ../home/private")
+    assert opened_in_private(world) == []
+
+
 async def test_nor_does_the_server(world, editor):
     plant(world, world)
     editor.command = audited("open")

@@ -78,20 +78,23 @@ def leads_outside(path: str, real: str, projects: Sequence[str]) -> bool:
 
 
 def escapes(path: str, real: str, projects: Sequence[str]) -> bool:
-    """Whether a path leaves the projects by a link of one that is not trusted.
+    """Whether a path leaves a project that is not trusted, by one of that project's links.
 
-    The path itself may lie elsewhere, as when a root at home links to a project's skill.
+    The path itself may lie elsewhere, as when a root at home links to a project's skill. And to
+    end in another of the projects is to leave this one.
     """
-    if path == real or any(is_within(real, top) for top in projects):
+    if path == real or all(is_within(real, top) for top in projects):
         return False
-    links = links_on_the_way(path)
-    holders = [top for top in projects if any(is_within(link, top) for link in links)]
-    if not holders:
+    innermost = (
+        max((top for top in projects if is_within(link, top)), key=len, default=None)
+        for link in links_on_the_way(path)
+    )
+    if not (left := {top for top in innermost if top and not is_within(real, top)}):
         return False
     from skillsight.store.trust import is_trusted  # `check` rarely needs SQLite.
 
     try:
-        return not all(map(is_trusted, holders))
+        return not all(map(is_trusted, left))
     except SkillsightError:  # A store that cannot be read grants no trust, and stops no scan.
         return True
 
