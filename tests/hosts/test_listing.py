@@ -198,8 +198,7 @@ def test_nothing_else_of_the_record_is_ever_shown(world, caplog, content, is_rea
             assert ran.status == 0
             assert "s079" in ran.out
             assert SECRET not in ran.out + ran.err + caplog.text
-    notes = " ".join(world.json("listing", *CLAUDE)["notes"])
-    assert ("`~/.claude.json` could not be read" in notes) != is_readable
+        assert ("`~/.claude.json` could not be read" in ran.out) != is_readable
 
 
 def test_why_says_that_only_the_name_is_left_and_its_cure_works(world):

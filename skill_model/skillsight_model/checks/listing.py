@@ -92,7 +92,7 @@ def _shortage(layout: Layout, whole: HostListing) -> Remarks:
         names = [code(line.entry.name) for line in losers[:_NAMED_SKILLS]]
         names += [f"{len(losers) - len(names):,} more"] if len(losers) > len(names) else []
         message = (
-            f"{losses}{listing_words.assuming(whole)} "
+            f"{losses}{listing_words.assuming(layout, whole)} "
             f"{where} it hits {listed(names or ['none'])}. "
             f"{listing_words.relief(layout, whole)}"
         )

@@ -39,7 +39,7 @@ def _explain_loss(layout: Layout, whole: HostListing, shown: Shown) -> Explanati
     """None if the listing leaves the skill all that its settings allow."""
     listing, agent = whole.listing, whole.view.host.label
     if shown.is_starved:
-        reason = f"{_loss(shown)}: {shortage(whole)}.{assuming(whole)}"
+        reason = f"{_loss(shown)}: {shortage(whole)}.{assuming(layout, whole)}"
         return Explanation(reason, relief(layout, whole))
     if not listing.descriptions:
         cure = sentence(listing.how_to_describe) if listing.how_to_describe else ""
@@ -69,10 +69,16 @@ def shortage(whole: HostListing) -> str:
     return f"the listing ends after {whole.listing.most_skills:,} skills"
 
 
-def assuming(whole: HostListing) -> str:
-    """A sentence to append, with a space before it. Empty if the budget is fixed."""
+def assuming(layout: Layout, whole: HostListing) -> str:
+    """What a shortage rests on, as sentences to append, each with a space before it."""
     assumption = whole.budget.assumption if whole.budget else ""
-    return f" That assumes {assumption}." if assumption else ""
+    return (f" That assumes {assumption}." if assumption else "") + _unread_usage(layout, whole)
+
+
+def _unread_usage(layout: Layout, whole: HostListing) -> str:
+    if not (path := whole.usage.unreadable):
+        return ""
+    return f" {code(layout.show(path), 200)} could not be read, so no skill counts as used."
 
 
 def relief(layout: Layout, whole: HostListing) -> str:
@@ -135,7 +141,4 @@ def notes(layout: Layout, whole: HostListing) -> Iterator[str]:
         other = " `--model` or the `models` setting gives another." if whole.budget.model else ""
         yield f"The budget assumes {whole.budget.assumption}.{other}"
     if lost := losses(whole):
-        yield f"{lost} {relief(layout, whole)}"
-        if whole.usage.unreadable:
-            record = code(layout.show(whole.usage.unreadable), 200)
-            yield f"{record} could not be read, so no skill counts as used."
+        yield f"{lost}{_unread_usage(layout, whole)} {relief(layout, whole)}"
