@@ -3,7 +3,7 @@
 Declaring a rule registers nothing. The one table of them is `checks.table`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum, StrEnum
 from textwrap import dedent
 from typing import Any, Generic, NamedTuple, ParamSpec, TypeVar, cast
@@ -27,21 +27,21 @@ class Rule(Generic[Inputs, Reported]):
     """
 
     def __init__(self, code: str, function: Callable[Inputs, Reported]) -> None:
-        self.code, self._function = code, function
+        self.code, self.function = code, function
 
     def __call__(self, *args: Inputs.args, **kwargs: Inputs.kwargs) -> Reported:
-        reported: Any = self._function(*args, **kwargs)
-        if isinstance(reported, tuple):
-            return cast(Reported, cast(Any, reported)._replace(code=self.code))
-        return cast(Reported, iter([finding._replace(code=self.code) for finding in reported]))
+        reported: Any = self.function(*args, **kwargs)
+        if isinstance(reported, Iterator):
+            return cast(Reported, (finding._replace(code=self.code) for finding in reported))
+        return cast(Reported, reported._replace(code=self.code))
 
     @property
     def summary(self) -> str:
-        return (self._function.__doc__ or "").partition("\n\n")[0].strip()
+        return (self.function.__doc__ or "").partition("\n\n")[0].strip()
 
     @property
     def explanation(self) -> str:
-        return dedent((self._function.__doc__ or "").partition("\n\n")[2]).strip()
+        return dedent((self.function.__doc__ or "").partition("\n\n")[2]).strip()
 
 
 AnyRule = Rule[..., Any]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from skillsight_model import limits
 from skillsight_model.checks import table
@@ -13,7 +14,6 @@ from skillsight_model.checks.suppression import limit_reached, shown_findings, u
 from skillsight_model.faults.files import rule_failed
 from skillsight_model.findings import Finding
 from skillsight_model.rules import Inputs, Rule, Severity
-from skillsight_model.services.registry import Services
 from skillsight_model.settings import OFF, unknown_word
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import Level, RootKind
@@ -22,6 +22,9 @@ from skillsight_model.text import START
 from skillsight_model.wording import sentence
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import unread_fault
+
+if TYPE_CHECKING:
+    from skillsight_model.services.registry import Services
 
 
 def is_checked(snapshot: Snapshot, skill: Skill) -> bool:
@@ -66,7 +69,7 @@ def _skill_findings(subject: Subject) -> list[Finding]:
     ]
 
 
-def check_service(snapshot: Snapshot, services: Services, skill: Skill) -> list[Finding]:
+def check_service(snapshot: Snapshot, services: "Services", skill: Skill) -> list[Finding]:
     """The findings in a skill's `service.yaml`."""
     if not (file := skill.file.service):
         return []
@@ -75,7 +78,11 @@ def check_service(snapshot: Snapshot, services: Services, skill: Skill) -> list[
 
 
 def check_calls(
-    snapshot: Snapshot, services: Services, path: str, document: Document, file_problem: FileProblem
+    snapshot: Snapshot,
+    services: "Services",
+    path: str,
+    document: Document,
+    file_problem: FileProblem,
 ) -> list[Finding]:
     """The findings in the lines that call a service skill."""
     findings = _run(snapshot, table.CALL_RULES, services, document, file_problem)
@@ -123,7 +130,7 @@ def in_file(
 ) -> list[Finding]:
     """One file's findings as the user gets them."""
     every = (*findings, *unknown_ignores(document, table.RULES))
-    return shown_findings(path, document, every, snapshot.layout.settings.rules)
+    return shown_findings(path, document, every, snapshot.layout.settings.rules) if every else []
 
 
 def fenced(name: str, find: Callable[[], Iterable[Finding]]) -> list[Finding]:
@@ -140,10 +147,15 @@ def _run(
     *args: Inputs.args,
     **kwargs: Inputs.kwargs,
 ) -> list[Finding]:
+    """Run each rule that is on behind a fence. This loop is where `check` spends its time."""
     findings, severities = [], snapshot.layout.settings.rules
     for rule in rules:
-        if severities.get(rule.code) != OFF:
-            findings += fenced(rule.code, partial(rule, *args, **kwargs))
+        try:
+            if severities.get(rule.code) != OFF:
+                for finding in rule.function(*args, **kwargs):
+                    findings.append(finding._replace(code=rule.code))
+        except Exception as error:
+            findings.append(failure(f"the check `{rule.code}`", error))
     return findings
 
 
