@@ -7,16 +7,17 @@ from collections.abc import Callable, Iterable, Iterator
 from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
 from skillsight_model.findings import Finding
 from skillsight_model.hosts.host import Host
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.body import link_targets, local_target
 from skillsight_model.skills.document import Document
 from skillsight_model.text import Edit, Fix, Span, line_at
 from skillsight_model.wording import code
 
-_NUMBERED = re.compile(r"\$\d")
-_PRICE = re.compile(r"\$\d(?:[.,]\d|[\dkKMB])")
-_ROUND_PRICE = re.compile(r"(?<!\w)\$(?:[3-9]|\d[/+-])")
-_OWN_DOLLARS = re.compile(r"\bawk\b|\bsed\b|\bperl\b")
+_NUMBERED = lazy_pattern(r"\$\d")
+_PRICE = lazy_pattern(r"\$\d(?:[.,]\d|[\dkKMB])")
+_ROUND_PRICE = lazy_pattern(r"(?<!\w)\$(?:[3-9]|\d[/+-])")
+_OWN_DOLLARS = lazy_pattern(r"\bawk\b|\bsed\b|\bperl\b")
 
 
 def _first_surprise(

@@ -16,10 +16,11 @@ from skillsight_model.workspace.verdicts import unread_fault
 _Hits = list[tuple[Reader, Effect]]
 
 
-def fault_findings(subject: Subject) -> Iterator[Finding]:
+def fault_findings(subject: Subject) -> Iterable[Finding]:
     """The faults in the skill's own file, with its breaches of the specification."""
-    met = ((reader, fault) for reader in subject.readers for fault in reader.verdict.reading.faults)
-    return _merged(subject, met, _breaches(subject.skill))
+    met = [(reader, fault) for reader in subject.readers for fault in reader.verdict.reading.faults]
+    breaches = list(_breaches(subject.skill))
+    return _merged(subject, met, breaches) if met or breaches else ()
 
 
 def companion_findings(subject: Subject, companion: Companion) -> Iterator[Finding]:

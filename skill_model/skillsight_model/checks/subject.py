@@ -57,12 +57,15 @@ def subject_of(
     published = skill.loose or not snapshot.layout.is_scanned(skill.locations)
     if published and skill.file.is_broken_link:  # No agent looks there, and none can install it.
         return Subject(snapshot, skill, (), exists)
-    readers = []
+    readers, owners = [], skill.owners
+    roots = [location.root.path for location in skill.locations]
     for view in [snapshot.view(only, skill)] if only else snapshot.views(skill):
+        if not published and view.scans.keys().isdisjoint(roots):
+            continue
         host = view.host
         if judged := if_installed(host, skill) if published else verdict(snapshot, view, skill):
             in_use = view.in_use or bool(only)
-            readers.append(Reader(host, judged, host.id in skill.owners, in_use, view.setup))
+            readers.append(Reader(host, judged, host.id in owners, in_use, view.setup))
     return Subject(snapshot, skill, tuple(readers), exists, only, published)
 
 

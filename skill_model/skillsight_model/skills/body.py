@@ -11,21 +11,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.text import Span, line_at
 
 # A pattern that starts with a literal is searched many times faster than one that starts with `x+`.
-_BACKTICK_FENCE = re.compile(r"````*")
-_ANY_FENCE = re.compile(r"````*|~~~~*")
-_BEFORE_FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?")
-_BACKTICKS = re.compile(r"``*")
-_BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
-_COMMENT = re.compile(r"<!--[^<>]*+(?<=--)>")
-_SUBSCRIPT = re.compile(r"\w\[\w+\]\(\Z", re.ASCII)
-_LINK = re.compile(
+_BACKTICK_FENCE = lazy_pattern(r"````*")
+_ANY_FENCE = lazy_pattern(r"````*|~~~~*")
+_BEFORE_FENCE = lazy_pattern(r"[ \t>]*+(?:(?:[-*+]|\d+[.)])[ \t]++)?")
+_BACKTICKS = lazy_pattern(r"``*")
+_BLANK_LINE = lazy_pattern(r"\n[ \t]*\r?\n")
+_COMMENT = lazy_pattern(r"<!--[^<>]*+(?<=--)>")
+_SUBSCRIPT = lazy_pattern(r"\w\[\w+\]\(\Z", re.ASCII)
+_LINK = lazy_pattern(
     r"""\]\([ \t]*+(?:<([^<>\n]{1,999}+)>|((?:[^\s()]|\([^\s()]*+\)){1,999}+))"""
     r"""(?:[ \t]++"[^"\n]{0,999}+")?[ \t]*+\)"""
 )
-_DEFINITION = re.compile(
+_DEFINITION = lazy_pattern(
     r"\n {0,3}\[(?!\^)[^\]\n]{1,999}+\]:[ \t]*+<?([^\s<>]++)>?[ \t]*+(?=[\r\n\"]|\Z)"
 )
 

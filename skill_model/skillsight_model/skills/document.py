@@ -1,13 +1,17 @@
 """The text of one file, and what is derived from it on first use."""
 
+from collections.abc import Callable, Hashable
 from functools import cached_property
+from typing import Any, TypeVar
 
 from skillsight_model.skills.body import Body, scan_body
-from skillsight_model.skills.front_matter import FrontMatter, read_front_matter
+from skillsight_model.skills.front_matter import FrontMatter, meant_text, read_front_matter
 from skillsight_model.skills.references import Reference, find_references
 from skillsight_model.text import BOM, Lines, Span, line_at
 from skillsight_model.yaml_parser import parse_yaml
 from skillsight_model.yaml_tree import Tree, YamlError
+
+Answer = TypeVar("Answer")
 
 
 class Document:
@@ -17,7 +21,7 @@ class Document:
         self.text = text
         self.utf8 = utf8
         """False if `text` has replacement characters where the file has other bytes."""
-        self._parses: dict[tuple[str, int], Tree | YamlError] = {}
+        self._memo: dict[Hashable, Any] = {}
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Document) and (self.text, self.utf8) == (other.text, other.utf8)
@@ -32,13 +36,25 @@ class Document:
 
     def yaml(self, source: str, offset: int) -> Tree | YamlError:
         """Parse a part of this document, or an agent's repair of that part."""
-        if (parsed := self._parses.get((source, offset))) is None:
-            parsed = self._parses[source, offset] = parse_yaml(source, offset)
-        return parsed
+        return self.once(parse_yaml, source, offset)
+
+    def field_text(self, key: str) -> str | None:
+        """A field's text on one line, as its author meant it. None if it has none."""
+        if key not in self._memo:
+            self._memo[key] = meant_text(self.text, self.front.fields.get(key))
+        text: str | None = self._memo[key]
+        return text
+
+    def once(self, work_out: Callable[..., Answer], *arguments: Hashable) -> Answer:
+        """Remember a call's answer, so that the agents that ask the same of this text share it."""
+        if (key := (work_out, arguments)) not in self._memo:
+            self._memo[key] = work_out(*arguments)
+        answer: Answer = self._memo[key]
+        return answer
 
     def release(self) -> None:
         """Let go of the parses, which take more memory than the text. They come back on use."""
-        self._parses = {}
+        self._memo = {}
         for derived in ("front", "body", "lines", "references"):
             self.__dict__.pop(derived, None)
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from skillsight_model import limits
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.text import Span, line_at, on_one_line
 from skillsight_model.yaml_parser import parse_yaml
 from skillsight_model.yaml_tree import (
@@ -19,23 +20,23 @@ from skillsight_model.yaml_tree import (
     scalar_text,
 )
 
-_OPENING = re.compile(
+_OPENING = lazy_pattern(
     r"\ufeff*+(?P<lead>(?:\s*+<!--.*?-->)?\s*+)(?P<fence>-{3,}+[^\r\n]{0,40}+)(?:\r\n|\r|\n|\Z)",
     re.DOTALL,
 )
-_CLOSING = re.compile(r"---(?<=[\r\n]---)[^\r\n]*")
-_INDENTED_CLOSING = re.compile(r"(?<=[\r\n])[ \t]++---[ \t]*+(?![^\r\n])")
+_CLOSING = lazy_pattern(r"---(?<=[\r\n]---)[^\r\n]*")
+_INDENTED_CLOSING = lazy_pattern(r"(?<=[\r\n])[ \t]++---[ \t]*+(?![^\r\n])")
 WIDE_COLONS = "\uff1a\ufe55\ufe13"
 """What input methods for Chinese and Japanese type for `:`."""
 _KEY = (
     rf"(?<=[\r\n])(\w[\w.-]*+(?=:[^/])|\w[\w. -]*+(?=:\s)|[a-z][a-z_-]*+(?=[{WIDE_COLONS}]))"
     rf"[:{WIDE_COLONS}][ \t\u3000]*"
 )
-_NAME_FIRST = re.compile(r"---\r?\nname: ([\w-]++)\r?\n(?=[a-z])")
-_NAME_AGAIN = re.compile(r"name(?![a-z])")
-_FIELD_FIRST = re.compile(r"\s*+[\w-]++:")
-_BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
-_TRAILING_COMMENT = re.compile(r"#.*|\s*")
+_NAME_FIRST = lazy_pattern(r"---\r?\nname: ([\w-]++)\r?\n(?=[a-z])")
+_NAME_AGAIN = lazy_pattern(r"name(?![a-z])")
+_FIELD_FIRST = lazy_pattern(r"\s*+[\w-]++:")
+_BLANK_LINE = lazy_pattern(r"\n[ \t]*\r?\n")
+_TRAILING_COMMENT = lazy_pattern(r"#.*|\s*")
 
 
 class Field(NamedTuple):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.text import Span
 
 # What may not come before the sigil makes it a part of a path, a URL, a tag or a variable.
@@ -11,8 +12,8 @@ _SIGIL = r"[/$](?<![/.$\\~:@#%&=<>}\])+-].)(?<!\]\(.)(?<!=[\"'].)"
 _INFIX = r"(?:(?<=/)skill:)?"
 _KEY_START = r"(?:project|home|config|builtin):"
 _NAME = rf"{_KEY_START}[\w@~./-]++:[\w./-]*\w|\w[\w-]*+(?:[.:][\w-]++)*+"
-_REFERENCE = re.compile(rf"{_SIGIL}{_INFIX}({_NAME})(?!/)")
-_BEGUN = re.compile(rf"{_SIGIL}{_INFIX}({_KEY_START}[\w@~./:-]*+|[\w.:-]*+)\Z")
+_REFERENCE = lazy_pattern(rf"{_SIGIL}{_INFIX}({_NAME})(?!/)")
+_BEGUN = lazy_pattern(rf"{_SIGIL}{_INFIX}({_KEY_START}[\w@~./:-]*+|[\w.:-]*+)\Z")
 _LONGEST = 300
 
 

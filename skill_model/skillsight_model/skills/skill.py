@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from skillsight_model import limits
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import EMPTY, Document
-from skillsight_model.skills.front_matter import is_surely_named, meant_text
+from skillsight_model.skills.front_matter import is_surely_named
 from skillsight_model.skills.roots import Level, Location, RootKind
 from skillsight_model.text import Span, on_one_line
 
 SERVICE_FILE = "service.yaml"
 _LITTER = r"(?:^|/)(?:__pycache__/|\.DS_Store$|Thumbs\.db$)"
-_PLAIN_NAME = re.compile(r"[a-z0-9-]*")
+_PLAIN_NAME = lazy_pattern(r"[a-z0-9-]*")
 
 
 class Companion(NamedTuple):
@@ -63,7 +65,7 @@ class SkillFile(NamedTuple):
         return next((companion for companion in self.companions if companion.name == name), None)
 
     def field_text(self, key: str) -> str | None:
-        return meant_text(self.document.text, self.document.front.fields.get(key))
+        return self.document.field_text(key)
 
 
 class Skill:
@@ -155,6 +157,7 @@ class Skill:
         return assemble(file, self.locations)
 
 
+@lru_cache(maxsize=64)  # Each agent and each rule asks it of one skill in turn.
 def stem(name: str) -> str:
     """A name without the prefix that a plugin or a command's folder gives it."""
     return on_one_line(name.rpartition(":")[2])

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterable
 
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import BOM
 from skillsight_model.workflows.vocabulary import ALIASES, OTHER_TYPES, STEP_TYPES
 from skillsight_model.workspace.snapshot import Snapshot
 
 _FOLDERS = ("workflows/", "assets/")
-_TOP_KEY = re.compile(r"""^["']?(\w+)["']?[ \t]*:""", re.MULTILINE)
-_STEP_ID = re.compile(r"""\bid["']?[ \t]*:""")
+_TOP_KEY = lazy_pattern(r"""^["']?(\w+)["']?[ \t]*:""", re.MULTILINE)
+_STEP_ID = lazy_pattern(r"""\bid["']?[ \t]*:""")
 
-_STEP_TYPE = re.compile(r"""\btype["']?[ \t]*+:[ \t]*+["']?(\w+)""")
+_STEP_TYPE = lazy_pattern(r"""\btype["']?[ \t]*+:[ \t]*+["']?(\w+)""")
 
 
 def is_yaml(name: str) -> bool:

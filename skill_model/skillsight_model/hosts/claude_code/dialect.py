@@ -8,6 +8,7 @@ from skillsight_model.faults import fences, fields, syntax
 from skillsight_model.hosts.host import Reading, Scan
 from skillsight_model.hosts.parsers.js_yaml import bun_string, parse_as_bun
 from skillsight_model.hosts.specification import folder_mismatch
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Location, RootKind
@@ -15,12 +16,12 @@ from skillsight_model.skills.skill import SkillFile
 from skillsight_model.text import BOM, Edit, Span, apply_edits
 from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence, Tree, YamlError, quote
 
-_OPENING = re.compile(r"\ufeff?---\s*\n")
-_REPAIRABLE = re.compile(r"(?m)^([a-zA-Z_-]+):[ \t]+([^\r\n]+)(?=\r?$)")
-_SPECIAL = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
-_QUOTED_WITH_COMMENT = re.compile(r"""("[^"]*"|'[^']*')\s+#.*""")
-_DOUBTFUL = re.compile(r"""^(?:[|>&!#]|".*"|'.*'|\[.*[^]]$|\{.*\}$|\{[^}]*$)|\s#""")
-_TERMINAL_CODE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[0-~])")
+_OPENING = lazy_pattern(r"\ufeff?---\s*\n")
+_REPAIRABLE = lazy_pattern(r"(?m)^([a-zA-Z_-]+):[ \t]+([^\r\n]+)(?=\r?$)")
+_SPECIAL = lazy_pattern(r"[{}\[\]*&#!|>%@`]|: ")
+_QUOTED_WITH_COMMENT = lazy_pattern(r"""("[^"]*"|'[^']*')\s+#.*""")
+_DOUBTFUL = lazy_pattern(r"""^(?:[|>&!#]|".*"|'.*'|\[.*[^]]$|\{.*\}$|\{[^}]*$)|\s#""")
+_TERMINAL_CODE = lazy_pattern(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[0-~])")
 _JS_SPACE = "\t\n\v\f\r \xa0\u1680\u2028\u2029\u202f\u205f\u3000\ufeff"
 _GUESSED_CHARACTERS = 100
 

@@ -8,6 +8,7 @@ from skillsight_model.hosts.host import (
     Scan,
 )
 from skillsight_model.hosts.parsers import sidecar
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Location
@@ -15,10 +16,10 @@ from skillsight_model.skills.skill import SkillFile
 from skillsight_model.text import BOM, on_one_line
 from skillsight_model.yaml_tree import Mapping, Node, Scalar, Tree, YamlError, member, scalar_text
 
-_OPENING = re.compile(r"[^\S\n]*+---[^\S\n]*+\n")
-_CLOSING = re.compile(r"(?m)^[^\S\n]*+---[^\S\n]*+$")
-_KEY_AND_VALUE = re.compile(r"(?P<head>\s*+[^:]++:\s++)(?P<rest>.*)")
-_COMMENT = re.compile(r"(?:^|\s)#")
+_OPENING = lazy_pattern(r"[^\S\n]*+---[^\S\n]*+\n")
+_CLOSING = lazy_pattern(r"(?m)^[^\S\n]*+---[^\S\n]*+$")
+_KEY_AND_VALUE = lazy_pattern(r"(?P<head>\s*+[^:]++:\s++)(?P<rest>.*)")
+_COMMENT = lazy_pattern(r"(?:^|\s)#")
 
 
 def read(file: SkillFile, location: Location, scan: Scan) -> Reading:

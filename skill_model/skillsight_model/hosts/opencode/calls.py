@@ -3,8 +3,9 @@
 import re
 
 from skillsight_model.hosts.arguments import Call
+from skillsight_model.patterns import lazy_pattern
 
-POSITION = re.compile(r"\$(\d{1,300})")
+POSITION = lazy_pattern(r"\$(\d{1,300})")
 
 
 def fill(call: Call) -> str:

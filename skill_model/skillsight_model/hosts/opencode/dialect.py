@@ -9,15 +9,16 @@ from skillsight_model.hosts.host import (
     Scan,
 )
 from skillsight_model.hosts.parsers.js_yaml import is_text, parse_as_js_yaml, restored
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Location
 from skillsight_model.skills.skill import SkillFile
 from skillsight_model.yaml_tree import Mapping, Scalar, Tree, YamlError, member
 
-_OPENING = re.compile(r"\ufeff?---[^\S\n]*+(?i:ya?ml|json)?[^\S\n]*+\n")
-_REPAIRABLE_OPENING = re.compile(r"---\r?\n")
-REPAIRABLE = re.compile(
+_OPENING = lazy_pattern(r"\ufeff?---[^\S\n]*+(?i:ya?ml|json)?[^\S\n]*+\n")
+_REPAIRABLE_OPENING = lazy_pattern(r"---\r?\n")
+REPAIRABLE = lazy_pattern(
     r"""(?m)^([a-zA-Z_]\w*+)[ \t]*+:[ \t]*+(?!["'])(?=[^\n]*:)([^\n]*)""", re.ASCII
 )
 

@@ -7,6 +7,7 @@ forgives, minus what each refuses. `make conformance` holds the model against th
 import json
 import re
 
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.skills.document import Document
 from skillsight_model.yaml_tree import CORE_TAG, Node, Scalar, Tree, YamlError
 
@@ -16,10 +17,10 @@ _STAND_IN = 0xF0000
 _STOOD_IN = "[\U000f0000-\U000f2029]"
 _BREAKS = "[\x85\u2028\u2029]"
 _BREAKS_AND_CONTROLS = "[\x01-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029]"
-_SURROGATE_PAIR = re.compile(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
+_SURROGATE_PAIR = lazy_pattern(r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}")
 
-_KEY_AFTER_QUOTE = re.compile(r"""(?m)^([\w-]++: ++(?:"[^"\n]*+"|'[^'\n]*+')) *+(?=[^#\n]*:\s)""")
-_JS_YAML_TAG = re.compile(
+_KEY_AFTER_QUOTE = lazy_pattern(r"""(?m)^([\w-]++: ++(?:"[^"\n]*+"|'[^'\n]*+')) *+(?=[^#\n]*:\s)""")
+_JS_YAML_TAG = lazy_pattern(
     f"!|{CORE_TAG}(?:str|int|float|bool|null|map|seq|set|omap|pairs|binary|timestamp)"
 )
 _JS_YAML_TYPED = r"""(?x)~|null|Null|NULL|true|True|TRUE|false|False|FALSE|
@@ -30,8 +31,8 @@ _JS_YAML_TYPED = r"""(?x)~|null|Null|NULL|true|True|TRUE|false|False|FALSE|
     |[0-9]{4}-[0-9]{2}-[0-9]{2}
     |[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?:[Tt]|[ \t]+)[0-9]{1,2}:[0-9]{2}:[0-9]{2}(?:\.[0-9]*)?
      (?:[ \t]*(?:Z|[-+][0-9]{1,2}(?::[0-9]{2})?))?"""
-_BUN_NUMBER = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
-_BUN_RADIX = re.compile(r"0x[0-9a-fA-F]{1,13}|0o[0-7]{1,17}")
+_BUN_NUMBER = lazy_pattern(r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+_BUN_RADIX = lazy_pattern(r"0x[0-9a-fA-F]{1,13}|0o[0-7]{1,17}")
 _BUN_WORDS = {
     **dict.fromkeys(("true", "True", "TRUE"), "true"),
     **dict.fromkeys(("false", "False", "FALSE"), "false"),
