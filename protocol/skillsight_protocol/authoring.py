@@ -29,6 +29,9 @@ class Placed:
     """The links that were made."""
     hosts: tuple[str, ...]
     """The agents that now load it."""
+    copy_uris: tuple[str, ...] = ()
+    """The copies that were made, for agents that would drop a link."""
+    notes: tuple[str, ...] = ()
 
 
 @frozen

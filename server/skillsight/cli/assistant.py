@@ -138,6 +138,8 @@ def _print_placed(result: Placed, out: Output, lines: list[str]) -> int:
         out.json(result)
         return 0
     lines += [f"Linked {shown(uri)} to {os.path.dirname(shown(result.uri))}" for uri in result.uris]
+    lines += [f"Copied it to {shown(uri)}" for uri in result.copy_uris]
+    lines += result.notes
     loading = [HOSTS[host].cited for host in result.hosts]
     lines.append(
         f"Loaded by {listed(loading)}." if loading else "No agent loads it. See `skillsight why`."

@@ -102,8 +102,8 @@ def _with_paths(value: Any) -> Any:
             )
         elif key == "rows":  # Their keys and values are a site's own.
             converted[key] = inner
-        elif key == "uris":
-            converted["paths"] = [to_path(uri) for uri in inner]
+        elif key in ("uris", "copyUris"):
+            converted["paths" if key == "uris" else "copyPaths"] = [to_path(uri) for uri in inner]
         else:
             converted[key] = _with_paths(inner)
     return converted

@@ -19,7 +19,7 @@ from skillsight_model.findings import Finding
 from skillsight_model.rules import Severity
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Fix
-from skillsight_model.workspace.cures import link_is_harmless
+from skillsight_model.workspace.cures import link_is_harmless, needs_copy
 from skillsight_model.workspace.explain import home_for
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import standing
@@ -102,9 +102,10 @@ async def _actions_on_name(
     for view in views if skill.file.real in snapshot.skills else ():
         if link_would_help(snapshot, view, skill) and link_is_harmless(snapshot, view, skill):
             root = snapshot.layout.show(home_for(snapshot.layout, view, skill))
+            verb = "Copy" if needs_copy(snapshot.layout, view, skill) else "Link"
             actions.append(
                 command_action(
-                    f"Link into {root}, for {view.host.label}",
+                    f"{verb} into {root}, for {view.host.label}",
                     LINK,
                     LinkParams(skill.key, view.host.id),
                 )

@@ -10,7 +10,7 @@ from skillsight.market.folders import fingerprint, fingerprint_at
 from skillsight.market.offers import is_same_name
 from skillsight.market.ownership import OwnedFolders, local_changes, owned_folders
 from skillsight.market.refusals import Refusals, refusing
-from skillsight.market.scope import Scope, Surroundings
+from skillsight.market.scope import Scope, Surroundings, WayIn
 from skillsight_model.market import sources
 from skillsight_model.market.addresses import without_credentials
 from skillsight_model.market.files import lfs_pointers
@@ -18,6 +18,7 @@ from skillsight_model.market.lock import Entry
 from skillsight_model.market.package import Package
 from skillsight_model.market.sources import Source
 from skillsight_model.wording import code, nearest
+from skillsight_model.workspace.cures import why_copied
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.market import Action
 
@@ -30,6 +31,8 @@ class Spot(NamedTuple):
     """None if nothing is there now."""
     is_link: bool = False
     backed_up: bool = False
+    note: str = ""
+    """Why an agent gets something other than a link beside the shared root."""
 
 
 class SkillPlan(NamedTuple):
@@ -188,7 +191,10 @@ class Planner:
             package,
             tuple(spots),
             copies=tuple(copy for copy in owned.folders if copy != folder),
-            notes=tuple(self._remarks(package, entry, owned)),
+            notes=(
+                *self._remarks(package, entry, owned),
+                *filter(None, (spot.note for spot in spots)),
+            ),
             keeps_entry=keeps_entry,
         )
         return self._guarded(plan, around, owned)
@@ -206,8 +212,9 @@ class Planner:
             yield f"Its source has it at {code(source.skill_path, 200)}, not {code(before, 200)}."
 
     def _lacking(self, around: Surroundings, name: str) -> list[Spot]:
-        links = self._scope.places_to_link(name)
-        spots = [Spot(around.folder, None), *(Spot(link, None, is_link=True) for link in links)]
+        spots = [Spot(around.folder, None)]
+        for way in self._scope.ways_in(name):
+            spots.append(Spot(way.path, None, is_link=not way.is_copy, note=_why_there(way)))
         return [spot for spot in spots if spot.path not in (*around.links, *around.contents)]
 
     def _adopted(self, around: Surroundings, package: Package) -> OwnedFolders:
@@ -257,3 +264,11 @@ def _replacing(owned: OwnedFolders, paths: Sequence[Path]) -> list[Spot]:
         Spot(path, fingerprint(owned.folders[path]), backed_up=path in owned.edited)
         for path in paths
     ]
+
+
+def _why_there(way: WayIn) -> str:
+    if way.is_copy:
+        return why_copied(way.agent)
+    if way.is_distant:
+        return f"{way.agent} reads no root in this folder, so its link serves it elsewhere too."
+    return ""

@@ -1,6 +1,7 @@
 """Where skills are installed, in a project or at home, and what its lock owns there."""
 
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,9 +14,9 @@ from skillsight_model.market.files import Files
 from skillsight_model.market.lock import Lock, read_lock
 from skillsight_model.market.package import folder_name
 from skillsight_model.market.refusal import RefusedError
-from skillsight_model.skills.roots import Root
+from skillsight_model.skills.roots import Level, Root
 from skillsight_model.wording import code
-from skillsight_model.workspace.layout import Layout
+from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 
@@ -27,6 +28,18 @@ class Surroundings(NamedTuple):
     contents: dict[Path, Files]
     """The files of that folder and of its namesakes in other roots, except links to it."""
     links: list[Path]
+
+
+class WayIn(NamedTuple):
+    """Where an agent that does not read the shared root gets a link to the skill, or a copy."""
+
+    path: Path
+    agent: str
+    """Its name."""
+    is_copy: bool = False
+    """Whether the agent would drop a link."""
+    is_distant: bool = False
+    """Whether the place is above the workspace folder, or in the home for a project's skill."""
 
 
 class Scope:
@@ -63,21 +76,40 @@ class Scope:
         return Path(os.path.realpath(root.path), folder_name(name))
 
     def places_to_link(self, name: str, in_use_only: bool = True) -> list[Path]:
-        """Give the skill's place in the root of each agent that does not read the shared one."""
-        reached, roots = {os.path.realpath(self.root.path)}, []
+        return [way.path for way in self.ways_in(name, in_use_only)]
+
+    def ways_in(self, name: str, in_use_only: bool = True) -> list[WayIn]:
+        """Give the skill's place in a root of each agent that does not read the shared one."""
+        folder = str(self.place(self.root, name))
+        reached, ways = {os.path.realpath(self.root.path)}, []
         for view in self.layout.views[str(self.layout.folders[0])]:
-            counts = view.in_use or not in_use_only
-            if counts and reached.isdisjoint(map(os.path.realpath, view.scans)):
-                own = (
-                    peer
-                    for peer in self._peers()
-                    if peer.owner == view.host.id and peer.path in view.scans
-                )
-                # Where git makes no links, it checks a linked root out as a file.
-                if (root := next(own, None)) and not os.path.isfile(root.path):
-                    roots.append(root)
-                    reached.add(os.path.realpath(root.path))
-        return [self.place(own_root, name) for own_root in roots]
+            following = (root for root, (_, scan) in view.scans.items() if scan.follows(folder))
+            is_reached = not reached.isdisjoint(map(os.path.realpath, following))
+            if is_reached or (in_use_only and not view.in_use):
+                continue
+            if way := next(self._ways_for(view, name), None):
+                ways.append(way)
+                if not way.is_copy:
+                    reached.add(str(way.path.parent))
+        return ways
+
+    def _ways_for(self, view: HostView, name: str) -> Iterator[WayIn]:
+        """The best comes first. A distant root gets no copy, which the lock could not own."""
+        folder, peers = self.place(self.root, name), self._peers()
+        for root in (*peers, *self._distant_roots()):
+            if root.owner != view.host.id or root.path not in view.scans:
+                continue
+            # Where git makes no links, it checks a linked root out as a file.
+            if os.path.isfile(root.path):
+                return
+            path, is_copy = (
+                self.place(root, name),
+                not view.scans[root.path][1].follows(str(folder)),
+            )
+            if root in peers:
+                yield WayIn(path, view.host.label, is_copy)
+            elif not is_copy and (not is_there(path) or _leads_to(path, folder)):
+                yield WayIn(path, view.host.label, is_distant=True)
 
     def surroundings(self, name: str) -> Surroundings:
         around = Surroundings(self.place(self.root, name), {}, [])
@@ -85,6 +117,7 @@ class Scope:
         # `skills` also makes links for agents that Skillsight does not know.
         roots = filter(self._may_write, map(str, self.base.glob(".*/skills/")))
         others = {Path(os.path.realpath(other_root), around.folder.name) for other_root in roots}
+        others |= {self.place(root, name) for root in self._distant_roots()}
         for path in sorted(known | others):
             if path != around.folder and _leads_to(path, around.folder):
                 around.links.append(path)
@@ -108,6 +141,17 @@ class Scope:
             root for root in self.layout.roots if (root.level, root.distance, root.start) == place
         )
         return [root for root in roots if root.listed and self._may_write(root.path)]
+
+    def _distant_roots(self) -> list[Root]:
+        """For agents that read no root beside ours: those of the folders above, and the home's."""
+        levels = () if self.is_global else (Level.PROJECT, Level.HOME)
+        roots = (root for root in self.layout.roots if root.listed and root.level in levels)
+        peers = self._peers()
+        return [
+            root
+            for root in roots
+            if root.start == self.root.start and root not in peers and self._may_write(root.path)
+        ]
 
 
 def _leads_to(link: Path, folder: Path) -> bool:

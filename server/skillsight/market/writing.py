@@ -21,7 +21,7 @@ from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 class Outcome(NamedTuple):
     copied: list[Path]
-    """The places that got a copy, because a link could not be made."""
+    """The places that got a copy, because a link could not be made or would be dropped."""
     backup: Path | None
 
 
@@ -33,7 +33,8 @@ def write_skill(change: Recording, scope: Scope, plan: SkillPlan) -> Outcome:
         raise SkillsightError(ErrorCode.CONFLICT, message, "Try again.")
     backup_id = new_id()
     backups = [back_up(spot.path, spot.path, backup_id) for spot in plan.spots if spot.backed_up]
-    copied: list[Path] = []
+    new = (spot.path for spot in plan.spots if not (spot.is_link or spot.fingerprint))
+    copied = [path for path in new if path not in (plan.folder, *plan.copies)]
     while True:
         writes = [*_folder_steps(plan, copied), *_lock_steps(scope, lock, plan, copied)]
         try:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from skillsight.changes.plans import plan_change
-from skillsight.changes.steps import Link, Write, WriteFolder, relative_link
+from skillsight.changes.steps import Copy, Link, Write, WriteFolder, relative_link
 from skillsight.operations.changing import carry_out
 from skillsight.operations.lookup import skill_of
 from skillsight.operations.session import Session, implements, require_known
@@ -13,15 +13,20 @@ from skillsight_model.editing.naming import scaffold, why_not_named
 from skillsight_model.hosts import HOSTS, specification
 from skillsight_model.market.files import File, Files
 from skillsight_model.market.preview import skill_from
-from skillsight_model.skills.roots import SKILL_FILE
+from skillsight_model.rules import Effect
+from skillsight_model.skills.roots import SKILL_FILE, Root
 from skillsight_model.skills.skill import Skill
-from skillsight_model.wording import code
+from skillsight_model.wording import code, sentence
+from skillsight_model.workspace.cures import needs_copy, why_copied
 from skillsight_model.workspace.explain import copies, home_for
 from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.verdicts import link_would_help, verdict
+from skillsight_model.workspace.verdicts import if_installed, link_would_help, verdict
 from skillsight_protocol import authoring as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+Ways = dict[str, Link | Copy | WriteFolder]
+"""By agent: the link or the copy through which it gets at a skill."""
 
 
 @implements(wire.NEW)
@@ -42,22 +47,49 @@ def new(session: Session, params: wire.NewParams) -> wire.Placed:
     # Undo then sees a file that was added to the new folder, and leaves the skill whole.
     write = Write(folder / SKILL_FILE, text) if folder.is_dir() else WriteFolder(folder, files)
     _require_free(layout, write.path, "Choose another name.")
-    links = _links_for_new(snapshot, folder, files)
-    carry_out(session, plan_change(layout, f"Make the skill {code(params.name)}", [write, *links]))
-    return _placed(session.workspace.snapshot, os.path.realpath(folder / SKILL_FILE), links)
+    skill = skill_from(files, layout.machine, os.path.realpath(folder), _roots_at(layout, {folder}))
+    notes = _objections(snapshot, skill)
+    ways = _ways_for_new(snapshot, folder, files)
+    steps = [write, *ways.values()]
+    carry_out(session, plan_change(layout, f"Make the skill {code(params.name)}", steps))
+    return _placed(session.workspace.snapshot, skill.file.real, ways, notes)
 
 
-def _links_for_new(snapshot: Snapshot, folder: Path, files: Files) -> list[Link]:
-    """A link for each agent that would see neither the new skill nor an earlier link to it."""
-    layout, places, links = snapshot.layout, {os.path.realpath(folder.parent)}, []
+def _objections(snapshot: Snapshot, skill: Skill) -> list[str]:
+    """Refuse a name or description that costs one of the user's agents the skill. Note the rest."""
+    counting, notes = {view.host.id for view in snapshot.views()}, []
+    for host in HOSTS.values():
+        for fault in if_installed(host, skill).reading.faults:
+            if fault.effect in (Effect.DROPS, Effect.HIDES):
+                message = f"{sentence(fault.what)} {host.cited} {fault.effect.phrase()}."
+                if host.id in counting:
+                    raise SkillsightError(ErrorCode.INVALID_PARAMS, message, sentence(fault.cure))
+                notes.append(message)
+    return notes
+
+
+def _roots_at(layout: Layout, places: set[Path]) -> list[Root]:
+    """The roots that hold these folders or links."""
+    parents = {os.path.realpath(place.parent) for place in places}
+    return [root for root in layout.roots if os.path.realpath(root.path) in parents]
+
+
+def _ways_for_new(snapshot: Snapshot, folder: Path, files: Files) -> Ways:
+    """For each agent that would see neither the new skill nor an earlier link to it."""
+    layout, places = snapshot.layout, {folder}
+    ways: Ways = {}
     for view in snapshot.views():
-        roots = [root for root in layout.roots if os.path.realpath(root.path) in places]
+        roots = _roots_at(layout, places)
         skill = skill_from(files, layout.machine, os.path.realpath(folder), roots)
         future = snapshot.changed({skill.file.real: skill}, snapshot.cut_short)
-        if link_would_help(future, view, skill):
-            links.append(_link_for(layout, view, skill))
-            places.add(os.path.realpath(links[-1].path.parent))
-    return links
+        if not link_would_help(future, view, skill):
+            continue
+        way = _way_for(layout, view, skill)
+        if isinstance(way, Link):
+            places.add(way.path)
+        # The folder is not there yet to be copied from.
+        ways[view.host.id] = way if isinstance(way, Link) else WriteFolder(way.path, files)
+    return ways
 
 
 @implements(wire.LINK)
@@ -76,10 +108,11 @@ def link(session: Session, params: wire.LinkParams) -> wire.Placed:
         raise SkillsightError(
             ErrorCode.CONFLICT, message, f"See {code(f'skillsight why {skill.name}', 200)}."
         )
-    new_link = _link_for(snapshot.layout, view, skill)
-    title = f"Link {code(skill.name)} for {view.host.label}"
-    carry_out(session, plan_change(snapshot.layout, title, [new_link]))
-    return _placed(session.workspace.snapshot, skill.file.real, [new_link])
+    way = _way_for(snapshot.layout, view, skill)
+    verb = "Link" if isinstance(way, Link) else "Copy"
+    title = f"{verb} {code(skill.name)} for {view.host.label}"
+    carry_out(session, plan_change(snapshot.layout, title, [way]))
+    return _placed(session.workspace.snapshot, skill.file.real, {view.host.id: way}, [])
 
 
 @implements(wire.OPEN)
@@ -89,10 +122,13 @@ def open_skill(session: Session, params: wire.OpenParams) -> wire.Opened:
     return wire.Opened(uri)
 
 
-def _link_for(layout: Layout, view: HostView, skill: Skill) -> Link:
+def _way_for(layout: Layout, view: HostView, skill: Skill) -> Link | Copy:
+    """A copy may take the place of a link to the same skill, which the agent drops."""
     path = Path(home_for(layout, view, skill), skill.location.folder_name)
-    _require_free(layout, path, "Rename or remove it first.")
-    return relative_link(path, Path(skill.file.real).parent)
+    folder, is_copy = Path(skill.file.real).parent, needs_copy(layout, view, skill)
+    if not (is_copy and path.is_symlink() and os.path.realpath(path) == str(folder)):
+        _require_free(layout, path, "Rename or remove it first.")
+    return Copy(path, folder) if is_copy else relative_link(path, folder)
 
 
 def _require_free(layout: Layout, path: Path, hint: str) -> None:
@@ -101,8 +137,16 @@ def _require_free(layout: Layout, path: Path, hint: str) -> None:
         raise SkillsightError(ErrorCode.CONFLICT, message, hint)
 
 
-def _placed(snapshot: Snapshot, real_file: str, links: list[Link]) -> wire.Placed:
-    skill = snapshot.skills[real_file]
-    verdicts = filter(None, (verdict(snapshot, view, skill) for view in snapshot.views(skill)))
-    hosts = tuple(agent_verdict.host.id for agent_verdict in verdicts if agent_verdict.loaded)
-    return wire.Placed(to_uri(skill.path), tuple(to_uri(str(link.path)) for link in links), hosts)
+def _placed(snapshot: Snapshot, real_file: str, ways: Ways, notes: list[str]) -> wire.Placed:
+    links = [way.path for way in ways.values() if isinstance(way, Link)]
+    copied = {host: way.path for host, way in ways.items() if not isinstance(way, Link)}
+    reals = (real_file, *(os.path.realpath(path / SKILL_FILE) for path in copied.values()))
+    skills = [snapshot.skills[real] for real in reals if real in snapshot.skills]
+    judged = (verdict(snapshot, view, skill) for skill in skills for view in snapshot.views(skill))
+    return wire.Placed(
+        to_uri(skills[0].path),
+        tuple(to_uri(str(path)) for path in links),
+        tuple({own.host.id: None for own in judged if own and own.loaded}),
+        tuple(to_uri(str(path)) for path in copied.values()),
+        (*(why_copied(HOSTS[host].label) for host in copied), *notes),
+    )

@@ -50,8 +50,9 @@ def bad_fence(document: Document) -> Fault:
     """The `---` lines around the front matter are misplaced, misspelt or missing.
 
     The first line of the file must be `---`, and so must the line that ends the fields. Each agent
-    forgives something else: an indented fence, `---yaml`, `----`, a missing end. The fix is safe
-    except where it has to guess where the fields end.
+    forgives something else: an indented fence, `---yaml`, `----`, a missing end. Qwen Code, Cline
+    and Droid do not even forgive a blank after the first. The fix is safe except where it has to
+    guess where the fields end.
     """
     first = line_at(document.text, 0)
     fault = _untidy(document) or _trailing_blanks(document)

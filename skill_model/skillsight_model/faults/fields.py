@@ -7,9 +7,11 @@ from skillsight_model.skills.document import Document
 from skillsight_model.skills.front_matter import WIDE_COLONS
 from skillsight_model.text import Edit, Fix, Span, line_at, newline_of
 from skillsight_model.wording import code, nearest
-from skillsight_model.yaml_tree import Mapping, Node, Sequence, quote
+from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence, quote
 
 NAME_CHARACTERS = 64
+_KEYWORDS = ("true", "false", "null", "yes", "no", "on", "off")
+"""The last four are booleans in YAML 1.1, which Hermes follows."""
 
 
 def is_valid_name(name: str) -> bool:
@@ -18,8 +20,14 @@ def is_valid_name(name: str) -> bool:
 
 
 def as_yaml(name: str) -> str:
-    plain = is_valid_name(name) and name[0].isalpha() and name not in ("true", "false", "null")
+    plain = is_valid_name(name) and name[0].isalpha() and name not in _KEYWORDS
     return name if plain else quote(name)
+
+
+def as_glob_list(globs: str) -> str:
+    """Claude Code takes one text with commas for `paths` as well, but Qwen Code only a list."""
+    items = (glob.strip() for glob in re.findall(r"(?:\{[^{}]*\}|[^,])+", globs))
+    return f"[{', '.join(map(quote, filter(None, items)))}]"
 
 
 def _is_writable(folder: str) -> bool:
@@ -36,8 +44,9 @@ def missing(document: Document, key: str, folder: str) -> Fault:
 def missing_name(document: Document, folder: str) -> Fault:
     """The front matter has no `name`.
 
-    Claude Code, Codex, Copilot and Pi fall back on the folder. OpenCode and Gemini drop the skill
-    without a word. The fix writes the folder's name, which is what the others already call it.
+    Claude Code, Codex, Copilot, Pi, OpenClaw, Cline and Hermes fall back on the folder. OpenCode,
+    Gemini, Qwen Code, Kilo, Droid and Kimi Code drop the skill. The fix writes the folder's name,
+    which is what the others already call it. It is safe where every agent takes that for a name.
     """
     text, front = document.text, document.front
     if not _is_writable(folder):
@@ -53,6 +62,7 @@ def missing_name(document: Document, folder: str) -> Fault:
         edit = Edit(Span(at, at), f"name: {value}{newline_of(text)}{indent}")
     # A misspelt `name` has its own fix, and the two would clash.
     safe = field is not None or nearest("name", front.fields, edits=1) is None
+    safe = safe and folder.isascii() and is_valid_name(folder) and len(folder) <= NAME_CHARACTERS
     has_plain_keys = not front.span.of(text).lstrip().startswith(("{", "?"))
     fix = Fix(f"Name the skill {folder}", (edit,), safe) if has_plain_keys else None
     return Fault(
@@ -64,9 +74,9 @@ def missing_name(document: Document, folder: str) -> Fault:
 def missing_description(document: Document) -> Fault:
     """The front matter has no `description`, or an empty one.
 
-    The description is all that a model knows of a skill until it picks it. Codex, Gemini and Pi
-    drop a skill without one. OpenCode drops it or keeps it from the model. Claude Code and Copilot
-    take the start of the body.
+    The description is all that a model knows of a skill until it picks it. Most agents drop a skill
+    without one. OpenCode and Kilo drop it or keep it from the model. Claude Code and Copilot take
+    the start of the body, and Cline and Hermes offer the bare name.
     """
     for key, field in document.front.fields.items():
         if key.startswith(tuple(f"description{colon}" for colon in WIDE_COLONS)):
@@ -86,12 +96,18 @@ def wrong_type(document: Document, key: str, node: Node, wanted: str = "text") -
     `name: 2048` is a number and `description: [beta]` is a list. OpenCode drops a skill unless both
     are text. Codex drops one whose `metadata` is not a map. Copilot drops one for
     `argument-hint: [file]`, or for a flag written `yes` or `"true"`, and Pi ignores such a flag.
+    Droid drops one for any such flag, or for a `license` or `metadata` of the wrong type, and Qwen
+    Code for `paths` that is not a list. One such flag empties the menu that Kimi Code gives an
+    editor.
 
     The fix adds quotes, and is safe for a number, a date, a boolean or a hint. For a flag it writes
-    `true` or `false`.
+    `true` or `false`, and for `paths` a list.
     """
     kinds: dict[type, str] = {Mapping: "a map", Sequence: "a list"}
     span, scalar = document.span_of(key), type(node) not in kinds
+    if key == "paths" and isinstance(node, Scalar):
+        as_list = Fix("Make it a list", (Edit(span, as_glob_list(node.text)),), safe=True)
+        return Fault(span, "`paths` is not a list", "put its globs in brackets", as_list)
     if wanted != "text":
         return Fault(span, f"{code(key)} is not {wanted}", f"make it {wanted}, or remove it")
     what = f"YAML reads {code(key)} as {kinds.get(type(node), 'a number, a date or a boolean')}"
@@ -144,9 +160,14 @@ def name_format(document: Document, name: str) -> Fault:
 
     Claude Code, Codex and OpenCode load it all the same, but Codex cannot be asked for a name with
     a space or a dot by `$name`. Copilot drops a skill whose name is not ASCII, or has signs other
-    than `-_.:`. The fix is not safe: other files may use the old name.
+    than `-_.:`, and Qwen Code one with such signs or a space. Droid keeps a skill from its model
+    unless the name has only `a-z`, digits and hyphens. The fix is not safe: other files may use the
+    old name.
     """
     span, fix = document.span_of("name"), None
+    if is_valid_name(name):
+        what = f"the name {code(name)} has letters other than `a-z`"
+        return Fault(span, what, "use only those, digits and hyphens")
     if better := "-".join(re.findall(r"[^\W_]+", name.lower())):
         fix = Fix(f"Change the name to {better}", (Edit(span, better),), safe=False)
     what = f"the name {code(name)} is not lower-case words joined by hyphens"
@@ -172,7 +193,9 @@ def unsupported_feature(span: Span, feature: str) -> Fault:
     """The skill uses a feature for which an agent rejects it whole.
 
     OpenBitFun reads `.claude/skills`, but refuses a skill there with a field that only Claude Code
-    can honour, such as `context`, `agent`, `paths` or `disallowed-tools`.
+    can honour, such as `context`, `agent`, `paths` or `disallowed-tools`. Kimi Code refuses a
+    `type` that it does not know, Qwen Code a glob in `paths` that leaves the project, and Cline a
+    plugin's skill with any field that the specification lacks.
     """
     cure = "remove it, or give that agent a copy without it"
     return Fault(span, f"the skill uses {code(feature)}", cure)

@@ -35,9 +35,10 @@ def not_utf8(document: Document) -> Fault:
 def too_large(what: str, span: Span = START) -> Fault:
     """The file or its front matter is past a limit.
 
-    Claude Code drops a SKILL.md of more than 1,000,000 bytes. Skillsight itself reads at most
-    2 MiB of a file and 64 KiB of front matter, and YAML of 64 levels and 100,000 nodes after
-    aliases. Past these it does not know what an agent would do, and says so.
+    Claude Code drops a SKILL.md of more than 1,000,000 bytes, and OpenClaw one of more than
+    256,000. Skillsight itself reads at most 2 MiB of a file and 64 KiB of front matter, and YAML of
+    64 levels and 100,000 nodes after aliases. Past these it does not know what an agent would do,
+    and says so.
     """
     return Fault(span, what, "keep SKILL.md small, and move the bulk to files beside it")
 
@@ -86,7 +87,7 @@ def outside_link(target: str) -> Fault:
 def linked_file() -> Fault:
     """SKILL.md is itself a link.
 
-    Codex follows a link to a folder, but skips a linked SKILL.md without a word.
+    Codex and OpenClaw follow a link to a folder, but skip a linked SKILL.md.
     """
     return Fault(START, f"{SKILL_FILE} is itself a link", "link the skill's folder instead")
 
@@ -95,8 +96,9 @@ def linked_file() -> Fault:
 def file_name(location: Location) -> Fault:
     """The file is not `<folder>/SKILL.md`.
 
-    No agent loads a Markdown file that lies directly in a root, or one named `SKILLS.md` or
-    `skill.md`. The last can work on a file system that ignores case, and then vanishes on Linux.
+    Only Pi and Kimi Code take a loose Markdown file for a skill. To the others `SKILLS.md` and
+    `skill.md` are no skills either. The last can work on a file system that ignores case, and then
+    vanishes on Linux.
     """
     what = f"the file is named {code(location.file_name)}"
     if location.path.removesuffix(location.file_name)[:-1].endswith(location.folder_name):
@@ -151,7 +153,8 @@ def link_not_followed() -> Fault:
     target is in `skills.load.allowSymlinkTargets`. Kilo drops a project's link that leaves the
     project. Both follow any link in their roots at home. `skillsight link` makes a copy for them.
     """
-    return Fault(START, "a link to it leads out of where links may lead", "put a copy there")
+    what = "it is reached through a link that leads out of the root"
+    return Fault(START, what, "put a copy in place of the link")
 
 
 @rule("empty-body")
@@ -169,7 +172,8 @@ def skipped_folder(name: str) -> Fault:
     """The skill lies in a folder that an agent does not enter.
 
     Codex skips hidden folders, and so does OpenCode in its own roots. Claude Code keeps the names
-    `synced` and `anthropic-skills` for itself.
+    `synced` and `anthropic-skills` for itself. Several agents skip `node_modules`. Hermes also
+    skips `venv` and the like, and a skill's `references`, `templates`, `assets` and `scripts`.
     """
     kind = "is hidden" if name.startswith(".") else "has a reserved name"
     return Fault(START, f"the folder {code(name)} {kind}", "rename it")

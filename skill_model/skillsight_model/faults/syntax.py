@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skillsight_model.faults.fields import as_glob_list
 from skillsight_model.rules import Fault, rule
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.front_matter import WIDE_COLONS, Field
@@ -45,7 +46,9 @@ def invalid_yaml(document: Document, seen: YamlError) -> Fault:
     Most often a value holds `: `, or starts with `[`, `` ` ``, `@` or `*`, and has no quotes. Many
     agents then try a repair of their own, so the skill works for its author and not for a
     colleague. Where the repair fails, Codex and OpenCode drop the skill, and Claude Code loads it
-    without any of its fields, `disable-model-invocation` included. Copilot and Pi repair nothing.
+    without any of its fields, `disable-model-invocation` included.
+    Copilot, Pi, Cline and Kimi Code repair nothing. Qwen Code, Droid and Hermes read each line by
+    itself, which cuts a wrapped description.
 
     The fix adds the quotes, a plain colon and the space after it, or spaces for tabs. It is safe
     unless the text has two readings, as when it starts with a quote that never ends, or when its
@@ -182,7 +185,8 @@ def _quote_value(text: str, field: Field) -> _Mend | None:
     half_quoted = value[0] in "\"'" and (value[-1] == value[0] or value.count(value[0]) % 2)
     structured = value.startswith(("- ", "> ", "| ")) or (value[0] in "[{" and not prose)
     doubtful = half_quoted or structured or _COMMENT.search(value) or _INDENTED_FIELD.search(value)
-    edit = Edit(field.span._replace(end=field.span.start + len(value)), quote(value))
+    written = as_glob_list(value) if field.key == "paths" and not doubtful else quote(value)
+    edit = Edit(field.span._replace(end=field.span.start + len(value)), written)
     return _Mend(
         f"{code(field.key)} {_trouble(value)}", "put the value in quotes", (edit,), not doubtful
     )
@@ -204,8 +208,8 @@ def _trouble(value: str) -> str:
 def duplicate_key(document: Document, key: Scalar) -> Fault:
     """A key is set twice.
 
-    OpenCode, Copilot and Pi drop the skill. Codex does if the key is one that it reads. Claude Code
-    takes the last value.
+    OpenCode, Copilot, Pi, OpenClaw, Cline, Kilo and Kimi Code drop the skill. Codex does if the key
+    is one that it reads. Claude Code takes the last value.
 
     The fix removes a line that repeats an earlier one word for word.
     """

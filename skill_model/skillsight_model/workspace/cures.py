@@ -6,7 +6,7 @@ from skillsight_model.skills.roots import SKILL_FILE, Location
 from skillsight_model.skills.skill import Skill, assemble
 from skillsight_model.wording import code
 from skillsight_model.workspace.explain import RENAME_ONE, Explanation, home_for, paths_of
-from skillsight_model.workspace.layout import HostView
+from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, if_installed, link_would_help, verdict
 
@@ -29,6 +29,8 @@ def tried(snapshot: Snapshot, view: HostView, skill: Skill, plain: Explanation) 
             )
         reason = f"{plain.reason} It loads {paths_of(layout, [other])} under this name."
         return Explanation(reason, f"{_RENAME_FIRST}, or the two will clash. {plain.cure}")
+    if judged is None and needs_copy(layout, view, skill):
+        plain = plain._replace(cure=_with_copy_for_link(plain.cure))
     if link_would_help(snapshot, view, skill) and not link_is_harmless(snapshot, view, skill):
         return _after_renaming(plain)
     return tried_repair(snapshot, skill, plain) if judged else plain
@@ -39,6 +41,10 @@ def tried_repair(snapshot: Snapshot, skill: Skill, plain: Explanation) -> Explan
     dropping = (view for view in snapshot.views(skill) if _drops(snapshot, view, skill))
     clashes = any(any(_loaded_namesakes(snapshot, view, skill)) for view in dropping)
     return _after_renaming(plain) if clashes else plain
+
+
+def _with_copy_for_link(cure: str) -> str:
+    return cure.replace("Link the skill's", "Copy the skill's").replace("or link ", "or copy ")
 
 
 def _after_renaming(plain: Explanation) -> Explanation:
@@ -55,18 +61,32 @@ def clash_cure(snapshot: Snapshot, skill: Skill, rivals: Sequence[Skill]) -> str
     return RENAME_ONE
 
 
+def needs_copy(layout: Layout, view: HostView, skill: Skill) -> bool:
+    """Whether the agent would drop a link to the skill from its own root."""
+    _, scan = view.scans[home_for(layout, view, skill)]
+    return not scan.follows(skill.file.real)
+
+
+def why_copied(agent: str) -> str:
+    return f"{agent} would drop a link there, so it gets a copy, which does not follow your edits."
+
+
 def link_is_harmless(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
-    """Whether a link in the agent's own root meets no namesake, there or in another agent."""
+    """Whether a link or copy in the agent's own root meets no namesake, in any agent."""
     layout, name = snapshot.layout, skill.location.folder_name
     root = next((root for root in layout.roots if root.path == home_for(layout, view, skill)), None)
     if root is None:
         return True
     path = str(layout.machine.path(root.path) / name / SKILL_FILE)
-    if any(at.path == path for other in snapshot.called(name) for at in other.locations):
+    others = (other for other in snapshot.called(name) if other.file.real != skill.file.real)
+    if any(at.path == path for other in others for at in other.locations):
         return False
-    link = Location(root, path, skill.file.real, name, name, linked_folder=True, via_link=True)
-    linked = assemble(skill.file, (*skill.locations, link))
-    after = snapshot.changed({skill.file.real: linked}, snapshot.cut_short)
+    if needs_copy(layout, view, skill):
+        linked = assemble(skill.file._replace(real=path), [Location(root, path, path, name, name)])
+    else:
+        link = Location(root, path, skill.file.real, name, name, linked_folder=True, via_link=True)
+        linked = assemble(skill.file, (*skill.locations, link))
+    after = snapshot.changed({linked.file.real: linked}, snapshot.cut_short)
     judged = verdict(after, view, linked)
     clashes = judged and judged.state in (State.SHADOWED, State.CONTESTED)
     return not (clashes or _harms(snapshot, after, skill))

@@ -16,6 +16,7 @@ from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 
 _MOST_RIVALS = 10
+_MISPLACED = (files.wrong_depth.code, files.link_not_followed.code)
 
 
 class State(StrEnum):
@@ -197,7 +198,7 @@ def link_would_help(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
     if skill.file.fault or skill.group or not skill.file.real.endswith(SKILL_FILE):
         return False
     found = verdict(snapshot, view, skill)
-    return found is None or any(fault.code == "wrong-depth" for fault in found.reading.faults)
+    return found is None or any(fault.code in _MISPLACED for fault in found.reading.faults)
 
 
 def _before_clashes(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:

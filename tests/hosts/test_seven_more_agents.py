@@ -1,0 +1,68 @@
+"""What `check`, `why` and `show` say for the agents whose verdicts the recorded cases hold."""
+
+import pytest
+
+SKILL = "---\nname: demo\ndescription: Does one thing.\n---\nBody.\n"
+
+
+def with_line(line):
+    return SKILL.replace("demo\n", f"demo\n{line}\n")
+
+
+def said(world, *arguments):
+    return " ".join(world.run(*arguments).out.split())
+
+
+@pytest.mark.parametrize(
+    ("root", "text", "code", "severity", "words"),
+    [
+        (".qwen", with_line("paths: src/**"), "wrong-type", "error", "Qwen Code drops"),
+        (".qwen", "--- " + SKILL[3:], "bad-fence", "error", "Blanks follow"),
+        (".cline", SKILL.removesuffix("Body.\n"), "empty-body", "error", "Cline drops"),
+        (".factory", "\ufeff" + SKILL, "byte-order-mark", "error", "Droid drops"),
+        (".factory", with_line("license:"), "wrong-type", "error", "has no value"),
+        (
+            ".factory",
+            SKILL.replace("thing.", "thing: a\n  b"),
+            "invalid-yaml",
+            "warning",
+            "line by",
+        ),
+        (".kimi-code", with_line("type: guide"), "unsupported-feature", "error", "`type: guide`"),
+        (".kilo", SKILL.replace("thing.", "thing: a\n  b"), "invalid-yaml", "error", "Kilo drops"),
+    ],
+)
+def test_one_cause_is_one_finding_that_names_it(world, root, text, code, severity, words):
+    world.write(f"{root}/skills/demo/SKILL.md", text)
+    [finding] = world.json("check")["findings"]
+    assert (finding["code"], finding["severity"]) == (code, severity)
+    assert words in finding["message"]
+
+
+def test_a_plain_skills_folder_is_a_root_only_in_openclaws_workspace(world):
+    world.write("skills/demo/SKILL.md", SKILL)
+    world.write("~/.openclaw/openclaw.json", "{}")
+    assert world.json("list", "--host", "openclaw")["skills"] == []
+    env = {"OPENCLAW_WORKSPACE_DIR": str(world.project)}
+    [skill] = world.json("list", "--host", "openclaw", env=env)["skills"]
+    assert (skill["key"], skill["state"]) == ("project:openclaw-workspace:demo", "active")
+
+
+def test_why_names_the_program_that_openclaw_misses_and_no_secret(world):
+    needs = 'metadata: {"openclaw": {"requires": {"bins": ["no-such-program"]}}}'
+    world.write("~/.openclaw/skills/demo/SKILL.md", with_line(needs))
+    world.write("~/.openclaw/openclaw.json", '{skills: {entries: {demo: {apiKey: "hush"}}}}')
+    answer = said(world, "why", "demo")
+    assert "It requires `no-such-program`" in answer
+    assert "hush" not in answer
+
+
+def test_hermes_settings_that_do_not_parse_are_reported_at_their_line(world):
+    world.write("~/.hermes/config.yaml", "model: a\nskills: b: c\n")
+    [finding] = world.json("check")["findings"]
+    assert (finding["code"], finding["line"]) == ("bad-setting", 2)
+
+
+def test_kimi_counts_arguments_from_zero_and_leaves_a_missing_one_empty(world):
+    world.write(".kimi-code/skills/demo/SKILL.md", SKILL.replace("Body.", "$0|$1|$2|$ARGUMENTS"))
+    assert world.json("show", "demo", "a", "b", "--host", "kimi")["text"].count("a|b||a b") == 1
