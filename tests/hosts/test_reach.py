@@ -80,7 +80,7 @@ def shared_root_outside(world):
     """Kilo follows no link out of the project."""
     use(world, "kilo")
     world.path("~/store").mkdir()
-    world.link(".agents/skills", world.path("~/store"))
+    world.link(".agents/skills", "~/store")
     world.run("trust")
 
 
@@ -104,7 +104,7 @@ def test_install_reaches_all_fifteen_and_uninstall_leaves_no_link(world, cwd, sc
     world.path(cwd).mkdir(exist_ok=True)
     world.write("~/source/demo/SKILL.md", SKILL)
     installed = world.json("install", world.path("~/source"), "--yes", *scope, cwd=cwd)
-    assert sorted(installed["changes"][0]["hosts"]) == sorted(HOSTS)
+    assert sorted(installed["skills"][0]["hosts"]) == sorted(HOSTS)
     assert world.path("~/.hermes/skills/demo").is_symlink()
     world.run("uninstall", "demo", "--yes", *scope, cwd=cwd)
     for top in (world.project, world.home):
@@ -116,7 +116,7 @@ def test_a_projects_install_leaves_a_namesake_at_home_alone(world):
     use(world, "hermes")
     world.write("~/source/demo/SKILL.md", SKILL)
     own = world.write("~/.hermes/skills/demo/SKILL.md", SKILL)
-    assert world.json("install", world.path("~/source"), "--yes")["changes"][0]["hosts"] == []
+    assert world.json("install", world.path("~/source"), "--yes")["skills"][0]["hosts"] == []
     world.run("uninstall", "demo", "--yes")
     assert own.read_text() == SKILL and not own.parent.is_symlink()
 
@@ -138,8 +138,6 @@ SLIPS = [
             "license: 2",
             "license: MIT\nlicense: MIT",
             "allowed-tools:\n\t- Read",
-            "paths: *.py, src/*.{ts,js}",
-            "paths: src/**",
         )
     ),
 ]
@@ -152,7 +150,21 @@ def test_all_fifteen_load_a_file_after_its_safe_fix(world, text):
     world.run("check", "--fix")
     assert path.read_bytes().decode() != text
     installed = world.json("install", world.path("skills"), "--yes")
-    assert sorted(installed["changes"][0]["hosts"]) == sorted(HOSTS)
+    assert sorted(installed["skills"][0]["hosts"]) == sorted(HOSTS)
+
+
+@pytest.mark.parametrize(
+    ("written", "fixed"),
+    [("*.py, src/*.{ts,js}", '["*.py", "src/*.{ts,js}"]'), ("a/**", '["a/**"]')],
+)
+def test_the_safe_fix_for_paths_is_the_list_that_qwen_needs(world, written, fixed):
+    path = world.write(
+        ".qwen/skills/demo/SKILL.md", SKILL.replace("demo\n", f"demo\npaths: {written}\n")
+    )
+    assert states(world, "qwen") == ["dropped"]
+    world.run("check", "--fix")
+    assert f"\npaths: {fixed}\n" in path.read_text()
+    assert states(world, "qwen") == ["active"]
 
 
 def test_a_folders_name_that_some_agent_refuses_is_no_safe_name(world):

@@ -66,3 +66,19 @@ def test_hermes_settings_that_do_not_parse_are_reported_at_their_line(world):
 def test_kimi_counts_arguments_from_zero_and_leaves_a_missing_one_empty(world):
     world.write(".kimi-code/skills/demo/SKILL.md", SKILL.replace("Body.", "$0|$1|$2|$ARGUMENTS"))
     assert world.json("show", "demo", "a", "b", "--host", "kimi")["text"].count("a|b||a b") == 1
+
+
+@pytest.mark.parametrize(
+    ("host", "call"),
+    [
+        *((host, "/demo") for host in ("qwen", "cline", "kilo", "droid", "hermes")),
+        ("kimi", "/skill:demo"),
+        ("openclaw", "$demo"),
+    ],
+)
+def test_show_gives_the_call_and_passes_its_arguments_on(world, host, call):
+    world.write("~/.agents/skills/demo/SKILL.md", SKILL)
+    world.link("~/.hermes/skills/demo", "~/.agents/skills/demo")
+    shown = world.json("show", "demo", "two words", "--host", host)
+    assert shown["call"] == call
+    assert "two words" in shown["text"]

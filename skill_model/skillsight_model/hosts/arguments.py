@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.front_matter import meant_text
 from skillsight_model.yaml_tree import Sequence, scalar_text
 
 _WORD = re.compile(r"""(?:"[^"]*+"|'[^']*+'|\S)++""")
@@ -21,6 +22,10 @@ class Call(NamedTuple):
     @property
     def body(self) -> str:
         return self.document.text[self.document.front.end :].lstrip()
+
+    @property
+    def description(self) -> str:
+        return meant_text(self.document.text, self.document.front.fields.get("description")) or ""
 
 
 def words(arguments: str) -> list[str]:
@@ -69,3 +74,8 @@ def from_zero(call: Call) -> str:
         body = body.replace("${CLAUDE_PLUGIN_ROOT}", call.plugin_folder)
     filled = re.sub(pattern, fill, body)
     return filled if used else appended(call, filled)
+
+
+def unchanged(call: Call) -> str:
+    """The body, for an agent that replaces no placeholder."""
+    return call.body.replace("\r\n", "\n").strip()

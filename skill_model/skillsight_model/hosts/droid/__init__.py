@@ -1,13 +1,18 @@
 """Factory Droid. It checks the type of each field that it knows, and is strict about names."""
 
-from skillsight_model.hosts.arguments import Call
+from skillsight_model.hosts.arguments import Call, unchanged
 from skillsight_model.hosts.droid import dialect, setup
 from skillsight_model.hosts.host import Clash, Evidence, Host
 
 
-def fill(call: Call) -> str:
-    """It replaces no placeholder."""
-    return f"{call.body.strip()}\n\n{call.arguments}".strip()
+def send(call: Call) -> str:
+    skill = (
+        "<system-notification>\n[an order to follow the skill now]\n"
+        f'<skill filePath="{call.path}">\n<name>{call.name}</name>\n'
+        f"<description>{call.description} [its level]</description>\n{unchanged(call)}\n"
+        "</skill>\n</system-notification>"
+    )
+    return f"{skill}\n\n{call.arguments}".strip()
 
 
 HOST = Host(
@@ -27,5 +32,6 @@ HOST = Host(
         {"name", "description", "disable-model-invocation", "user-invocable", "enabled"}
     ),
     below_start="It takes in a root there once it works on a file below that.",
-    fill=fill,
+    fill=unchanged,
+    send=send,
 )

@@ -10,6 +10,17 @@ def fill(call: Call) -> str:
     return call.document.text.replace("${HERMES_SKILL_DIR}", call.folder).strip()
 
 
+def send(call: Call) -> str:
+    parts = [
+        f"[an order to follow the skill {call.name}]",
+        fill(call),
+        f"[Skill directory: {call.folder}]\n[how to use the files there, and their list]",
+    ]
+    if call.arguments:
+        parts.append(f"[a note that the user added] {call.arguments}")
+    return "\n\n".join(parts)
+
+
 HOST = Host(
     id="hermes",
     label="Hermes",
@@ -25,4 +36,5 @@ HOST = Host(
     fields=frozenset({"name", "description", "platforms"}),
     how_to_hide="Hermes can only turn it off, under `skills.disabled` in its config.yaml.",
     fill=fill,
+    send=send,
 )

@@ -2,7 +2,7 @@
 
 import re
 
-from skillsight_model.hosts.arguments import Call, declared_names, words
+from skillsight_model.hosts.arguments import Call, declared_names, unchanged, words
 from skillsight_model.hosts.host import Clash, Evidence, Host
 from skillsight_model.hosts.kimi import dialect, setup
 
@@ -11,7 +11,7 @@ _POSITION = re.compile(r"\$(\d{1,9})(?!\w)")
 
 def fill(call: Call) -> str:
     """`$0` is the first word, and a position that was not given is left empty."""
-    body = call.body.replace("\r\n", "\n").strip()
+    body = unchanged(call)
     arguments = call.arguments.replace("<", "&lt;").replace(">", "&gt;")
     given, names = words(arguments), declared_names(call.document)
     named = "|".join(map(re.escape, names)) or "(?!)"
@@ -25,6 +25,14 @@ def fill(call: Call) -> str:
     filled = re.sub(pattern, argument, body)
     ending = f"\n\nARGUMENTS: {arguments}" if arguments and filled == body else ""
     return filled.replace("${KIMI_SKILL_DIR}", call.folder) + ending
+
+
+def send(call: Call) -> str:
+    return (
+        "[an order to follow the skill]\n\n"
+        f'<skill-loaded name="{call.name}" trigger="user-slash" source="[its level]" '
+        f'dir="{call.folder}" args="{call.arguments}">\n{fill(call)}\n</skill-loaded>'
+    )
 
 
 HOST = Host(
@@ -43,6 +51,7 @@ HOST = Host(
         {"name", "description", "disable-model-invocation", "when_to_use", "arguments"}
     ),
     fill=fill,
+    send=send,
     placeholder=_POSITION,
     call="/skill:{}",
 )

@@ -1,14 +1,18 @@
 """Qwen Code. It reads the start folder only, one folder deep, and is strict about fences."""
 
-from skillsight_model.hosts.arguments import Call
+from skillsight_model.hosts.arguments import Call, unchanged
 from skillsight_model.hosts.host import Clash, Evidence, Host
 from skillsight_model.hosts.qwen import dialect, setup
 
 
-def fill(call: Call) -> str:
-    """It replaces no placeholder, and repeats the whole command after the body."""
-    body = call.body.replace("\r\n", "\n").strip()
-    return f"{body}\n\n\n/{call.name} {call.arguments}" if call.arguments else body
+def send(call: Call) -> str:
+    skill = (
+        f"Base directory for this skill: {call.folder}\n"
+        f"[an order to resolve paths from there]\n\n{unchanged(call)}"
+    )
+    if not call.arguments:
+        return skill
+    return f"{skill}\n\n\n/{call.name} {call.arguments}\n\n[the path of a file with the arguments]"
 
 
 HOST = Host(
@@ -32,5 +36,6 @@ HOST = Host(
             "when_to_use",
         }
     ),
-    fill=fill,
+    fill=unchanged,
+    send=send,
 )
