@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from skillsight_model.checks.listing import shared_remarks
+from skillsight_model.checks.listing import shared_findings
 from skillsight_model.checks.references import referring
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.standing import contenders
@@ -30,7 +30,7 @@ def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
     reals |= referring(new, came_or_went)
     views = [view for folder in new.layout.folders for view in new.layout.views[str(folder)]]
     for snapshot in (old, new):
-        reals |= {real for view in views for real in shared_remarks(snapshot, view)}
+        reals |= {real for view in views for real in shared_findings(snapshot, view)}
     return reals
 
 

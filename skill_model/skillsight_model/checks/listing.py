@@ -7,15 +7,15 @@ from skillsight_model.findings import Finding
 from skillsight_model.hosts.listing import Listing
 from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.roots import Level
+from skillsight_model.text import START
 from skillsight_model.wording import code, counted, listed
 from skillsight_model.workspace import listing_words
 from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.listings import HostListing, Sees, Shown, entry_of, host_listing
 from skillsight_model.workspace.snapshot import Snapshot
 
-Remark = tuple[Severity, str]
-Remarks = dict[str, Remark]
-"""By the real path of the skill on which each is shown."""
+SharedFindings = dict[str, Finding]
+"""By the real path of the skill on which each is shown. The rule gives them their span."""
 
 _NAMED_SKILLS = 3
 _ORDINARY_CHARACTERS = 1024
@@ -42,15 +42,15 @@ def listing_budget(subject: Subject) -> Iterator[Finding]:
         listing = reader.setup.listing
         if not (listing and reader.matters and reader.verdict.model_visible):
             continue
-        remarks = [_long_entry(listing, reader)]
+        findings = [_long_entry(listing, reader)]
         if skill.listed:
             view = snapshot.view(reader.host.id, skill)
-            remarks.append(shared_remarks(snapshot, view).get(skill.file.real))
+            findings.append(shared_findings(snapshot, view).get(skill.file.real))
             if subject.only and not listing.descriptions:
-                remarks.append(_names_only(snapshot, view).get(skill.file.real))
-        for severity, message in filter(None, remarks):
+                findings.append(_names_only(snapshot, view).get(skill.file.real))
+        for finding in filter(None, findings):
             span = subject.document.span_of("description")
-            yield Finding(span, severity, message, (reader.host.id,))
+            yield finding._replace(span=span, hosts=(reader.host.id,))
 
 
 def _cuts_ordinary(listing: Listing) -> bool:
@@ -58,7 +58,7 @@ def _cuts_ordinary(listing: Listing) -> bool:
     return (listing.entry_characters or _ORDINARY_CHARACTERS) < _ORDINARY_CHARACTERS
 
 
-def _long_entry(listing: Listing, reader: Reader) -> Remark | None:
+def _long_entry(listing: Listing, reader: Reader) -> Finding | None:
     reading, limit = reader.verdict.reading, listing.entry_characters
     text = reading.listed_as or reading.description or ""
     # No character counts as more than two.
@@ -67,26 +67,27 @@ def _long_entry(listing: Listing, reader: Reader) -> Remark | None:
     if (left := listing.description_of(entry_of(reader.verdict))) in ("", text):
         return None
     part = f"{len(left):,} of these {len(text):,} characters"
-    return Severity.WARNING, f"{reader.host.cited} shows the model only {part}. Shorten them."
+    message = f"{reader.host.cited} shows the model only {part}. Shorten them."
+    return Finding(START, Severity.WARNING, message)
 
 
-def shared_remarks(snapshot: Snapshot, view: HostView) -> Remarks:
+def shared_findings(snapshot: Snapshot, view: HostView) -> SharedFindings:
     """What is said once of an agent's whole listing."""
 
-    def work_out() -> Remarks:
+    def work_out() -> SharedFindings:
         listing = view.setup.listing
         is_limited = listing and (listing.budget or listing.most_skills or _cuts_ordinary(listing))
         if not (is_limited and (whole := host_listing(snapshot, view))):
             return {}
         return _shortage(snapshot.layout, whole) or _short_cuts(snapshot.layout, whole)
 
-    return snapshot.once((shared_remarks, view.host.id, view.start), work_out)
+    return snapshot.once((shared_findings, view.host.id, view.start), work_out)
 
 
-def _shortage(layout: Layout, whole: HostListing) -> Remarks:
+def _shortage(layout: Layout, whole: HostListing) -> SharedFindings:
     if not (losses := listing_words.losses(whole)):
         return {}
-    remarks = {}
+    findings = {}
     for where, lines in _by_place(layout, whole.lines).items():
         losers = [line for line in lines if line.is_starved]
         names = [code(line.entry.name) for line in losers[:_NAMED_SKILLS]]
@@ -97,14 +98,14 @@ def _shortage(layout: Layout, whole: HostListing) -> Remarks:
             f"{listing_words.relief(layout, whole)}"
         )
         if real := _longest_skill(losers) or _longest_skill(lines):
-            remarks[real] = Severity.WARNING if losers else Severity.HINT, message
-    return remarks
+            findings[real] = Finding(START, Severity.WARNING if losers else Severity.HINT, message)
+    return findings
 
 
-def _short_cuts(layout: Layout, whole: HostListing) -> Remarks:
+def _short_cuts(layout: Layout, whole: HostListing) -> SharedFindings:
     if not _cuts_ordinary(whole.listing):
         return {}
-    remarks = {}
+    findings = {}
     cut = [line for line in whole.lines if line.sees is Sees.CUT]
     for where, lines in _by_place(layout, cut).items():
         message = (
@@ -113,16 +114,17 @@ def _short_cuts(layout: Layout, whole: HostListing) -> Remarks:
             "Begin a description with when to use the skill."
         )
         if real := _longest_skill(lines):
-            remarks[real] = Severity.HINT, message
-    return remarks
+            findings[real] = Finding(START, Severity.HINT, message)
+    return findings
 
 
-def _names_only(snapshot: Snapshot, view: HostView) -> Remarks:
-    def work_out() -> Remarks:
+def _names_only(snapshot: Snapshot, view: HostView) -> SharedFindings:
+    def work_out() -> SharedFindings:
         if not (whole := host_listing(snapshot, view)):
             return {}
         reals = map(_longest_skill, _by_place(snapshot.layout, whole.lines).values())
-        return dict.fromkeys(filter(None, reals), (Severity.HINT, listing_words.names_only(whole)))
+        hint = Finding(START, Severity.HINT, listing_words.names_only(whole))
+        return dict.fromkeys(filter(None, reals), hint)
 
     return snapshot.once((_names_only, view.host.id, view.start), work_out)
 
