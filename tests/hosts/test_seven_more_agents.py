@@ -1,5 +1,7 @@
 """What `check`, `why` and `show` say for the agents whose verdicts the recorded cases hold."""
 
+from collections import Counter
+
 import pytest
 
 SKILL = "---\nname: demo\ndescription: Does one thing.\n---\nBody.\n"
@@ -82,3 +84,26 @@ def test_show_gives_the_call_and_passes_its_arguments_on(world, host, call):
     shown = world.json("show", "demo", "two words", "--host", host)
     assert shown["call"] == call
     assert "two words" in shown["text"]
+
+
+@pytest.mark.parametrize(
+    ("host", "count", "description", "expected"),
+    [
+        ("hermes", 1, "x" * 60, {"full": 1}),
+        ("hermes", 1, "x" * 61, {"cut": 1}),
+        ("kimi", 1, "x" * 250, {"full": 1}),
+        ("kimi", 1, "x" * 251, {"cut": 1}),
+        ("cline", 1, "Short.", {"name": 1}),
+        ("kilo", 30, "x" * 1000, {"full": 30}),
+        ("qwen", 2, r'"One.\nTwo."', {"full": 2}),
+        ("qwen", 30, r'"One.\nTwo."', {"cut": 30}),
+        ("droid", 12, "x" * 1000, {"full": 9, "name": 3}),
+        ("openclaw", 12, "x" * 1000, {"cut": 12}),
+    ],
+)
+def test_each_agent_shows_its_model_only_so_much(world, host, count, description, expected):
+    world.write("~/.hermes/config.yaml", "skills: {external_dirs: [~/.agents/skills]}\n")
+    for number in range(count):
+        world.skill(f"~/.agents/skills/pile-{number}", description)
+    skills = world.json("list", "--host", host)["skills"]
+    assert Counter(skill["modelSees"] for skill in skills) == expected

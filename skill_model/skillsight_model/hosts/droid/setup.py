@@ -23,7 +23,7 @@ def setup(place: Place) -> Setup:
     machine = place.machine
     home = machine.variable_path("FACTORY_HOME_OVERRIDE") or machine.home
     projects = [folder for folder in place.project() if folder != home]
-    reader = SettingsFiles(place.files, "Droid ignores all of it. Correct it.")
+    reader = SettingsFiles(place.files, "Droid cannot use it. Correct it.")
     layers = Layers(
         (path, reader.table(path, "JSONC"))
         for folder in (home, *reversed(projects))

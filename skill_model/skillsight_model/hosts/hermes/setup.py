@@ -62,7 +62,7 @@ class _Platforms(NamedTuple):
     platform: str
 
     def unmet(self, file: SkillFile) -> str:
-        values, _ = front_matter(file.document)
+        values = front_matter(file.document)[0] if "platforms" in file.document.text else {}
         if not (wanted := values.get("platforms")):
             return ""
         current = _PLATFORMS.get(self.platform, self.platform)

@@ -50,27 +50,32 @@ def setup(place: Place) -> Setup:
 
 
 def _plugins(place: Place, reader: SettingsFiles, record: PurePath) -> Iterator[Searched]:
-    """A manifest that names no folder of skills makes its plugin one skill."""
     for plugin in tables(reader.table(record).get("plugins")):
         name, gate = str(plugin.get("id")), None
         if not plugin.get("enabled"):
             reason = f"{place.quote(record)} turns the plugin {code(name)} off."
             gate = Gate(reason, "Turn it on under `/plugins` in Kimi Code.", "disabled")
-        for folder in (
-            place.machine.resolve(path, record.parent) for path in strings(plugin.get("root"))
-        ):
-            manifest = next(
-                filter(place.files.exists, (folder / file for file in _MANIFESTS)), None
-            )
-            fields = reader.table(manifest) if manifest else {}
-            scan = _SCAN._replace(depths=range(10), gate=gate, bundle=name)
-            if "skills" not in fields:
-                scan = scan._replace(depths=ROOT_ITSELF, loose_files=NOWHERE)
-            for path in strings(fields.get("skills", "./")) if fields.get("name") else ():
-                resolved = place.machine.resolve(path, folder)
-                if path.startswith("./") and resolved.is_relative_to(folder):
-                    root = plugin_root(f"kimi:{name}", folder, resolved)
-                    yield root, scan._replace(root=root.path)
+        for written in strings(plugin.get("root")):
+            folder = place.machine.resolve(written, record.parent)
+            for path, scan in _declared(place, reader, folder):
+                root = plugin_root(f"kimi:{name}", folder, path)
+                yield root, scan._replace(root=root.path, gate=gate, bundle=name)
+
+
+def _declared(
+    place: Place, reader: SettingsFiles, plugin: PurePath
+) -> Iterator[tuple[PurePath, Scan]]:
+    """A manifest that names no folder of skills makes its plugin one skill."""
+    manifest = next(filter(place.files.exists, (plugin / name for name in _MANIFESTS)), None)
+    fields = reader.table(manifest) if manifest else {}
+    if not fields.get("name"):
+        return
+    if "skills" not in fields:
+        yield plugin, _SCAN._replace(depths=ROOT_ITSELF, loose_files=NOWHERE)
+    for written in strings(fields.get("skills")):
+        path = place.machine.resolve(written, plugin)
+        if written.startswith("./") and path.is_relative_to(plugin):
+            yield path, _SCAN._replace(depths=range(_SCAN.depths.stop))
 
 
 def _by_scope(entries: Sequence[Entry]) -> Draft:

@@ -25,8 +25,8 @@ _LIMITS = {
     "maxSkillsInPrompt": 150,
     "maxSkillsPromptChars": 18_000,
 }
-_FRAME_CHARACTERS = 367
-_NOTICE_CHARACTERS = 113
+_FRAME_CHARACTERS = 370
+_NOTICE_CHARACTERS = 112
 """What it adds to say that it has shortened the listing."""
 _SHORTENED = range(4, 221)
 _OWN_FOLDER = "/usr/local/lib/node_modules/openclaw/skills"

@@ -5,18 +5,14 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from skillsight_model.hosts.gates import behind_top_skill
-from skillsight_model.hosts.host import Exposure, Gate, Scan, Searched, Setup, Switch
+from skillsight_model.hosts.host import Exposure, Scan, Setup, Switch
 from skillsight_model.hosts.openclaw.listing import limit, listing
+from skillsight_model.hosts.openclaw.plugins import plugin_roots
 from skillsight_model.hosts.openclaw.requirements import Provisions
-from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
-from skillsight_model.hosts.plugins import plugin_root
+from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, table
 from skillsight_model.hosts.switches import names_at
 from skillsight_model.machine import Machine, Place
 from skillsight_model.skills.roots import Level, Root
-from skillsight_model.wording import code
-
-_NATIVE_MANIFEST = "openclaw.plugin.json"
-_BUNDLE_MANIFESTS = tuple(f".{agent}-plugin/plugin.json" for agent in ("codex", "cursor", "claude"))
 
 
 def setup(place: Place) -> Setup:
@@ -26,23 +22,18 @@ def setup(place: Place) -> Setup:
     reader = SettingsFiles(place.files, "OpenClaw does not start with it. Correct it.")
     config = reader.table(path, "JSONC")
     workspace = _workspace(machine, config, state)
-    at_home = [
-        Root(str(state / "skills"), Level.HOME, "openclaw" if state == usual else "openclaw-state")
-    ]
-    if state == usual:
-        at_home.insert(0, Root(str(machine.home / ".agents/skills"), Level.HOME, "agents"))
     extra = [
-        machine.resolve(written, place.start)
-        for written in names_at(config, "skills.load.extraDirs")
+        Root(str(machine.resolve(written, place.start)), Level.CONFIG, "path")
+        for written in reversed(names_at(config, "skills.load.extraDirs"))
     ]
     searched = [
         *((root, _confined(place, config, root)) for root in _workspace_roots(place, workspace)),
-        *((root, _scan(place, config, root)) for root in at_home),
-        *_plugins(place, config, path, state / "extensions"),
+        *((root, _scan(place, config, root)) for root in _home_roots(machine, state)),
         *(
-            (root := Root(str(folder), Level.CONFIG, "path"), _confined(place, config, root))
-            for folder in reversed(extra)
+            (root, _confined(place, config, root)._replace(gate=gate, bundle=name))
+            for root, name, gate in plugin_roots(place, config, path, state / "extensions")
         ),
+        *((root, _confined(place, config, root)) for root in extra),
     ]
     unread = (machine.home / ".agents/skills", usual / "skills") if state != usual else ()
     return Setup(
@@ -70,6 +61,15 @@ def _workspace_roots(place: Place, workspace: PurePath) -> Iterator[Root]:
     level = Level.PROJECT if in_project else Level.CONFIG
     yield Root(str(workspace / "skills"), level, "openclaw-workspace")
     yield Root(str(workspace / ".agents/skills"), level, "openclaw-workspace-agents")
+
+
+def _home_roots(machine: Machine, state: PurePath) -> Iterator[Root]:
+    """Once its own folder is moved, it no longer reads the shared root."""
+    if state == machine.home / ".openclaw":
+        yield Root(str(machine.home / ".agents/skills"), Level.HOME, "agents")
+        yield Root(str(state / "skills"), Level.HOME, "openclaw")
+    else:
+        yield Root(str(state / "skills"), Level.HOME, "openclaw-state")
 
 
 def _scan(place: Place, config: Table, root: Root) -> Scan:
@@ -108,43 +108,3 @@ def _switches(path: PurePath, config: Table) -> Iterator[Switch]:
         if table(entry).get("enabled") is False:
             pattern = re.compile(re.escape(name))
             yield Switch(str(path), Exposure.OFF, pattern, setting=f"skills.entries.{name}.enabled")
-
-
-def _plugins(
-    place: Place, config: Table, path: PurePath, installed: PurePath
-) -> Iterator[Searched]:
-    """Its own plugins name their folders of skills. Other agents' have `skills` as well."""
-    reader = SettingsFiles(place.files)
-    for folder_name in place.files.folders(installed):
-        folder = installed / folder_name
-        native = reader.table(folder / _NATIVE_MANIFEST)
-        fields = native or next(
-            filter(None, (reader.table(folder / name) for name in _BUNDLE_MANIFESTS)), {}
-        )
-        name = str(fields.get("id" if native else "name", folder_name)).lower()
-        gate = None
-        if setting := _turns_off(config, name):
-            reason = (
-                f"{code(setting, 200)} in {place.quote(path)} keeps the plugin {code(name)} off."
-            )
-            gate = Gate(reason, "Change that setting.", "disabled")
-        written = [*strings(fields.get("skills")), *([] if native else ["skills"])]
-        for skills in dict.fromkeys(place.machine.resolve(part, folder) for part in written):
-            if skills.is_relative_to(folder):
-                root = plugin_root(f"openclaw:{folder_name}", folder, skills)
-                yield root, _confined(place, config, root)._replace(gate=gate, bundle=name)
-
-
-def _turns_off(config: Table, plugin: str) -> str:
-    """The setting that does, if any."""
-    allowed = names_at(config, "plugins.allow")
-    reasons = {
-        "plugins.enabled": table(config, "plugins").get("enabled") is False,
-        "plugins.deny": plugin in names_at(config, "plugins.deny"),
-        f"plugins.entries.{plugin}.enabled": table(config, "plugins", "entries", plugin).get(
-            "enabled"
-        )
-        is False,
-        "plugins.allow": bool(allowed) and plugin not in allowed,
-    }
-    return next((setting for setting, applies in reasons.items() if applies), "")

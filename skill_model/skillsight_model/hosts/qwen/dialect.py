@@ -58,6 +58,7 @@ def _reading(document: Document, folder: str, extension: str, values: Fields) ->
         hidden = "it waits for a file that matches `paths`"
     when = values.get("when_to_use")
     has_when = bool(when) and isinstance(when, str)
+    first_line, _, more_lines = description.partition("\n")
     return Reading(
         f"{extension}:{name or folder}" if extension else name or folder,
         description or None,
@@ -65,9 +66,7 @@ def _reading(document: Document, folder: str, extension: str, values: Fields) ->
         hidden,
         user_invocable=not _is_word(values.get("user-invocable"), "false"),
         listed_as=f"{description} — {when}" if has_when else None,
-        brief=description.partition("\n")[0].strip()
-        if has_when or "\n" in description.strip()
-        else "",
+        brief=first_line.strip() if has_when or more_lines.strip() else "",
     )
 
 
