@@ -11,6 +11,7 @@ from skillsight_model.hosts.listing import Commands, Listing, built_in, by_name,
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
 from skillsight_model.machine import Machine, Place
 from skillsight_model.skills.roots import Level, Root
+from skillsight_model.text import BOM
 
 _ROOTS = (".agents/skills", ".gemini/skills")
 _SCAN = Scan("", range(2), hidden_folders=False, reserved=frozenset({"node_modules"}))
@@ -42,6 +43,9 @@ def setup(place: Place) -> Setup:
     if not distrust and place.start != home:
         paths.insert(-1, project := place.start / ".gemini/settings.json")
         settings[project] = reader.table(project, "JSON with comments")
+    for path in paths:
+        if (place.files.text(path) or "").startswith(BOM):
+            reader.report(path, "the file starts with a byte order mark")
 
     in_project = [] if place.start == home else [place.start / root for root in _ROOTS]
     extended = list(extensions(place, home / ".gemini/extensions", _SCAN))
