@@ -162,6 +162,15 @@ export class Server {
       },
       initializationFailedHandler: () => false,
       middleware: {
+        provideRenameEdits: async (document, position, name, token, next) => {
+          const edit = await next(document, position, name, token);
+          // The server knows only the saved text of these, so its edit would miss its place.
+          const unseen = vscode.workspace.textDocuments.find(
+            (open) => open.isDirty && edit?.has(open.uri) && !LANGUAGES.includes(open.languageId),
+          );
+          if (unseen) throw new Error(`Save ${vscode.workspace.asRelativePath(unseen.uri)} first.`);
+          return edit;
+        },
         executeCommand: (command, [params]) => {
           const name = command as Operation;
           const intercept = this.interceptors[name] as ((_: unknown) => Promise<void>) | undefined;

@@ -100,4 +100,5 @@ def follow_undo(editor: Editor, saved: Buffer) -> None:
         # Whole texts, since the user may have undone the edits in a document that we do not see.
         edits = {path: [lsp.TextEdit(_EVERYTHING, old.text)] for path, old in old_texts.items()}
         edit = workspace_edit(editor, edits, buffers, folder, planned.renaming.target.folder_name)
+        planned.asked_to_undo = True
         editor.transport.workspace_apply_edit(lsp.ApplyWorkspaceEditParams(edit, "Undo the rename"))

@@ -23,6 +23,10 @@ class Folder(NamedTuple):
     def as_opened(self, real: str) -> str:
         return self.opened + real[len(self.real) :] if is_within(real, self.real) else real
 
+    def below(self, paths: Iterable[str]) -> list[str]:
+        """For each real path in the folder, what follows the folder's own path."""
+        return [path[len(self.real) :] for path in paths if is_within(path, self.real)]
+
     def strands(self, buffer: Buffer) -> bool:
         """Whether a move leaves a document behind, since it was opened by some other path."""
         return is_within(buffer.real, self.real) and not is_within(buffer.path, self.opened)
@@ -71,7 +75,20 @@ def workspace_edit(
         changes.append(lsp.RenameFile(to_uri(folder.opened), to_uri(moved.opened)))
         if editor.client_name == "helix":
             changes += _document_moves(sorted({*edits, *buffers}), folder, moved)
+        elif editor.has_plugin and editor.client_name != "Neovim":
+            changes += _empty_edits(edits, folder, moved)
     return lsp.WorkspaceEdit(document_changes=changes)
+
+
+def _empty_edits(paths: Iterable[str], folder: Folder, moved: Folder) -> list[lsp.TextDocumentEdit]:
+    """VS Code saves the files that a rename edits, but misses those that have moved since.
+
+    An edit of nothing at the new path has it save them too.
+    """
+    nothing = [lsp.TextEdit(lsp.Range(lsp.Position(0, 0), lsp.Position(0, 0)), "")]
+    uris = (to_uri(moved.opened + rest) for rest in folder.below(paths))
+    documents = (lsp.OptionalVersionedTextDocumentIdentifier(uri, None) for uri in uris)
+    return [lsp.TextDocumentEdit(document, nothing) for document in documents]
 
 
 def _document_moves(paths: Iterable[str], folder: Folder, moved: Folder) -> list[lsp.RenameFile]:
@@ -79,7 +96,7 @@ def _document_moves(paths: Iterable[str], folder: Folder, moved: Folder) -> list
 
     Told to rename a file that has moved already, it changes just the document's path.
     """
-    inside = (path[len(folder.real) :] for path in paths if is_within(path, folder.real))
     return [
-        lsp.RenameFile(to_uri(folder.opened + rest), to_uri(moved.opened + rest)) for rest in inside
+        lsp.RenameFile(to_uri(folder.opened + rest), to_uri(moved.opened + rest))
+        for rest in folder.below(paths)
     ]

@@ -10,12 +10,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from attrs import evolve
+
 from skillsight.changes.history import Recording
 from skillsight.changes.plans import plan_change
 from skillsight.changes.steps import Move, Step, Write
 from skillsight.renaming.links import Relink
 from skillsight.renaming.planning import Renaming, Rewrite, relinking
 from skillsight.workspace.disk import read_document
+from skillsight_model.machine import is_within
 from skillsight_model.skills.document import Document
 from skillsight_model.text import BOM, Edit, Span
 from skillsight_model.wording import code
@@ -46,6 +49,8 @@ class EditorsRename:
                 self.edits[path] = rewrite
         self.change_number: int | None = None
         """Its place in the history, for as long as the disk has the new name."""
+        self.asked_to_undo = False
+        """Whether the editor was sent the edits that take it back."""
 
     @property
     def is_due(self) -> bool:
@@ -60,11 +65,10 @@ class EditorsRename:
         renaming, unsaved = self.renaming, []
         saved: list[tuple[Write, bytes]] = []
         for path in self._files():
-            file, versions = _File.at(renaming.path_afterwards(path)), self._versions(path)
-            on_disk = renaming.rewrites.get(path)
+            file, on_disk = _File.at(renaming.path_afterwards(path)), renaming.rewrites.get(path)
             if on_disk and file.text == on_disk.before.text.removeprefix(BOM):
                 unsaved.append(file.write(on_disk.after))
-            elif written := next((text for text in versions if file.holds(text.after)), None):
+            elif written := self._version_in(file, path):
                 saved.append((file.write(file.text), file.write(written.before.text).data))
             elif on_disk:  # It was edited further, so `undo` will have to refuse.
                 saved.append((file.write(on_disk.after), on_disk.before.text.encode()))
@@ -81,14 +85,15 @@ class EditorsRename:
         self.change_number = None
         for path in self._files():
             file = _File.at(path)
-            if written := next(
-                (text for text in self._versions(path) if file.holds(text.after)), None
-            ):
-                steps.append(file.write(written.before.text))
+            if written := self._version_in(file, path):
+                # VS Code undoes no edit in a file that has moved, so it has to see that one change.
+                is_reverted = self.asked_to_undo or not is_within(path, renaming.folder)
+                steps.append(evolve(file.write(written.before.text), keeps_time=is_reverted))
         links = (
-            Relink(self._path_before(link.new_path), link.new_text, link.path, link.text)
+            Relink(renaming.path_before(link.new_path), link.new_text, link.path, link.text)
             for link in renaming.relinks
         )
+        self.asked_to_undo = False
         change.note(None)
         self._apply(change, [*steps, *_relink_steps(links)])
 
@@ -117,17 +122,10 @@ class EditorsRename:
     def _files(self) -> list[str]:
         return sorted(filter(os.path.isabs, {*self.renaming.rewrites, *self.edits}))
 
-    def _versions(self, path: str) -> list[Rewrite]:
-        """A file is rewritten from its saved text here, and from its typed text in the editor."""
-        return list(filter(None, (self.renaming.rewrites.get(path), self.edits.get(path))))
-
-    def _path_before(self, path: str) -> str:
-        inside = os.path.join(self.renaming.moved, "")
-        return (
-            os.path.join(self.renaming.folder, path[len(inside) :])
-            if path.startswith(inside)
-            else path
-        )
+    def _version_in(self, file: "_File", path: str) -> Rewrite | None:
+        """The rewrite whose result a file holds: that of its saved text, or of its typed one."""
+        versions = filter(None, (self.renaming.rewrites.get(path), self.edits.get(path)))
+        return next((version for version in versions if file.holds(version.after)), None)
 
     def _apply(self, change: Recording, steps: list[Step]) -> None:
         change.apply(plan_change(self.renaming.target.layout, change.title, steps))

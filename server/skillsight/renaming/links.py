@@ -17,25 +17,20 @@ class Relink(NamedTuple):
 
 def relinks(links: Iterable[str], folder: str, new_name: str) -> Iterator[Relink]:
     """A link to the folder that bears the folder's name takes the new name, as the folder does."""
-
-    def renamed(path: str) -> str:
-        """The same path, with the new name in each part that is the folder or such a link."""
-        parts = PurePath(path).parts
-        return str(
-            PurePath(
-                *(
-                    new_name
-                    if part == old_name and os.path.realpath(PurePath(base, *parts[:end])) == folder
-                    else part
-                    for end, part in enumerate(parts, 1)
-                )
-            )
-        )
-
-    old_name = os.path.basename(folder)
     for link in links:
         base, text = os.path.dirname(link), os.readlink(link)
-        new_text = text if PurePath(renamed(text)) == PurePath(text) else renamed(text)
-        is_named_after = os.path.basename(link) == old_name and os.path.realpath(link) == folder
-        if new_text != text or is_named_after:
-            yield Relink(link, text, renamed(link), new_text)
+        new_path, new_text = (_renamed(path, base, folder, new_name) for path in (link, text))
+        if new_text != text or os.path.basename(new_path) != os.path.basename(link):
+            yield Relink(link, text, new_path, new_text)
+
+
+def _renamed(path: str, base: str, folder: str, new_name: str) -> str:
+    """Put the new name in each part of a path that has the folder's name and leads to it."""
+    old_name, parts = os.path.basename(folder), PurePath(path).parts
+    new_parts = tuple(
+        new_name
+        if part == old_name and os.path.realpath(PurePath(base, *parts[:end])) == folder
+        else part
+        for end, part in enumerate(parts, 1)
+    )
+    return path if new_parts == parts else str(PurePath(*new_parts))

@@ -82,6 +82,9 @@ class Renaming:
     def path_afterwards(self, path: str) -> str:
         return self.moved + path[len(self.folder) :] if is_within(path, self.folder) else path
 
+    def path_before(self, path: str) -> str:
+        return self.folder + path[len(self.moved) :] if is_within(path, self.moved) else path
+
     def rewrite_of(self, path: str, document: Document, is_markdown: bool) -> Rewrite | None:
         """What the rename does to some text in place of a file's, such as an editor's."""
         if path and self._why_kept(path, document):

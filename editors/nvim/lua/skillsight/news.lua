@@ -40,6 +40,18 @@ return {
     end
   end),
 
+  -- The server knows only the saved text of a buffer that it is not attached to.
+  ['textDocument/rename'] = function(failure, edit, context)
+    for _, change in ipairs(edit and edit.documentChanges or {}) do
+      local buffer = change.textDocument and vim.uri_to_bufnr(change.textDocument.uri)
+      local is_unseen = buffer and not vim.lsp.buf_is_attached(buffer, context.client_id)
+      if is_unseen and vim.bo[buffer].modified then
+        return vim.notify('Save ' .. vim.fn.bufname(buffer) .. ' first.', vim.log.levels.ERROR)
+      end
+    end
+    vim.lsp.handlers[context.method](failure, edit, context)
+  end,
+
   ['textDocument/publishDiagnostics'] = function(failure, params, context)
     if #params.diagnostics == 0 or not is_anothers(params.uri, context.client_id) then
       vim.lsp.handlers[context.method](failure, params, context)
