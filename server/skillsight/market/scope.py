@@ -9,6 +9,7 @@ from skillsight.changes.entries import is_there
 from skillsight.changes.plans import may_write
 from skillsight.market.folders import read_installed
 from skillsight.workspace.disk import leads_outside, real_entry
+from skillsight.workspace.installed import lock_path
 from skillsight_model.hosts import specification
 from skillsight_model.market.files import Files
 from skillsight_model.market.lock import Lock, read_lock
@@ -51,12 +52,7 @@ class Scope:
         if not self._may_write(path):
             message = f"{self.shown(Path(path))} is a link that leads out of the project."
             raise SkillsightError(ErrorCode.NEEDS_TRUST, message, "Run `skillsight trust`.")
-        if not is_global:
-            self.lock_path = self.base / "skills-lock.json"
-        elif state := layout.machine.variable_path("XDG_STATE_HOME"):
-            self.lock_path = Path(state, "skills", ".skill-lock.json")
-        else:
-            self.lock_path = self.base / specification.ECOSYSTEM.folder / ".skill-lock.json"
+        self.lock_path = lock_path(layout, self.base, is_global)
 
     def read_lock(self) -> Lock:
         path = self.lock_path
