@@ -53,7 +53,7 @@ def test_why_names_the_setting_that_keeps_a_skill_from_the_model(world, host, fi
         (
             "claude-code",
             {".claude/settings.local.json": OFF | {"permissions": {"defaultMode": "secret"}}},
-            "`permissions.defaultMode` must be",
+            "`permissions.defaultMode` is none of",
             "bad-setting",
         ),
         (

@@ -39,7 +39,7 @@ def setup(place: Place) -> Setup:
             SEARCH._replace(root=bundled.path, gate=no_builtins),
             *of_plugins.scans,
         ),
-        roots=(user, admin, bundled, *of_plugins.roots),
+        roots=(user, admin, bundled, *_above_repository(place, config), *of_plugins.roots),
         switches=rules,
         withheld=turned_off(
             place,
@@ -54,6 +54,13 @@ def setup(place: Place) -> Setup:
         unread=((str(standard / "skills"), "CODEX_HOME"),) if own != standard else (),
         findings=(*config.findings, *idle_rules(place, rules), *of_plugins.findings),
     )
+
+
+def _above_repository(place: Place, config: Config) -> Iterator[Root]:
+    """`project_root_markers` can take Codex past the top at which the workspace ends."""
+    for folder in config.folders[len(place.climb()) :]:
+        for name in ("codex", "agents"):
+            yield Root(str(folder / f".{name}/skills"), Level.PROJECT, name, listed=False)
 
 
 def _plugins(place: Place, config: Config) -> Setup:

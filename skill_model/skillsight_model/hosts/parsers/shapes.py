@@ -11,6 +11,7 @@ class Shape(NamedTuple):
     words: str
     """What a value must be, in a user's words."""
     fits: Callable[[Any], bool]
+    verb: str = "must be"
 
 
 class Misfit(NamedTuple):
@@ -20,11 +21,11 @@ class Misfit(NamedTuple):
     @property
     def what(self) -> str:
         """The fault as a clause. It leaves out the value, which may be a secret."""
-        return f"{code('.'.join(self.keys))} must be {self.shape.words}"
+        return f"{code('.'.join(self.keys))} {self.shape.verb} {self.shape.words}"
 
 
 def one_of(*words: str) -> Shape:
-    return Shape(listed(map(code, words), "or"), lambda value: value in words)
+    return Shape(", ".join(words), lambda value: value in words, verb="is none of")
 
 
 def list_of(item: Shape, words: str) -> Shape:

@@ -51,22 +51,25 @@ def _skills(place: Place, plugin: Plugin) -> Iterator[Searched]:
 def skill_folders(place: Place, plugin: Plugin) -> list[PurePath]:
     """Named folders add to `skills/`. A folder that has a SKILL.md is one skill and no more."""
     from_entry = _inside(place, plugin, plugin.entry.get("skills"))
-    if _takes_named_skills_only(place, plugin):
+    shares_top = _shares_its_marketplaces_top(place, plugin)
+    if shares_top and plugin.folder not in from_entry:
         return from_entry
     default = _inside(place, plugin, "skills")
-    if not default and "skills" not in plugin.fields and _inside(place, plugin, SKILL_FILE):
+    names_skills = "skills" in plugin.manifest.fields if plugin.manifest else from_entry
+    if not default and not names_skills and _inside(place, plugin, SKILL_FILE):
         default = [plugin.folder]
-    folders = [*default, *_inside(place, plugin, plugin.fields.get("skills")), *from_entry]
+    from_manifest = [] if shares_top else _inside(place, plugin, plugin.fields.get("skills"))
+    folders = [*default, *from_manifest, *from_entry]
     # The top of a plugin among the skills is left to the scan of that root.
     is_among_skills = plugin.id.endswith(IN_SKILLS_ROOT)
     return [folder for folder in folders if not (is_among_skills and folder == plugin.folder)]
 
 
-def _takes_named_skills_only(place: Place, plugin: Plugin) -> bool:
-    """Plugins that share their marketplace's top do, unless all that they name is missing."""
-    named = _resolved(place, plugin, plugin.entry.get("skills"))
-    if plugin.entry.get("source") not in ("./", ".") or plugin.folder in named:
+def _shares_its_marketplaces_top(place: Place, plugin: Plugin) -> bool:
+    """Such a plugin's entry picks its skills, unless all that it names is missing."""
+    if plugin.entry.get("source") not in ("./", "."):
         return False
+    named = _resolved(place, plugin, plugin.entry.get("skills"))
     return any(not path.is_relative_to(plugin.folder) or place.files.exists(path) for path in named)
 
 

@@ -24,11 +24,13 @@ from skillsight_model.wording import code
 
 def plugins_setup(place: Place, settings: Settings, among_skills: list[PurePath]) -> Setup:
     known = plugins(place, settings, among_skills)
-    searched = [pair for plugin in known for pair in components(place, plugin)]
+    # Plugins may share a folder, and then one that is loaded decides.
+    in_order = sorted(known, key=lambda plugin: bool(plugin.gate))
+    searched = [pair for plugin in in_order for pair in components(place, plugin)]
     return Setup(
         scans=tuple(scan for _, scan in searched),
         roots=tuple(root for root, _ in searched),
-        switches=tuple(_top_skills_turned_off(settings, known)),
+        switches=tuple(_top_skills_turned_off(place, settings, known)),
         findings=(
             *_rejected_manifests(place, settings, known),
             *_overrides_of_plugins(place, settings, known),
@@ -36,10 +38,13 @@ def plugins_setup(place: Place, settings: Settings, among_skills: list[PurePath]
     )
 
 
-def _top_skills_turned_off(settings: Settings, known: list[Plugin]) -> Iterator[Switch]:
+def _top_skills_turned_off(
+    place: Place, settings: Settings, known: list[Plugin]
+) -> Iterator[Switch]:
     """The SKILL.md at the top of a plugin among the skills is plain, yet goes off with it."""
+    roots = (home(place.machine) / "skills", place.start / ".claude/skills")
     for plugin in known:
-        if plugin.id.endswith(IN_SKILLS_ROOT) and setting_of(settings, plugin) is False:
+        if plugin.folder.parent in roots and setting_of(settings, plugin) is False:
             file = settings.layers.origin("enabledPlugins", plugin.id)
             yield Switch(str(file), Exposure.OFF, path=str(plugin.folder / SKILL_FILE))
 
