@@ -24,7 +24,7 @@ def code(text: str, limit: int = 80) -> str:
 
 def escaped(text: str) -> str:
     """A user's text on one line of Markdown, where it can bring no link or command with it."""
-    return re.sub(r"[\\`*_{}\[\]()<>#+!|~&:$]|^-", r"\\\g<0>", on_one_line(text))
+    return re.sub(r"[\\`*_\[\]<>|~&$]|:(?=\S)|^[-+#]", r"\\\g<0>", on_one_line(text))
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

@@ -375,8 +375,9 @@ async def test_actions_end_a_clash_and_reach_another_agent(world, editor):
     assert [
         document.uri for document in await editor.until(lambda: editor.client.shown_documents)
     ] == [editor.uri(DEPLOY)]
+    assert "Link into .claude/skills, for Claude Code" not in actions  # It has another copy.
     with pytest.raises(JsonRpcException, match="already there"):
-        await run("Link into .claude/skills, for Claude Code")
+        await editor.ask("skillsight.link", {"name": "project:codex:deploy", "host": "claude-code"})
     apply_workspace_edit(world, editor, actions["Rename this copy to deploy-codex"]["edit"])
     assert set(world.states().values()) == {"active"}
 

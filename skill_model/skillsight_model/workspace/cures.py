@@ -24,9 +24,10 @@ def tried(snapshot: Snapshot, view: HostView, skill: Skill, plain: Explanation) 
     layout = snapshot.layout
     if other := next(_loaded_namesakes(snapshot, view, skill), None):
         if other.same_folder(skill):
-            return Explanation(
-                f"{plain.reason} It loads {paths_of(layout, [other])}, an equal copy."
-            )
+            # A gate such as trust stops other skills too, and an agent that ranks loses nothing.
+            cure = plain.cure if judged and judged.gate and view.host.clash.ranked else ""
+            reason = f"{plain.reason} It loads {paths_of(layout, [other])}, an equal copy."
+            return Explanation(reason, cure)
         reason = f"{plain.reason} It loads {paths_of(layout, [other])} under this name."
         return Explanation(reason, f"{_RENAME_FIRST}, or the two will clash. {plain.cure}")
     if judged is None and needs_copy(layout, view, skill):
