@@ -18,7 +18,7 @@ from mcp.shared.subscriptions import ToolsListChanged
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
 from skillsight import __version__
-from skillsight.operations import assistant, history, live_runs, modes, running, workflows
+from skillsight.operations import assistant, live_runs, modes, run_history, running, workflows
 from skillsight.operations.session import Client, Session, require_known
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.live import LiveWorkspace
@@ -68,11 +68,11 @@ def _start_workflow(session: Session, workflow_id: str, revision: str = "", **gi
 
 def _read_workflow_run(session: Session, run_id: str) -> str:
     """It returns before a client's patience ends, or as soon as the user is needed."""
-    run, here = history.stored_run(run_id), str(session.workspace.snapshot.layout.folders[0])
+    run, here = run_history.stored_run(run_id), str(session.workspace.snapshot.layout.folders[0])
     if (run.target.kind, run.workspace_uri) != ("workflow", to_uri(here)):
         message = "That is no run of a workflow of this workspace."
         raise SkillsightError(ErrorCode.NOT_FOUND, message, "Use the id from `start_workflow`.")
-    run = history.await_attention(run.run_id, _WAIT_SECONDS)
+    run = run_history.await_attention(run.run_id, _WAIT_SECONDS)
     facts = {
         "runId": run.run_id,
         "workflowId": run.target.id,

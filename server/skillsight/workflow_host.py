@@ -18,7 +18,7 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
 
-from skillsight.operations import history, live_runs, running, workflows
+from skillsight.operations import live_runs, run_history, running, workflows
 from skillsight.operations.session import Client, Session
 from skillsight.uris import to_uri
 from skillsight.workspace.workspace import Workspace
@@ -186,7 +186,7 @@ class _Host:
         """The token opens the runs of these services, and none of the user's others."""
         wanted, folder = request.path_params["run"], str(self._workspace.snapshot.layout.folders[0])
         with suppress(SkillsightError):
-            run = await asyncio.to_thread(history.stored_run, wanted)
+            run = await asyncio.to_thread(run_history.stored_run, wanted)
             facts = run.run_id, run.service, run.workspace_uri
             if facts == (wanted, request.path_params["service"], to_uri(folder)):
                 return run
@@ -217,7 +217,7 @@ class _Host:
     async def _stop(self, request: Request) -> Response:
         params = wire.RunIdParams((await self._own_run(request)).run_id)
         return _described(
-            await asyncio.to_thread(history.cancel_run, Session(self._workspace), params)
+            await asyncio.to_thread(run_history.cancel_run, Session(self._workspace), params)
         )
 
 

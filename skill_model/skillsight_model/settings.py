@@ -6,19 +6,6 @@ from pathlib import PurePath
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from skillsight_model.connections import (
-    Agent,
-    Browser,
-    CatalogSource,
-    Gateway,
-    Report,
-    Serve,
-    read_agent,
-    read_browser,
-    read_catalog_source,
-    read_gateway,
-    read_serve,
-)
 from skillsight_model.findings import Finding
 from skillsight_model.hosts import ECOSYSTEMS, HOSTS
 from skillsight_model.hosts.parsers.settings_files import bad_setting, error_offset
@@ -38,6 +25,19 @@ from skillsight_model.modes import (
 from skillsight_model.rules import Severity
 from skillsight_model.skills.document import Document
 from skillsight_model.text import BOM
+from skillsight_model.user_only_settings import (
+    Agent,
+    Browser,
+    CatalogSource,
+    Gateway,
+    Report,
+    Serve,
+    read_agent,
+    read_browser,
+    read_catalog_source,
+    read_gateway,
+    read_serve,
+)
 from skillsight_model.wording import code, nearest
 
 PROJECT_FILE = ".skillsight.toml"

@@ -1,7 +1,7 @@
 """Small pieces of English that messages share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from skillsight_model.text import on_one_line
 
@@ -10,6 +10,12 @@ def listed(words: Iterable[str], last: str = "and") -> str:
     """`a`, `a and b`, `a, b and c`."""
     *others, final = words
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def first_few(words: Sequence[str], at_most: int) -> str:
+    """`a, b and 7 more`."""
+    more = len(words) - at_most
+    return listed([*words[:at_most], f"{more:,} more"] if more > 0 else words)
 
 
 def code(text: str, limit: int = 80) -> str:

@@ -9,7 +9,7 @@ from skillsight_model.skills.roots import Location
 from skillsight_model.skills.skill import SkillFile, assemble
 from skillsight_model.workspace.layout import lay_out, rank_roots
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import standing
+from skillsight_model.workspace.view import standing
 from tests.hosts.test_platforms import LINUX, Files
 from tests.support.markup import check_findings
 from tests.support.world import skill_text

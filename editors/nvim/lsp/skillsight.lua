@@ -33,7 +33,7 @@ return {
     end),
   },
 
-  handlers = require('skillsight.news'),
+  handlers = require('skillsight.notifications'),
 
   on_exit = vim.schedule_wrap(function(_, _, client_id)
     require('skillsight.output').lost(client_id)

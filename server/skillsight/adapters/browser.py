@@ -8,7 +8,7 @@ from websockets.exceptions import WebSocketException
 from skillsight.adapters.devtools import BROWSER, CommandError, DevTools, Message, connected
 from skillsight.adapters.failure import AdapterError, SiteError, script_failure
 from skillsight.processes import GRACE_SECONDS
-from skillsight_model.connections import MANAGED_CDP, Browser
+from skillsight_model.user_only_settings import MANAGED_CDP, Browser
 from skillsight_model.wording import code
 
 _GUARDS: dict[str, Message] = {

@@ -20,7 +20,7 @@ from skillsight.adapters.failure import AdapterError
 from skillsight.adapters.known import find_chromium
 from skillsight.processes import child
 from skillsight_model import limits
-from skillsight_model.connections import MANAGED_CDP, Browser
+from skillsight_model.user_only_settings import MANAGED_CDP, Browser
 from skillsight_model.wording import code
 
 Message = dict[str, Any]

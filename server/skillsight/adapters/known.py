@@ -10,7 +10,7 @@ from skillsight.store.trust import is_trusted
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model.adapters.adapter import Adapter
 from skillsight_model.adapters.routing import Sites
-from skillsight_model.connections import Browser
+from skillsight_model.user_only_settings import Browser
 from skillsight_model.wording import code, nearest
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 

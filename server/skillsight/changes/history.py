@@ -12,7 +12,14 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from skillsight.changes.entries import copy_entry, fingerprint_at, is_file, is_there, write_whole
+from skillsight.changes.data_paths import data_path
+from skillsight.changes.disk_entries import (
+    copy_entry,
+    fingerprint_at,
+    is_file,
+    is_there,
+    write_whole,
+)
 from skillsight.changes.journal import (
     Swap,
     settle,
@@ -21,7 +28,6 @@ from skillsight.changes.journal import (
     take_steps,
     unreadable,
 )
-from skillsight.changes.places import data_path
 from skillsight.changes.plans import Plan, token_of
 from skillsight.changes.steps import Move, Write
 from skillsight_model.workspace.layout import Layout

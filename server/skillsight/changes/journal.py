@@ -20,8 +20,14 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from skillsight import progress
-from skillsight.changes.entries import copy_entry, fingerprint_at, is_file, is_there, write_whole
-from skillsight.changes.places import backups_path, journal_path, writer_lock_path
+from skillsight.changes.data_paths import backups_path, journal_path, writer_lock_path
+from skillsight.changes.disk_entries import (
+    copy_entry,
+    fingerprint_at,
+    is_file,
+    is_there,
+    write_whole,
+)
 from skillsight.changes.plans import Plan, PlannedStep
 from skillsight.changes.staging import choose_stages, fill_stage
 from skillsight.changes.steps import Move

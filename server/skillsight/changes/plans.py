@@ -8,7 +8,7 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from skillsight.changes.entries import fingerprint_at, is_file, is_there
+from skillsight.changes.disk_entries import fingerprint_at, is_file, is_there
 from skillsight.changes.steps import Copy, Move, Remove, Step, Write
 from skillsight.store.trust import is_trusted
 from skillsight.workspace.disk import real_entry

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from pathlib import Path
 
-from skillsight.changes.entries import is_file, walk
+from skillsight.changes.disk_entries import is_file, walk
 from skillsight.changes.plans import Plan, PlannedStep
 from skillsight.changes.steps import Copy, Link, Move, Remove, Write, WriteFolder
 from skillsight.workspace.workspace import user_settings_file

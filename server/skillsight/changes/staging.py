@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from skillsight.changes.entries import copy_entry, give_owner, is_file, write_folder
+from skillsight.changes.disk_entries import copy_entry, give_owner, is_file, write_folder
 from skillsight.changes.plans import Plan, PlannedStep
 from skillsight.changes.steps import Copy, Link, Write, WriteFolder
 from skillsight_model.wording import code

@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from skillsight.changes.entries import fingerprint_at, is_there
+from skillsight.changes.disk_entries import fingerprint_at, is_there
 from skillsight.changes.history import Change
 from skillsight.changes.journal import Swap
 from skillsight.changes.plans import Plan, PlannedStep, locate_now
 from skillsight.changes.steps import Copy, Move, Remove, Step
-from skillsight_model.wording import code, listed
+from skillsight_model.wording import code, first_few
 from skillsight_model.workspace.layout import Layout
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
@@ -59,11 +59,10 @@ def _is_as_left(swap: Swap, reverse: Step, present: str | None, earlier: list[St
 def changed_since(change: Change, edited: list[str]) -> SkillsightError:
     """The refusal to undo a change, naming what is no longer as it left it."""
     names = list(dict.fromkeys(code(name, 200) for name in edited))
-    more = [f"{len(names) - _NAMED_PATHS:,} more"] if len(names) > _NAMED_PATHS else []
     return SkillsightError(
         ErrorCode.CONFLICT,
         f"The last change ({change.title}) is not undone, because "
-        f"{listed([*names[:_NAMED_PATHS], *more])} {'has' if len(names) == 1 else 'have'} "
+        f"{first_few(names, _NAMED_PATHS)} {'has' if len(names) == 1 else 'have'} "
         "changed since.",
         "Take back those edits first, or make the change by hand.",
     )

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from skillsight.cli.layout import Line, hanging, table
 from skillsight.cli.output import Output, Piece, here, shown
-from skillsight.operations import history
+from skillsight.operations import run_history
 from skillsight.operations.jobs import change_job, list_jobs
 from skillsight_model.services.invocation import written
 from skillsight_model.wording import counted
@@ -79,7 +79,7 @@ def _call(asked: wire.Run | wire.Job) -> str:
 def runs(arguments: Namespace, out: Output) -> int:
     if arguments.id == "cancel" and arguments.cancelled:
         result = wire.RunsResult(
-            (history.cancel_run(here(), wire.RunIdParams(arguments.cancelled)),)
+            (run_history.cancel_run(here(), wire.RunIdParams(arguments.cancelled)),)
         )
     elif arguments.id == "cancel" or arguments.cancelled:
         raise SkillsightError(
@@ -88,7 +88,7 @@ def runs(arguments: Namespace, out: Output) -> int:
             "See `skillsight runs --help`.",
         )
     else:
-        result = history.list_runs(here(), wire.RunsParams(arguments.id, arguments.limit))
+        result = run_history.list_runs(here(), wire.RunsParams(arguments.id, arguments.limit))
     if out.as_json:
         out.json(result)
     elif arguments.id:

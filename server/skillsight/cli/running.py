@@ -16,7 +16,7 @@ from skillsight.cli.changes import with_consent
 from skillsight.cli.history import edition, job_lines, local_time, run_summary, waiting_text
 from skillsight.cli.output import Output, here, printable
 from skillsight.cli.questions import ask, can_ask
-from skillsight.operations import history, jobs, live_runs, running, services
+from skillsight.operations import jobs, live_runs, run_history, running, services
 from skillsight.operations import trust as trusting
 from skillsight.operations.session import Client, Session
 from skillsight.uris import to_path
@@ -45,7 +45,7 @@ class Terminal(Client):
     def notify(self, notification: Notification[Params], params: Params) -> None:
         if not isinstance(params, wire.RunUpdated):
             return
-        for question in history.new_questions(params.run):
+        for question in run_history.new_questions(params.run):
             self.heard_question(params.run, question)
         if self._streams and params.appended:
             self._out.text(params.appended)

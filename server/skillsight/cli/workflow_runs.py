@@ -15,7 +15,7 @@ from skillsight.cli.layout import table
 from skillsight.cli.output import Output, Piece, here, printable
 from skillsight.cli.questions import can_ask
 from skillsight.cli.running import Terminal, interruptible_session, report, slots_and_notes
-from skillsight.operations import history, live_runs, running, workflow_gateway, workflows
+from skillsight.operations import live_runs, run_history, running, workflow_gateway, workflows
 from skillsight.operations.session import Session
 from skillsight_model.text import BOM
 from skillsight_model.wording import code
@@ -173,7 +173,7 @@ def run(arguments: Namespace, out: Output) -> int:
 
 def answer(arguments: Namespace, out: Output) -> int:
     session = here()
-    (waiting,) = history.list_runs(session, runs.RunsParams(arguments.id)).runs
+    (waiting,) = run_history.list_runs(session, runs.RunsParams(arguments.id)).runs
     meant = [
         question for question in waiting.questions if arguments.question in (None, question.number)
     ]

@@ -7,12 +7,12 @@ from typing import Any
 from lsprotocol import types as lsp
 
 from skillsight.lsp.buffers import Buffer
-from skillsight.lsp.calls import run_commands
 from skillsight.lsp.diagnostics import Publisher, to_diagnostic
 from skillsight.lsp.editor import Editor
 from skillsight.lsp.rename import renaming
+from skillsight.lsp.service_calls import run_commands
 from skillsight.lsp.workflow_files import workflow_view
-from skillsight.operations.calls import calls_in
+from skillsight.operations.service_calls import calls_in
 from skillsight_model.checks.suppression import ignore_fix
 from skillsight_model.editing.naming import free_name
 from skillsight_model.findings import Finding
@@ -22,8 +22,8 @@ from skillsight_model.text import Fix
 from skillsight_model.workspace.cures import link_is_harmless, needs_copy
 from skillsight_model.workspace.explain import home_for
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import standing
 from skillsight_model.workspace.verdicts import State, link_would_help, verdict
+from skillsight_model.workspace.view import standing
 from skillsight_protocol.authoring import LINK, OPEN, LinkParams, OpenParams
 from skillsight_protocol.checking import FIX, FixParams
 from skillsight_protocol.errors import SkillsightError

@@ -2,11 +2,11 @@
 
 from lsprotocol import types as lsp
 
-from skillsight.lsp.calls import service_card
 from skillsight.lsp.editor import Editor
 from skillsight.lsp.markdown import markdown, skill_card
+from skillsight.lsp.service_calls import service_card
 from skillsight.lsp.workflow_files import workflow_view
-from skillsight.operations.calls import complete_markdown, service_with_id
+from skillsight.operations.service_calls import complete_markdown, service_with_id
 from skillsight_model.editing.completion import Kind
 from skillsight_model.editing.cursor import describe_key
 from skillsight_model.editing.services import (

@@ -20,7 +20,7 @@ from skillsight_model.machine import is_within
 from skillsight_model.rules import Severity
 from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.skill import Skill
-from skillsight_model.workflows.shipping import may_be_workflow
+from skillsight_model.workflows.discovery import may_be_workflow
 from skillsight_model.workspace.snapshot import Snapshot
 
 _SEVERITIES = {

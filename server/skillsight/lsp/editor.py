@@ -26,7 +26,7 @@ from skillsight_protocol.operation import Notification, Params
 from skillsight_protocol.wire import to_json
 
 if TYPE_CHECKING:
-    from skillsight.renaming.following import EditorsRename
+    from skillsight.renaming.editor_rename import EditorsRename
 
 
 class View(NamedTuple):

@@ -2,14 +2,14 @@
 
 from lsprotocol import types as lsp
 
-from skillsight.lsp.calls import hover_on_call
 from skillsight.lsp.editor import Editor
 from skillsight.lsp.markdown import markdown, skill_card
-from skillsight.operations.calls import call_at
+from skillsight.lsp.service_calls import hover_on_call
+from skillsight.operations.service_calls import call_at
 from skillsight_model.editing.cursor import describe_key, key_at, mention_at
 from skillsight_model.editing.services import call_parameters
 from skillsight_model.editing.signature import signature_at
-from skillsight_model.workspace.standing import traits
+from skillsight_model.workspace.view import traits
 
 
 async def hover(editor: Editor, params: lsp.HoverParams) -> lsp.Hover | None:

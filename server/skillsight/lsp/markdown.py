@@ -8,7 +8,7 @@ from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, escaped
 from skillsight_model.workspace.explain import paths_of
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import shadowed_by
+from skillsight_model.workspace.view import shadowed_by
 
 
 def markdown(text: str) -> lsp.MarkupContent:

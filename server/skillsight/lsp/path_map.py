@@ -56,7 +56,7 @@ class PathMap:
 def _segments(uri: str) -> list[str]:
     """However they are escaped, and whichever case a drive's letter has."""
     segments = map(unquote, uri.split("/"))
-    return [each.lower() if len(each) == 2 and each[1] == ":" else each for each in segments]
+    return [part.lower() if len(part) == 2 and part[1] == ":" else part for part in segments]
 
 
 def _translate(uri: str, pairs: Pairs) -> str | None:
@@ -77,7 +77,7 @@ def _walk(value: Any, translate: Callable[[str], str], key: str = "") -> Any:
             return {translate(uri): edits for uri, edits in value.items()}
         return {name: _walk(each, translate, name) for name, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_walk(each, translate, key if key != "changes" else "") for each in value]
+        return [_walk(item, translate, key if key != "changes" else "") for item in value]
     if isinstance(value, str) and value.startswith(_SCHEMES) and _URI_KEY.fullmatch(key):
         return translate(value)
     return value

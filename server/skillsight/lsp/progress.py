@@ -12,7 +12,7 @@ from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
 from skillsight.lsp.editor import Editor
-from skillsight.operations import history
+from skillsight.operations import run_history
 from skillsight.operations.services import changes
 from skillsight.progress import followed
 from skillsight_protocol.errors import SkillsightError
@@ -96,7 +96,9 @@ class Announcer:
             lines = update.appended.strip().splitlines() or [step.id for step in update.run.steps]
             if shown and lines:
                 progress.report(token, lsp.WorkDoneProgressReport(message=lines[-1][-80:]))
-            for question in () if self._editor.has_plugin else history.new_questions(update.run):
+            for question in (
+                () if self._editor.has_plugin else run_history.new_questions(update.run)
+            ):
                 from skillsight.lsp.questions import put_question  # It imports workflows.
 
                 self._editor.keep(put_question(self._editor, update.run, question))
@@ -108,7 +110,7 @@ class Announcer:
 
     def _cancel(self, run: Run) -> None:
         with suppress(SkillsightError):  # It has ended meanwhile.
-            history.cancel_run(self._editor.session, RunIdParams(run.run_id))
+            run_history.cancel_run(self._editor.session, RunIdParams(run.run_id))
 
     def _conclude(self, run: Run) -> None:
         if run.status == "success" and run.job_id:
@@ -117,7 +119,7 @@ class Announcer:
             )
         elif run.status == "success":
             self._editor.in_background(
-                history.open_run, self._editor.session, RunIdParams(run.run_id)
+                run_history.open_run, self._editor.session, RunIdParams(run.run_id)
             )
         elif run.status != "canceled":
             self._editor.warn(f"{run.target.id}: {run.status}. {run.reason}")

@@ -9,7 +9,7 @@ from typing import Any
 
 from lsprotocol import types as lsp
 
-from skillsight.lsp import actions, calls, completion, hover, navigation, references, rename
+from skillsight.lsp import actions, completion, hover, navigation, references, rename, service_calls
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher
 from skillsight.lsp.editor import Editor, Notices
@@ -24,12 +24,12 @@ from skillsight.uris import is_file, to_path, to_uri
 from skillsight.workspace.disk import real_entry
 from skillsight.workspace.live import LiveWorkspace
 from skillsight.workspace.workspace import Workspace
-from skillsight_model.connections import CatalogSource
 from skillsight_model.hosts.parsers.settings_files import table
 from skillsight_model.settings import PROJECT_FILE
 from skillsight_model.skills.roots import SKILL_FILE
+from skillsight_model.user_only_settings import CatalogSource
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import prepare
+from skillsight_model.workspace.view import prepare
 from skillsight_protocol import PROTOCOL_VERSION
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.operation import Operation
@@ -258,7 +258,7 @@ def create_server(mounts: Sequence[tuple[str, str]] = ()) -> Server:
             transport.requests[operation.name] = server.operation(operation)
     server.feature(lsp.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS)
     server.feature(lsp.COMPLETION_ITEM_RESOLVE, completion.resolve)
-    server.feature(lsp.TEXT_DOCUMENT_CODE_LENS, calls.code_lenses)
+    server.feature(lsp.TEXT_DOCUMENT_CODE_LENS, service_calls.code_lenses)
     server.feature(lsp.TEXT_DOCUMENT_HOVER, hover.hover)
     server.feature(
         lsp.TEXT_DOCUMENT_SIGNATURE_HELP, hover.signature_help, lsp.SignatureHelpOptions([" "])

@@ -32,7 +32,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from skillsight import __version__
-from skillsight.lsp.pace import Pace
+from skillsight.lsp.background_pause import Pace
 from skillsight.lsp.path_map import PathMap
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.wire import to_json
@@ -158,7 +158,7 @@ class Transport(LanguageServer):
 
     @property
     def folder_uris(self) -> list[str]:
-        uris = [each.uri for each in self.workspace.folders.values()]
+        uris = [folder.uri for folder in self.workspace.folders.values()]
         return uris or list(filter(None, [self.workspace.root_uri]))
 
     def on(self, method: str, handler: Callable[[Any], None]) -> None:

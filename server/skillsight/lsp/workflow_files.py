@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from skillsight.lsp.editor import Editor
 from skillsight_model.checks.check import is_checked
-from skillsight_model.workflows.shipping import candidates, may_be_workflow, shippers
+from skillsight_model.workflows.discovery import candidates, may_be_workflow, shippers
 from skillsight_model.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillsight.changes.entries import is_there
+from skillsight.changes.disk_entries import is_there
 from skillsight_model import limits
 from skillsight_model.market.files import CACHES, Allowance, File, Files
 from skillsight_model.market.hashes import digest, listed_digest

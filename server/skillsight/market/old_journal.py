@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from skillsight.changes.entries import is_there, write_whole
+from skillsight.changes.data_paths import install_journal_path
+from skillsight.changes.disk_entries import is_there, write_whole
 from skillsight.changes.journal import Swap, back_up, remove_stages, revert, unreadable
-from skillsight.changes.places import install_journal_path
 from skillsight.market.folders import fingerprint_at
 
 

@@ -7,7 +7,7 @@ cannot tell which, since an edit may bring back an earlier version. The files' t
 import os
 from pathlib import Path
 
-from skillsight.changes.places import data_path
+from skillsight.changes.data_paths import data_path
 from skillsight.market.folders import fingerprint, read_installed
 from skillsight_model.market.files import Files
 from skillsight_model.market.hashes import digest

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from skillsight.changes.entries import is_there
+from skillsight.changes.disk_entries import is_there
 from skillsight.changes.plans import may_write
 from skillsight.market.folders import read_installed
 from skillsight.workspace.disk import leads_outside, real_entry

@@ -19,8 +19,8 @@ from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, counted
 from skillsight_model.workspace.explain import explain_unseen, explain_verdict
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import shadowed_by, standing
 from skillsight_model.workspace.verdicts import State, verdict
+from skillsight_model.workspace.view import shadowed_by, standing
 from skillsight_protocol import market as wire
 
 _ADDRESS_KEYS = ("sourceBaseUrl", "sourceUrl", "source")

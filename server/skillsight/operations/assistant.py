@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from skillsight.operations import history
+from skillsight.operations import run_history
 from skillsight.operations.consent import is_approved
 from skillsight.operations.host_listing import listing_of_host
 from skillsight.operations.lookup import loadable, mode_of, skill_of, unknown_skill
@@ -23,11 +23,11 @@ from skillsight_model.machine import is_within
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, sentence
-from skillsight_model.workflows.shipping import candidates
+from skillsight_model.workflows.discovery import candidates
 from skillsight_model.workspace import explain
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import traits
 from skillsight_model.workspace.verdicts import State, verdict
+from skillsight_model.workspace.view import traits
 from skillsight_protocol import assistant as wire
 from skillsight_protocol.changes import Consent, Preview
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -245,7 +245,7 @@ def _run_output(path: str) -> str | None:
     """Read a run's output from the store. Its file is only a copy, for editors to open."""
     folder, name = os.path.split(path)
     return (
-        history.output_text(runs.find(name.removesuffix(".md")))
-        if folder == str(history.output_folder())
+        run_history.output_text(runs.find(name.removesuffix(".md")))
+        if folder == str(run_history.output_folder())
         else None
     )

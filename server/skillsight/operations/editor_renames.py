@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from skillsight.changes.data_paths import data_path
 from skillsight.changes.history import Change, standing_changes
-from skillsight.changes.places import data_path
 from skillsight.changes.previews import describe_steps
 from skillsight.operations.changing import changing
 from skillsight.operations.renaming import all_warnings
 from skillsight.operations.session import Session
 from skillsight.renaming import planning
-from skillsight.renaming.following import EditorsRename, OpenDocument
+from skillsight.renaming.editor_rename import EditorsRename, OpenDocument
 from skillsight.renaming.planning import Renaming
 from skillsight.renaming.report import notes_of
 from skillsight.workspace.disk import read_document

@@ -9,7 +9,7 @@ from skillsight_model.checks import check
 from skillsight_model.findings import Finding
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.skill import Skill
-from skillsight_model.workflows.shipping import candidates, may_be_workflow
+from skillsight_model.workflows.discovery import candidates, may_be_workflow
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.errors import SkillsightError
 

@@ -5,14 +5,14 @@ from functools import partial
 
 from attrs import evolve
 
-from skillsight.operations.history import (
+from skillsight.operations.live_runs import runner_of
+from skillsight.operations.run_history import (
     cancel_and_wait,
     run_to_wire,
     slot_values,
     target_of,
     timestamp,
 )
-from skillsight.operations.live_runs import runner_of
 from skillsight.operations.session import Prepared, Session, implements, implements_start
 from skillsight.operations.trust_gate import require_ready
 from skillsight.running.runner import Work

@@ -2,7 +2,7 @@
 
 import logging
 
-from skillsight.operations.history import run_to_wire, stored_run
+from skillsight.operations.run_history import run_to_wire, stored_run
 from skillsight.operations.session import Session
 from skillsight.running.runner import Runner
 from skillsight.store import database

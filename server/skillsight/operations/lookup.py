@@ -12,8 +12,8 @@ from skillsight_model.workspace.explain import (
 )
 from skillsight_model.workspace.plugin_skills import plugin_skills
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import Standing, resolve, standing
 from skillsight_model.workspace.verdicts import State
+from skillsight_model.workspace.view import Standing, resolve, standing
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 

@@ -19,7 +19,7 @@ from skillsight_model.modes import GROUP_PREFIX, GROUPS, MODES, Mode
 from skillsight_model.settings import PROJECT_FILE
 from skillsight_model.text import BOM, newline_of
 from skillsight_model.wording import code, nearest
-from skillsight_model.workspace.standing import resolve
+from skillsight_model.workspace.view import resolve
 from skillsight_protocol import modes as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from skillsight.changes.places import install_journal_path, journal_path
+from skillsight.changes.data_paths import install_journal_path, journal_path
 from skillsight_protocol.errors import SkillsightError
 
 

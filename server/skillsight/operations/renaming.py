@@ -17,9 +17,9 @@ from skillsight_model.services.service import Origin
 from skillsight_model.skills.roots import Level
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, listed
-from skillsight_model.workflows.shipping import candidates
+from skillsight_model.workflows.discovery import candidates
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import resolve
+from skillsight_model.workspace.view import resolve
 from skillsight_protocol import renaming as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 

@@ -26,7 +26,6 @@ from skillsight.workflows.mounting import Offer, offer_of
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.adapters.adapter import fill_arguments
 from skillsight_model.adapters.routing import route_adapter
-from skillsight_model.connections import Browser
 from skillsight_model.forms import Filled
 from skillsight_model.services import routing
 from skillsight_model.services.prompt import Material, slots_in
@@ -36,9 +35,10 @@ from skillsight_model.services.schedule import EXAMPLES, is_too_frequent, parse_
 from skillsight_model.services.service import Service
 from skillsight_model.services.slots import FILE, SCHEDULE, fill
 from skillsight_model.skills.skill import Skill
+from skillsight_model.user_only_settings import Browser
 from skillsight_model.wording import code, listed
 from skillsight_model.workflows import bounds
-from skillsight_model.workflows.shipping import candidates
+from skillsight_model.workflows.discovery import candidates
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.runs import RunParams

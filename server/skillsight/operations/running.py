@@ -6,10 +6,10 @@ from attrs import asdict, evolve
 
 from skillsight.changes.plans import token_of
 from skillsight.operations.consent import goes_ahead, preview_of
-from skillsight.operations.history import run_to_wire, slot_values, target_of
 from skillsight.operations.jobs import job_to_wire
 from skillsight.operations.live_runs import runner_of
 from skillsight.operations.mount_offers import mount_offer, preview_of_offer, request_of
+from skillsight.operations.run_history import run_to_wire, slot_values, target_of
 from skillsight.operations.run_planning import Plan, plan_run
 from skillsight.operations.session import Prepared, Session, implements_start
 from skillsight.operations.trust_gate import require_ready
@@ -17,11 +17,11 @@ from skillsight.services.published import all_services
 from skillsight.store import jobs, runs
 from skillsight.store.database import transaction
 from skillsight.time_zone import local_zone_name
-from skillsight_model.connections import MANAGED_CDP, Browser
 from skillsight_model.readiness import TRUST
 from skillsight_model.services.routing import Way
+from skillsight_model.user_only_settings import MANAGED_CDP, Browser
 from skillsight_model.wording import nearest
-from skillsight_model.workspace.standing import resolve
+from skillsight_model.workspace.view import resolve
 from skillsight_protocol import runs as wire
 from skillsight_protocol.changes import Choice, Consent, Preview
 from skillsight_protocol.errors import SkillsightError

@@ -16,7 +16,7 @@ from skillsight_protocol.operation import Notification, Operation, Params, Resul
 if TYPE_CHECKING:
     from skillsight.running.runner import Runner
     from skillsight_model.assistant.listing import Listing
-    from skillsight_model.connections import CatalogSource
+    from skillsight_model.user_only_settings import CatalogSource
 
 
 class Client:

@@ -13,8 +13,8 @@ from skillsight_model.workspace import explain, listing_words
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.listings import HostListing, Sees, host_listing, model_sees
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import standing, strength, traits
 from skillsight_model.workspace.verdicts import State, Verdict, verdicts
+from skillsight_model.workspace.view import standing, strength, traits
 from skillsight_protocol import skills as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 

@@ -16,8 +16,8 @@ from skillsight_model.workspace import cures, explain, listing_words
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.listings import Sees, host_listing, model_sees
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import standing, traits
 from skillsight_model.workspace.verdicts import State, verdict
+from skillsight_model.workspace.view import standing, traits
 from skillsight_protocol import skills as wire
 
 _LOADED = ("active", "contested")
@@ -48,7 +48,7 @@ def describe_copy(snapshot: Snapshot, skill: Skill, all_hosts: bool = False) -> 
         own = standing(snapshot, skill)
         state, explanation = own.state.value, explain.explain_standing(snapshot.layout, skill, own)
         if own.state is State.DROPPED:
-            explanation = cures.tried_repair(snapshot, skill, explanation)
+            explanation = cures.with_safe_repair(snapshot, skill, explanation)
     else:
         state, explanation = "unlisted", explain.explain_unlisted(skill)
     # An agent that is started here does not reach a package's own root.
@@ -79,7 +79,7 @@ def _verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> wire.Verdict:
     host = host_to_wire(view.host)
     if not (judged := verdict(snapshot, view, skill)):
         unseen = explain.explain_unseen(snapshot.layout, view, skill)
-        reason, cure = cures.tried(snapshot, view, skill, unseen)
+        reason, cure = cures.with_safe_cure(snapshot, view, skill, unseen)
         return wire.Verdict(
             host, view.in_use, "unseen", None, False, reason, cure, Sees.NOTHING.value
         )
@@ -92,7 +92,7 @@ def _verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> wire.Verdict:
         judged.state.value,
         judged.reading.name,
         sees is not Sees.NOTHING,
-        *cures.tried(snapshot, view, skill, offer),
+        *cures.with_safe_cure(snapshot, view, skill, offer),
         model_sees=sees.value if sees else None,
         model=whole.budget.model if whole and whole.budget else None,
     )

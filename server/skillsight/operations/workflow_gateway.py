@@ -7,8 +7,8 @@ from collections.abc import Callable
 from attrs import asdict
 
 from skillsight import web
-from skillsight.operations.history import run_to_wire
 from skillsight.operations.live_runs import runner_of
+from skillsight.operations.run_history import run_to_wire
 from skillsight.operations.session import Session, implements
 from skillsight.running.agent_work import secrets_of
 from skillsight.running.runner import Work
@@ -16,7 +16,7 @@ from skillsight.store import runs
 from skillsight.store.database import transaction
 from skillsight.store.records import Outcome, Request
 from skillsight.workflows import gateway
-from skillsight_model.connections import Gateway
+from skillsight_model.user_only_settings import Gateway
 from skillsight_model.workflows.bounds import StepError
 from skillsight_model.workflows.proxying import ProxyRequest, slug_request
 from skillsight_protocol import workflows as wire

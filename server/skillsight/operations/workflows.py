@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from skillsight.operations.history import run_to_wire, timestamp
 from skillsight.operations.lookup import skill_of
+from skillsight.operations.run_history import run_to_wire, timestamp
 from skillsight.operations.session import Session, implements
 from skillsight.store import jobs, runs, steps
 from skillsight.store import workflows as store

@@ -15,7 +15,7 @@ from skillsight.workspace.disk import DiskFiles
 from skillsight.workspace.installed import LOCK_NAMES, Locks
 from skillsight.workspace.markdown_files import SUFFIXES
 from skillsight_model.editing.naming import why_not_named
-from skillsight_model.hosts.manifests import plugin_name
+from skillsight_model.hosts.owning_plugin import plugin_name
 from skillsight_model.machine import is_within
 from skillsight_model.renaming.calls import spells_route
 from skillsight_model.renaming.mentions import Mention, rewriting
@@ -25,7 +25,7 @@ from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Edit, apply_edits
-from skillsight_model.wording import code, listed
+from skillsight_model.wording import code, first_few
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
@@ -140,8 +140,7 @@ class Renaming:
         changes = dict(changes_in_ignoring(self.target, self.moved, rewritten))
         if exposed := [path for path, was_ignored in changes.items() if was_ignored]:
             names = [code(self.target.layout.show(path), 200) for path in sorted(exposed)]
-            more = [f"{len(names) - 3:,} more"] if len(names) > 3 else []
-            reason = f"Git would no longer ignore {listed([*names[:3], *more])}."
+            reason = f"Git would no longer ignore {first_few(names, 3)}."
             hint = f"First add a pattern to `.gitignore` that covers {code(self.new_name)}."
             raise refusal(self.target.skill, reason, hint)
         return list(changes)

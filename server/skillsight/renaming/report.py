@@ -7,7 +7,7 @@ from skillsight.changes.previews import labelled
 from skillsight.renaming.planning import Left, Renaming
 from skillsight_model.renaming.target import Certainty
 from skillsight_model.text import line_at
-from skillsight_model.wording import code, counted, listed
+from skillsight_model.wording import code, counted, first_few
 
 _QUOTED_CHARACTERS = 40
 _MOST_QUOTED = 100
@@ -19,8 +19,7 @@ def warnings_of(renaming: Renaming) -> Iterator[str]:
     target, layout = renaming.target, renaming.target.layout
 
     def named(paths: list[str]) -> str:
-        more = [f"{len(paths) - _MOST_NAMED:,} more"] if len(paths) > _MOST_NAMED else []
-        return listed([*(code(layout.show(path), 200) for path in paths[:_MOST_NAMED]), *more])
+        return first_few([code(layout.show(path), 200) for path in paths], _MOST_NAMED)
 
     if others := [other.path for other in target.namesakes]:
         yield f"Where {code(target.skill.name)} still stands, it can now only mean {named(others)}."

@@ -9,8 +9,8 @@ from skillsight.store import runs
 from skillsight.store.records import Outcome, now
 from skillsight_model.adapters.routing import Call
 from skillsight_model.adapters.rows import as_markdown
-from skillsight_model.connections import MANAGED_CDP
 from skillsight_model.services.prompt import rows_part
+from skillsight_model.user_only_settings import MANAGED_CDP
 from skillsight_protocol.run_status import RunStatus
 
 _NO_LOGIN = " It may need your login, which only your own browser has (`existing_session`)."

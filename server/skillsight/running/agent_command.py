@@ -8,9 +8,9 @@ from contextlib import suppress
 
 from skillsight.processes import GRACE_SECONDS, end_group, find_program, guarded
 from skillsight.store.records import Outcome
-from skillsight_model.connections import Agent
 from skillsight_model.hosts import HOSTS
 from skillsight_model.hosts.host import Answer
+from skillsight_model.user_only_settings import Agent
 from skillsight_model.wording import code
 from skillsight_protocol.run_status import RunStatus
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from skillsight import web
 from skillsight.store.records import Outcome
 from skillsight_model import limits
-from skillsight_model.connections import Agent
 from skillsight_model.hosts.parsers.settings_files import strings, table, tables
+from skillsight_model.user_only_settings import Agent
 from skillsight_model.wording import code
 from skillsight_protocol.run_status import RunStatus
 

@@ -10,8 +10,8 @@ from skillsight.running.agent_work import secrets_of
 from skillsight.running.runner import Work
 from skillsight.store import runs
 from skillsight.store.records import Outcome
-from skillsight_model.connections import CatalogSource
 from skillsight_model.hosts.parsers.settings_files import Table, table
+from skillsight_model.user_only_settings import CatalogSource
 from skillsight_model.wording import code
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.run_status import RunStatus

@@ -11,8 +11,8 @@ from urllib.parse import quote
 from platformdirs import user_cache_path
 
 from skillsight.workspace.disk import replace_file
-from skillsight_model.connections import CatalogSource
 from skillsight_model.services.catalog import Catalog, CatalogError, read_catalog, why_not_taken
+from skillsight_model.user_only_settings import CatalogSource
 
 _FORMAT = 1
 

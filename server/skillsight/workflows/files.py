@@ -12,10 +12,10 @@ from skillsight_model.services.routing import is_projects
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import Skill
+from skillsight_model.workflows.discovery import candidates, is_workflow, shippers
 from skillsight_model.workflows.mounting import Candidate, Shipped, assess
 from skillsight_model.workflows.reading import TOO_LARGE, Reading, read_workflow, unread
 from skillsight_model.workflows.revisions import Catalog, Revision, Source
-from skillsight_model.workflows.shipping import candidates, is_workflow, shippers
 from skillsight_model.workspace.snapshot import Snapshot
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from skillsight import web
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model import limits
-from skillsight_model.connections import Gateway
 from skillsight_model.hosts.parsers.settings_files import Table, table, tables
 from skillsight_model.readiness import Lack
+from skillsight_model.user_only_settings import Gateway
 from skillsight_model.wording import code
 from skillsight_model.workflows.proxying import ProxyRequest
 from skillsight_model.workspace.snapshot import Snapshot

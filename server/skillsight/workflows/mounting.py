@@ -14,7 +14,7 @@ from skillsight.workflows.files import (
 )
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code
-from skillsight_model.workflows.handover import Handed, handed, handover_text
+from skillsight_model.workflows.model_summary import Handed, handed, handover_text
 from skillsight_model.workflows.mounting import Candidate
 from skillsight_model.workflows.revisions import difference
 from skillsight_model.workspace.snapshot import Snapshot

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from skillsight.store.database import store_path
 from skillsight.store.trust import trusted_projects
-from skillsight.workspace.interests import Interests
 from skillsight.workspace.paths import Changes, outermost
+from skillsight.workspace.watched_paths import Interests
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.errors import SkillsightError

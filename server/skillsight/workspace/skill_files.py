@@ -15,7 +15,7 @@ from skillsight.workspace.disk import (
 from skillsight.workspace.walk import Sighting
 from skillsight_model.faults import files as faults
 from skillsight_model.hosts import COMPANION_NAMES
-from skillsight_model.hosts.manifests import MANIFESTS, plugin_name
+from skillsight_model.hosts.owning_plugin import MANIFESTS, plugin_name
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import RootKind

@@ -7,16 +7,16 @@ from pathlib import Path, PurePath
 
 from platformdirs import user_config_path
 
+from skillsight.workspace.bundle_hashes import with_twins_hashed
 from skillsight.workspace.disk import DiskFiles, this_machine
-from skillsight.workspace.interests import Interests, gather
 from skillsight.workspace.paths import Changes, lineage
 from skillsight.workspace.repository import repository_top
+from skillsight.workspace.repository_search import Survey
 from skillsight.workspace.scan import RootScan
 from skillsight.workspace.skill_files import SkillReader
-from skillsight.workspace.survey import Survey
-from skillsight.workspace.twins import with_twins_hashed
 from skillsight.workspace.usage import UsageReader
 from skillsight.workspace.walk import ROOT_ENDINGS, Sighting, Turnover, Walker
+from skillsight.workspace.watched_paths import Interests, gather
 from skillsight_model.machine import Place, is_within
 from skillsight_model.skills.skill import Skill, assemble
 from skillsight_model.workspace.layout import Layout, lay_out, loose_root

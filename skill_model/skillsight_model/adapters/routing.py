@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from skillsight_model.adapters.adapter import Adapter
-from skillsight_model.connections import EXISTING_SESSION, MANAGED_CDP, Browser
 from skillsight_model.readiness import TRUST, UNTRUSTED_CURE, Lack
+from skillsight_model.user_only_settings import EXISTING_SESSION, MANAGED_CDP, Browser
 from skillsight_model.wording import code
 
 

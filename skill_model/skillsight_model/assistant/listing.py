@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skillsight_model.modes import Mode
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import standing, traits
+from skillsight_model.workspace.view import standing, traits
 
 _GUIDANCE = (
     "Each skill below holds instructions for one kind of task. When a task fits a description, "

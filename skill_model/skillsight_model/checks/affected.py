@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from skillsight_model.checks.listing import shared_findings
 from skillsight_model.checks.references import referring
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import contenders
 from skillsight_model.workspace.verdicts import first_skill_left_out, last_folder_visited
+from skillsight_model.workspace.view import contenders
 
 
 def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:

@@ -10,8 +10,8 @@ from skillsight_model.text import Span, line_at
 from skillsight_model.wording import code
 from skillsight_model.workspace.cures import clash_cure
 from skillsight_model.workspace.explain import RENAME_ONE, explain_clash, paths_of
-from skillsight_model.workspace.standing import shadowed_by, standing, why_stronger
 from skillsight_model.workspace.verdicts import State
+from skillsight_model.workspace.view import shadowed_by, standing, why_stronger
 
 _RELATED = 10
 _MERGE = "so agents follow different instructions. Merge them, then keep one and link to it."

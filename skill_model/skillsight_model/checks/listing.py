@@ -8,7 +8,7 @@ from skillsight_model.hosts.listing import Listing
 from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.roots import Level
 from skillsight_model.text import START
-from skillsight_model.wording import code, counted, listed
+from skillsight_model.wording import code, counted, first_few
 from skillsight_model.workspace import listing_words
 from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.listings import HostListing, Sees, Shown, entry_of, host_listing
@@ -90,11 +90,10 @@ def _shortage(layout: Layout, whole: HostListing) -> SharedFindings:
     findings = {}
     for where, lines in _by_place(layout, whole.lines).items():
         losers = [line for line in lines if line.is_starved]
-        names = [code(line.entry.name) for line in losers[:_NAMED_SKILLS]]
-        names += [f"{len(losers) - len(names):,} more"] if len(losers) > len(names) else []
+        names = [code(line.entry.name) for line in losers]
         message = (
             f"{losses}{listing_words.assuming(layout, whole)} "
-            f"{where} it hits {listed(names or ['none'])}. "
+            f"{where} it hits {first_few(names or ['none'], _NAMED_SKILLS)}. "
             f"{listing_words.relief(layout, whole)}"
         )
         if real := _longest_skill(losers) or _longest_skill(lines):
@@ -145,7 +144,7 @@ def _by_place(layout: Layout, lines: Sequence[Shown]) -> dict[str, list[Shown]]:
 
 
 def _longest_skill(lines: Sequence[Shown]) -> str | None:
-    """The real path of the longest on whose file this rule runs."""
+    """The real path of the checked skill that has the longest description."""
     checked = (
         (len(line.entry.description), location.real)
         for line in lines

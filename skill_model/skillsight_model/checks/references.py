@@ -9,7 +9,7 @@ from skillsight_model.skills.document import Document
 from skillsight_model.text import Edit, Fix
 from skillsight_model.wording import code
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import contenders
+from skillsight_model.workspace.view import contenders
 
 # Among shorter words, most that are one letter apart are simply different words.
 _LENGTHS = range(5, 66)

@@ -3,8 +3,8 @@
 from skillsight_model.checks import (
     adapters,
     body,
+    builtin_commands,
     clashes,
-    commands,
     fields,
     listing,
     loading,
@@ -27,7 +27,7 @@ SKILL_RULES = (
     clashes.drifted_copy,
     clashes.shadowed,
     clashes.shadowed_in_agent,
-    commands.hides_builtin,
+    builtin_commands.hides_builtin,
     fields.bad_value,
     fields.description_cut,
     fields.ignored_field,

@@ -15,8 +15,8 @@ from skillsight_model.skills.references import begun_reference, can_be_written
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span, line_at
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import standing, traits
 from skillsight_model.workspace.verdicts import State, verdict
+from skillsight_model.workspace.view import standing, traits
 
 MOST = 100
 """Typing narrows the list faster than scrolling does, and each item costs time to send."""

@@ -12,7 +12,7 @@ from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span
 from skillsight_model.wording import listed
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import resolve
+from skillsight_model.workspace.view import resolve
 
 
 class Mention(NamedTuple):

@@ -10,7 +10,7 @@ from skillsight_model.skills.references import sigil_of
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import line_at
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import resolve, traits
+from skillsight_model.workspace.view import resolve, traits
 
 _HINTED = re.compile(r"\[[^\]]*\]\S*|<[^>]*>\S*|\S+")
 

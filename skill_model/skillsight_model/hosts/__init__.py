@@ -7,7 +7,7 @@ from skillsight_model.hosts.host import Ecosystem, Host
 from skillsight_model.hosts.table import ON_DEMAND
 from skillsight_model.skills.skill import SERVICE_FILE
 
-NEWCOMERS = (bitfun.RENAMED_ECOSYSTEM, *ON_DEMAND)
+LATER_ECOSYSTEMS = (bitfun.RENAMED_ECOSYSTEM, *ON_DEMAND)
 """The ecosystems whose roots a user may have named in the `roots` setting, before we knew them."""
 
 ECOSYSTEMS: tuple[Ecosystem, ...] = (
@@ -17,7 +17,7 @@ ECOSYSTEMS: tuple[Ecosystem, ...] = (
     cursor.ECOSYSTEM,
     opencode.ECOSYSTEM,
     specification.ECOSYSTEM,
-    *NEWCOMERS,
+    *LATER_ECOSYSTEMS,
 )
 """In the default order of their roots. New ones go last, so that no skill's key changes."""
 

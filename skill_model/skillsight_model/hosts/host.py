@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, Protocol
 from skillsight_model.findings import Finding
 from skillsight_model.hosts.arguments import Call
 from skillsight_model.hosts.listing import Commands, Listing
-from skillsight_model.hosts.naming import Naming
+from skillsight_model.hosts.mentions import Naming
 from skillsight_model.hosts.usage import UsageRecord
 from skillsight_model.machine import Machine, Place, is_within
 from skillsight_model.rules import AnyRule, Fault

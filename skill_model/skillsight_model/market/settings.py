@@ -3,8 +3,8 @@
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from skillsight_model.connections import Report
 from skillsight_model.urls import is_web_url
+from skillsight_model.user_only_settings import Report
 from skillsight_model.wording import code, listed, nearest
 
 

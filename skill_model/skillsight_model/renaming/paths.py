@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from skillsight_model.hosts import HOSTS
-from skillsight_model.hosts.naming import Anchor
+from skillsight_model.hosts.mentions import Anchor
 from skillsight_model.machine import is_within
 from skillsight_model.renaming.target import CERTAIN, Judgement, Target, doubtful, unlikely
 from skillsight_model.skills.document import Document

@@ -10,7 +10,7 @@ from skillsight_model.skills.roots import Level, RootKind
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import resolve, strength
+from skillsight_model.workspace.view import resolve, strength
 
 
 class Certainty(IntEnum):

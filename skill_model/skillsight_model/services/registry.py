@@ -10,8 +10,8 @@ from skillsight_model.skills.skill import Skill
 from skillsight_model.text import START
 from skillsight_model.wording import sentence
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import standing, strength, traits
 from skillsight_model.workspace.verdicts import State
+from skillsight_model.workspace.view import standing, strength, traits
 
 Services = Mapping[str, Service]
 """By id, in the order in which they are shown. Those that are unusable or turned off are

@@ -21,8 +21,8 @@ from skillsight_model.skills.roots import Level
 from skillsight_model.skills.skill import SERVICE_FILE, Skill
 from skillsight_model.wording import code
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import resolve, standing
 from skillsight_model.workspace.verdicts import State
+from skillsight_model.workspace.view import resolve, standing
 
 
 class Way(StrEnum):

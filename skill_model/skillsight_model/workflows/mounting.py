@@ -10,6 +10,7 @@ from skillsight_model.skills.document import Document
 from skillsight_model.wording import code
 from skillsight_model.workflows import rules
 from skillsight_model.workflows.definition import Workflow
+from skillsight_model.workflows.discovery import has_our_steps
 from skillsight_model.workflows.reading import Reading
 from skillsight_model.workflows.revisions import (
     Catalog,
@@ -19,7 +20,6 @@ from skillsight_model.workflows.revisions import (
     command,
     revision_of,
 )
-from skillsight_model.workflows.shipping import has_our_steps
 
 
 class Shipped(NamedTuple):

@@ -13,7 +13,9 @@ from skillsight_model.workspace.verdicts import State, if_installed, link_would_
 _RENAME_FIRST = "Rename this copy first"
 
 
-def tried(snapshot: Snapshot, view: HostView, skill: Skill, plain: Explanation) -> Explanation:
+def with_safe_cure(
+    snapshot: Snapshot, view: HostView, skill: Skill, plain: Explanation
+) -> Explanation:
     """An agent's verdict in words, with its plain cure changed wherever that would do harm."""
     judged = verdict(snapshot, view, skill)
     if judged and judged.rivals:
@@ -34,10 +36,10 @@ def tried(snapshot: Snapshot, view: HostView, skill: Skill, plain: Explanation) 
         plain = plain._replace(cure=_with_copy_for_link(plain.cure))
     if link_would_help(snapshot, view, skill) and not link_is_harmless(snapshot, view, skill):
         return _after_renaming(plain)
-    return tried_repair(snapshot, skill, plain) if judged else plain
+    return with_safe_repair(snapshot, skill, plain) if judged else plain
 
 
-def tried_repair(snapshot: Snapshot, skill: Skill, plain: Explanation) -> Explanation:
+def with_safe_repair(snapshot: Snapshot, skill: Skill, plain: Explanation) -> Explanation:
     """Mending a file brings it to every agent that drops it now, which may have a namesake."""
     dropping = (view for view in snapshot.views(skill) if _drops(snapshot, view, skill))
     clashes = any(any(_loaded_namesakes(snapshot, view, skill)) for view in dropping)

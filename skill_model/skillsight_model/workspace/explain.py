@@ -15,7 +15,6 @@ from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, listed, sentence
 from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.standing import Standing, strength, why_stronger
 from skillsight_model.workspace.verdicts import (
     State,
     Verdict,
@@ -24,6 +23,7 @@ from skillsight_model.workspace.verdicts import (
     unread_fault,
     verdict,
 )
+from skillsight_model.workspace.view import Standing, strength, why_stronger
 
 RENAME_ONE = "Rename one of them."
 _NAMED_RIVALS = 3

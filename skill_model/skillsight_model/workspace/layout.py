@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.findings import Finding
-from skillsight_model.hosts import ECOSYSTEMS, HOSTS, NEWCOMERS, RESIDENT_HOSTS
+from skillsight_model.hosts import ECOSYSTEMS, HOSTS, LATER_ECOSYSTEMS, RESIDENT_HOSTS
 from skillsight_model.hosts.host import Ecosystem, Host, Scan, Setup
 from skillsight_model.machine import Files, Machine, Place, is_within, relative
 from skillsight_model.settings import Settings, read_settings
@@ -209,7 +209,7 @@ def _candidates(place: Place, views: tuple[HostView, ...], settings: Settings) -
     ]
     configured = list(map(str, settings.roots))
     # A configured root stays that, so that the keys of its skills do not change.
-    new_rows = {ecosystem.folder for ecosystem in NEWCOMERS}
+    new_rows = {ecosystem.folder for ecosystem in LATER_ECOSYSTEMS}
     return [
         *(root for root in roots if not (root.path in configured and root.row in new_rows)),
         *(Root(path, Level.CONFIG, "path", source="configured") for path in configured),

@@ -13,8 +13,8 @@ from pathlib import Path
 
 import watchdog.observers
 
-from skillsight.workspace.interests import Interests
 from skillsight.workspace.paths import Changes, outermost
+from skillsight.workspace.watched_paths import Interests
 from skillsight.workspace.watching.polling import PolledWatches
 from skillsight.workspace.watching.trees import TreeWatches, fsevents_observer
 from skillsight.workspace.watching.watches import Listener, Watches

@@ -7,7 +7,7 @@ from skillsight_model.hosts.claude_code import (
     answer,
     dialect,
     folders,
-    naming,
+    mentions,
     near_misses,
     setup,
     usage,
@@ -37,7 +37,7 @@ HOST = Host(
     version="2.1.358",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
-    naming=naming.NAMING,
+    naming=mentions.NAMING,
     near_misses=near_misses.near_misses,
     read=dialect.read,
     clash=Clash(

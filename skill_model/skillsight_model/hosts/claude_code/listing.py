@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from skillsight_model.hosts.claude_code import budget, commands
 from skillsight_model.hosts.claude_code.folders import home
 from skillsight_model.hosts.listing import Draft, Entry, Kept, Listing, alphabetical
-from skillsight_model.hosts.parsers.layers import Layers
+from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.usage import Usage
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import RootKind

@@ -15,7 +15,7 @@ from skillsight_model.hosts.claude_code.folders import (
 )
 from skillsight_model.hosts.claude_code.settings_schema import SHAPES
 from skillsight_model.hosts.host import Exposure, Gate, Switch
-from skillsight_model.hosts.parsers.layers import Layers
+from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
 from skillsight_model.hosts.parsers.shapes import first_misfit
 from skillsight_model.machine import Place

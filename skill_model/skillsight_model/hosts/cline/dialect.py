@@ -7,7 +7,7 @@ from skillsight_model.faults import fields, files
 from skillsight_model.hosts import specification
 from skillsight_model.hosts.fields import SPECIFIED
 from skillsight_model.hosts.host import Reading, Scan
-from skillsight_model.hosts.parsers.blocks import (
+from skillsight_model.hosts.parsers.front_matter import (
     BOOLEAN,
     Block,
     Fields,

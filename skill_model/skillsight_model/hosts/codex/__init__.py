@@ -4,7 +4,7 @@ from skillsight_model.hosts.arguments import Call, appended
 from skillsight_model.hosts.codex import dialect, setup
 from skillsight_model.hosts.codex.config import MANIFESTS, home
 from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
-from skillsight_model.hosts.naming import NameSetting, Naming, captured_by
+from skillsight_model.hosts.mentions import NameSetting, Naming, captured_by
 from skillsight_model.hosts.parsers import sidecar
 from skillsight_model.skills.roots import Level
 

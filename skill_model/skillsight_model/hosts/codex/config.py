@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from skillsight_model.findings import Finding
 from skillsight_model.hosts.host import Exposure, Gate, Scan, Switch
-from skillsight_model.hosts.parsers.layers import Layers
+from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.parsers.settings_files import (
     SettingsFiles,
     Table,

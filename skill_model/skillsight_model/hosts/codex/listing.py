@@ -16,7 +16,7 @@ from skillsight_model.hosts.listing import (
     built_in,
     names_that_fit,
 )
-from skillsight_model.hosts.parsers.layers import Layers
+from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.usage import Usage
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import SKILL_FILE, Level

@@ -7,7 +7,7 @@ from functools import partial
 from skillsight_model.faults import fields, files
 from skillsight_model.hosts.host import Reading, Scan
 from skillsight_model.hosts.parsers import line_by_line
-from skillsight_model.hosts.parsers.blocks import (
+from skillsight_model.hosts.parsers.front_matter import (
     BOOLEAN,
     Block,
     Fields,

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from skillsight_model.hosts.droid.listing import COMMANDS, listing
 from skillsight_model.hosts.host import ANY_DEPTH, Gate, Scan, Searched, Setup
-from skillsight_model.hosts.parsers.layers import Layers
+from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, strings, table, tables
 from skillsight_model.hosts.plugins import plugin_root
 from skillsight_model.hosts.switches import turned_off

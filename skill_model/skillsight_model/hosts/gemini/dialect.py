@@ -6,7 +6,7 @@ from skillsight_model.faults import fences, fields, files
 from skillsight_model.hosts.host import Reading, Scan
 from skillsight_model.hosts.parsers.js_values import js_yaml_4_value
 from skillsight_model.hosts.parsers.js_yaml_4 import parse_as_js_yaml_4
-from skillsight_model.hosts.parsers.strict import fields_or_fault
+from skillsight_model.hosts.parsers.repeated_keys import fields_or_fault
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Location

@@ -8,7 +8,7 @@ from typing import Any
 from skillsight_model.faults import fields, files
 from skillsight_model.hosts.host import Reading, Scan
 from skillsight_model.hosts.parsers import line_by_line
-from skillsight_model.hosts.parsers.blocks import between
+from skillsight_model.hosts.parsers.front_matter import between
 from skillsight_model.hosts.parsers.pyyaml import python_value
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document

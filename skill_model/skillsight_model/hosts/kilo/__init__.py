@@ -4,7 +4,7 @@ from functools import partial
 
 from skillsight_model.hosts.host import Clash, Evidence, Host, Order
 from skillsight_model.hosts.kilo import setup
-from skillsight_model.hosts.naming import NameSetting, Naming, json_keys_under
+from skillsight_model.hosts.mentions import NameSetting, Naming, json_keys_under
 from skillsight_model.hosts.opencode import calls, dialect
 from skillsight_model.yaml_tree import quote
 

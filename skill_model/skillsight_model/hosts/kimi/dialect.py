@@ -4,7 +4,7 @@ import re
 
 from skillsight_model.faults import fences, fields, files
 from skillsight_model.hosts.host import Reading, Scan
-from skillsight_model.hosts.parsers.blocks import (
+from skillsight_model.hosts.parsers.front_matter import (
     BOOLEAN,
     Fields,
     between,

@@ -7,7 +7,7 @@ from skillsight_model.faults import fields
 from skillsight_model.hosts.fields import boolean_word
 from skillsight_model.hosts.host import Reading, Scan
 from skillsight_model.hosts.parsers import line_by_line
-from skillsight_model.hosts.parsers.blocks import Block, between, unread
+from skillsight_model.hosts.parsers.front_matter import Block, between, unread
 from skillsight_model.hosts.parsers.js_values import JsValue, js_string
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document

@@ -3,7 +3,7 @@
 import re
 
 from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
-from skillsight_model.hosts.naming import NameSetting, Naming, json_keys_under
+from skillsight_model.hosts.mentions import NameSetting, Naming, json_keys_under
 from skillsight_model.hosts.opencode import calls, dialect, setup
 from skillsight_model.hosts.opencode.config import FILES, configured_paths, home
 

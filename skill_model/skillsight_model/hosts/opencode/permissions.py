@@ -10,7 +10,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.hosts.host import Exposure, Switch
-from skillsight_model.hosts.parsers.layers import Layers, merge
+from skillsight_model.hosts.parsers.merged_settings import Layers, merge
 from skillsight_model.hosts.parsers.settings_files import Table, parse_table, strings, table
 from skillsight_model.machine import Place
 from skillsight_model.skills.document import Document

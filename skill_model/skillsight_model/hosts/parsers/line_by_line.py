@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import pairwise
 
 from skillsight_model.hosts.host import Reading
-from skillsight_model.hosts.parsers.blocks import Fields
+from skillsight_model.hosts.parsers.front_matter import Fields
 from skillsight_model.hosts.parsers.js_values import JsValue, core_value
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.skill import SkillFile

@@ -8,7 +8,7 @@ from skillsight_model.hosts.fields import boolean
 from skillsight_model.hosts.host import Reading, Scan
 from skillsight_model.hosts.parsers.js_values import core_value
 from skillsight_model.hosts.parsers.npm_yaml import parse_as_npm_yaml
-from skillsight_model.hosts.parsers.strict import fields_or_fault
+from skillsight_model.hosts.parsers.repeated_keys import fields_or_fault
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Location

@@ -7,7 +7,7 @@ from functools import partial
 from skillsight_model.faults import fields, files
 from skillsight_model.hosts.host import Reading, Scan
 from skillsight_model.hosts.parsers import line_by_line
-from skillsight_model.hosts.parsers.blocks import Fields, between, unread, wrong_type
+from skillsight_model.hosts.parsers.front_matter import Fields, between, unread, wrong_type
 from skillsight_model.hosts.parsers.js_values import JsValue, js_string
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document

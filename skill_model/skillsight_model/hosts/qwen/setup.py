@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from skillsight_model.hosts.gates import is_enabled_in
 from skillsight_model.hosts.host import ONE_FOLDER, Exposure, Gate, Scan, Searched, Setup, Switch
-from skillsight_model.hosts.parsers.layers import Layers
+from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, strings, table
 from skillsight_model.hosts.plugins import plugin_root
 from skillsight_model.hosts.qwen.listing import COMMANDS, listing

@@ -6,8 +6,8 @@ from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from skillsight.workspace.paths import add_lineages, links_on_the_way
+from skillsight.workspace.repository_search import Survey, matters
 from skillsight.workspace.scan import RootScan
-from skillsight.workspace.survey import Survey, matters
 
 # Watches are scarce, and a repository can have any number of folders. What the skills and settings
 # leave of the first number goes to folders in which a skill may appear, but at least the second.

@@ -10,7 +10,7 @@ from skillsight_model.hosts.host import Reading
 from skillsight_model.hosts.parsers.js_values import JsValue, core_value, js_yaml_4_value
 from skillsight_model.hosts.parsers.js_yaml_4 import parse_as_js_yaml_4
 from skillsight_model.hosts.parsers.npm_yaml import parse_as_npm_yaml
-from skillsight_model.hosts.parsers.strict import fields_or_fault
+from skillsight_model.hosts.parsers.repeated_keys import fields_or_fault
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Location

@@ -8,7 +8,7 @@ from lsprotocol import types as lsp
 from skillsight.lsp.editor import Editor, View
 from skillsight.lsp.markdown import markdown
 from skillsight.lsp.workflow_files import workflow_view
-from skillsight.operations.calls import call_at, calls_in
+from skillsight.operations.service_calls import call_at, calls_in
 from skillsight_model.editing.services import argument_at, slot_of
 from skillsight_model.forms import Slot
 from skillsight_model.services.invocation import Invocation

@@ -1,6 +1,6 @@
 """Where Claude Code's files name a skill. Subagents and variables are from its documentation."""
 
-from skillsight_model.hosts.naming import (
+from skillsight_model.hosts.mentions import (
     Anchor,
     NameSetting,
     Naming,
