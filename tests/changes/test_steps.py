@@ -5,6 +5,8 @@ import os
 
 import pytest
 
+from skillsight.changes.data_paths import backups_path
+from skillsight.changes.disk_entries import copy_entry
 from skillsight.changes.plans import plan_change
 from skillsight.changes.staging import choose_stages
 from skillsight.changes.steps import Copy, Link, Move, Remove, Write, WriteFolder, relative_link
@@ -117,3 +119,26 @@ def test_a_stage_lies_outside_a_root_and_inside_a_repository_called_skills(world
     steps = Write(top / "lock.json", b"{}"), Link(top / ".agents/skills/new", "other")
     stages = choose_stages(plan(here(), *steps), "id")
     assert [stage.parent for stage in stages] == [top, top / ".agents"]
+
+
+def test_a_stage_lies_outside_a_root_of_any_name(world):
+    folder = world.skill(".opencode/skill/old").parent
+    (stage,) = choose_stages(plan(here(), Remove(folder)), "id")
+    assert stage.parent == world.path(".opencode")
+
+
+@pytest.mark.parametrize("command", ["rename demo other --yes", "check --fix", "undo --yes"])
+def test_the_user_is_told_where_an_edit_during_the_swap_is_kept(world, monkeypatch, command):
+    def edit_then_copy(source, target):
+        if target.name == "copy":
+            source.write_text("Mine.")
+        copy_entry(source, target)
+
+    world.skill(".claude/skills/demo", "a: b")
+    if command.startswith("undo"):
+        world.run("check", "--fix")
+    monkeypatch.setattr("skillsight.changes.journal.copy_entry", edit_then_copy)
+    warning = world.run(*command.split()).err
+    (kept,) = backups_path().rglob("SKILL.md")
+    (backup,) = backups_path().iterdir()
+    assert (kept.read_text(), f"is kept in {backup}." in warning) == ("Mine.", True)

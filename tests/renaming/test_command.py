@@ -2,6 +2,7 @@
 
 import pytest
 
+from skillsight.renaming.search import search
 from tests.renaming.scene import DOUBT, PROJECT, after, before, disk, expected_disk
 from tests.support.servers import configure
 from tests.support.world import skill_text
@@ -123,3 +124,15 @@ def test_it_warns_of_a_job_that_knows_the_old_name(world, model):
     job = world.json("run", "deploy", "when=every 7d")["jobId"]
     (warning,) = world.json("rename", "deploy", "ship", "--yes")["warnings"]
     assert f"The job {job} runs it by its old name" in warning
+
+
+def test_a_file_saved_after_it_was_searched_stops_the_rename(world, monkeypatch):
+    def search_then_save(target):
+        result = search(target)
+        world.write("CLAUDE.md", "Just saved.\n")
+        return result
+
+    world.unpack(before(PROJECT))
+    monkeypatch.setattr("skillsight.renaming.planning.search", search_then_save)
+    assert world.json("rename", "deploy", "ship", "--yes")["error"]["code"] == "conflict"
+    assert disk(world) == expected_disk(before(PROJECT)) | {"CLAUDE.md": "Just saved.\n"}

@@ -269,3 +269,30 @@ def test_a_rename_that_would_expose_a_file_is_refused(world, file):
     error = world.json("rename", "deploy", "ship", "--yes")["error"]
     assert "Git would no longer ignore `.claude/skills/deploy/.env`" in error["message"]
     assert world.path(".claude/skills/deploy/.env").exists()
+
+
+def test_a_permission_rule_is_certain_only_in_the_files_that_hold_such_rules(world):
+    rule = "claude --allowedTools 'Skill(«deploy»)'\n"
+    rules = "".join(f"=== {name}\n{rule}" for name in ("a.md", "ci.yml", "go.sh"))
+    archive = f"{DEPLOY}{rules}=== app.py\nregistry.add(Skill(deploy))\n"
+    world.unpack(before(archive))
+    assert left(world) == [("app.py", 1, "doubtful")]
+    assert disk(world) == expected_disk(after(archive))
+
+
+def test_paths_follow_a_folder_with_a_capital_beyond_ascii(world):
+    world.skill(".claude/skills/Überblick", name="deploy")
+    world.write("Makefile", "cat .claude/skills/Überblick/SKILL.md\n")
+    assert world.run("rename", "deploy", "ship", "--yes").status == 0
+    assert world.read("Makefile") == "cat .claude/skills/ship/SKILL.md\n"
+
+
+def test_the_exclude_file_that_worktrees_share_is_listed_and_not_edited(world):
+    world.unpack(before(DEPLOY))
+    shutil.rmtree(world.path(".git"))
+    world.write(".git", "gitdir: ../main/.git/worktrees/one\n")
+    world.write("../main/.git/worktrees/one/commondir", "../..\n")
+    exclude = world.write("../main/.git/info/exclude", pattern := ".claude/skills/deploy/.env\n")
+    mentions = world.json("rename", "deploy", "ship", "--yes")["mentions"]
+    assert [mention["path"] for mention in mentions] == [str(exclude.resolve())]
+    assert exclude.read_text() == pattern

@@ -77,6 +77,8 @@ class Recording:
         self.number, self._parts = int(folder.name), 0
         self.paths: list[Path] = []
         """All that its parts have set out to fill or clear."""
+        self.backups: list[Path] = []
+        """Where the edits are kept that were made while a part was being swapped in."""
 
     def apply(self, plan: Plan) -> Path | None:
         """Take all the steps or none. Returns a backup, if something was edited in the moment."""
@@ -84,7 +86,9 @@ class Recording:
             return None
         settle()  # What the last writer may have left.
         self.paths += plan.paths
-        return take_steps(plan, self._next_record(), self._record_text)
+        if backup := take_steps(plan, self._next_record(), self._record_text):
+            self.backups.append(backup)
+        return backup
 
     def adopt(self, move: Move, writes: Iterable[tuple[Write, bytes]]) -> None:
         """Record a move, then writes, that another program has made. Each has its old content."""

@@ -13,6 +13,7 @@ from skillsight.changes.steps import Copy, Move, Remove, Step, Write
 from skillsight.store.trust import is_trusted
 from skillsight.workspace.disk import real_entry
 from skillsight_model.machine import is_within
+from skillsight_model.skills.roots import Root
 from skillsight_model.wording import code
 from skillsight_model.workspace.layout import Layout
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -39,6 +40,8 @@ class Plan:
     title: str
     """What the change does, as an order: "Rename `a` to `b`"."""
     steps: tuple[PlannedStep, ...]
+    roots: tuple[Root, ...]
+    """The workspace's roots, which its stages have to stay out of."""
 
     @property
     def token(self) -> str:
@@ -75,13 +78,14 @@ def plan_change(layout: Layout, title: str, steps: Iterable[Step]) -> Plan:
             continue
         _require_possible(layout, step, replaced, moves_and_removals)
         expected = fingerprint_at(replaced) if replaced else None
+        _require_unedited(layout, step, replaced)  # A later edit fails the fingerprint.
         missing = [
             above for above in step.path.parents if not locate_now(above, moves_and_removals)
         ]
         planned.append(PlannedStep(step, replaced, expected, tuple(missing)))
         if isinstance(step, Move | Remove):
             moves_and_removals.append(step)
-    return Plan(title, tuple(planned))
+    return Plan(title, tuple(planned), layout.roots)
 
 
 def locate_now(path: Path, earlier: Sequence[Step]) -> Path | None:
@@ -149,6 +153,14 @@ def _require_possible(
     ):
         message = f"{_shown(layout, replaced)} is read-only, and was left as it is."
         raise SkillsightError(ErrorCode.IO_FAILED, message, "Make it writable first.")
+
+
+def _require_unedited(layout: Layout, step: Step, replaced: Path | None) -> None:
+    if not isinstance(step, Write) or step.based_on is None:
+        return
+    if replaced is None or replaced.read_bytes() != step.based_on:
+        message = f"{_shown(layout, step.path)} has changed meanwhile, and was left as it is."
+        raise SkillsightError(ErrorCode.CONFLICT, message, "Try again.")
 
 
 def _shown(layout: Layout, path: Path | str) -> str:

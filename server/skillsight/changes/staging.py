@@ -7,6 +7,7 @@ from pathlib import Path
 from skillsight.changes.disk_entries import copy_entry, give_owner, is_file, write_folder
 from skillsight.changes.plans import Plan, PlannedStep
 from skillsight.changes.steps import Copy, Link, Write, WriteFolder
+from skillsight_model.skills.roots import Root, RootKind
 from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
@@ -24,12 +25,12 @@ def choose_stages(plan: Plan, journal_id: str) -> list[Path]:
     emptied = (folder for planned in plan.steps for folder in planned.emptied_folders)
     touched = {*plan.paths, *emptied}
     return [
-        _stage_folder(planned, touched) / f".skillsight-{journal_id}-{number}"
+        _stage_folder(planned, touched, plan.roots) / f".skillsight-{journal_id}-{number}"
         for number, planned in enumerate(plan.steps)
     ]
 
 
-def _stage_folder(planned: PlannedStep, touched: set[Path]) -> Path:
+def _stage_folder(planned: PlannedStep, touched: set[Path], roots: tuple[Root, ...]) -> Path:
     path = planned.step.path
     folder = next(
         above
@@ -40,9 +41,16 @@ def _stage_folder(planned: PlannedStep, touched: set[Path]) -> Path:
     is_one_file = isinstance(planned.step, Write) or (
         planned.replaced and is_file(planned.replaced)
     )
-    is_in_root = folder == path.parent and folder.name == "skills" and not is_one_file
+    is_in_root = folder == path.parent and not is_one_file and _is_root(folder, roots)
     can_leave = os.access(folder.parent, os.W_OK) and not os.path.ismount(folder)
     return folder.parent if is_in_root and can_leave else folder
+
+
+def _is_root(folder: Path, roots: tuple[Root, ...]) -> bool:
+    """The usual name also counts, since a package's own root may not have been discovered yet."""
+    known = (os.path.realpath(root.path) for root in roots if root.kind is not RootKind.LOOSE)
+    is_repository = (folder / ".git").exists()
+    return folder.name == "skills" or (not is_repository and str(folder) in known)
 
 
 def fill_stage(stage: Path, planned: PlannedStep) -> None:

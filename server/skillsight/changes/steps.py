@@ -17,6 +17,8 @@ class Write:
     data: bytes
     keeps_time: bool = False
     """Whether it keeps its time of change too, so that an editor will still save over it."""
+    based_on: bytes | None = None
+    """The content that `data` was made from. A file that no longer has it is a conflict."""
 
 
 @frozen

@@ -34,7 +34,7 @@ def plan_undo(layout: Layout, change: Change) -> Plan:
                 moves_and_removals += [step] if isinstance(step, Move | Remove) else []
     if edited:
         raise changed_since(change, [layout.show(str(path)) for path in edited])
-    return Plan(f"Undo: {change.title}", tuple(planned))
+    return Plan(f"Undo: {change.title}", tuple(planned), layout.roots)
 
 
 def _reverse_of(swap: Swap, kept: Path) -> Step:

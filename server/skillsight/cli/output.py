@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from skillsight.operations.session import Session
+from skillsight.operations.session import Client, Session
 from skillsight.uris import is_file, to_path
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.machine import is_within
@@ -21,8 +21,13 @@ Piece = str | tuple[str, str]
 _CONTROLS = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff]"
 
 
+class StandardError(Client):
+    def warn(self, message: str) -> None:
+        print(printable(f"warning: {message}"), file=sys.stderr)
+
+
 def here() -> Session:
-    return Session(Workspace([Path.cwd()]))
+    return Session(Workspace([Path.cwd()]), StandardError())
 
 
 def printable(text: str) -> str:

@@ -45,6 +45,8 @@ def changing(session: Session, title: str, undoes: int | None = None) -> Iterato
         try:
             yield change
         finally:
+            for backup in change.backups:
+                session.client.warn(f"What was edited during the change is kept in {backup}.")
             session.workspace.refresh({str(path) for path in change.paths})
             announce(session)
 

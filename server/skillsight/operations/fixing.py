@@ -93,10 +93,8 @@ def _write(change: Recording, layout: Layout, file_fix: _FileFix, named: list[st
     real = Path(os.path.realpath(file_fix.path))
     try:
         _require_root_inside(layout, file_fix.skill, named)
-        plan = plan_change(layout, change.title, [Write(real, file_fix.after)])
-        if plan.steps and real.read_bytes() != file_fix.before:
-            return "It has changed meanwhile. Try again."
-        change.apply(plan)
+        write = Write(real, file_fix.after, based_on=file_fix.before)
+        change.apply(plan_change(layout, change.title, [write]))
     except SkillsightError as error:
         if error.code is ErrorCode.CANCELED:
             raise

@@ -28,6 +28,9 @@ class Client:
     def show(self, uri: str) -> None:
         pass
 
+    def warn(self, message: str) -> None:
+        pass
+
 
 class Session:
     """One front door's hold on a workspace."""

@@ -146,7 +146,8 @@ class Renaming:
         return list(changes)
 
     def _steps(self) -> Iterator[Step]:
-        yield from (Write(Path(path), text.after.encode()) for path, text in self.rewrites.items())
+        for path, rewrite in self.rewrites.items():
+            yield Write(Path(path), rewrite.after.encode(), based_on=rewrite.before.text.encode())
         if self.moves:
             yield Move(Path(self.moved), source=Path(self.folder))
         for link in self.relinks:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skillsight.workspace import ignore
 from skillsight.workspace.disk import list_folder, real_entry
 from skillsight.workspace.markdown_files import SUFFIXES
+from skillsight.workspace.repository import Repository
 from skillsight_model import limits
 from skillsight_model.renaming.settings import override_files
 from skillsight_model.renaming.target import Target
@@ -30,7 +31,7 @@ class SearchResult(NamedTuple):
 
 def search(target: Target) -> SearchResult:
     result = SearchResult({}, [], [])
-    words = [word.lower().encode(errors="replace") for word in target.words]
+    words = [word.casefold() for word in target.words]
     for path in dict.fromkeys(_candidates(target, result.unread)):
         if os.path.islink(path):
             result.links.append(path)
@@ -38,9 +39,14 @@ def search(target: Target) -> SearchResult:
             data = _text_bytes(path)
             if data is None:
                 result.unread.append(path)
-            elif path == target.skill.file.real or any(map(data.lower().__contains__, words)):
+            elif path == target.skill.file.real or _holds_any(data, words):
                 result.texts[path] = Document.decode(data)
     return result
+
+
+def _holds_any(data: bytes, words: list[str]) -> bool:
+    text = data.decode(errors="replace").casefold()
+    return any(word in text for word in words)
 
 
 def _text_bytes(path: str) -> bytes | None:
@@ -68,7 +74,7 @@ def _in_projects(target: Target, unread: list[str]) -> Iterator[str]:
     for top in target.projects:
         yield from _walk(top, unread, ignore.inherited_by(top))
         yield from _entries(top)
-        yield os.path.join(top, ".git", "info", "exclude")
+        yield Repository(top).exclude_file
     # Git often ignores an agent's folder, its local settings, and a `CLAUDE.local.md` beside it.
     roots = (root for root in target.layout.roots if root.level is Level.PROJECT and root.row)
     for folder in {os.path.realpath(os.path.dirname(root.path)) for root in roots}:

@@ -28,6 +28,8 @@ class NameSetting(NamedTuple):
     names: FindNames
     files: tuple[str, ...] = ()
     """Patterns for the end of a path. Without any, the place is known in every file."""
+    certain_in: tuple[str, ...] = ()
+    """If it has such patterns, a name is doubtful in every other file that is not Markdown."""
 
 
 class Naming(NamedTuple):

@@ -40,7 +40,7 @@ def rewriting(
     """`path` has no link in it, and is empty for a text that was never saved."""
     text, edits, left = document.text, [], []
     named = dict(judge_calls(target, path, document)) if is_markdown else {}
-    named |= judge_settings(target, path, document)
+    named |= judge_settings(target, path, document, is_markdown)
     by_end = {span.end: judgement for span, judgement in named.items()}
     field = document.front.fields.get("name") if path == target.skill.file.real else None
     if field:

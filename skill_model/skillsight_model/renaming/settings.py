@@ -24,7 +24,7 @@ def override_files(target: Target) -> set[str]:
 
 
 def judge_settings(
-    target: Target, path: str, document: Document
+    target: Target, path: str, document: Document, is_markdown: bool
 ) -> Iterator[tuple[Span, Judgement]]:
     """Judge each value in a file that is, by the file's format, the name or key of a skill."""
     text, skill = document.text, target.skill
@@ -37,9 +37,10 @@ def judge_settings(
     for view in target.snapshot.all_views(skill):
         for setting in view.host.naming.settings:
             if not setting.files or any(map(file.match, setting.files)):
+                is_certain = is_markdown or any(map(file.match, setting.certain_in or ("*",)))
                 for span in setting.names(document):
                     if judgement := _judge_for_agent(target, view, path, span.of(text)):
-                        yield span, judgement
+                        yield span, judgement if is_certain else doubtful("it may be code")
 
 
 def _judge_for_agent(target: Target, view: HostView, path: str, word: str) -> Judgement | None:

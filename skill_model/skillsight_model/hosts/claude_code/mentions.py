@@ -12,7 +12,11 @@ from skillsight_model.hosts.mentions import (
 NAMING = Naming(
     settings=(
         # A permission rule may stand in settings, in `allowed-tools` or on a command line.
-        NameSetting(captured_by(r"\bSkill\(([\w-]+(?::[\w-]+)?)(?=[ :)])")),
+        # In a program's source, the same text may be a call of its own class `Skill`.
+        NameSetting(
+            captured_by(r"\bSkill\(([\w-]+(?::[\w-]+)?)(?=[ :)])"),
+            certain_in=("*.json", "*.jsonc", "*.yaml", "*.yml", "*.sh", "*.bash", "*.zsh"),
+        ),
         NameSetting(json_keys_under("skillOverrides"), ("settings.json", "settings.local.json")),
         NameSetting(in_front_matter("skills"), ("agents/*.md", "agents/*/*.md")),
     ),
