@@ -70,9 +70,8 @@ def bullet(entry: Entry, description: str) -> str:
 
 
 def xml_text(text: str) -> str:
-    for character, name in zip("&<>\"'", ("amp", "lt", "gt", "quot", "apos"), strict=True):
-        text = text.replace(character, f"&{name};")
-    return text
+    text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return text.replace('"', "&quot;").replace("'", "&apos;")
 
 
 def xml_entry(entry: Entry, description: str) -> str:

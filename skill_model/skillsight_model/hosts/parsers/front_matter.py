@@ -39,6 +39,10 @@ class Block(NamedTuple):
         return LINE_BREAK.sub("\n", self.source)
 
     def by_npm_yaml(self) -> Fields | Fault:
+        """Several agents use this parser and share the answer, so none may change it."""
+        return self.document.once(Block._by_npm_yaml, self)
+
+    def _by_npm_yaml(self) -> Fields | Fault:
         return self._values(parse_as_npm_yaml(self.document, self.source, self.offset), core_value)
 
     def by_js_yaml_4(self) -> Fields | Fault:
