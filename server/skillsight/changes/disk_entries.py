@@ -11,7 +11,7 @@ from skillsight_model.market.files import CACHES, Files
 
 
 def is_there(path: Path) -> bool:
-    """Unlike `lexists`, it does not take a failure to look for a no."""
+    """Whether anything is at the path. Unlike `lexists`, it raises if access is denied."""
     try:
         path.lstat()
     except (FileNotFoundError, NotADirectoryError):

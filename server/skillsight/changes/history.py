@@ -104,8 +104,15 @@ class Recording:
             swaps.append(Swap(write.path, record.parent, fingerprint_at(kept), written))
         write_whole(record, self._record_text(swaps))
 
-    def note(self, store_edit: StoreEdit | None) -> None:
-        """Record a part that changes no file."""
+    def note(self, store_edit: StoreEdit) -> None:
+        """Record a part that changes the store, and no file."""
+        self._record_without_swaps(store_edit)
+
+    def record_empty_part(self) -> None:
+        """Enter the change in the history even if it touches no file, as an undo has to be."""
+        self._record_without_swaps(None)
+
+    def _record_without_swaps(self, store_edit: StoreEdit | None) -> None:
         (record := self._next_record()).parent.mkdir(parents=True)
         write_whole(record, self._record_text([], store_edit))
 

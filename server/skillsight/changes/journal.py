@@ -60,7 +60,10 @@ class _Journal(NamedTuple):
 
 @contextmanager
 def sole_writer(wait: bool = True) -> Iterator[bool]:
-    """Skillsight's processes take turns. Without `wait`, it says whether it is this one's."""
+    """Hold the lock that lets one Skillsight process write at a time.
+
+    It yields whether the lock was taken, which is always so with `wait`.
+    """
     lock, waiting = Lock(writer_lock_path()), "Waiting for another Skillsight to finish"
     while not (acquired := lock.acquire(patience=0.2 if wait else 0)) and wait:
         progress.step(waiting)

@@ -89,7 +89,10 @@ def plan_change(layout: Layout, title: str, steps: Iterable[Step]) -> Plan:
 
 
 def locate_now(path: Path, earlier: Sequence[Step]) -> Path | None:
-    """Where the thing lies now that these steps will leave at a path. None if they leave none."""
+    """Find the current location of what will be at `path` after the `earlier` steps.
+
+    Returns None if nothing will be there.
+    """
     for step in reversed(earlier):
         if isinstance(step, Move) and path.is_relative_to(step.path):
             path = step.source / path.relative_to(step.path)

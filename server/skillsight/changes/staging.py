@@ -61,7 +61,7 @@ def fill_stage(stage: Path, planned: PlannedStep) -> None:
     match planned.step:
         case Write(data=data, keeps_time=keeps_time):
             if planned.replaced:
-                _take_after(planned.replaced, new)
+                _copy_with_owner(planned.replaced, new)
             new.write_bytes(data)
             if keeps_time and planned.replaced:
                 shutil.copystat(planned.replaced, new)
@@ -77,7 +77,7 @@ def fill_stage(stage: Path, planned: PlannedStep) -> None:
                 raise LinkError(path, error) from error
 
 
-def _take_after(original: Path, new: Path) -> None:
+def _copy_with_owner(original: Path, new: Path) -> None:
     """Make a file with the original's mode, owner and access lists."""
     shutil.copy2(original, new)
     if not give_owner(original, new):

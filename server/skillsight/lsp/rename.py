@@ -60,25 +60,25 @@ async def renaming(editor: Editor, skill: Skill, new_name: str) -> lsp.Workspace
         plan_for_editor, editor.session, skill, new_name, buffers, stranded
     )
     if planned.renaming.moves:
-        editor.renames[planned.renaming.moved] = planned
+        editor.renames[planned.renaming.new_folder] = planned
     edits = {path: to_text_edits(editor, *rewrite) for path, rewrite in planned.edits.items()}
     return workspace_edit(editor, edits, buffers, folder, new_name)
 
 
 def follow_renames(editor: Editor) -> None:
     """Make the disk whole wherever the editor has moved a folder as proposed, or moved it back."""
-    for moved, planned in list(editor.renames.items()):
+    for new_folder, planned in list(editor.renames.items()):
         if not planned.is_due:
             continue
         from skillsight.operations.editor_renames import follow_editor, page_to_judge
 
         try:
             if not follow_editor(editor.session, planned):
-                del editor.renames[moved]
+                del editor.renames[new_folder]
             elif planned.change_number and (page := page_to_judge(planned.renaming)):
                 editor.show_page(page)
         except SkillsightError as error:
-            del editor.renames[moved]
+            del editor.renames[new_folder]
             editor.warn(f"The rename is not whole on disk. Save all files. {error.with_hint}")
 
 

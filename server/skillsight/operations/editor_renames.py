@@ -53,13 +53,13 @@ def follow_editor(session: Session, rename: EditorsRename) -> bool:
             return False
         if standing and standing[0].number != undoes and _moves_folder(standing[0], rename):
             return False
-        change.paths += map(Path, (renaming.folder, renaming.moved))
+        change.paths += map(Path, (renaming.folder, renaming.new_folder))
         (rename.take_back if undoes else rename.finish)(change)
     return True
 
 
 def _moves_folder(change: Change, rename: EditorsRename) -> bool:
-    move = Path(rename.renaming.folder), Path(rename.renaming.moved)
+    move = Path(rename.renaming.folder), Path(rename.renaming.new_folder)
     swaps = (swap for part in change.parts for swap in part.swaps)
     wanted = move[::-1] if rename.change_number else move
     return any((swap.moved_from, swap.path) == wanted for swap in swaps)

@@ -7,7 +7,7 @@ from attrs import asdict
 from skillsight.operations.changing import propose
 from skillsight.operations.lookup import skill_of
 from skillsight.operations.session import Session, implements
-from skillsight.renaming.planning import Left, Renaming
+from skillsight.renaming.planning import Renaming, UnchangedMention
 from skillsight.renaming.report import notes_of, position_of, warnings_of
 from skillsight.services.published import all_services
 from skillsight.store import jobs
@@ -59,7 +59,7 @@ def _skill_to_rename(snapshot: Snapshot, word: str) -> Skill:
     return copies[0] if copies else skill_of(snapshot, name)
 
 
-def _to_wire(renaming: Renaming, left: Left) -> wire.LeftMention:
+def _to_wire(renaming: Renaming, left: UnchangedMention) -> wire.LeftMention:
     certainty, reason = left.mention.judgement
     uri = to_uri(renaming.path_afterwards(left.path))
     return wire.LeftMention(uri, *position_of(left), _CERTAINTIES[certainty], reason)

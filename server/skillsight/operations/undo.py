@@ -44,7 +44,7 @@ def undo(session: Session, params: wire.Consent) -> wire.ChangeReport:
             change.apply(plan)
         else:
             store_undo.carry_out()
-            change.note(None)
+            change.record_empty_part()
     return wire.ChangeReport(done=True, text=f"Undone: {last.title}\n", uris=uris, preview=None)
 
 

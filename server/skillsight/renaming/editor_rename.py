@@ -38,7 +38,9 @@ class EditorsRename:
         """`documents` are by real path, or by URI if they were never saved."""
         self.renaming = renaming
         self.edits = {
-            path: Rewrite(Document(rewrite.before.text.removeprefix(BOM)), _past_mark(rewrite))
+            path: Rewrite(
+                Document(rewrite.before.text.removeprefix(BOM)), _edits_without_bom(rewrite)
+            )
             for path, rewrite in renaming.rewrites.items()
             if path not in documents
         }
@@ -55,7 +57,7 @@ class EditorsRename:
     @property
     def is_due(self) -> bool:
         """Whether the folder has moved since the disk was last brought in line."""
-        here, there = self.renaming.folder, self.renaming.moved
+        here, there = self.renaming.folder, self.renaming.new_folder
         if self.change_number is not None:
             here, there = there, here
         return os.path.isdir(there) and not os.path.lexists(here)
@@ -72,7 +74,7 @@ class EditorsRename:
                 saved.append((file.write(file.text), file.write(written.before.text).data))
             elif on_disk:  # It was edited further, so `undo` will have to refuse.
                 saved.append((file.write(on_disk.after), on_disk.before.text.encode()))
-        change.adopt(Move(Path(renaming.moved), source=Path(renaming.folder)), saved)
+        change.adopt(Move(Path(renaming.new_folder), source=Path(renaming.folder)), saved)
         self.change_number = change.number
         links = (
             link._replace(path=renaming.path_afterwards(link.path)) for link in renaming.relinks
@@ -94,7 +96,7 @@ class EditorsRename:
             for link in renaming.relinks
         )
         self.asked_to_undo = False
-        change.note(None)
+        change.record_empty_part()
         self._apply(change, [*steps, *_relink_steps(links)])
 
     def undoes_it(self, path: str, document: Document) -> bool:
@@ -160,7 +162,7 @@ def _relink_steps(links: Iterator[Relink]) -> Iterator[Step]:
             yield from relinking(link)
 
 
-def _past_mark(rewrite: Rewrite) -> list[Edit]:
+def _edits_without_bom(rewrite: Rewrite) -> list[Edit]:
     """The edits, for a text without the byte order mark that an editor keeps to itself."""
     mark = int(rewrite.before.text.startswith(BOM))
     return [Edit(Span(start - mark, end - mark), text) for (start, end), text in rewrite.edits]

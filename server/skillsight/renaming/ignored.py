@@ -42,12 +42,12 @@ class GitIgnores:
 
 
 def changes_in_ignoring(
-    target: Target, moved: str, rewritten: Mapping[str, str]
+    target: Target, new_folder: str, rewritten: Mapping[str, str]
 ) -> Iterator[tuple[str, bool]]:
     """Yield each file that git would treat differently, and whether it is ignored until now."""
     before, after = GitIgnores(target, {}), GitIgnores(target, rewritten)
     for folder, _, names in os.walk(target.folder):
         for path in (PurePath(folder, name) for name in names):
             was_ignored = before.ignores(path)
-            if was_ignored != after.ignores(moved / path.relative_to(target.folder)):
+            if was_ignored != after.ignores(new_folder / path.relative_to(target.folder)):
                 yield str(path), was_ignored

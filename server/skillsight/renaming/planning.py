@@ -41,7 +41,7 @@ class Rewrite(NamedTuple):
         return apply_edits(self.before.text, self.edits)
 
 
-class Left(NamedTuple):
+class UnchangedMention(NamedTuple):
     """A mention that the rename does not change."""
 
     path: str
@@ -55,11 +55,11 @@ class Renaming:
     def __init__(self, snapshot: Snapshot, skill: Skill, new_name: str) -> None:
         self.target, self.new_name = _target_of(snapshot, skill), new_name
         self.folder = self.target.folder
-        self.moved = os.path.join(os.path.dirname(self.folder), new_name)
+        self.new_folder = os.path.join(os.path.dirname(self.folder), new_name)
         self.title = f"Rename {code(skill.name)} to {code(new_name)}"
         self.rewrites: dict[str, Rewrite] = {}
         """By the real path that each file has before the folder moves."""
-        self.left: list[Left] = []
+        self.left: list[UnchangedMention] = []
         self._locks = Locks(snapshot.layout)
         self._require_allowed()
 
@@ -77,13 +77,15 @@ class Renaming:
     @property
     def moves(self) -> bool:
         """False if the folder has the new name already, and only `name` differs."""
-        return self.moved != self.folder
+        return self.new_folder != self.folder
 
     def path_afterwards(self, path: str) -> str:
-        return self.moved + path[len(self.folder) :] if is_within(path, self.folder) else path
+        return self.new_folder + path[len(self.folder) :] if is_within(path, self.folder) else path
 
     def path_before(self, path: str) -> str:
-        return self.folder + path[len(self.moved) :] if is_within(path, self.moved) else path
+        return (
+            self.folder + path[len(self.new_folder) :] if is_within(path, self.new_folder) else path
+        )
 
     def rewrite_of(self, path: str, document: Document, is_markdown: bool) -> Rewrite | None:
         """What the rename does to some text in place of a file's, such as an editor's."""
@@ -101,11 +103,13 @@ class Renaming:
         quotable = (
             Document(re.sub(r"[^\r\n]", " ", document.text)) if _holds_secrets(path) else None
         )
-        self.left += (Left(path, quotable or document, mention) for mention in sorted(left))
+        self.left += (
+            UnchangedMention(path, quotable or document, mention) for mention in sorted(left)
+        )
 
     def _why_kept(self, path: str, document: Document) -> str | None:
         """Why a file is not edited, even where it certainly means the skill."""
-        if self.target.is_projects and not self.target.in_project(path):
+        if self.target.is_project_skill and not self.target.in_project(path):
             return "not changed, since the file is outside the project"
         if _holds_secrets(path):
             return "not changed, since the file may hold secrets"
@@ -128,7 +132,7 @@ class Renaming:
             raise refusal(skill, reason, "Lift that first, and set it again for the new name.")
 
     def _require_room(self) -> None:
-        taken = [self.moved] * self.moves
+        taken = [self.new_folder] * self.moves
         taken += (link.new_path for link in self.relinks if link.new_path != link.path)
         for path in filter(os.path.lexists, taken):
             reason = f"{code(self.target.layout.show(path), 200)} is already there."
@@ -137,7 +141,7 @@ class Renaming:
     def _compare_ignoring(self) -> list[str]:
         """Refuse if git would stop ignoring a file. Return those that it would begin to ignore."""
         rewritten = {path: rewrite.after for path, rewrite in self.rewrites.items()}
-        changes = dict(changes_in_ignoring(self.target, self.moved, rewritten))
+        changes = dict(changes_in_ignoring(self.target, self.new_folder, rewritten))
         if exposed := [path for path, was_ignored in changes.items() if was_ignored]:
             names = [code(self.target.layout.show(path), 200) for path in sorted(exposed)]
             reason = f"Git would no longer ignore {first_few(names, 3)}."
@@ -149,7 +153,7 @@ class Renaming:
         for path, rewrite in self.rewrites.items():
             yield Write(Path(path), rewrite.after.encode(), based_on=rewrite.before.text.encode())
         if self.moves:
-            yield Move(Path(self.moved), source=Path(self.folder))
+            yield Move(Path(self.new_folder), source=Path(self.folder))
         for link in self.relinks:
             yield from relinking(link._replace(path=self.path_afterwards(link.path)))
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from skillsight.changes.previews import labelled
-from skillsight.renaming.planning import Left, Renaming
+from skillsight.renaming.planning import Renaming, UnchangedMention
 from skillsight_model.renaming.target import Certainty
 from skillsight_model.text import line_at
 from skillsight_model.wording import code, counted, first_few
@@ -28,11 +28,11 @@ def warnings_of(renaming: Renaming) -> Iterator[str]:
         yield f"Under the new name, git ignores {named(paths)}."
     if renaming.unread:
         yield f"Not searched, for being too large or unreadable: {named(renaming.unread)}."
-    if not target.is_projects:
+    if not target.is_project_skill:
         yield "Your other projects may use this skill too, and were not searched."
 
 
-def position_of(left: Left) -> tuple[int, int]:
+def position_of(left: UnchangedMention) -> tuple[int, int]:
     """The line and the column, from 1."""
     line, column = left.document.lines.position(left.mention.span.start)
     return line + 1, column + 1
@@ -62,7 +62,7 @@ def notes_of(renaming: Renaming, warnings: list[str], whole: bool = False) -> st
     return "".join([*(labelled("warning", warning) for warning in warnings), *shown])
 
 
-def _quote(left: Left) -> str:
+def _quote(left: UnchangedMention) -> str:
     text, span = left.document.text, left.mention.span
     line = line_at(text, span.start)
     start = max(line.start, span.start - _QUOTED_CHARACTERS)

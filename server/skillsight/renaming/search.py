@@ -89,7 +89,7 @@ def _at_home(target: Target, unread: list[str]) -> Iterator[str]:
         if root.listed and root.level in _USERS_LEVELS:
             yield from _entries(os.path.realpath(root.path))
             yield from _settings_at_home(target, os.path.dirname(root.path)) if root.row else ()
-    for other in () if target.is_projects else target.snapshot.skills.values():
+    for other in () if target.is_project_skill else target.snapshot.skills.values():
         if other.listed and other.location.root.level in _USERS_LEVELS:
             yield from _walk(os.path.dirname(other.file.real), unread)
 
@@ -100,7 +100,7 @@ def _settings_at_home(target: Target, folder: str) -> Iterator[str]:
     patterns = {
         file for host in hosts for setting in host.naming.settings for file in setting.files
     }
-    if not target.is_projects:
+    if not target.is_project_skill:
         patterns |= {f"{below}*{suffix}" for below in ("", "commands/**/") for suffix in SUFFIXES}
     for pattern in sorted(patterns):
         yield from (os.path.realpath(path) for path in Path(folder).glob(pattern))

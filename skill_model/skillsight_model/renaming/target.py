@@ -69,7 +69,7 @@ class Target:
         return any(is_within(path, top) for top in self.projects)
 
     @property
-    def is_projects(self) -> bool:
+    def is_project_skill(self) -> bool:
         """Whether the skill is a project's, and not one of the user's for all projects."""
         return self.in_project(self.folder)
 
