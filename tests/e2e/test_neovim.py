@@ -33,12 +33,13 @@ for _, lens in ipairs(reply.result) do
   end
 end
 """
-LSP_NAMES = {"executeCommand", "protocolVersion", "publishDiagnostics", "textDocument"}
+LSP_NAMES = {"documentChanges", "executeCommand", "protocolVersion", "publishDiagnostics", "textDocument"}
 
 
 @pytest.fixture
 def scene(world, model, tenant):
     set_scene(world, model, tenant)
+    world.path("~/.cursor").mkdir()  # An agent is named only to those who have it.
     install_server(world.top / "bin")
     return world
 
