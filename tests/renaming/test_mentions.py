@@ -125,6 +125,11 @@ Now $deploy is one.
 """,
     "a route in the project's code": DEPLOY
     + """Afterwards, /«deploy» again.
+=== SKILL.md
+---
+name: project
+description: The whole repository is a skill.
+---
 === app.py
 route("/deploy")
 === CHANGELOG.md

@@ -52,7 +52,9 @@ def _doubt_for_route(target: Target, path: str, text: str, name: Span) -> Judgem
     """Where the name is a route too, text outside skills needs some sign of being a call."""
     if not target.has_route or text[name.start - 1] != "/" or _is_named_a_call(text, name):
         return None
-    folders = target.layout.machine.path(path).parents
+    # A SKILL.md at a repository's top does not make all of the repository a skill's text.
+    above = target.layout.machine.path(path).parents
+    folders = (folder for folder in above if str(folder) not in target.projects)
     in_skill = any(str(folder / SKILL_FILE) in target.snapshot.skills for folder in folders)
     if in_skill or _USE_BEFORE.search(text, max(0, name.start - 40), name.start - 1):
         return None
