@@ -48,7 +48,7 @@ async def test_a_read_only_home(world, editor, model, tenant):
         assert (words, run(world, READ_ONLY, *words.split())[0]) == (words, 0)
     for words in ("trust", "run demo", "catalog sync", "mode plan --user"):
         status, said = run(world, READ_ONLY, *words.split())
-        assert (words, status, "Read-only file system" in said) == (words, 1, True), said
+        assert (words, status, "Read-only file system" in said) == (words, 1, True)
     editor.command = after(world, READ_ONLY)
     await editor.start(options={"plugin": True})
     assert (await editor.ask("skillsight/load", {"name": "demo"}))["body"]

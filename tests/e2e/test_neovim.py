@@ -33,7 +33,13 @@ for _, lens in ipairs(reply.result) do
   end
 end
 """
-LSP_NAMES = {"documentChanges", "executeCommand", "protocolVersion", "publishDiagnostics", "textDocument"}
+LSP_NAMES = {
+    "documentChanges",
+    "executeCommand",
+    "protocolVersion",
+    "publishDiagnostics",
+    "textDocument",
+}
 
 
 @pytest.fixture

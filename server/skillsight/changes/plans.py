@@ -150,12 +150,18 @@ def _require_possible(
     if isinstance(step, Move) or (isinstance(step, Write) and not is_file(replaced)):
         message = f"{_shown(layout, replaced)} is in the way."
         raise SkillsightError(ErrorCode.CONFLICT, message, "Rename or remove it first.")
-    # A rename would replace a read-only file without complaint, and root may write any.
-    if isinstance(step, Write) and not (
-        replaced.stat().st_mode & stat.S_IWUSR and os.access(replaced, os.W_OK)
-    ):
+    if isinstance(step, Write) and _is_protected(replaced):
         message = f"{_shown(layout, replaced)} is read-only, and was left as it is."
         raise SkillsightError(ErrorCode.IO_FAILED, message, "Make it writable first.")
+
+
+def _is_protected(file: Path) -> bool:
+    """A rename would replace a read-only file without complaint, and root may write any.
+
+    Where its folder cannot be written either, the write fails with the system's own reason.
+    """
+    is_denied = not os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)
+    return is_denied or not file.stat().st_mode & stat.S_IWUSR
 
 
 def _require_unedited(layout: Layout, step: Step, replaced: Path | None) -> None:
