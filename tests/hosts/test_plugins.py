@@ -204,3 +204,14 @@ def test_no_value_in_a_manifest_or_a_record_stops_the_answer(world, value):
         install(world, record={"installPath": value} if key == "name" else None, **{key: value})
         install_in_codex(world, **{key: value})
         assert world.verdicts("mine", "claude-code")[".claude/skills/mine/SKILL.md"]["modelVisible"]
+
+
+def test_why_names_the_trusted_folder_outside_which_a_skill_loses_its_name(world):
+    world.write("~/.claude/skills/mine/SKILL.md", "---\nname: tidy\ndescription: Mine.\n---\n")
+    world.skill(".claude/skills/tidy")
+    start = world.write("app/notes.md", "").parent
+    write_json(
+        world, "~/.claude.json", {"projects": {str(start): {"hasTrustDialogAccepted": True}}}
+    )
+    answer = json.dumps(world.json("why", "tidy", cwd=start))
+    assert "loads `~/.claude/skills/mine/SKILL.md` instead. It trusts `.` but no folder" in answer

@@ -85,6 +85,11 @@ class Scan(NamedTuple):
     """Further real folders that a link may lead into, in spite of `confined_to`."""
     max_skills: int | None = None
     """How many skills it loads from the root, in the order of their folders."""
+    yields: str = ""
+    """The rule by which a skill here loses to the second name of one whose root has no such rule.
+
+    It is in a user's words, to follow the agent's name.
+    """
 
     def follows(self, real: str) -> bool:
         """Whether it takes a link to this real path."""

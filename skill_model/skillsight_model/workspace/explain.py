@@ -197,7 +197,7 @@ def explain_clash(layout: Layout, found: Verdict, cites: bool = True) -> Explana
         reason = f"{agent} also finds {other}. It {host.clash.rule}."
     else:
         reason = f"{agent} loads {other} instead."
-        reason += f" It {host.clash.rule}." if found.rivals else ""
+        reason += f" It {found.clash_rule or host.clash.rule}." if found.rivals else ""
     if not found.rivals:
         return Explanation(reason, "Rename this skill.")
     return Explanation(reason, RENAME_ONE)

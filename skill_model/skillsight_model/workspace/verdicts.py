@@ -51,6 +51,8 @@ class Verdict(NamedTuple):
     """The plugin or extension that it is of, where that gives its name no prefix."""
     stand_in: Skill | None = None
     """The shadowed copy whose description the model gets, although this one hides from it."""
+    clash_rule: str = ""
+    """The rule by which it lost, if that is not the agent's usual one."""
 
     @property
     def loaded(self) -> bool:
@@ -80,6 +82,8 @@ def verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
     own = _before_clashes(snapshot, view, skill)
     if own is None or own.state is not State.ACTIVE:
         return own
+    if (rule := _yields(view, own)) and (holder := _second_name_holder(snapshot, view, own)):
+        return own._replace(state=State.SHADOWED, rivals=(holder,), clash_rule=rule)
     clash, name = view.host.clash, own.reading.name
     sought = name.lower() if clash.ignores_case else name
     may_clash = own.plugin or snapshot.has_other(sought, skill)
@@ -95,6 +99,22 @@ def verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict | None:
         return own
     own = _ranked(clash, own, rivals)
     return _with_stand_in(own, rivals) if clash.lists_runner_up else own
+
+
+def _yields(view: HostView, own: Verdict) -> str:
+    return view.scans[own.location.root.path][1].yields
+
+
+def _second_name_holder(snapshot: Snapshot, view: HostView, own: Verdict) -> Skill | None:
+    """The strongest skill whose second name takes this one's name. A switch does not free it."""
+    name, holders = own.reading.name.lower(), []
+    for skill in snapshot.called(name):
+        other = _before_clashes(snapshot, view, skill)
+        if not other or other.gate or other.reading.off or other.state is State.DROPPED:
+            continue
+        if other.reading.second_name.lower() == name and not _yields(view, other):
+            holders.append((other.rank, skill.path, skill))
+    return min(holders)[-1] if holders else None
 
 
 def _with_stand_in(own: Verdict, rivals: list[tuple[Skill, Verdict]]) -> Verdict:

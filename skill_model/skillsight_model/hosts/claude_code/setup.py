@@ -20,6 +20,7 @@ from skillsight_model.hosts.claude_code.settings import (
     read_settings,
     switches,
 )
+from skillsight_model.hosts.claude_code.trust import rule_outside_trust
 from skillsight_model.hosts.host import ONE_FOLDER, Gate, Scan, Searched, Setup
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import Level, Root, RootKind
@@ -67,10 +68,13 @@ def _own_roots(place: Place) -> Iterator[Searched]:
     for root in (
         Root(str(managed), Level.CONFIG, "claude-managed", listed=False),
         Root(str(own / "skills"), Level.HOME, "claude-config-dir"),
-        *(Root(str(path), Level.PROJECT, "claude") for path in project_roots(place, "skills")),
     ):
         yield root, Scan(root.path, ONE_FOLDER, reserved=RESERVED_FOLDERS)
+    for path in project_roots(place, "skills"):
+        root, yields = Root(str(path), Level.PROJECT, "claude"), rule_outside_trust(place, path)
+        yield root, Scan(root.path, ONE_FOLDER, reserved=RESERVED_FOLDERS, yields=yields)
     for path in (own / "commands", *project_roots(place, "commands")):
         level = Level.HOME if path.parent == own else Level.PROJECT
         root = Root(str(path), level, "commands", RootKind.COMMANDS, listed=False)
-        yield root, Scan(root.path, reserved=NO_COMMANDS)
+        yields = rule_outside_trust(place, path) if level is Level.PROJECT else ""
+        yield root, Scan(root.path, reserved=NO_COMMANDS, yields=yields)

@@ -2,7 +2,7 @@
 
 from pathlib import PurePath
 
-from skillsight_model.hosts.claude_code.folders import home, project_key, state_files
+from skillsight_model.hosts.claude_code.folders import home, project_key
 from skillsight_model.hosts.claude_code.plugins.dependencies import with_unmet_dependencies
 from skillsight_model.hosts.claude_code.plugins.manifest import (
     IN_SKILLS_ROOT,
@@ -12,8 +12,9 @@ from skillsight_model.hosts.claude_code.plugins.manifest import (
 )
 from skillsight_model.hosts.claude_code.plugins.marketplaces import marketplace_plugins
 from skillsight_model.hosts.claude_code.settings import Settings
+from skillsight_model.hosts.claude_code.trust import state_file, trusted_among
 from skillsight_model.hosts.host import Gate
-from skillsight_model.hosts.parsers.settings_files import SettingsFiles, table
+from skillsight_model.hosts.parsers.settings_files import table
 from skillsight_model.machine import Place
 from skillsight_model.wording import code
 
@@ -74,10 +75,9 @@ def _out_of_reach(place: Place, plugin: Plugin) -> Gate | None:
 
 def _untrusted(place: Place, plugin: Plugin) -> Gate | None:
     """The trust dialog must have been accepted for this very project, not for a parent."""
-    path = next(filter(place.files.exists, state_files(place.machine)), None)
-    state = SettingsFiles(place.files).table(path) if path else {}
-    if table(state, "projects", project_key(place).as_posix()).get("hasTrustDialogAccepted"):
+    if trusted_among(place, project_key(place)):
         return None
+    path = state_file(place)
     reason = f"It is in the plugin {code(plugin.id)}, which is loaded once this project is trusted."
     if path and place.files.text(path) is None:
         return Gate(f"{reason} Skillsight cannot read {place.quote(path)} to tell.", "", "unknown")

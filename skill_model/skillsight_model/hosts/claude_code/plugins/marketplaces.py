@@ -208,10 +208,15 @@ def _applies(place: Place, record: Table) -> bool:
 
 
 def _vouched_for(place: Place, settings: Settings, plugin_id: str) -> bool:
-    """A cached copy without a record is taken on the user's word, not on a project's."""
-    shared = place.start / ".claude/settings.json"
+    """A cached copy without a record is taken on the user's word, not on a project's.
+
+    The local settings are the user's word only in a repository, where git can say whose they are.
+    """
+    projects = [place.start / ".claude/settings.json"]
+    if not place.repository():
+        projects.append(place.start / ".claude/settings.local.json")
     return any(
         table(values, "enabledPlugins").get(plugin_id) is True
         for path, values in settings.layers.files
-        if path != shared or path.parent == home(place.machine)
+        if path not in projects or path.parent == home(place.machine)
     )
