@@ -34,3 +34,13 @@ async def test_the_hover_and_the_finding_follow_the_use_of_a_skill(world, editor
     assert [listing["skills"][-1]["modelSees"] for listing in (before, after)] == ["name", "full"]
     logged = editor.client.log_messages, editor.client.messages
     assert SECRET not in str((warning, starved, before, after, editor.notifications, logged))
+
+
+async def test_a_large_pile_gets_its_finding_once_every_skill_is_read(world, editor):
+    for number in range(300):
+        world.skill(f"~/.claude/skills/s{number}", "x" * 200)
+    world.skill(".claude/skills/mine", "x" * 500)
+    await editor.start()
+    editor.open(MINE)
+    (finding,) = await editor.shows(MINE, "listing-budget")
+    assert finding.message in [found["message"] for found in world.findings()]

@@ -13,7 +13,7 @@ from skillsight.lsp.editor import Editor
 from skillsight.lsp.workflow_files import checked_paths
 from skillsight.operations.findings import Checker
 from skillsight.uris import to_uri
-from skillsight_model.checks.affected import affected
+from skillsight_model.checks.affected import affected, with_listing_findings
 from skillsight_model.checks.check import failure, is_checked
 from skillsight_model.findings import Finding
 from skillsight_model.machine import is_within
@@ -31,6 +31,8 @@ _SEVERITIES = {
 _SETTINGS = ""
 """Stands for the findings that belong to no skill."""
 _SLICE_SECONDS = 0.005
+_FEW_SKILLS = 200
+"""With more, reading all of them for the agents' listings would hold up the first answers."""
 
 logger = logging.getLogger(__name__)
 
@@ -69,6 +71,7 @@ class Publisher:
         self._workflow_paths: dict[str, str] = {}
         self._checker: Checker | None = None
         self._catalog: object = None
+        self._has_checked_all = False
 
     def settled(self, snapshot: Snapshot, paths: set[str]) -> None:
         """Called on the workspace's thread, which has the time to compare snapshots."""
@@ -132,6 +135,9 @@ class Publisher:
             await asyncio.sleep(_SLICE_SECONDS / 5)
             while self._due and (seconds := self._editor.transport.pace.pause()):
                 await asyncio.sleep(seconds)
+            if not (self._due or self._has_checked_all):
+                self._has_checked_all, self._checker = True, None
+                self._queue(sorted(with_listing_findings(self._editor.snapshot)), False)
 
     def _publish(self, subject: str, always: str | None = None) -> None:
         try:
@@ -172,7 +178,8 @@ class Publisher:
         """A subject's findings, each with the open documents that it belongs to."""
         snapshot = self._editor.snapshot
         if not self._checker or self._checker.snapshot is not snapshot:
-            self._checker = Checker(snapshot)
+            with_listings = self._has_checked_all or len(snapshot.skills) <= _FEW_SKILLS
+            self._checker = Checker(snapshot, with_listings=with_listings)
         checker = self._checker
         if subject == _SETTINGS:
             return [(finding, []) for finding in checker.workspace()]

@@ -8,7 +8,7 @@ from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, escaped
 from skillsight_model.workspace.explain import paths_of
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.view import shadowed_by
+from skillsight_model.workspace.view import prepare, shadowed_by
 
 
 def markdown(text: str) -> lsp.MarkupContent:
@@ -16,6 +16,9 @@ def markdown(text: str) -> lsp.MarkupContent:
 
 
 def skill_card(snapshot: Snapshot, skill: Skill) -> str:
+    for other in snapshot.skills.values():  # The listings would else hold every parse at once.
+        if not other.memo:
+            prepare(snapshot, other)
     copy, layout = describe_copy(snapshot, skill), snapshot.layout
     losers = shadowed_by(snapshot, skill) if copy.state == "active" else []
     shadows = f"Shadows {paths_of(layout, losers)}." if losers else copy.cure

@@ -22,15 +22,17 @@ if TYPE_CHECKING:
 class Checker:
     """Checks files against one snapshot. `host` narrows a skill's findings to one agent."""
 
-    def __init__(self, snapshot: Snapshot, host: str | None = None) -> None:
-        self.snapshot, self._host = snapshot, host
+    def __init__(
+        self, snapshot: Snapshot, host: str | None = None, with_listings: bool = True
+    ) -> None:
+        self.snapshot, self._host, self._with_listings = snapshot, host, with_listings
 
     def workspace(self) -> list[Finding]:
         return check.check_workspace(self.snapshot)
 
     def skill(self, skill: Skill, exists: Callable[[str], bool] = os.path.exists) -> list[Finding]:
         """The findings in a SKILL.md and in the files beside it that say more about the skill."""
-        findings = check.check_skill(self.snapshot, skill, exists, self._host)
+        findings = check.check_skill(self.snapshot, skill, exists, self._host, self._with_listings)
         if skill.file.service:
             findings += check.check_service(self.snapshot, self._services(), skill)
         return findings

@@ -56,7 +56,10 @@ class Workspace:
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._snapshot or self.refresh(())
+        if self._snapshot:
+            return self._snapshot
+        with self._lock:  # Another thread may be making the first one.
+            return self._snapshot or self.refresh(())
 
     @property
     def usage_paths(self) -> set[str]:

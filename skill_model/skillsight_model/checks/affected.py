@@ -11,7 +11,7 @@ from skillsight_model.workspace.view import contenders
 
 def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
     """The real paths of the skills whose findings may differ after those in `changed` did."""
-    if old.layout is not new.layout or _cutoffs(old) != _cutoffs(new):
+    if not old.skills or old.layout is not new.layout or _cutoffs(old) != _cutoffs(new):
         return {*old.skills, *new.skills}
     reals = set(changed)
     versions = [
@@ -28,10 +28,14 @@ def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
         or (name in old.stems) != (name in new.stems)
     ]
     reals |= referring(new, came_or_went)
-    views = [view for folder in new.layout.folders for view in new.layout.views[str(folder)]]
-    for snapshot in (old, new):
-        reals |= {real for view in views for real in shared_findings(snapshot, view)}
-    return reals
+    return reals | with_listing_findings(old) | with_listing_findings(new)
+
+
+def with_listing_findings(snapshot: Snapshot) -> set[str]:
+    """The real paths of the skills that carry a finding about an agent's whole listing."""
+    layout = snapshot.layout
+    views = (view for folder in layout.folders for view in layout.views[str(folder)])
+    return {real for view in views for real in shared_findings(snapshot, view)}
 
 
 def _cutoffs(snapshot: Snapshot) -> list[object]:

@@ -36,13 +36,19 @@ def is_checked(snapshot: Snapshot, skill: Skill) -> bool:
 
 
 def check_skill(
-    snapshot: Snapshot, skill: Skill, exists: Callable[[str], bool], host: str | None = None
+    snapshot: Snapshot,
+    skill: Skill,
+    exists: Callable[[str], bool],
+    host: str | None = None,
+    with_listings: bool = True,
 ) -> list[Finding]:
     """The findings in a skill's file, and in the files that agents read beside it.
 
     `host` narrows them to one agent.
     """
     subject = subject_of(snapshot, skill, exists, host)
+    if not with_listings:
+        subject = subject._replace(with_listings=False)
     if host and not subject.readers:
         return []
     findings = in_file(snapshot, skill.path, skill.document, _skill_findings(subject))

@@ -43,7 +43,7 @@ def listing_budget(subject: Subject) -> Iterator[Finding]:
         if not (listing and reader.matters and reader.verdict.model_visible):
             continue
         findings = [_long_entry(listing, reader)]
-        if skill.listed:
+        if skill.listed and subject.with_listings:
             view = snapshot.view(reader.host.id, skill)
             findings.append(shared_findings(snapshot, view).get(skill.file.real))
             if subject.only and not listing.descriptions:

@@ -40,6 +40,8 @@ class Subject(NamedTuple):
     """The one agent that the user asked about."""
     is_published: bool = False
     """Whether no agent's scan can reach the skill, which is written for whoever installs it."""
+    with_listings: bool = True
+    """Whether to report on the agents' whole listings, which takes every skill to be read."""
 
     @property
     def document(self) -> Document:

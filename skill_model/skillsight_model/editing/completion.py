@@ -114,7 +114,8 @@ def _skill_choice(snapshot: Snapshot, skill: Skill, typed: str) -> Choice | None
         if aside or (typed not in skill.name and ":" in typed) or not can_be_written(skill.name)
         else skill.name
     )
-    facts = (read.argument_hint, root.level, root.source, aside, *_other_calls(snapshot, skill))
+    calls = snapshot.once((_other_calls, skill.path), lambda: [*_other_calls(snapshot, skill)])
+    facts = (read.argument_hint, root.level, root.source, aside, *calls)
     detail = " · ".join(filter(None, facts))
     return Choice(
         Kind.SKILL, label, detail, matches=label if ":" in typed else skill.name, topic=skill.key

@@ -40,10 +40,10 @@ def traits(skill: Skill) -> Traits:
 
 
 def prepare(snapshot: Snapshot, skill: Skill) -> None:
-    """Work out now what the listing and its budget will ask of a skill."""
+    """Work out now what the listings will ask of a skill."""
     traits(skill)
     for view in snapshot.views(skill):
-        if view.setup.listing and view.setup.listing.budget:
+        if view.setup.listing:
             verdict(snapshot, view, skill)
     skill.document.release()
 
