@@ -65,6 +65,20 @@ class Consent:
     """A preview's. Exactly what that showed is done, or the call fails with `conflict`."""
 
 
+@frozen
+class HostEffect:
+    """What a change does to one name in one agent."""
+
+    host: str
+    name: str
+    before: str | None
+    after: str | None
+    """States. Null where nothing of this name lies under the agent's roots."""
+    model_saw: str | None
+    model_sees: str | None
+    """What is left of it in the agent's listing, before and after. Null if that is not known."""
+
+
 @frozen(kw_only=True)
 class ChangeReport:
     done: bool
