@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping
+from fnmatch import fnmatchcase
 from pathlib import PurePath
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -46,7 +47,7 @@ OFF = "off"
 _FEW_CHOICES = 6
 _FOLDERS = tuple(ecosystem.folder for ecosystem in ECOSYSTEMS)
 _GROUPS = tuple(GROUP_PREFIX + group for group in GROUPS)
-_KEYS = ("hosts", "roots", "root_order", "rules", "models", "mode", "modes")
+_KEYS = ("hosts", "roots", "root_order", "rules", "models", "mode", "modes", "only_for")
 _CONNECTIONS: dict[str, Callable[[Mapping[str, Any], Report], Any]] = {
     "agent": read_agent,
     "catalog": read_catalog_source,
@@ -78,10 +79,17 @@ class Settings(NamedTuple):
     findings: tuple[Finding, ...] = ()
     rule_keys: tuple[tuple[str, str, Document], ...] = ()
     """Each key under `[rules]`, with its file. Only `checks` knows which of them are rules."""
+    only_for: Mapping[str, tuple[str, ...]] = MappingProxyType({})
+    """By a skill's name, or a pattern with `*`, the only agents that it is meant for."""
 
     @property
     def mode(self) -> Mode:
         return self.modes[self.mode_id]
+
+    def is_meant_for(self, name: str, host_id: str) -> bool:
+        """False if the user keeps a skill for other agents. Its own name beats a pattern."""
+        matching = (hosts for key, hosts in self.only_for.items() if fnmatchcase(name, key))
+        return host_id in self.only_for.get(name, next(matching, (host_id,)))
 
 
 def read_settings(place: Place, user_file: PurePath) -> Settings:
@@ -113,6 +121,8 @@ class _SettingsFile:
         settings = settings._replace(modes=self._modes(found.get("modes", {}), settings.modes))
         if models := self._models(found.get("models", {})):
             settings = settings._replace(models={**settings.models, **models})
+        if only_for := self._only_for(found.get("only_for", {})):
+            settings = settings._replace(only_for={**settings.only_for, **only_for})
         if "mode" in found and self._is_known(str(found["mode"]), settings.modes, "a mode"):
             settings = settings._replace(mode_id=str(found["mode"]))
         for key, read in _CONNECTIONS.items():
@@ -150,6 +160,12 @@ class _SettingsFile:
             elif self._is_known(host, HOSTS, "a key of `models`"):
                 models[host] = model
         return models
+
+    def _only_for(self, value: object) -> dict[str, tuple[str, ...]]:
+        table = self._as_table(value, "only_for")
+        lists = {name: [ids] if isinstance(ids, str) else ids for name, ids in table.items()}
+        # A bad value names no agent, so that a slip does not hand the skill to all of them.
+        return {name: self._words(lists, name, HOSTS) or () for name in lists}
 
     def _as_table(self, value: object, name: str) -> dict[str, object]:
         if isinstance(value, dict):
