@@ -121,6 +121,13 @@ class Copy:
 
 
 @frozen
+class NamedFile:
+    label: str
+    """Its path as the user would write it, which is how a reason quotes it."""
+    uri: str
+
+
+@frozen
 class WhyResult:
     name: str
     copies: tuple[Copy, ...]
@@ -130,7 +137,9 @@ class WhyResult:
     grounds: str = ""
     """What the verdicts rest on."""
     page: str = ""
-    """All of this as Markdown."""
+    """All of this as Markdown, with links to the files."""
+    files: tuple[NamedFile, ...] = ()
+    """The copies, their rivals, and the settings files that switch them."""
 
 
 @frozen

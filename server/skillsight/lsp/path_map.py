@@ -11,6 +11,7 @@ from skillsight_protocol import SERVER_SCHEME
 _CLIENT_SCHEME = "client-file"
 _SCHEMES = ("file:", f"{SERVER_SCHEME}:", f"{_CLIENT_SCHEME}:")
 _URI_KEY = re.compile(r"(?:uri|.*Uri)s?|target")
+_LINKED_FILE = re.compile(r"(?<=\]\()file:[^)\s]+")
 
 Pairs = list[tuple[str, str]]
 
@@ -80,4 +81,6 @@ def _walk(value: Any, translate: Callable[[str], str], key: str = "") -> Any:
         return [_walk(item, translate, key if key != "changes" else "") for item in value]
     if isinstance(value, str) and value.startswith(_SCHEMES) and _URI_KEY.fullmatch(key):
         return translate(value)
+    if isinstance(value, str) and key == "page":
+        return _LINKED_FILE.sub(lambda link: translate(link[0]), value)
     return value

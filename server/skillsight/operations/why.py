@@ -1,6 +1,6 @@
 """Explaining one name: every copy of it, and what each agent does with that copy."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
@@ -38,8 +38,26 @@ def why(session: Session, params: wire.WhyParams) -> wire.WhyResult:
         settings_problems(snapshot),
         summary=f"{counted(len(copies), 'copy', 'copies')}. {_who_loads(rows)}",
         grounds=" ".join(filter(None, (_assumed_models(copies, rows), _grounds(rows)))),
+        files=_named_files(snapshot, skills),
     )
-    return evolve(result, page=why_page(snapshot.layout, result))
+    return evolve(result, page=why_page(result))
+
+
+def _named_files(snapshot: Snapshot, skills: Iterable[Skill]) -> tuple[wire.NamedFile, ...]:
+    paths = dict.fromkeys(path for skill in skills for path in _paths_behind(snapshot, skill))
+    return tuple(wire.NamedFile(snapshot.layout.show(path), to_uri(path)) for path in paths)
+
+
+def _paths_behind(snapshot: Snapshot, skill: Skill) -> Iterator[str]:
+    """The files that have a say in what becomes of a copy."""
+    yield skill.path
+    yield from (location.path for location in skill.locations)
+    if skill.listed and (override := standing(snapshot, skill).override):
+        yield override.file
+    for view in snapshot.all_views(skill if skill.listed else None):
+        if judged := verdict(snapshot, view, skill):
+            yield from (rival.path for rival in judged.rivals)
+            yield from (switch.file for switch in (judged.switch, judged.idle_switch) if switch)
 
 
 def describe_copy(snapshot: Snapshot, skill: Skill, all_hosts: bool = False) -> wire.Copy:

@@ -1,22 +1,30 @@
 """The answer to `why` as Markdown, for the editors' page and their hover."""
 
-from skillsight.uris import to_path
+import re
+
 from skillsight_model.wording import code, escaped
-from skillsight_model.workspace.layout import Layout
 from skillsight_protocol import skills as wire
 
 _DESCRIPTION_CHARACTERS = 1024
+_CODE_SPAN = re.compile(r"(`+).+?\1")
 
 
-def why_page(layout: Layout, result: wire.WhyResult) -> str:
+def why_page(result: wire.WhyResult) -> str:
+    labels = {file.uri: file.label for file in result.files}
+    links = {code(file.label, 200): file.uri for file in result.files}
+
+    def link(span: re.Match[str]) -> str:
+        return f"[{span[0]}]({links[span[0]]})" if span[0] in links else span[0]
+
     parts = [f"# {escaped(result.name)}", result.summary]
     for copy in result.copies:
-        parts.append(f"## {escaped(layout.show(to_path(copy.uri)))}")
-        others = (code(layout.show(to_path(uri)), 200) for uri in copy.uris[1:])
+        parts.append(f"## [{escaped(labels[copy.uri])}]({copy.uri})")
+        others = (f"[{code(labels[uri], 200)}]({uri})" for uri in copy.uris[1:])
         parts.append(" · also reached as ".join([code(copy.key, 200), *others]))
         parts += description_paragraph(copy)
         own = f"- Skillsight's own listing and runs: {copy.state}. {copy.reason} {copy.cure}"
-        parts.append("\n".join([*map(verdict_item, copy.rows), own.rstrip()]))
+        verdicts = "\n".join([*map(verdict_item, copy.rows), own.rstrip()])
+        parts.append(_CODE_SPAN.sub(link, verdicts))
     parts += (f"> {escaped(problem)}" for problem in result.problems)
     return "\n\n".join([*parts, result.grounds]) + "\n"
 
