@@ -59,6 +59,8 @@ def line_at(text: str, offset: int) -> Span:
 
 def on_one_line(text: str) -> str:
     """With single spaces. The same object if nothing changes, so that it is not held twice."""
+    if text.isprintable() and "  " not in text:  # Of all blanks, only the space is printable.
+        return text.strip()
     line = " ".join(text.split())
     return text if line == text else line
 

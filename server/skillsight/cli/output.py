@@ -27,7 +27,11 @@ class StandardError(Client):
 
 
 def here() -> Session:
-    return Session(Workspace([Path.cwd()]), StandardError())
+    workspace = Workspace([Path.cwd()])
+    # Freeing a snapshot would take a twentieth of a command's time. A cycle leaves it to the exit.
+    kept: list[object] = [workspace]
+    kept.append(kept)
+    return Session(workspace, StandardError())
 
 
 def printable(text: str) -> str:
@@ -37,7 +41,7 @@ def printable(text: str) -> str:
 
 def shown(uri: str) -> str:
     """A path from the current folder or from `~`."""
-    path, cwd, home = to_path(uri), os.getcwd(), str(Path.home().resolve())
+    path, cwd, home = to_path(uri), os.getcwd(), os.path.realpath(os.path.expanduser("~"))
     if is_within(path, cwd) and cwd != home:
         return os.path.relpath(path, cwd)
     return os.path.join("~", os.path.relpath(path, home)) if is_within(path, home) else path

@@ -13,8 +13,9 @@ from skillsight.lsp.editor import Editor
 from skillsight.lsp.workflow_files import checked_paths
 from skillsight.operations.findings import Checker
 from skillsight.uris import to_uri
-from skillsight_model.checks.affected import affected, with_listing_findings
+from skillsight_model.checks.affected import affected
 from skillsight_model.checks.check import failure, is_checked
+from skillsight_model.checks.listing import with_listing_findings
 from skillsight_model.findings import Finding
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Severity

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import cache, partial
 
 from skillsight.operations.findings import Checker
 from skillsight.operations.session import Session, implements, require_known
@@ -9,6 +10,7 @@ from skillsight.uris import to_path, to_uri
 from skillsight.workspace.paths import lineage
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model.checks.check import is_checked
+from skillsight_model.checks.listing import with_listing_findings
 from skillsight_model.checks.table import RULES
 from skillsight_model.findings import Finding
 from skillsight_model.hosts import HOSTS
@@ -23,16 +25,39 @@ from skillsight_protocol import checking as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 _EXCERPT_CHARACTERS = 2000
+_WORTH_MORE_CORES = 300
+"""With fewer skills, starting another process costs what it saves."""
 
 
 @implements(wire.CHECK)
 def check(session: Session, params: wire.CheckParams) -> wire.CheckResult:
     snapshot, skills = select_skills(session, params)
-    checker = Checker(snapshot, params.host)
-    findings = checker.workspace()
-    for skill in skills:
-        findings += checker.skill(skill) + checker.shipped_workflows(skill)
-    return wire.CheckResult(tuple(map(finding_to_wire, findings)), len(skills))
+    findings = list(map(finding_to_wire, Checker(snapshot, params.host).workspace()))
+    for of_skill in findings_by_skill(snapshot, skills, params.host):
+        findings += of_skill
+    return wire.CheckResult(tuple(findings), len(skills))
+
+
+def findings_by_skill(
+    snapshot: Snapshot, skills: list[Skill], host: str | None
+) -> list[list[wire.Finding]]:
+    """Many skills are shared among the cores, while this one works out the agents' listings."""
+
+    def findings(checker: Checker, skill: Skill) -> list[wire.Finding]:
+        return list(map(finding_to_wire, checker.skill(skill) + checker.shipped_workflows(skill)))
+
+    in_full = partial(findings, Checker(snapshot, host))
+    if len(skills) < _WORTH_MORE_CORES:
+        return list(map(in_full, skills))
+    from skillsight.cores import map_on_cores
+
+    without_listings = partial(findings, Checker(snapshot, host, with_listings=False))
+    carriers = cache(partial(with_listing_findings, snapshot, host))
+    found = map_on_cores(without_listings, skills, meanwhile=carriers)
+    return [
+        in_full(skill) if skill.file.real in carriers() else own
+        for skill, own in zip(skills, found, strict=True)
+    ]
 
 
 @implements(wire.RULES)

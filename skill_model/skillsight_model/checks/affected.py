@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from skillsight_model.checks.listing import shared_findings
+from skillsight_model.checks.listing import with_listing_findings
 from skillsight_model.checks.references import referring
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import first_skill_left_out, last_folder_visited
@@ -29,13 +29,6 @@ def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
     ]
     reals |= referring(new, came_or_went)
     return reals | with_listing_findings(old) | with_listing_findings(new)
-
-
-def with_listing_findings(snapshot: Snapshot) -> set[str]:
-    """The real paths of the skills that carry a finding about an agent's whole listing."""
-    layout = snapshot.layout
-    views = (view for folder in layout.folders for view in layout.views[str(folder)])
-    return {real for view in views for real in shared_findings(snapshot, view)}
 
 
 def _cutoffs(snapshot: Snapshot) -> list[object]:

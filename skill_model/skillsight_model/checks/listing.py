@@ -1,6 +1,7 @@
 """The room that an agent gives to names and descriptions."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from skillsight_model.checks.subject import Reader, Subject
 from skillsight_model.findings import Finding
@@ -44,13 +45,30 @@ def listing_budget(subject: Subject) -> Iterator[Finding]:
             continue
         findings = [_long_entry(listing, reader)]
         if skill.listed and subject.with_listings:
-            view = snapshot.view(reader.host.id, skill)
-            findings.append(shared_findings(snapshot, view).get(skill.file.real))
+            findings.append(shared_findings(snapshot, reader.view).get(skill.file.real))
             if subject.only and not listing.descriptions:
-                findings.append(_names_only(snapshot, view).get(skill.file.real))
+                findings.append(_names_only(snapshot, reader.view).get(skill.file.real))
         for finding in filter(None, findings):
             span = subject.document.span_of("description")
             yield finding._replace(span=span, hosts=(reader.host.id,))
+
+
+def with_listing_findings(snapshot: Snapshot, host: str | None = None) -> set[str]:
+    """The real paths of the skills that may carry a finding about an agent's whole listing.
+
+    `host` names the one agent that the user asked about.
+    """
+    reals: set[str] = set()
+    try:
+        for view in chain.from_iterable(snapshot.layout.views.values()):
+            listing = view.setup.listing
+            if listing and host in (None, view.host.id):
+                reals.update(shared_findings(snapshot, view))
+                if host and not listing.descriptions:
+                    reals.update(_names_only(snapshot, view))
+    except Exception:  # The rule meets it again behind its fence, and reports it.
+        return set(snapshot.skills)
+    return reals
 
 
 def _cuts_ordinary(listing: Listing) -> bool:
@@ -81,7 +99,7 @@ def shared_findings(snapshot: Snapshot, view: HostView) -> SharedFindings:
             return {}
         return _shortage(snapshot.layout, whole) or _short_cuts(snapshot.layout, whole)
 
-    return snapshot.once((shared_findings, view.host.id, view.start), work_out)
+    return snapshot.once((shared_findings, view.key), work_out)
 
 
 def _shortage(layout: Layout, whole: HostListing) -> SharedFindings:
@@ -125,7 +143,7 @@ def _names_only(snapshot: Snapshot, view: HostView) -> SharedFindings:
         hint = Finding(START, Severity.HINT, listing_words.names_only(whole))
         return dict.fromkeys(filter(None, reals), hint)
 
-    return snapshot.once((_names_only, view.host.id, view.start), work_out)
+    return snapshot.once((_names_only, view.key), work_out)
 
 
 def _by_place(layout: Layout, lines: Sequence[Shown]) -> dict[str, list[Shown]]:

@@ -8,6 +8,7 @@ from skillsight_model.rules import rule
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import listed
+from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, Verdict, if_installed, verdict
 
@@ -22,7 +23,11 @@ class Reader(NamedTuple):
     owns: bool
     """Whether the skill lies in a root of this agent's."""
     in_use: bool
-    setup: Setup
+    view: HostView
+
+    @property
+    def setup(self) -> Setup:
+        return self.view.setup
 
     @property
     def matters(self) -> bool:
@@ -60,14 +65,14 @@ def subject_of(
     if published and skill.file.is_broken_link:  # No agent looks there, and none can install it.
         return Subject(snapshot, skill, (), exists)
     readers, owners = [], skill.owners
-    roots = [location.root.path for location in skill.locations]
-    for view in [snapshot.view(only, skill)] if only else snapshot.views(skill):
-        if not published and view.scans.keys().isdisjoint(roots):
+    for view in [snapshot.view(only, skill)] if only else snapshot.all_views(skill):
+        is_met = published or not view.scans.keys().isdisjoint(skill.roots)
+        if not (is_met and (only or view.counts_for(skill))):
             continue
         host = view.host
         if judged := if_installed(host, skill) if published else verdict(snapshot, view, skill):
             in_use = view.in_use or bool(only)
-            readers.append(Reader(host, judged, host.id in owners, in_use, view.setup))
+            readers.append(Reader(host, judged, host.id in owners, in_use, view))
     return Subject(snapshot, skill, tuple(readers), exists, only, published)
 
 

@@ -3,12 +3,13 @@
 import re
 
 from skillsight_model.faults.files import link_as_text
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import Fault, rule
 from skillsight_model.skills.document import Document
 from skillsight_model.text import BOM, LINE_BREAK, Edit, Fix, Span, line_at, newline_of
 from skillsight_model.wording import code
 
-_LINK_TARGET = re.compile(r"[^\s#]*/[^\s]*\.md")
+_LINK_TARGET = lazy_pattern(r"[^\s#]*/[^\s]*\.md")
 
 
 def not_found(document: Document) -> Fault:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skillsight_model.faults.fields import as_glob_list
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import Fault, rule
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.front_matter import WIDE_COLONS, Field
@@ -23,13 +24,13 @@ from skillsight_model.yaml_tree import (
 )
 
 _PROSE_KEYS = frozenset({"name", "description", "when_to_use", "argument-hint", "compatibility"})
-_TABS = re.compile(r"(?<=\n) *\t[ \t]*")
+_TABS = lazy_pattern(r"(?<=\n) *\t[ \t]*")
 _TAB_WIDTHS = (2, 4, 8)
-_NESTED_VALUE = re.compile(r"(?<=\n)([ \t]*+)(?:(?:- +)?[\w.-]+: +|- +)([^\r\n]*\S)")
-_COMMENT = re.compile(r"\s#\s")
+_NESTED_VALUE = lazy_pattern(r"(?<=\n)([ \t]*+)(?:(?:- +)?[\w.-]+: +|- +)([^\r\n]*\S)")
+_COMMENT = lazy_pattern(r"\s#\s")
 # A wrapped line that is more likely a field indented by mistake than a sentence with a colon.
-_INDENTED_FIELD = re.compile(r"\n[ \t]+([a-z][\w-]*|\w+[-_][\w-]+):\s")
-_BLOCK_HEADER = re.compile(r"[|>][-+\d]*[ \t]*(?:#.*)?\r?\n")
+_INDENTED_FIELD = lazy_pattern(r"\n[ \t]+([a-z][\w-]*|\w+[-_][\w-]+):\s")
+_BLOCK_HEADER = lazy_pattern(r"[|>][-+\d]*[ \t]*(?:#.*)?\r?\n")
 
 
 class _Mend(NamedTuple):

@@ -3,12 +3,13 @@
 import re
 from typing import NamedTuple
 
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.front_matter import meant_text
 from skillsight_model.yaml_tree import Sequence, scalar_text
 
-_WORD = re.compile(r"""(?:"[^"]*+"|'[^']*+'|\S)++""")
-_QUOTED = re.compile(r""""([^"]*+)"|'([^']*+)'""")
+_WORD = lazy_pattern(r"""(?:"[^"]*+"|'[^']*+'|\S)++""")
+_QUOTED = lazy_pattern(r""""([^"]*+)"|'([^']*+)'""")
 
 
 class Call(NamedTuple):

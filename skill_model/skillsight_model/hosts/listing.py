@@ -9,7 +9,6 @@ from skillsight_model.skills.roots import Location
 
 _PUNCTUATION = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _PUNCTUATION_FIRST = str.maketrans(_PUNCTUATION, "".join(map(chr, range(len(_PUNCTUATION)))))
-_XML_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"})
 
 
 class Entry(NamedTuple):
@@ -69,7 +68,8 @@ def bullet(entry: Entry, description: str) -> str:
     return f"- {entry.name}: {description}" if description else f"- {entry.name}"
 
 
-def xml_text(text: str) -> str:
+def escaped(text: str) -> str:
+    """Text as it stands inside an XML element or attribute."""
     text = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     return text.replace('"', "&quot;").replace("'", "&apos;")
 
@@ -80,11 +80,6 @@ def xml_entry(entry: Entry, description: str) -> str:
         f"  <skill>\n    <name>{entry.name}</name>\n    <description>{description}</description>\n"
         f"    <location>{path}</location>\n  </skill>"
     )
-
-
-def escaped(text: str) -> str:
-    """Text as it stands inside an XML element or attribute."""
-    return text.translate(_XML_ESCAPES)
 
 
 def escaped_xml_entry(entry: Entry, description: str) -> str:

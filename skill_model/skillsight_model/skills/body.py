@@ -8,6 +8,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -75,9 +76,14 @@ def _is_call(text: str, link: Span) -> bool:
 
 def link_targets(text: str, part: Span) -> Iterator[Span]:
     """All that looks like a link's target, in code too."""
-    for pattern in (_LINK, _DEFINITION) if text.find("]:", *part) >= 0 else (_LINK,):
-        for found in pattern.finditer(text, *part):
-            yield Span(*found.span(found.lastindex or 0))
+    # Looking for one character is many times faster than any pattern, and brackets are few.
+    first, last = text.find("]", *part), text.rfind("]", *part)
+    if first < 0:
+        return
+    in_line = _LINK.finditer(text, first, text.rfind(")", *part) + 1)
+    defined = _DEFINITION.finditer(text, *part) if text.find("]:", first, last + 2) >= 0 else ()
+    for found in chain(in_line, defined):
+        yield Span(*found.span(found.lastindex or 0))
 
 
 def _covers(spans: list[Span], offset: int) -> bool:

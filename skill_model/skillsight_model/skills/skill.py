@@ -71,12 +71,13 @@ class SkillFile(NamedTuple):
 class Skill:
     """Never changes, and is equal only to itself."""
 
-    __slots__ = ("document", "file", "listed", "location", "locations", "memo", "name")
+    __slots__ = ("document", "file", "listed", "location", "locations", "memo", "name", "roots")
 
     def __init__(self, file: SkillFile, locations: tuple[Location, ...], name: str) -> None:
         """The strongest location comes first."""
         self.file, self.document, self.name = file, file.document, name
         self.locations, self.location = locations, locations[0]
+        self.roots = tuple(location.root.path for location in locations)
         self.listed = _listed(self.location)
         """Whether the workspace view includes it."""
         self.memo: dict[Any, Any] = {}

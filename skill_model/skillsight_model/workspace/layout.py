@@ -21,6 +21,8 @@ class HostView(NamedTuple):
 
     host: Host
     start: str
+    key: str
+    """Stands for those two wherever an answer is remembered."""
     setup: Setup
     scans: dict[str, tuple[int, Scan]]
     """By root: its place in the agent's own order, and how the agent searches it."""
@@ -150,7 +152,8 @@ def _views(place: Place, settings: Settings, asked_hosts: Collection[str]) -> It
         if in_use or presumed or host_id in marked or host_id in asked_hosts:
             host = HOSTS[host_id]
             setup = host.setup(place)
-            yield HostView(host, str(place.start), setup, _by_root(setup), in_use, presumed)
+            start, key = str(place.start), f"{host_id} in {place.start}"
+            yield HostView(host, start, key, setup, _by_root(setup), in_use, presumed)
 
 
 def _by_root(setup: Setup) -> dict[str, tuple[int, Scan]]:

@@ -128,7 +128,7 @@ def host_listing(
     if (listing := view.setup.listing) is None:
         return None
     named = model or snapshot.layout.settings.models.get(view.host.id)
-    key = host_listing, view.host.id, view.start, named
+    key = host_listing, view.key, named
     return snapshot.once(key, lambda: _work_out(snapshot, view, listing, named))
 
 

@@ -180,7 +180,7 @@ def _claims(snapshot: Snapshot, view: HostView, name: str) -> list[tuple[Skill, 
         )
         return sorted(claims, key=lambda pair: pair[1].rank)[: _MOST_RIVALS + 1]
 
-    return snapshot.once((_claims, view.host.id, view.start, name), strongest)
+    return snapshot.once((_claims, view.key, name), strongest)
 
 
 def in_plugins(snapshot: Snapshot, view: HostView, name: str) -> list[Skill]:
@@ -197,7 +197,7 @@ def in_plugins(snapshot: Snapshot, view: HostView, name: str) -> list[Skill]:
 
     if ":" not in name:
         return []
-    return snapshot.once((in_plugins, view.host.id, view.start), index).get(name, [])
+    return snapshot.once((in_plugins, view.key), index).get(name, [])
 
 
 def verdicts(snapshot: Snapshot, view: HostView) -> Iterator[tuple[Skill, Verdict]]:
@@ -230,10 +230,9 @@ def _before_clashes(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict
 
 
 def _remembered(view: HostView, skill: Skill) -> Verdict | None:
-    key = view.host.id, view.start
-    if key not in skill.memo:
-        skill.memo[key] = _alone(view, skill)
-    own: Verdict | None = skill.memo[key]
+    own: Verdict | None = skill.memo.get(view.key)
+    if own is None and not view.scans.keys().isdisjoint(skill.roots):
+        own = skill.memo[view.key] = _alone(view, skill)
     return own
 
 
@@ -412,4 +411,4 @@ def first_skill_left_out(snapshot: Snapshot, view: HostView, scan: Scan) -> tupl
         keys = sorted(alphabetical(at.folder) for at in sound if at.root.path == scan.root)
         return keys[limit] if len(keys) > limit else None
 
-    return snapshot.once((first_skill_left_out, view.host.id, view.start, scan.root), find)
+    return snapshot.once((first_skill_left_out, view.key, scan.root), find)

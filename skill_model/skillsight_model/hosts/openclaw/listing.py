@@ -13,7 +13,7 @@ from skillsight_model.hosts.listing import (
     Listing,
     built_in,
     by_name,
-    xml_text,
+    escaped,
 )
 from skillsight_model.hosts.parsers.settings_files import Table, table
 from skillsight_model.hosts.usage import Usage
@@ -73,7 +73,7 @@ class _BudgetRule(NamedTuple):
 def _line(entry: Entry, description: str) -> str:
     path = entry.also or f"{_OWN_FOLDER}/{entry.name}/SKILL.md"
     parts = {"name": entry.name, "description": description, "location": path}
-    elements = (f"    <{tag}>{xml_text(text)}</{tag}>\n" for tag, text in parts.items() if text)
+    elements = (f"    <{tag}>{escaped(text)}</{tag}>\n" for tag, text in parts.items() if text)
     return f"  <skill>\n{''.join(elements)}  </skill>"
 
 

@@ -9,7 +9,7 @@ from skillsight_model.hosts.listing import (
     Listing,
     built_in,
     by_name,
-    xml_text,
+    escaped,
 )
 from skillsight_model.hosts.usage import Usage
 from skillsight_model.skills.roots import Level
@@ -45,8 +45,8 @@ def _line(entry: Entry, description: str) -> str:
     if entry.location and entry.location.root.level is Level.PROJECT:
         level = "project"
     parts = {
-        "name": xml_text(entry.name),
-        "description": f"{xml_text(description)} ({level})",
+        "name": escaped(entry.name),
+        "description": f"{escaped(description)} ({level})",
         "location": level,
     }
     elements = "".join(f"<{tag}>\n{text}\n</{tag}>\n" for tag, text in parts.items())
