@@ -112,7 +112,7 @@ CASES = {
         "Fix $1.\n`awk '{print «warning accidental-argument|$2»}'` `cat $1`"
     ),
     "declared arguments": body("Run `deploy $0`.", "\nargument-hint: '[env]'"),
-    "price": body("It costs «hint accidental-argument|$5».00, see $B$6."),
+    "price": body("$ARGUMENTS costs «hint accidental-argument|$5».00, see $B$6."),
     "escaped and braced": body("`echo \\$1 ${1}`"),
     "meant command": body("Status: !`git status`\n```\n!`git diff`\n```"),
     "no command in inline code": body("Avoid `if !` tests and `-a`, and `x` or `a !`b`."),

@@ -55,7 +55,7 @@ async def test_a_server_notices_when_a_bundled_file_drifts(world, editor):
     await editor.start()
     await editor.shows(name := ".codex/skills/demo/SKILL.md", "shadowed-in-agent")
     world.write(".agents/skills/demo/scripts/run.py", "print(2)")
-    await editor.shows(name, "drifted-copy", "shadowed-in-agent")
+    await editor.shows(name, "drifted-copy")
     world.write(".agents/skills/demo/scripts/run.py", "print(1)")
     await editor.shows(name, "shadowed-in-agent")
 

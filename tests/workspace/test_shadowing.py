@@ -16,12 +16,12 @@ from tests.support.world import skill_text
 
 
 def test_the_loser_names_the_winner_and_the_winner_hears_of_the_drift(world):
-    loser, winner = check_findings(
+    (winner,) = check_findings(
         world,
         """
         === .agents/skills/review/SKILL.md
         ---
-        name: «warning shadowed|review»
+        name: review
         description: A.
         ---
         Old steps.
@@ -33,6 +33,7 @@ def test_the_loser_names_the_winner_and_the_winner_hears_of_the_drift(world):
         «warning drifted-copy|New steps.»
         """,
     )
+    (loser,) = world.findings(".agents")
     assert (
         "by `.claude/skills/review/SKILL.md`, as `.claude` comes before `.agents`"
         in loser["message"]

@@ -2,22 +2,16 @@
 
 import os
 from argparse import Namespace
-from collections import Counter
 from collections.abc import Iterator
 
 from skillsight.cli import reports
-from skillsight.cli.layout import Line, cells, hanging, page_width, table
+from skillsight.cli.findings_report import finding_lines, totals
+from skillsight.cli.layout import Line, table
 from skillsight.cli.output import Output, here, shown
 from skillsight.operations import checking
 from skillsight.uris import to_uri
 from skillsight_model.wording import counted
 from skillsight_protocol import checking as wire
-
-_COLOURS: dict[wire.Severity, str] = {
-    "error": "bold red",
-    "warning": "bold yellow",
-    "hint": "bold cyan",
-}
 
 
 def check(arguments: Namespace, out: Output) -> int:
@@ -45,7 +39,7 @@ def check(arguments: Namespace, out: Output) -> int:
             [("fixed ", "bold green"), f"{shown(file.uri)}: {', '.join(file.codes)}"]
             for file in fixed
         )
-        out.lines(_report(result, spaced=bool(fixed), advice=_fix_advice(result, mended)))
+        out.lines(_report(result, bool(fixed), _fix_advice(result, mended), arguments.ungrouped))
     failed = mended.failed if mended else ()
     for file in () if out.as_json else failed:
         out.note(f"skillsight: {shown(file.uri)} is not fixed. {file.reason}")
@@ -62,49 +56,18 @@ def _fix_advice(result: wire.CheckResult, mended: wire.FixResult | None) -> str:
     return f" `--fix` mends {len(fixable):,}."
 
 
-def _report(result: wire.CheckResult, spaced: bool, advice: str) -> Iterator[Line]:
+def _report(result: wire.CheckResult, spaced: bool, advice: str, ungrouped: bool) -> Iterator[Line]:
     if spaced:
         yield []
-    for finding in result.findings:
-        yield from _excerpt(finding)
-        yield []
-    counts = Counter(finding.severity for finding in result.findings)
-    totals = ", ".join(
-        counted(counts[severity], severity) for severity in _COLOURS if counts[severity]
-    )
-    summary = f"Checked {counted(result.checked, 'skill')}: {totals or 'no findings'}."
+    yield from finding_lines(result.findings, ungrouped)
+    found = totals(result.findings) or "no findings"
+    summary = f"Checked {counted(result.checked, 'skill')}: {found}."
     summary += advice
     if not result.checked:
         summary += (
             " Skills at home are checked when named, as in `skillsight check ~/.claude/skills`."
         )
     yield [(summary, "bold")]
-
-
-def _excerpt(finding: wire.Finding) -> Iterator[Line]:
-    colour, number = _COLOURS[finding.severity], str(finding.line)
-    margin = " " * len(number)
-    place = f"{shown(finding.uri)}:{finding.line}:{finding.column}: "
-    yield [(place, "bold"), (f"{finding.severity}[{finding.code}]", colour)]
-    if finding.excerpt and (finding.line, finding.column) != (finding.end_line, finding.end_column):
-        text, start = finding.excerpt.replace("\t", " "), finding.column - finding.excerpt_column
-        end = (
-            finding.end_column - finding.excerpt_column
-            if finding.end_line == finding.line
-            else len(text)
-        )
-        room = page_width() - len(number) - 6
-        left = start - room // 3 if min(end, start + room // 2) > room and start > room // 3 else 0
-        before, after = "…" * bool(left) + text[left:start], text[start : left + room]
-        yield [(f" {number} | ", "blue"), before + after + "…" * (len(text) > left + room)]
-        carets = "^" * max(1, cells(after[: end - start]))
-        yield [(f" {margin} | ", "blue"), " " * cells(before), (carets, colour)]
-    note: Line = [(f" {margin} = ", "blue")]
-    yield from hanging(note, finding.message)
-    for other in finding.related:
-        yield [*note, (f"{other.message}: {shown(other.uri)}:{other.line}:{other.column}", "dim")]
-    if finding.fix and finding.fix.safe:
-        yield [*note, (f"Fix: {finding.fix.title}", "green")]
 
 
 def rule(arguments: Namespace, out: Output) -> int:

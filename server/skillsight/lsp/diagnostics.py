@@ -5,6 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from lsprotocol import types as lsp
 
@@ -187,7 +188,7 @@ class Publisher:
         buffers = self._buffers_of(subject)
         self._link_targets.pop(subject, None)
         skill = _skill_to_check(snapshot, subject, buffers)
-        findings = self._of_skill(checker, skill) if skill else []
+        findings = self._of_skill(checker, skill, bool(buffers)) if skill else []
         if skill and not buffers:
             skill.document.release()
         data = next((buffer for buffer in buffers if buffer.is_yaml and not buffer.part), None)
@@ -203,7 +204,7 @@ class Publisher:
             for finding in findings
         ]
 
-    def _of_skill(self, checker: Checker, skill: Skill) -> list[Finding]:
+    def _of_skill(self, checker: Checker, skill: Skill, is_open: bool) -> list[Finding]:
         """Also watches the files that the skill links to, as its findings rest on them."""
         real, targets = skill.file.real, set[str]()
 
@@ -211,7 +212,9 @@ class Publisher:
             targets.add(os.path.realpath(path))
             return os.path.exists(path)
 
-        findings = checker.skill(skill, exists)
+        # An open file says all that concerns it, also what another file says already.
+        is_shown = None if is_open else partial(is_checked, checker.snapshot)
+        findings = checker.skill(skill, exists, is_shown)
         if targets:
             self._link_targets[real] = targets
             if skill.document.same_text(checker.snapshot.skills.get(real, skill).document):

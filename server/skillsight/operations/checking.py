@@ -17,6 +17,7 @@ from skillsight_model.hosts import HOSTS
 from skillsight_model.machine import is_within
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import RootKind
+from skillsight_model.skills.samples import is_sample
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span, line_at
 from skillsight_model.wording import code
@@ -42,9 +43,11 @@ def findings_by_skill(
     snapshot: Snapshot, skills: list[Skill], host: str | None
 ) -> list[list[wire.Finding]]:
     """Many skills are shared among the cores, while this one works out the agents' listings."""
+    is_shown = set(skills).__contains__
 
     def findings(checker: Checker, skill: Skill) -> list[wire.Finding]:
-        return list(map(finding_to_wire, checker.skill(skill) + checker.shipped_workflows(skill)))
+        own = checker.skill(skill, is_shown=is_shown) + checker.shipped_workflows(skill)
+        return list(map(finding_to_wire, own))
 
     in_full = partial(findings, Checker(snapshot, host))
     if len(skills) < _WORTH_MORE_CORES:
@@ -108,6 +111,7 @@ def _named(snapshot: Snapshot, paths: list[str]) -> Iterator[Skill]:
                 "Name a SKILL.md, or a folder.",
             )
             raise SkillsightError(ErrorCode.INVALID_PARAMS, message, hint)
+        meant = [skill for skill in meant if not is_sample(skill, path)]
         # Our built-in skills may lie below a folder too, in a virtual environment.
         yield from (
             skill for skill in meant if not skill.group or is_within(real, skill.location.root.path)

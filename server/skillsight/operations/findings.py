@@ -30,9 +30,16 @@ class Checker:
     def workspace(self) -> list[Finding]:
         return check.check_workspace(self.snapshot)
 
-    def skill(self, skill: Skill, exists: Callable[[str], bool] = os.path.exists) -> list[Finding]:
+    def skill(
+        self,
+        skill: Skill,
+        exists: Callable[[str], bool] = os.path.exists,
+        is_shown: Callable[[Skill], bool] | None = None,
+    ) -> list[Finding]:
         """The findings in a SKILL.md and in the files beside it that say more about the skill."""
-        findings = check.check_skill(self.snapshot, skill, exists, self._host, self._with_listings)
+        findings = check.check_skill(
+            self.snapshot, skill, exists, self._host, self._with_listings, is_shown
+        )
         if skill.file.service:
             findings += check.check_service(self.snapshot, self._services(), skill)
         return findings

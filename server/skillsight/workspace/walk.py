@@ -20,6 +20,7 @@ from skillsight_model.machine import is_within
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import SKILL_FILE, Location, Root, RootKind
+from skillsight_model.skills.samples import is_template_name
 
 ROOT_ENDINGS = tuple(os.path.normpath(f"/{root}") for root in PROJECT_ROOTS)
 """How the path of an agent's root in a project ends."""
@@ -256,7 +257,7 @@ class _Walk:
     def _is_slip(self, folder: _Folder, name: str) -> bool:
         """Whether someone may have meant this name for a skill's file."""
         likely = name.upper().startswith("SKILL") or name == f"{folder.parts[-1]}.md"
-        return likely and self._root.kind is RootKind.SKILLS
+        return likely and self._root.kind is RootKind.SKILLS and not is_template_name(name)
 
     def visit(self, folder: _Folder, entry: os.DirEntry[str]) -> None:
         if entry.name == ".git":

@@ -47,8 +47,10 @@ def accidental_argument(subject: Subject) -> Iterator[Finding]:
     and turn `$5.00` into `.00`. In a shell snippet write `${1}`, and in awk `$(1)`; they all leave
     those alone. A backslash does not work in OpenCode.
 
-    In a skill that takes arguments, only lines with awk, sed or perl are reported. A price is a
-    hint.
+    In a skill that takes arguments, only lines with awk, sed or perl are reported. A price is
+    reported only in prose, in a skill that declares arguments, and for an agent that honours
+    `\\$5.00`. Markdown shows that as `$5.00`, so the fix, which writes it, is safe unless another
+    agent reads the skill.
     """
     document = subject.document
     text = document.text
@@ -62,33 +64,51 @@ def accidental_argument(subject: Subject) -> Iterator[Finding]:
         before = text[max(0, at - 200) : at].rpartition("\n")[2]
         return not takes_arguments or bool(_OWN_DOLLARS.search(before))
 
-    def in_price(at: int) -> bool:
-        round_price = not (takes_arguments or body.in_code(at)) and _ROUND_PRICE.match(text, at)
-        return bool(round_price or _PRICE.match(text, at))
+    def is_price(at: int) -> bool:
+        return bool(_PRICE.match(text, at)) and not body.in_code(at)
 
     def placeholders(host: Host) -> Iterable[re.Match[str]]:
         return host.placeholder.finditer(text, body.start) if host.placeholder else ()
 
     loading = [reader for reader in subject.loading() if reader.matters or subject.skill.loose]
-    for surprises, cure in (
-        (in_code, "Move the code to a bundled file, or write `${1}` in a shell and `$(1)` in awk."),
-        (in_price, "Write the amount without `$` before it, as in `5 USD`."),
+    if found := _first_surprise(loading, placeholders, in_code):
+        cure = "Move the code to a bundled file, or write `${1}` in a shell and `$(1)` in awk."
+        yield _replaced(*found, _severity(found[1]), cure)
+    curable = [reader for reader in loading if _honours_backslash(reader.host)]
+    if _declares_arguments(document) and (
+        found := _first_surprise(curable, placeholders, is_price)
     ):
-        if found := _first_surprise(loading, placeholders, surprises):
-            match, readers, more = found
-            message = (
-                f"When the skill is called with arguments, {agents_with_verb(readers, 'replace')} "
-                f"{code(match[0])}{_more(more)} with one of them. {cure}"
-            )
-            severity = _severity(readers) if surprises is in_code else Severity.HINT
-            yield Finding(Span(*match.span()), severity, message, host_ids(readers))
+        starts = {match.start() for reader in curable for match in placeholders(reader.host)}
+        edits = tuple(Edit(Span(at, at), "\\") for at in sorted(filter(is_price, starts)))
+        is_safe = all(reader in curable for reader in subject.loading())
+        cure = "Put a backslash before the `$`. Markdown does not show it."
+        yield _replaced(*found, Severity.HINT, cure)._replace(
+            fix=Fix("Put a backslash before each price", edits, is_safe)
+        )
+
+
+def _replaced(
+    match: re.Match[str], readers: list[Reader], more: int, severity: Severity, cure: str
+) -> Finding:
+    message = (
+        f"When the skill is called with arguments, {agents_with_verb(readers, 'replace')} "
+        f"{code(match[0])}{_more(more)} with one of them. {cure}"
+    )
+    return Finding(Span(*match.span()), severity, message, host_ids(readers))
+
+
+def _honours_backslash(host: Host) -> bool:
+    return host.placeholder is not None and not host.placeholder.search(r"\$1")
+
+
+def _declares_arguments(document: Document) -> bool:
+    declaring = {"argument-hint", "arguments"}
+    return "$ARGUMENTS" in document.text or not declaring.isdisjoint(document.front.fields)
 
 
 def _takes_arguments(document: Document) -> bool:
     text, body = document.text, document.body
-    if "$ARGUMENTS" in text or not document.front.fields.keys().isdisjoint(
-        {"argument-hint", "arguments"}
-    ):
+    if _declares_arguments(document):
         return True
     numbered = (found.start() for found in _NUMBERED.finditer(text, body.start))
     return any(

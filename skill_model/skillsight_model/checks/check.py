@@ -17,6 +17,7 @@ from skillsight_model.rules import Inputs, Rule, Severity
 from skillsight_model.settings import OFF, unknown_word
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import Level, RootKind
+from skillsight_model.skills.samples import is_sample
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import START
 from skillsight_model.wording import sentence
@@ -32,7 +33,10 @@ def is_checked(snapshot: Snapshot, skill: Skill) -> bool:
     root = skill.location.root
     if root.kind is RootKind.COMMANDS or root.level in (Level.HOME, Level.BUILTIN):
         return False
-    return snapshot.layout.in_project(skill.path) and (root.level is Level.PROJECT or root.listed)
+    if not (root.level is Level.PROJECT or root.listed):
+        return False
+    is_for_tests = any(is_sample(skill, str(folder)) for folder in snapshot.layout.folders)
+    return snapshot.layout.in_project(skill.path) and not is_for_tests
 
 
 def check_skill(
@@ -41,14 +45,14 @@ def check_skill(
     exists: Callable[[str], bool],
     host: str | None = None,
     with_listings: bool = True,
+    is_shown: Callable[[Skill], bool] | None = None,
 ) -> list[Finding]:
     """The findings in a skill's file, and in the files that agents read beside it.
 
-    `host` narrows them to one agent.
+    `host` narrows them to one agent. What another skill says, if it `is_shown`, is not said again.
     """
     subject = subject_of(snapshot, skill, exists, host)
-    if not with_listings:
-        subject = subject._replace(with_listings=False)
+    subject = subject._replace(with_listings=with_listings, is_shown=is_shown)
     if host and not subject.readers:
         return []
     findings = in_file(snapshot, skill.path, skill.document, _skill_findings(subject))

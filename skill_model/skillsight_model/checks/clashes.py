@@ -2,19 +2,20 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
+from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids, subject_of
 from skillsight_model.findings import Finding, Related
 from skillsight_model.rules import Severity, rule
+from skillsight_model.settings import OFF
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span, line_at
 from skillsight_model.wording import code
 from skillsight_model.workspace.cures import clash_cure
 from skillsight_model.workspace.explain import RENAME_ONE, explain_clash, paths_of
+from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State
 from skillsight_model.workspace.view import shadowed_by, standing, why_stronger
 
 _RELATED = 10
-_MERGE = "so agents follow different instructions. Merge them, then keep one and link to it."
 
 
 def _related(skills: Iterable[Skill], message: str) -> tuple[Related, ...]:
@@ -55,10 +56,10 @@ def shadowed(subject: Subject) -> Iterator[Finding]:
     Skillsight puts project before home before config, a nearer folder before its parent, and then
     follows `root_order`. The shadowed copy stays listed and can be called by its key. Agents have
     orders of their own, and the message says what each one in use does. Links to one file and
-    equal copies are not reported.
+    equal copies are not reported. Nor is a copy that `drifted-copy` has named in the same check.
     """
     winner = _differing_winner(subject)
-    if not winner:
+    if not winner or _tells_of_drift(subject, winner):
         return
     layout, beaten = subject.snapshot.layout, _beaten(subject)
     keeping = [
@@ -89,9 +90,12 @@ def shadowed_in_agent(subject: Subject) -> Iterator[Finding]:
 
     Claude Code lets a skill at home beat the project's. Codex keeps both, and then loads neither
     for `$name`, even if they are equal or one is a built-in. In OpenCode the winner changes from
-    run to run.
+    run to run. Where the copies have drifted apart, `drifted-copy` says this too.
     """
-    if (beaten := _beaten(subject)) and not _differing_winner(subject):
+    if not (beaten := _beaten(subject)) or _differing_winner(subject):
+        return
+    told = _beaten_by(subject, _drifted(subject.snapshot, subject.skill))
+    if beaten := [reader for reader in beaten if reader not in told]:
         clashes = [explain_clash(subject.snapshot.layout, reader.verdict) for reader in beaten]
         rivals = beaten[0].verdict.rivals
         cure = clash_cure(subject.snapshot, subject.skill, rivals) if rivals else clashes[0].cure
@@ -115,28 +119,63 @@ def drifted_copy(subject: Subject) -> Iterator[Finding]:
     reported on the strongest copy, at the first line that differs. Bundled files are compared too.
     The line endings of SKILL.md do not count.
     """
-    skill, snapshot = subject.skill, subject.snapshot
+    skill, layout = subject.skill, subject.snapshot.layout
+    if not (copies := _drifted(subject.snapshot, skill)):
+        return
+    if skill.document.same_text(copies[0].document):
+        name, span = min(_different_files(skill, copies[0])), skill.name_span
+        what = f"{code(name)} differs in the folder of {paths_of(layout, copies)}"
+        related = _related(copies, "The other copy")
+    else:
+        line = _first_different_line(skill, copies[0])
+        span = _line(skill, line)
+        what = f"From this line on, the skill differs from {paths_of(layout, copies)}"
+        related = tuple(
+            Related(copy.document, copy.path, _line(copy, line), "The other copy")
+            for copy in copies[:_RELATED]
+        )
+    beaten = _beaten_by(subject, copies)
+    parts = [
+        f"{what}, so agents follow different instructions.",
+        *(explain_clash(layout, reader.verdict).reason for reader in beaten),
+        "Merge them, then keep one and link to it.",
+    ]
+    yield Finding(span, Severity.WARNING, " ".join(parts), host_ids(beaten), related=related)
+
+
+def _drifted(snapshot: Snapshot, skill: Skill) -> list[Skill]:
+    """The weaker copies in other agents' roots whose text differs, or else whose files do."""
     if not skill.listed or not snapshot.has_other(skill.name, skill):
-        return
-    if standing(snapshot, skill).state is not State.ACTIVE:
-        return
+        return []
+    is_off = snapshot.layout.settings.rules.get(drifted_copy.code) == OFF
+    if is_off or standing(snapshot, skill).state is not State.ACTIVE:
+        return []
     rows = {at.root.row for at in skill.locations}
     copies = [
         copy for copy in shadowed_by(snapshot, skill) if copy.location.root.row not in (*rows, "")
     ]
-    if reworded := [copy for copy in copies if not skill.document.same_text(copy.document)]:
-        line = _first_different_line(skill, reworded[0])
-        what = f"From this line on, the skill differs from {paths_of(snapshot.layout, reworded)}"
-        related = tuple(
-            Related(copy.document, copy.path, _line(copy, line), "The other copy")
-            for copy in reworded[:_RELATED]
-        )
-        yield Finding(_line(skill, line), Severity.WARNING, f"{what}, {_MERGE}", related=related)
-    elif refiled := [copy for copy in copies if _different_files(skill, copy)]:
-        name = min(_different_files(skill, refiled[0]))
-        what = f"{code(name)} differs in the folder of {paths_of(snapshot.layout, refiled)}"
-        related = _related(refiled, "The other copy")
-        yield Finding(skill.name_span, Severity.WARNING, f"{what}, {_MERGE}", related=related)
+    reworded = [copy for copy in copies if not skill.document.same_text(copy.document)]
+    return reworded or [copy for copy in copies if _different_files(skill, copy)]
+
+
+def _beaten_by(subject: Subject, copies: list[Skill]) -> list[Reader]:
+    """The agents in which just these copies stand in the skill's way."""
+    return [
+        reader
+        for reader in _beaten(subject)
+        if reader.verdict.rivals and set(reader.verdict.rivals) <= set(copies)
+    ]
+
+
+def _tells_of_drift(subject: Subject, winner: Skill) -> bool:
+    """Whether the user hears on the stronger copy that this one differs."""
+    snapshot = subject.snapshot
+    is_shown = subject.is_shown and subject.is_shown(winner)
+    if not is_shown or subject.skill not in _drifted(snapshot, winner):
+        return False
+    return not subject.only or bool(
+        subject_of(snapshot, winner, subject.exists, subject.only).readers
+    )
 
 
 def _first_different_line(skill: Skill, other: Skill) -> int:

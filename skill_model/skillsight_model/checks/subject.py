@@ -47,6 +47,8 @@ class Subject(NamedTuple):
     """Whether no agent's scan can reach the skill, which is written for whoever installs it."""
     with_listings: bool = True
     """Whether to report on the agents' whole listings, which takes every skill to be read."""
+    is_shown: Callable[[Skill], bool] | None = None
+    """Whether the user gets another skill's findings along with this one's."""
 
     @property
     def document(self) -> Document:

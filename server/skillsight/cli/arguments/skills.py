@@ -19,6 +19,7 @@ def add_skill_commands(commands: Any) -> None:
     check.add_argument("--host", metavar="AGENT", help=f"consider one agent: {_HOST}")
     check.add_argument("--fix", action="store_true", help="apply the safe fixes")
     check.add_argument("--diff", action="store_true", help="show the safe fixes and write nothing")
+    check.add_argument("--ungrouped", action="store_true", help="show each of many like findings")
 
     listing = command(commands, "list", "skills:list_skills", "list the skills")
     listing.add_argument("--host", metavar="AGENT", help=f"as one agent sees them: {_HOST}")
