@@ -14,3 +14,5 @@ DEFINITION_BYTES = 1 * MIB
 """An adapter's or a workflow's file."""
 OUTPUT_BYTES = 10 * MIB
 SLOT_FILE_CHARACTERS = 500_000
+USE_LOG_BYTES = 256 * MIB
+"""Of one agent's session logs, the newest first."""

@@ -21,6 +21,8 @@ class Usage(NamedTuple):
     """The time from which the age of a use counts."""
     unreadable: str = ""
     """The path of the record, if it is there but could not be read."""
+    partial: bool = False
+    """Whether only a part was read, so that a skill which is not here may still have been used."""
 
 
 class UsageRecord(NamedTuple):

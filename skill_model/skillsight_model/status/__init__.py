@@ -1,0 +1,1 @@
+"""One picture of all skills in all agents, and what would help most."""
