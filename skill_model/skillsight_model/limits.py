@@ -11,8 +11,10 @@ ROOT_ENTRIES = 250_000
 FINDINGS_PER_FILE = 500
 CATALOG_BYTES = 20 * MIB
 DEFINITION_BYTES = 1 * MIB
-"""An adapter's or a workflow's file."""
+"""An adapter's or a workflow's file, or one of trigger tests."""
 OUTPUT_BYTES = 10 * MIB
 SLOT_FILE_CHARACTERS = 500_000
 USE_LOG_BYTES = 256 * MIB
 """Of one agent's session logs, the newest first."""
+REQUEST_CHARACTERS = 100_000
+"""Of one trigger test."""

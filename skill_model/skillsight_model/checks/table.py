@@ -17,6 +17,7 @@ from skillsight_model.faults import fields as field_faults
 from skillsight_model.hosts import RESIDENT_HOSTS, plugins
 from skillsight_model.hosts.parsers import settings_files
 from skillsight_model.rules import AnyRule
+from skillsight_model.triggers import rules as triggers
 from skillsight_model.workflows import rules as workflows
 
 SKILL_RULES = (
@@ -86,6 +87,8 @@ _RAISED_BY_READERS: tuple[AnyRule, ...] = (
     suppression.limit_reached,
     syntax.duplicate_key,
     syntax.invalid_yaml,
+    triggers.idle_trigger_case,
+    triggers.invalid_trigger_case,
     workflows.doubtful_step,
     workflows.invalid_workflow,
     workflows.missing_role,
