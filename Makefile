@@ -5,7 +5,7 @@ SOURCES := server skill_model protocol
 READY := .venv/.ready
 MODEL := .tools/model.gguf
 
-.PHONY: setup demo test test-e2e lint format docs agents conformance bench soak lock
+.PHONY: setup demo test test-e2e lint lint-action format docs agents conformance bench soak lock
 
 setup: $(READY)
 	@$(BIN)/python -m compileall -q $(SOURCES)
@@ -35,6 +35,12 @@ lint: setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-action: setup .tools/actionlint/bin/actionlint
+	$(BIN)/python scripts/lint_action.py .tools/actionlint/bin
+
+.tools/actionlint/bin/actionlint:
+	$(CONDA) actionlint=1.7 shellcheck
 
 format: setup
 	$(BIN)/ruff check --fix-only

@@ -11,7 +11,11 @@ class CheckParams(NamedTuple):
     uris: tuple[str, ...] = ()
     """Files or folders. Without any, the project's files are checked."""
     host: str | None = None
-    """The one agent to consider."""
+    """The one agent to consider, or `claude-ai` for the rules of an upload there."""
+    exclude: tuple[str, ...] = ()
+    """Patterns to pass over, as in a `.gitignore` in the first workspace folder."""
+    since: str | None = None
+    """A git revision. The findings that it has too are left out."""
 
 
 class Related(NamedTuple):
@@ -52,6 +56,10 @@ class CheckResult(NamedTuple):
     findings: tuple[Finding, ...]
     checked: int
     """The number of skills."""
+    known: int = 0
+    """How many findings `since` left out."""
+    notes: tuple[str, ...] = ()
+    """What the answer rests on or lacks, where a user could not tell."""
 
 
 class FixParams(NamedTuple):
@@ -59,6 +67,7 @@ class FixParams(NamedTuple):
     host: str | None = None
     dry_run: bool = False
     """Work out the changes, and write nothing."""
+    exclude: tuple[str, ...] = ()
 
 
 class FixedFile(NamedTuple):

@@ -8,9 +8,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from skillsight import progress
 from skillsight_model.market.addresses import concealed, without_credentials
@@ -22,13 +23,16 @@ _RECENT_COMMITS = 200
 _CHECK_OUT = ("read-tree", "--reset", "-u", "--no-recurse-submodules")
 _REF = re.compile(r"(?![-+])[^\x00-\x20\x7f~^:?*\[\\]+")  # Neither an option nor a refspec.
 _COMMIT = re.compile(r"[0-9a-fA-F]{4,64}")
-_SETTINGS = (
+_QUIET = (
     f"core.hooksPath={os.devnull}",
     "core.fsmonitor=false",
-    "core.autocrlf=false",  # The same commit gives the same bytes on every system.
-    "core.eol=lf",
     "gc.auto=0",
     "maintenance.auto=false",
+)
+"""With these, git starts nothing of its own accord."""
+_FETCHING = (
+    "core.autocrlf=false",  # The same commit gives the same bytes on every system.
+    "core.eol=lf",
     "http.lowSpeedLimit=1",
     "http.lowSpeedTime=60",
 )
@@ -44,7 +48,7 @@ _VARIABLES = {
 _REPOSITORY_VARIABLES = ("GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR")
 
 
-class _GitError(Exception):
+class GitError(Exception):
     """git failed. The message is the cause that it gave."""
 
 
@@ -70,7 +74,7 @@ def history(url: str, ref: str | None, path: str, folder: Path) -> Generator[str
 
 
 @contextmanager
-def _repository(url: str, ref: str | None, folder: Path) -> Iterator["_Git"]:
+def _repository(url: str, ref: str | None, folder: Path) -> Iterator["Git"]:
     shown = code(without_credentials(url), 200)
     if url.startswith("-") or not url.isprintable():
         raise SkillsightError(ErrorCode.FETCH_FAILED, f"{shown} is no git URL.", "Check it.")
@@ -80,13 +84,11 @@ def _repository(url: str, ref: str | None, folder: Path) -> Iterator["_Git"]:
     progress.step(f"Fetching {without_credentials(url)}" + (f" at {ref}" if ref else ""))
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="skillsight-git-") as store:
-        git = _Git(store, folder.resolve())
+        git = Git(Path(store), folder.resolve(), _FETCHING)
         try:
-            git.run("init", "--template=")
-            Path(store, "info").mkdir(exist_ok=True)
-            Path(store, "info", "attributes").write_text("* -filter\n")  # Outranks its own.
+            git.create()
             yield git
-        except _GitError as error:
+        except GitError as error:
             what = f"{code(ref)} of {shown}" if ref else shown
             raise SkillsightError(
                 ErrorCode.FETCH_FAILED,
@@ -95,12 +97,12 @@ def _repository(url: str, ref: str | None, folder: Path) -> Iterator["_Git"]:
             ) from None
 
 
-def _fetch(git: "_Git", url: str, ref: str | None, depth: int) -> str:
+def _fetch(git: "Git", url: str, ref: str | None, depth: int) -> str:
     """Fetch a ref, and return a name by which git now knows it."""
     fetch = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
     try:
         git.run(*fetch, f"--depth={depth}", "--", url, ref or "HEAD")
-    except _GitError as error:
+    except GitError as error:
         if ref and _COMMIT.fullmatch(ref):  # No server takes a short id, and some take none.
             git.run(*fetch, "--", url, "+refs/heads/*:refs/all/*", "+refs/tags/*:refs/tags/*")
             return ref
@@ -110,8 +112,9 @@ def _fetch(git: "_Git", url: str, ref: str | None, depth: int) -> str:
     return "FETCH_HEAD"
 
 
-class _Git:
-    def __init__(self, store: str, folder: Path) -> None:
+class Git:
+    def __init__(self, store: Path, folder: Path, settings: Sequence[str]) -> None:
+        """`store` is the repository, and `folder` its work tree."""
         # Never relative to the project, which could have a program of that name.
         program = shutil.which(
             "git", path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
@@ -120,21 +123,35 @@ class _Git:
             raise SkillsightError(
                 ErrorCode.FETCH_FAILED, "`git` is not on the PATH.", "Install it."
             )
-        self._command = [program, *(word for setting in _SETTINGS for word in ("-c", setting))]
+        options = (word for setting in (*_QUIET, *settings) for word in ("-c", setting))
+        self._store, self._command = store, [program, *options]
         kept = {key: value for key, value in os.environ.items() if key not in _REPOSITORY_VARIABLES}
-        self._env = kept | _VARIABLES | {"GIT_DIR": store, "GIT_WORK_TREE": str(folder)}
+        self._env = kept | _VARIABLES | {"GIT_DIR": str(store), "GIT_WORK_TREE": str(folder)}
         if sys.platform == "win32":  # Elsewhere ssh cannot ask, having no terminal.
             self._env.setdefault("GIT_SSH_COMMAND", "ssh -o BatchMode=yes")
 
-    def run(self, *words: str) -> str:
+    @classmethod
+    def offline(cls, store: Path, folder: Path, settings: Sequence[str] = ()) -> "Git":
+        """One that reaches no remote, and counts paths from the top of the work tree."""
+        git = cls(store, folder, settings)
+        git._command += ("-C", str(folder))
+        git._env |= {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
+        return git
+
+    def create(self, *options: str) -> None:
+        """Make the repository, in such a way that a checkout runs no filter."""
+        self.run("init", "--template=", *options)
+        (self._store / "info").mkdir(exist_ok=True)
+        (self._store / "info/attributes").write_text("* -filter\n")  # Outranks its own.
+
+    def run(self, *words: str, given: IO[bytes] | None = None) -> str:
+        """What it prints. Paths in that are decoded as the file system's are."""
         with subprocess.Popen(
             [*self._command, *words],
             env=self._env,
-            stdin=subprocess.DEVNULL,
+            stdin=given or subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
             start_new_session=True,
         ) as process:
             try:
@@ -143,20 +160,20 @@ class _Git:
                 _kill(process.pid)
                 raise
         if process.returncode:
-            lines = complaint.splitlines()
+            lines = complaint.decode(errors="replace").splitlines()
             causes = (line for line in lines if not line.lower().startswith("warning:"))
             first = next(causes, "").removeprefix("fatal: ")
-            raise _GitError(first.replace("Needed a single revision", "there is no such commit"))
-        return output.strip()
+            raise GitError(first.replace("Needed a single revision", "there is no such commit"))
+        return os.fsdecode(output).rstrip("\n")
 
 
-def _output_of(process: "subprocess.Popen[str]") -> tuple[str, str]:
+def _output_of(process: "subprocess.Popen[bytes]") -> tuple[bytes, bytes]:
     deadline = time.monotonic() + _PATIENCE_SECONDS
     while time.monotonic() < deadline:
         with suppress(subprocess.TimeoutExpired):
             return process.communicate(timeout=0.1)
         progress.step()
-    raise _GitError(f"no end after {_PATIENCE_SECONDS} seconds")
+    raise GitError(f"no end after {_PATIENCE_SECONDS} seconds")
 
 
 def _kill(pid: int) -> None:

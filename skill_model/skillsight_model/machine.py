@@ -9,12 +9,35 @@ from skillsight_model.wording import code
 Platform = Literal["linux", "macos", "windows"]
 
 
+class StandIn:
+    """A copy of a repository that takes its place, as that of an earlier commit does."""
+
+    def __init__(self, top: PurePath, copy: PurePath) -> None:
+        self.top, self.copy = top, copy
+
+    def in_copy(self, path: PurePath) -> PurePath:
+        is_there = path.is_relative_to(self.copy)  # The copy may lie inside the repository.
+        return path if is_there else _moved(path, self.top, self.copy)
+
+    def in_original(self, path: PurePath) -> PurePath:
+        return _moved(path, self.copy, self.top)
+
+
+def _moved(path: PurePath, source: PurePath, target: PurePath) -> PurePath:
+    return target / path.relative_to(source) if path.is_relative_to(source) else path
+
+
 class Machine(NamedTuple):
     platform: Platform
     home: PurePath
     env: Mapping[str, str]
     has_program: Callable[[str], bool] = lambda name: False
     """Whether a program of this name is on the PATH."""
+    stand_in: StandIn | None = None
+
+    def in_original(self, path: PurePath) -> PurePath:
+        """The path by which the user's settings know a folder, as in a list of trusted ones."""
+        return self.stand_in.in_original(path) if self.stand_in else path
 
     def path(self, text: str) -> PurePath:
         return PureWindowsPath(text) if self.platform == "windows" else PurePosixPath(text)
@@ -22,11 +45,12 @@ class Machine(NamedTuple):
     def resolve(self, text: str, base: PurePath) -> PurePath:
         """A path as a user writes it in a setting: from `~`, from `base`, or absolute."""
         parts = self.path(text).parts
-        joined = self.home.joinpath(*parts[1:]) if parts[:1] == ("~",) else base.joinpath(*parts)
+        home, base = self.in_original(self.home), self.in_original(base)
+        joined = home.joinpath(*parts[1:]) if parts[:1] == ("~",) else base.joinpath(*parts)
         resolved = self.path(joined.anchor)
         for part in joined.relative_to(resolved).parts:
             resolved = resolved.parent if part == ".." else resolved / part
-        return resolved
+        return self.stand_in.in_copy(resolved) if self.stand_in else resolved
 
     def shorten(self, path: PurePath, base: PurePath, in_project: bool) -> str:
         """A path as a user writes it: from `base` if it is the project's, else from `~`."""

@@ -47,7 +47,7 @@ OFF = "off"
 _FEW_CHOICES = 6
 _FOLDERS = tuple(ecosystem.folder for ecosystem in ECOSYSTEMS)
 _GROUPS = tuple(GROUP_PREFIX + group for group in GROUPS)
-_KEYS = ("hosts", "roots", "root_order", "rules", "models", "mode", "modes", "only_for")
+_KEYS = ("hosts", "roots", "root_order", "rules", "models", "mode", "modes", "only_for", "exclude")
 _CONNECTIONS: dict[str, Callable[[Mapping[str, Any], Report], Any]] = {
     "agent": read_agent,
     "catalog": read_catalog_source,
@@ -81,6 +81,8 @@ class Settings(NamedTuple):
     """Each key under `[rules]`, with its file. Only `checks` knows which of them are rules."""
     only_for: Mapping[str, tuple[str, ...]] = MappingProxyType({})
     """By a skill's name, or a pattern with `*`, the only agents that it is meant for."""
+    exclude: tuple[tuple[str, str], ...] = ()
+    """What `check` passes over: for each file a folder, and lines as in a `.gitignore` there."""
 
     @property
     def mode(self) -> Mode:
@@ -90,6 +92,11 @@ class Settings(NamedTuple):
         """False if the user keeps a skill for other agents. Its own name beats a pattern."""
         matching = (hosts for key, hosts in self.only_for.items() if fnmatchcase(name, key))
         return host_id in self.only_for.get(name, next(matching, (host_id,)))
+
+
+def exclusions(base: PurePath, patterns: Collection[str]) -> tuple[str, str]:
+    """git matches nothing with `./a`, which people write for `/a`."""
+    return str(base), "\n".join(re.sub(r"^(!?)\./", r"\1/", pattern) for pattern in patterns)
 
 
 def read_settings(place: Place, user_file: PurePath) -> Settings:
@@ -116,6 +123,9 @@ class _SettingsFile:
         if roots := self._words(found, "roots"):
             paths = (self._place.machine.resolve(root, self._path.parent) for root in roots)
             settings = settings._replace(roots=(*paths, *settings.roots))
+        if patterns := self._words(found, "exclude"):
+            base = self._path.parent if self._layer else self._place.project()[-1]
+            settings = settings._replace(exclude=(*settings.exclude, exclusions(base, patterns)))
         if order := self._words(found, "root_order", _FOLDERS):
             settings = settings._replace(root_order=tuple(dict.fromkeys(order + _FOLDERS)))
         settings = settings._replace(modes=self._modes(found.get("modes", {}), settings.modes))

@@ -10,3 +10,9 @@ def git(world, *words):
     command = [GIT, *identity, "-c", "init.defaultBranch=main", *words]
     done = subprocess.run(command, cwd=world.project, env={}, capture_output=True, check=True)
     return done.stdout.decode()
+
+
+def commit_all(world):
+    git(world, "add", "--all")
+    git(world, "commit", "--quiet", "--allow-empty", "--message", "Change")
+    return git(world, "rev-parse", "HEAD").strip()

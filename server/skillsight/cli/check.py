@@ -6,24 +6,36 @@ from collections.abc import Iterator
 
 from skillsight.cli import reports
 from skillsight.cli.findings_report import finding_lines, totals
-from skillsight.cli.layout import Line, table
+from skillsight.cli.layout import Line, hanging, table
 from skillsight.cli.output import Output, here, shown
 from skillsight.operations import checking
 from skillsight.uris import to_uri
 from skillsight_model.wording import counted
 from skillsight_protocol import checking as wire
+from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+_FAILING = {
+    "never": (),
+    "error": ("error",),
+    "warning": ("error", "warning"),
+    "hint": ("error", "warning", "hint"),
+}
 
 
 def check(arguments: Namespace, out: Output) -> int:
     session, uris = here(), tuple(to_uri(os.path.abspath(path)) for path in arguments.paths)
-    mended = None
+    host, exclude, mended = arguments.host, tuple(arguments.exclude), None
     if arguments.fix or arguments.diff:
+        if arguments.since is not None:
+            message = "`--since` only reports, and the fixes would mend old findings too."
+            raise SkillsightError(ErrorCode.INVALID_PARAMS, message, "Name the skills to fix.")
         from skillsight.operations.fixing import fix  # A plain `check` starts without the journal.
 
-        mended = fix(session, wire.FixParams(uris, arguments.host, dry_run=arguments.diff))
+        mended = fix(session, wire.FixParams(uris, host, arguments.diff, exclude))
         result, fixed = wire.CheckResult(mended.findings, mended.checked), mended.fixed
     else:
-        result, fixed = checking.check(session, wire.CheckParams(uris, arguments.host)), ()
+        params = wire.CheckParams(uris, host, exclude, arguments.since)
+        result, fixed = checking.check(session, params), ()
 
     if arguments.format == "json":
         out.json(mended or result)
@@ -43,7 +55,10 @@ def check(arguments: Namespace, out: Output) -> int:
     failed = mended.failed if mended else ()
     for file in () if out.as_json else failed:
         out.note(f"skillsight: {shown(file.uri)} is not fixed. {file.reason}")
-    return int(bool(failed) or any(finding.severity == "error" for finding in result.findings))
+    for note in result.notes if arguments.format in ("sarif", "github") else ():
+        out.note(note)
+    failing = _FAILING[arguments.fail_on]
+    return int(bool(failed) or any(finding.severity in failing for finding in result.findings))
 
 
 def _fix_advice(result: wire.CheckResult, mended: wire.FixResult | None) -> str:
@@ -60,14 +75,18 @@ def _report(result: wire.CheckResult, spaced: bool, advice: str, ungrouped: bool
     if spaced:
         yield []
     yield from finding_lines(result.findings, ungrouped)
-    found = totals(result.findings) or "no findings"
+    found = totals(result.findings) or ("no new findings" if result.known else "no findings")
     summary = f"Checked {counted(result.checked, 'skill')}: {found}."
+    if result.known:
+        summary += f" Left out {counted(result.known, 'older finding')}."
     summary += advice
     if not result.checked:
         summary += (
             " Skills at home are checked when named, as in `skillsight check ~/.claude/skills`."
         )
     yield [(summary, "bold")]
+    for note in result.notes:
+        yield from hanging([], note)
 
 
 def rule(arguments: Namespace, out: Output) -> int:

@@ -5,13 +5,23 @@ from urllib.parse import quote
 
 from skillsight import __version__
 from skillsight.uris import to_path
+from skillsight.workspace.paths import links_on_the_way
+from skillsight.workspace.repository import repository_top
 from skillsight_model.machine import is_within
 from skillsight_protocol.checking import CheckResult, Finding, RulesResult
 
 
 def _in_checkout(uri: str) -> str | None:
-    path = to_path(uri)
-    return os.path.relpath(path).replace(os.sep, "/") if is_within(path, os.getcwd()) else None
+    """The path that git knows, from the repository's top. No service shows one through a link.
+
+    For a link that leads nowhere or out of the repository, that is the link itself.
+    """
+    top, path = repository_top(os.getcwd()) or os.getcwd(), to_path(uri)
+    real = os.path.realpath(path)
+    if not (is_within(real, top) and os.path.exists(real)):
+        links = (link for link in links_on_the_way(path) if is_within(link, top))
+        real = max(links, key=len, default=real)
+    return os.path.relpath(real, top).replace(os.sep, "/") if is_within(real, top) else None
 
 
 def sarif(result: CheckResult, rules: RulesResult) -> dict[str, object]:

@@ -1,7 +1,7 @@
 """Checking skills, and the rules' pages."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from skillsight.operations.findings import Checker
@@ -13,8 +13,9 @@ from skillsight_model.checks.check import is_checked
 from skillsight_model.checks.listing import with_listing_findings
 from skillsight_model.checks.table import RULES
 from skillsight_model.findings import Finding
-from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts import HOSTS, UPLOAD
 from skillsight_model.machine import is_within
+from skillsight_model.settings import exclusions
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.samples import is_sample
@@ -32,6 +33,30 @@ _WORTH_MORE_CORES = 300
 
 @implements(wire.CHECK)
 def check(session: Session, params: wire.CheckParams) -> wire.CheckResult:
+    if params.since is not None:
+        from skillsight.operations.new_findings import only_new  # A plain `check` starts no git.
+
+        return only_new(session, params, check)
+    result = (_check_uploads if params.host == UPLOAD else _check_skills)(session, params)
+    if passes_over := exclusion(session.workspace.snapshot, params):
+        kept = (finding for finding in result.findings if not passes_over(to_path(finding.uri)))
+        return result._replace(findings=tuple(kept))
+    return result
+
+
+def _check_uploads(session: Session, params: wire.CheckParams) -> wire.CheckResult:
+    from skillsight.uploads.judging import EVIDENCE, is_archive, upload_findings
+
+    zips = [path for path in map(to_path, params.uris) if is_archive(path)]
+    others = tuple(uri for uri in params.uris if to_path(uri) not in zips)
+    snapshot, skills = session.workspace.snapshot, list[Skill]()
+    if others or not zips:
+        snapshot, skills = select_skills(session, params._replace(uris=others, host=None))
+    findings = map(finding_to_wire, upload_findings(snapshot, skills, zips))
+    return wire.CheckResult(tuple(findings), len(skills) + len(zips), notes=(EVIDENCE,))
+
+
+def _check_skills(session: Session, params: wire.CheckParams) -> wire.CheckResult:
     snapshot, skills = select_skills(session, params)
     findings = list(map(finding_to_wire, Checker(snapshot, params.host).workspace()))
     for of_skill in findings_by_skill(snapshot, skills, params.host):
@@ -87,7 +112,28 @@ def select_skills(session: Session, params: wire.CheckParams) -> tuple[Snapshot,
     else:
         snapshot = session.workspace.survey()
         chosen = {skill for skill in snapshot.skills.values() if is_checked(snapshot, skill)}
+    if passes_over := exclusion(snapshot, params):
+        chosen = {skill for skill in chosen if not passes_over(skill.path)}
     return snapshot, sorted(chosen, key=lambda skill: skill.path)
+
+
+def exclusion(snapshot: Snapshot, params: wire.CheckParams) -> Callable[[str], bool] | None:
+    """Whether to pass over a file. To name what the setting excludes is to ask for it."""
+    layout = snapshot.layout
+    if not (settings := layout.settings.exclude) and not params.exclude:
+        return None
+    from skillsight_model.checks.exclusion import is_excluded
+
+    given = (exclusions(layout.folders[0], params.exclude),)
+    named = map(to_path, params.uris)
+    asked_for = [path for path in named if is_excluded(path, settings, os.path.isdir(path))]
+
+    def passes_over(path: str) -> bool:
+        is_asked_for = any(is_within(path, folder) for folder in asked_for)
+        lists = given if is_asked_for else (*settings, *given)
+        return any(is_excluded(way, lists) for way in {path, os.path.realpath(path)})
+
+    return passes_over
 
 
 def _named(snapshot: Snapshot, paths: list[str]) -> Iterator[Skill]:
@@ -108,7 +154,7 @@ def _named(snapshot: Snapshot, paths: list[str]) -> Iterator[Skill]:
         if not meant and not os.path.isdir(path) and not path.endswith(".toml"):
             message, hint = (
                 f"{code(path, 400)} is no part of a skill.",
-                "Name a SKILL.md, or a folder.",
+                f"Name a SKILL.md or a folder, or a zip with `--host {UPLOAD}`.",
             )
             raise SkillsightError(ErrorCode.INVALID_PARAMS, message, hint)
         meant = [skill for skill in meant if not is_sample(skill, path)]

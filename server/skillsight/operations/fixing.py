@@ -15,6 +15,7 @@ from skillsight.operations.session import Session, implements
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.installed import Locks
 from skillsight_model.checks.fixing import fix_skill
+from skillsight_model.hosts import UPLOAD
 from skillsight_model.machine import is_within
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.skill import Skill
@@ -35,10 +36,11 @@ class _FileFix(NamedTuple):
 
 @implements(wire.FIX)
 def fix(session: Session, params: wire.FixParams) -> wire.FixResult:
-    selection = wire.CheckParams(params.uris, params.host)
-    snapshot, skills = select_skills(session, selection)
+    selection = wire.CheckParams(params.uris, params.host, params.exclude)
+    host = None if params.host == UPLOAD else params.host  # Its fixes are the specification's.
+    snapshot, skills = select_skills(session, selection._replace(host=host))
     layout, named = snapshot.layout, [to_path(uri) for uri in params.uris]
-    fixes = [file_fix for skill in skills for file_fix in _fixes_of(snapshot, skill, params.host)]
+    fixes = [file_fix for skill in skills for file_fix in _fixes_of(snapshot, skill, host)]
     failures: dict[str, str] = {}
     if not named:
         fixes = list(_in_own_skills(layout, fixes, failures))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from skillsight.operations.trust_gate import require_ready, untrusted_projects
 from skillsight.workspace.workspace import Workspace
+from skillsight_model.hosts import HOSTS, UPLOAD
 from skillsight_model.readiness import Lack
 from skillsight_model.wording import code, nearest
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -107,6 +108,10 @@ def implements_start(
 
 def require_known(word: str | None, known: Collection[str], kind: str) -> None:
     """Refuse a param that is set to none of the known words."""
+    if word == UPLOAD and known is HOSTS:
+        message = f"{code(word)} is an upload, and no agent that reads your folders."
+        hint = f"See `skillsight check --host {UPLOAD}` and `skillsight pack`."
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, message, hint)
     if word is not None and word not in known:
         hint = f"The nearest is {code(nearest(word, known) or '')}."
         raise SkillsightError(ErrorCode.INVALID_PARAMS, f"{code(word)} is not {kind}.", hint)

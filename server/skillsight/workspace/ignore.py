@@ -62,12 +62,21 @@ class Ignores(NamedTuple):
             name in DEPENDENCY_FOLDERS and not os.path.exists(os.path.join(folder, SKILL_FILE))
         ):
             return None
+        return self.below(folder)
+
+    def below(self, folder: str) -> "Ignores | None":
+        """As `entering`, by git's rules alone."""
         if not self._matches(folder, True):
             return self
         return self._replace(is_ignored=True) if self._tracks(folder, True) else None
 
     def skips_file(self, path: str) -> bool:
         return self._matches(path, False) and not self._tracks(path, False)
+
+    def sparing(self, path: str) -> "Ignores":
+        """These, without any list of patterns that matches this file."""
+        kept = (file for file in self.files if not Ignores((file,))._matches(path, False))
+        return self._replace(files=tuple(kept))
 
     def _adding(self, folder: str, text: str) -> "Ignores":
         added = _IgnoreFile(os.path.join(folder, ""), _patterns(text))
@@ -99,6 +108,19 @@ def inherited_by(start: str) -> Ignores:
         ignores = ignores.with_file_in(os.path.dirname(folder))
         if ignores._matches(folder, True):
             return Ignores(repository=repository)
+    return ignores
+
+
+def rules_in(folder: str, personal: str) -> Ignores:
+    """All rules for a folder's entries, even if it is ignored. `personal` are the weakest."""
+    if top := repository_top(folder):
+        repository = Repository(top)
+        own = f"{personal}\n{repository.text(repository.exclude_file)}"
+        ignores = Ignores(repository=repository)._adding(top, own)
+    else:
+        ignores = Ignores()._adding(top := folder, personal)
+    for step in reversed([step for step in lineage(folder) if is_within(step, top)]):
+        ignores = ignores.with_file_in(step)
     return ignores
 
 

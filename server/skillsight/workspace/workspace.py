@@ -66,6 +66,11 @@ class Workspace:
         """Where the agents count the use of skills."""
         return self._usage.paths
 
+    @property
+    def settings_paths(self) -> set[str]:
+        """The settings, manifests and marks that were looked for."""
+        return {*self._files.asked, *self._reader.manifests.asked}
+
     def set_folders(self, folders: Sequence[Path]) -> None:
         with self._lock:
             self._folders = [folder.resolve() for folder in folders]
@@ -153,7 +158,7 @@ class Workspace:
     def interests(self, also: Iterable[str] = ()) -> Interests:
         """What the snapshot rests on, and these paths."""
         with self._lock:
-            asked = (*self._files.asked, *self._reader.manifests.asked, *self._usage.paths, *also)
+            asked = (*self.settings_paths, *self._usage.paths, *also)
             return gather(asked, self._files.listed, self._rooted, list(self._surveys.values()))
 
     def _next_snapshot(self, changes: Changes | None) -> Snapshot:

@@ -35,6 +35,11 @@ def is_checked(snapshot: Snapshot, skill: Skill) -> bool:
         return False
     if not (root.level is Level.PROJECT or root.listed):
         return False
+    if exclude := snapshot.layout.settings.exclude:
+        from skillsight_model.checks.exclusion import is_excluded  # Few have the setting.
+
+        if is_excluded(skill.path, exclude):
+            return False
     is_for_tests = any(is_sample(skill, str(folder)) for folder in snapshot.layout.folders)
     return snapshot.layout.in_project(skill.path) and not is_for_tests
 

@@ -80,6 +80,7 @@ _RAISED_BY_READERS: tuple[AnyRule, ...] = (
     files.skipped_folder,
     files.too_large,
     files.unreadable_file,
+    files.upload_refused,
     files.wrong_depth,
     plugins.rejected_manifest,
     settings_files.bad_setting,

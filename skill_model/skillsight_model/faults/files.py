@@ -202,3 +202,15 @@ def rule_failed(work: str, error: Exception) -> Fault:
     detail = code(f"{type(error).__name__}: {error}", 120)
     what = f"a bug in Skillsight stopped {work} ({detail})"
     return Fault(START, what, "please report it, with this file", effect=Effect.UNKNOWN)
+
+
+@rule("upload-refused")
+def upload_refused(span: Span, what: str, cure: str) -> Fault:
+    """claude.ai would refuse the upload of the skill.
+
+    Only `check --host claude-ai` and `pack` report this. It rests on documentation, and no upload
+    was tried. The upload takes one folder with one `SKILL.md`, up to 200 files and 30 MB, only the
+    fields of the Agent Skills specification, no tag in the description, and no name that has
+    `claude` or `anthropic` in it.
+    """
+    return Fault(span, what, cure)

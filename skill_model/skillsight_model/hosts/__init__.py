@@ -53,6 +53,9 @@ class _Hosts(Mapping[str, Host]):
 HOSTS: Mapping[str, Host] = _Hosts()
 """Every agent by its id. Those that were observed come first."""
 
+UPLOAD = "claude-ai"
+"""What `--host` takes for the rules of an upload. That is no agent here: it has no roots."""
+
 PRESETS = ("claude-code", "codex", "opencode", "copilot", "gemini", "pi")
 """The agents that have a `command`, named here so that reading the settings imports no other."""
 

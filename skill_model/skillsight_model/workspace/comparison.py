@@ -82,7 +82,7 @@ def differences(
             found += [
                 Difference(view.host, name, shift, old.get(name), new.get(name))
                 for name in sorted(old.keys() | new.keys())
-                if (shift := _shift(old.get(name), new.get(name)))
+                if (shift := shift_between(old.get(name), new.get(name)))
             ]
     return found
 
@@ -102,7 +102,7 @@ def _strength(pair: tuple[Skill, Verdict]) -> tuple[int, int, str]:
     return _BEST_FIRST.index(judged.state), judged.rank, judged.location.folder
 
 
-def _shift(old: Outcome | None, new: Outcome | None) -> Shift | None:
+def shift_between(old: Outcome | None, new: Outcome | None) -> Shift | None:
     """The one thing that matters most, if anything differs."""
     if not (old and old.verdict.loaded):
         if new and new.verdict.loaded:

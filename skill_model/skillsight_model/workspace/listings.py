@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property
 from itertools import starmap, zip_longest
+from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.hosts.host import Exposure
 from skillsight_model.hosts.listing import Budget, Draft, Entry, Listing
 from skillsight_model.hosts.usage import Usage
+from skillsight_model.machine import StandIn
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import Verdict, verdicts
@@ -157,9 +159,23 @@ def _work_out(
     snapshot: Snapshot, view: HostView, listing: Listing, model: str | None
 ) -> HostListing:
     entries = [entry_of(judged) for _, judged in verdicts(snapshot, view) if judged.model_visible]
+    if stand_in := snapshot.layout.machine.stand_in:
+        entries = [_in_original(stand_in, entry) for entry in entries]
     draft = listing.arrange([] if view.setup.withheld else [*listing.builtins, *entries])
     usage = snapshot.usage.get(view.host.id, Usage())
     return HostListing(view, listing, draft, _budget(listing, model), usage)
+
+
+def _in_original(stand_in: StandIn, entry: Entry) -> Entry:
+    """Some listings hold paths, and those of a copy would take other room."""
+    if not (location := entry.location):
+        return entry
+    root, path, real = (
+        str(stand_in.in_original(PurePath(path)))
+        for path in (location.root.path, location.path, location.real)
+    )
+    moved = location._replace(root=location.root._replace(path=root), path=path, real=real)
+    return entry._replace(location=moved)
 
 
 def _budget(listing: Listing, model: str | None) -> Budget | None:

@@ -10,7 +10,11 @@ from skillsight.cli.arguments.adapters import add_adapter_commands
 from skillsight.cli.arguments.declaring import add_consent, add_mode, command
 from skillsight.cli.arguments.market import add_market_commands
 from skillsight.cli.arguments.running import add_catalog_commands, add_running_commands
-from skillsight.cli.arguments.skills import add_assistant_commands, add_skill_commands
+from skillsight.cli.arguments.skills import (
+    add_assistant_commands,
+    add_release_commands,
+    add_skill_commands,
+)
 from skillsight.cli.arguments.workflows import add_workflow_commands
 from skillsight_model.wording import code, nearest
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -60,6 +64,7 @@ def _build_parser(wanted: str) -> ArgumentParser:
         _add_server_commands,
         add_assistant_commands,
         _add_change_commands,
+        add_release_commands,
         add_catalog_commands,
         add_running_commands,
         add_adapter_commands,

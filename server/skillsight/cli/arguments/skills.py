@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from skillsight.cli.arguments.declaring import add_mode, add_scope, command
-from skillsight_model.hosts import HOSTS
+from skillsight_model.hosts import HOSTS, UPLOAD
 from skillsight_model.wording import listed
 
 _HOST = listed(HOSTS, "or")
@@ -16,7 +16,19 @@ def add_skill_commands(commands: Any) -> None:
     check.add_argument(
         "paths", nargs="*", metavar="PATH", help="skills or folders; by default the project"
     )
-    check.add_argument("--host", metavar="AGENT", help=f"consider one agent: {_HOST}")
+    check.add_argument(
+        "--host", metavar="AGENT", help=f"consider one agent: {_HOST}; or {UPLOAD}, for an upload"
+    )
+    check.add_argument("--since", metavar="REV", help="only what is new since a git revision")
+    check.add_argument(
+        "--exclude", action="append", default=[], metavar="GLOB", help="pass over these paths"
+    )
+    check.add_argument(
+        "--fail-on",
+        choices=("error", "warning", "hint", "never"),
+        default="error",
+        help="the mildest finding that gives exit status 1",
+    )
     check.add_argument("--fix", action="store_true", help="apply the safe fixes")
     check.add_argument("--diff", action="store_true", help="show the safe fixes and write nothing")
     check.add_argument("--ungrouped", action="store_true", help="show each of many like findings")
@@ -34,6 +46,17 @@ def add_skill_commands(commands: Any) -> None:
 
     rule = command(commands, "rule", "check:rule", "list the rules, or explain one")
     rule.add_argument("code", nargs="?", metavar="CODE")
+
+
+def add_release_commands(commands: Any) -> None:
+    summary = "say what changes for each agent since a git revision"
+    diff = command(commands, "diff", "releasing:diff", summary, ("markdown",))
+    diff.add_argument("revision", metavar="REV", help="such as origin/main; REV... for the fork")
+    diff.add_argument("--host", metavar="AGENT", help=f"consider one agent: {_HOST}")
+
+    pack = command(commands, "pack", "releasing:pack", "write a skill as a zip for claude.ai")
+    pack.add_argument("skill", metavar="SKILL", help="a name, a key or a path")
+    pack.add_argument("-o", "--output", metavar="FILE", help="by default NAME.zip")
 
 
 def _add_model(parser: Any) -> None:

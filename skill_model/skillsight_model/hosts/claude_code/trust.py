@@ -18,7 +18,9 @@ def trusted_among(place: Place, *folders: PurePath) -> list[PurePath]:
     return [
         folder
         for folder in folders
-        if table(projects, folder.as_posix()).get("hasTrustDialogAccepted")
+        if table(projects, place.machine.in_original(folder).as_posix()).get(
+            "hasTrustDialogAccepted"
+        )
     ]
 
 

@@ -87,7 +87,8 @@ def _checked(reader: SettingsFiles, path: PurePath) -> Table:
 def _is_trusted(place: Place, own: Layers, folder: PurePath, top: PurePath) -> bool:
     """The folder's own entry decides, else the project's, else the repository's."""
     candidates = (folder, top, place.main_checkout() or place.project()[-1])
-    levels = (own.value("projects", str(path), "trust_level") for path in candidates)
+    known_as = map(place.machine.in_original, candidates)
+    levels = (own.value("projects", str(path), "trust_level") for path in known_as)
     return next(filter(None, levels), None) == "trusted"
 
 

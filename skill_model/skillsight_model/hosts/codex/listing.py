@@ -66,6 +66,10 @@ def listing(place: Place, layers: Layers, roots: Sequence[PurePath], has_builtin
         _positive(layers.value(*_TOKENS)),
         file_for(*_TOKENS),
     )
+    known_as = place.machine.in_original
+    real_roots = {
+        str(known_as(root)): known_as(place.files.real(root)).as_posix() for root in roots
+    }
     return Listing(
         descriptions=layers.value(*_OMIT) is False,
         how_to_describe="set `omit_skill_descriptions = false` under `[features]` in "
@@ -76,9 +80,7 @@ def listing(place: Place, layers: Layers, roots: Sequence[PurePath], has_builtin
         share=_evenly,
         sharing="descriptions shrink evenly, and then the last skills are left out",
         builtins=_BUILTINS if has_builtins and not place.files.exists(system_root) else (),
-        arrange=_Arrangement(
-            str(system_root), {str(root): place.files.real(root).as_posix() for root in roots}
-        ),
+        arrange=_Arrangement(str(system_root), real_roots),
         line=_line,
         size=_size,
     )

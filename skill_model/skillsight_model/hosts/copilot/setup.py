@@ -72,7 +72,7 @@ def _in_projects(place: Place, name: str) -> list[PurePath]:
 def _trusted_settings(place: Place, state: Table) -> list[PurePath]:
     """A project's skills load whether or not it is trusted. Its settings count only if it is."""
     trusted = (place.machine.path(folder) for folder in strings(state.get("trustedFolders")))
-    if not any(map(place.start.is_relative_to, trusted)):
+    if not any(map(place.machine.in_original(place.start).is_relative_to, trusted)):
         return []
     return [place.project()[-1] / name for name in _PROJECT_SETTINGS]
 

@@ -37,10 +37,10 @@ def trust_gate(
 
 def _trust_level(place: Place, rules: Table) -> object:
     """Of the rules that cover the start folder, the one with the longest path counts."""
-    start = place.files.real(place.start)
+    start = place.files.real(place.machine.in_original(place.start))
 
     def covers_start(written: str) -> bool:
-        folder = place.machine.resolve(written, place.start)
+        folder = place.machine.in_original(place.machine.resolve(written, place.start))
         folder = folder.parent if rules[written] == "TRUST_PARENT" else folder
         return start.is_relative_to(place.files.real(folder))
 

@@ -56,7 +56,7 @@ def setup(place: Place) -> Setup:
 def _trust_gate(place: Place, own: PurePath, settings: Table) -> Gate | None:
     """The decision for the nearest folder counts, and the default if there is none."""
     decisions = SettingsFiles(place.files).table(own / "trust.json")
-    start = place.files.real(place.start)
+    start = place.files.real(place.machine.in_original(place.start))
     made = (decisions.get(str(folder)) for folder in (start, *start.parents))
     decision = next((trusted for trusted in made if isinstance(trusted, bool)), None)
     default = settings.get("defaultProjectTrust")

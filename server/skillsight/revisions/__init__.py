@@ -1,0 +1,1 @@
+"""The workspace as it was at an earlier commit, for `check --since` and `diff`."""
