@@ -7,6 +7,7 @@ from pathlib import Path
 from scripts.agent_docs import agent_tables
 from scripts.protocol_docs import protocol_page, protocol_schema
 from skillsight_model.checks.table import RULES
+from skillsight_protocol.table import OPERATIONS
 
 REPOSITORY = Path(__file__).parents[1]
 PAGES_WITH_TABLES = ("README.md", "docs/agents.md", "docs/workspace.md")
@@ -18,6 +19,13 @@ RULES_HEAD = """\
 `skillsight rule CODE` prints any of these. [Checking](checking.md) says how a finding gets its
 severity, and how to turn a rule off.
 """
+POLICIES_HEAD = """\
+\"""Each operation's remote policy, by its name. Generated from `table` by `make docs`.
+
+A server announces these as it starts. Importing every declaration would delay that by a tenth.
+\"""
+
+"""
 
 
 def rules_page() -> str:
@@ -25,6 +33,11 @@ def rules_page() -> str:
     index = (f"| [`{rule.code}`](#{rule.code}) | {rule.summary} |\n" for rule in rules)
     pages = (f"\n## {rule.code}\n\n{rule.summary}\n\n{rule.explanation}\n" for rule in rules)
     return "".join([RULES_HEAD, "\n| Code | What it reports |\n|---|---|\n", *index, *pages])
+
+
+def policies_module() -> str:
+    rows = (f'    "{operation.name}": "{operation.remote.value}",\n' for operation in OPERATIONS)
+    return "".join([POLICIES_HEAD, "POLICIES = {\n", *rows, "}\n"])
 
 
 def with_tables(name: str) -> str:
@@ -37,6 +50,7 @@ def generated_files() -> dict[str, str]:
     return {
         **{name: with_tables(name) for name in PAGES_WITH_TABLES},
         "docs/rules.md": rules_page(),
+        "protocol/skillsight_protocol/policies.py": policies_module(),
         "docs/protocol.md": protocol_page(),
         "docs/protocol.schema.json": json.dumps(protocol_schema(), indent=1) + "\n",
     }

@@ -39,8 +39,12 @@ class Operation(Generic[Params, Result]):
 
     @property
     def is_command(self) -> bool:
-        """`skillsight/name` is a request, and `skillsight.name` a workspace command."""
-        return self.name.startswith("skillsight.")
+        return names_command(self.name)
+
+
+def names_command(name: str) -> bool:
+    """`skillsight/name` is a request, and `skillsight.name` a workspace command."""
+    return name.startswith("skillsight.")
 
 
 class Notification(NamedTuple, Generic[Params]):

@@ -2,6 +2,10 @@ import json
 
 from lsprotocol import types as lsp
 
+from skillsight.lsp.markdown import skill_card
+from skillsight.workspace.workspace import Workspace
+from skillsight_model.workspace.listings import work_out_listings
+
 MINE = ".claude/skills/mine/SKILL.md"
 SECRET = "sk-ant-0123456789"
 
@@ -37,10 +41,23 @@ async def test_the_hover_and_the_finding_follow_the_use_of_a_skill(world, editor
 
 
 async def test_a_large_pile_gets_its_finding_once_every_skill_is_read(world, editor):
-    for number in range(300):
+    for number in range(520):
         world.skill(f"~/.claude/skills/s{number}", "x" * 200)
     world.skill(".claude/skills/mine", "x" * 500)
     await editor.start()
     editor.open(MINE)
     (finding,) = await editor.shows(MINE, "listing-budget")
     assert finding.message in [found["message"] for found in world.findings()]
+
+
+def test_a_hover_does_not_wait_for_the_listing_of_a_large_pile(world):
+    for number in range(520):
+        world.skill(f"~/.claude/skills/s{number}", "x" * 200)
+    world.skill(".claude/skills/mine", "x" * 500)
+    snapshot = Workspace([world.project]).snapshot
+    (skill,) = snapshot.called("mine")
+    early = skill_card(snapshot, skill)
+    assert "still being worked out" in early and "only its name" not in early
+    work_out_listings(snapshot)
+    later = skill_card(snapshot, skill)
+    assert "still being worked out" not in later and "only its name" in later

@@ -11,12 +11,12 @@ class Pace:
     def __init__(self) -> None:
         self._heard = self._paused_since = self._turn_until = 0.0
 
-    def heard(self) -> None:
-        """The client has sent something, and more is likely to follow."""
+    def heard(self, answer_seconds: float = 0) -> None:
+        """The client has sent something, and more is likely to follow once it has its answer."""
         now = time.monotonic()
         if now >= self._heard + _QUIET_SECONDS:
             self._paused_since = now
-        self._heard = now
+        self._heard = max(self._heard, now + answer_seconds)
 
     def pause(self) -> float:
         """How long to wait before asking again; 0 to go on. Work gets a turn now and then."""

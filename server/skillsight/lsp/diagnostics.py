@@ -23,6 +23,7 @@ from skillsight_model.rules import Severity
 from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.skill import Skill
 from skillsight_model.workflows.discovery import may_be_workflow
+from skillsight_model.workspace.listings import has_listings_at_hand
 from skillsight_model.workspace.snapshot import Snapshot
 
 _SEVERITIES = {
@@ -33,8 +34,6 @@ _SEVERITIES = {
 _SETTINGS = ""
 """Stands for the findings that belong to no skill."""
 _SLICE_SECONDS = 0.005
-_FEW_SKILLS = 200
-"""With more, reading all of them for the agents' listings would hold up the first answers."""
 
 logger = logging.getLogger(__name__)
 
@@ -180,7 +179,7 @@ class Publisher:
         """A subject's findings, each with the open documents that it belongs to."""
         snapshot = self._editor.snapshot
         if not self._checker or self._checker.snapshot is not snapshot:
-            with_listings = self._has_checked_all or len(snapshot.skills) <= _FEW_SKILLS
+            with_listings = self._has_checked_all or has_listings_at_hand(snapshot)
             self._checker = Checker(snapshot, with_listings=with_listings)
         checker = self._checker
         if subject == _SETTINGS:

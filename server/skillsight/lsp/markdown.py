@@ -7,8 +7,11 @@ from skillsight.operations.why_page import description_paragraph, verdict_item
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, escaped
 from skillsight_model.workspace.explain import paths_of
+from skillsight_model.workspace.listings import has_listings_at_hand
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.view import prepare, shadowed_by
+from skillsight_model.workspace.view import shadowed_by
+
+_LISTINGS_PENDING = "How much of the description each model sees is still being worked out."
 
 
 def markdown(text: str) -> lsp.MarkupContent:
@@ -16,15 +19,14 @@ def markdown(text: str) -> lsp.MarkupContent:
 
 
 def skill_card(snapshot: Snapshot, skill: Skill) -> str:
-    for other in snapshot.skills.values():  # The listings would else hold every parse at once.
-        if not other.memo:
-            prepare(snapshot, other)
-    copy, layout = describe_copy(snapshot, skill), snapshot.layout
+    with_listings = has_listings_at_hand(snapshot)
+    copy, layout = describe_copy(snapshot, skill, with_listings=with_listings), snapshot.layout
     losers = shadowed_by(snapshot, skill) if copy.state == "active" else []
     shadows = f"Shadows {paths_of(layout, losers)}." if losers else copy.cure
     parts = [
         f"**{escaped(copy.name)}** · {copy.state} · {code(copy.key, 200)}",
         "\n".join(map(verdict_item, copy.rows)),
+        "" if with_listings else _LISTINGS_PENDING,
         *description_paragraph(copy),
         f"From {code(layout.show(skill.path), 200)}. {copy.reason} {shadows}".rstrip(),
     ]

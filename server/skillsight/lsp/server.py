@@ -28,18 +28,21 @@ from skillsight_model.hosts.parsers.settings_files import table
 from skillsight_model.settings import PROJECT_FILE
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.user_only_settings import CatalogSource
+from skillsight_model.workspace.listings import work_out_listings
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.view import prepare
 from skillsight_protocol import PROTOCOL_VERSION
 from skillsight_protocol.errors import SkillsightError
-from skillsight_protocol.operation import Operation
+from skillsight_protocol.operation import names_command
+from skillsight_protocol.policies import POLICIES
 from skillsight_protocol.run_status import RunStatus
 from skillsight_protocol.runs import RUN
 from skillsight_protocol.services import ServicesParams, SyncResult
 from skillsight_protocol.skills import WORKSPACE_CHANGED, WorkspaceChanged
-from skillsight_protocol.table import OPERATIONS
 from skillsight_protocol.wire import from_json, to_json
-from skillsight_protocol.workflows import MOUNT
+
+_FIRST_ANSWER_SECONDS = 0.25
+"""The first answers import modules, which takes many times as long beside a busy thread."""
 
 
 class Server:
@@ -68,7 +71,7 @@ class Server:
         self.transport.experimental = {
             "skillsight": {
                 "protocolVersion": PROTOCOL_VERSION,
-                "operations": {operation.name: operation.remote.value for operation in OPERATIONS},
+                "operations": POLICIES,
             }
         }
         self.editor = Editor(
@@ -141,14 +144,16 @@ class Server:
     def folders_changed(self, params: lsp.DidChangeWorkspaceFoldersParams) -> None:
         self.editor.in_background(self.editor.session.workspace.set_folders, self._folders())
 
-    def operation(self, operation: Operation[Any, Any]) -> Call:
+    def operation(self, name: str) -> Call:
         async def call(params: object) -> Any:
             # The server starts, and serves editing, without most of the operations.
             from skillsight.lsp.questions import mount_asking
             from skillsight.operations.table import HANDLERS
+            from skillsight_protocol.workflows import MOUNT
 
+            operation = HANDLERS[name].operation
             typed = from_json(params, operation.params)
-            work = partial(HANDLERS[operation.name], self.editor.session, typed)
+            work = partial(HANDLERS[name], self.editor.session, typed)
             if operation is MOUNT and typed.ask:
                 return to_json(await mount_asking(self.editor, typed))
             result = await with_progress(self.editor, work)
@@ -168,7 +173,8 @@ class Server:
     def _settled(self, snapshot: Snapshot, paths: set[str]) -> None:
         editor, source = self.editor, snapshot.layout.settings.catalog
         if not editor.scanned.is_set():
-            self.transport.pace.heard()  # Requests have been waiting for this snapshot.
+            # Requests have been waiting for this snapshot.
+            self.transport.pace.heard(_FIRST_ANSWER_SECONDS)
             editor.soon(self._scanned)
         if editor.renames:
             rename.follow_renames(editor)
@@ -185,6 +191,7 @@ class Server:
         editor.session.workspace.give_way = self.transport.pace.give_way
         announce(editor.session)
         self.publisher.settled(snapshot, paths)
+        work_out_listings(snapshot)
         if editor.has_plugin:
             editor.notify(WORKSPACE_CHANGED, WorkspaceChanged())
 
@@ -251,11 +258,11 @@ def create_server(mounts: Sequence[tuple[str, str]] = ()) -> Server:
         (lsp.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, server.folders_changed),
     ):
         transport.on(method, handler)
-    for operation in OPERATIONS:
-        if operation.is_command:
-            transport.add_command(operation.name, server.operation(operation))
+    for name in POLICIES:
+        if names_command(name):
+            transport.add_command(name, server.operation(name))
         else:
-            transport.requests[operation.name] = server.operation(operation)
+            transport.requests[name] = server.operation(name)
     server.feature(lsp.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS)
     server.feature(lsp.COMPLETION_ITEM_RESOLVE, completion.resolve)
     server.feature(lsp.TEXT_DOCUMENT_CODE_LENS, service_calls.code_lenses)

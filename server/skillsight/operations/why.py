@@ -60,8 +60,13 @@ def _paths_behind(snapshot: Snapshot, skill: Skill) -> Iterator[str]:
             yield from (switch.file for switch in (judged.switch, judged.idle_switch) if switch)
 
 
-def describe_copy(snapshot: Snapshot, skill: Skill, all_hosts: bool = False) -> wire.Copy:
-    """One copy in the workspace view, and in the view of each agent that counts for it."""
+def describe_copy(
+    snapshot: Snapshot, skill: Skill, all_hosts: bool = False, with_listings: bool = True
+) -> wire.Copy:
+    """One copy in the workspace view, and in the view of each agent that counts for it.
+
+    Without listings, it does not say how much of the description a model sees.
+    """
     if skill.listed:
         own = standing(snapshot, skill)
         state, explanation = own.state.value, explain.explain_standing(snapshot.layout, skill, own)
@@ -74,7 +79,9 @@ def describe_copy(snapshot: Snapshot, skill: Skill, all_hosts: bool = False) -> 
     shown = {view.host.id for view in views if all_hosts or view.counts_for(skill)}
     # Programs have always found the presumed agents among the verdicts, whoever owns the skill.
     verdicts = [
-        _verdict(snapshot, view, skill) for view in views if view.presumed or view.host.id in shown
+        _verdict(snapshot, view, skill, with_listings)
+        for view in views
+        if view.presumed or view.host.id in shown
     ]
     root = skill.location.root
     return wire.Copy(
@@ -93,7 +100,7 @@ def describe_copy(snapshot: Snapshot, skill: Skill, all_hosts: bool = False) -> 
     )
 
 
-def _verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> wire.Verdict:
+def _verdict(snapshot: Snapshot, view: HostView, skill: Skill, with_listing: bool) -> wire.Verdict:
     host = host_to_wire(view.host)
     if not (judged := verdict(snapshot, view, skill)):
         unseen = explain.explain_unseen(snapshot.layout, view, skill)
@@ -101,7 +108,7 @@ def _verdict(snapshot: Snapshot, view: HostView, skill: Skill) -> wire.Verdict:
         return wire.Verdict(
             host, view.in_use, "unseen", None, False, reason, cure, Sees.NOTHING.value
         )
-    whole = host_listing(snapshot, view) if judged.model_visible else None
+    whole = host_listing(snapshot, view) if with_listing and judged.model_visible else None
     sees = model_sees(whole, judged)
     offer = listing_words.explain_offer(snapshot.layout, view, whole, judged)
     return wire.Verdict(

@@ -18,7 +18,7 @@ from skillsight_model.wording import code, sentence
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 Entries = dict[str, os.DirEntry[str]]
-Signature = tuple[int, int, int, int]
+Signature = int
 """What tells one version of a file from another, short of reading it."""
 
 _PLATFORMS: dict[str, Platform] = {"win32": "windows", "darwin": "macos"}
@@ -42,7 +42,7 @@ def list_folder(path: str) -> Entries:
 
 
 def signature(status: os.stat_result) -> Signature:
-    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
 
 
 def signature_of(path: str) -> Signature | None:

@@ -71,14 +71,13 @@ class SkillReader:
                 else None
             )
             plugin = own or self._plugin_above(above)
-        companions = (_companion(sighting, name, projects) for name in COMPANION_NAMES)
         return SkillFile(
             real,
             folder_name,
             document,
             size,
             fault,
-            tuple(filter(None, companions)),
+            _companions(sighting, projects),
             plugin,
             os.path.dirname(location.path) if location.via_link else folder,
             sighting.bundled,
@@ -105,9 +104,15 @@ class SkillReader:
         return self._plugins[folder]
 
 
+def _companions(sighting: Sighting, projects: Sequence[str]) -> tuple[Companion, ...]:
+    is_walked = sighting.location.folder != "."
+    if is_walked and sighting.bundled.isdisjoint(COMPANION_NAMES):
+        return ()
+    names = (name for name in COMPANION_NAMES if name in sighting.bundled or not is_walked)
+    return tuple(filter(None, (_companion(sighting, name, projects) for name in names)))
+
+
 def _companion(sighting: Sighting, name: str, projects: Sequence[str]) -> Companion | None:
-    if name not in sighting.bundled and sighting.location.folder != ".":
-        return None
     path = os.path.join(os.path.dirname(sighting.location.path), *name.split("/"))
     if not os.path.exists(path):
         return None

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillsight.workspace.disk import (
@@ -155,6 +156,12 @@ class Walker(NamedTuple):
         return isinstance(document, Document) and "description" in document.front.fields
 
 
+@lru_cache(maxsize=64)
+def _shared(names: frozenset[str]) -> frozenset[str]:
+    """Most skills bundle nothing, or the same few files as others. One set serves them all."""
+    return names
+
+
 def _dangling(path: str) -> Fault | None:
     try:
         return faults.dangling_link(os.readlink(path))
@@ -188,7 +195,7 @@ class _Walk:
         sightings = [
             Sighting(
                 at,
-                frozenset(files or ()),
+                _shared(frozenset(files or ())),
                 fault,
                 self._large_links(at) if self._behind_links else (),
             )

@@ -178,7 +178,7 @@ class Workspace:
             touched.update(self._sightings)
         skills = {
             real: skill
-            for real in touched
+            for real in sorted(touched)  # The disk's caches, and the processor's, like this order.
             if (skill := self._skill(real, snapshot)) is not snapshot.skills.get(real)
         }
         scans: list[RootScan | Survey] = [*self._rooted, *surveys]

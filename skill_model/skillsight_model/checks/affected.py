@@ -28,7 +28,9 @@ def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
         or (name in old.stems) != (name in new.stems)
     ]
     reals |= referring(new, came_or_went)
-    return reals | with_listing_findings(old) | with_listing_findings(new)
+    reals |= with_listing_findings(old)
+    old.release()  # Its listings would else be held beside the new ones.
+    return reals | with_listing_findings(new)
 
 
 def _cutoffs(snapshot: Snapshot) -> list[object]:

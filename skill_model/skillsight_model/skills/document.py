@@ -1,7 +1,6 @@
 """The text of one file, and what is derived from it on first use."""
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from typing import Any, TypeVar
 
 from skillsight_model.skills.body import Body, scan_body
@@ -17,11 +16,15 @@ Answer = TypeVar("Answer")
 class Document:
     """Never changes. Dialects share its parses, so valid front matter is parsed once."""
 
+    __slots__ = ("_front", "_memo", "_referred", "text", "utf8")
+
     def __init__(self, text: str, *, utf8: bool = True) -> None:
         self.text = text
         self.utf8 = utf8
         """False if `text` has replacement characters where the file has other bytes."""
         self._memo: dict[Hashable, Any] = {}
+        self._front: FrontMatter | None = None
+        self._referred: tuple[str, ...] | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Document) and (self.text, self.utf8) == (other.text, other.utf8)
@@ -40,44 +43,46 @@ class Document:
 
     def field_text(self, key: str) -> str | None:
         """A field's text on one line, as its author meant it. None if it has none."""
-        if key not in self._memo:
-            self._memo[key] = meant_text(self.text, self.front.fields.get(key))
-        text: str | None = self._memo[key]
+        if key not in (memo := self._memo):  # Another thread may release it meanwhile.
+            memo[key] = meant_text(self.text, self.front.fields.get(key))
+        text: str | None = memo[key]
         return text
 
     def once(self, work_out: Callable[..., Answer], *arguments: Hashable) -> Answer:
         """Remember a call's answer, so that the agents that ask the same of this text share it."""
-        if (key := (work_out, arguments)) not in self._memo:
-            self._memo[key] = work_out(*arguments)
-        answer: Answer = self._memo[key]
+        if (key := (work_out, arguments)) not in (memo := self._memo):
+            memo[key] = work_out(*arguments)
+        answer: Answer = memo[key]
         return answer
 
     def release(self) -> None:
         """Let go of the parses, which take more memory than the text. They come back on use."""
-        self._memo = {}
-        for derived in ("front", "body", "lines", "references"):
-            self.__dict__.pop(derived, None)
+        self._memo, self._front = {}, None
 
-    @cached_property
+    @property
     def front(self) -> FrontMatter:
-        return read_front_matter(self.text, self.yaml)
+        if (front := self._front) is None:
+            front = self._front = read_front_matter(self.text, self.yaml)
+        return front
 
-    @cached_property
+    @property
     def body(self) -> Body:
-        return scan_body(self.text, self.front.end)
+        return self.once(scan_body, self.text, self.front.end)
 
-    @cached_property
+    @property
     def references(self) -> list[Reference]:
-        return find_references(self.text)
+        return self.once(find_references, self.text)
 
-    @cached_property
+    @property
     def referred(self) -> tuple[str, ...]:
         """The references' words in lower case, which are little enough to keep."""
-        return tuple({reference.word.lower() for reference in find_references(self.text)})
+        if self._referred is None:
+            self._referred = tuple({found.word.lower() for found in find_references(self.text)})
+        return self._referred
 
-    @cached_property
+    @property
     def lines(self) -> Lines:
-        return Lines(self.text)
+        return self.once(Lines, self.text)
 
     @property
     def garbled(self) -> bool:

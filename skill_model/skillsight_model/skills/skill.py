@@ -77,7 +77,7 @@ class Skill:
         """The strongest location comes first."""
         self.file, self.document, self.name = file, file.document, name
         self.locations, self.location = locations, locations[0]
-        self.roots = tuple(location.root.path for location in locations)
+        self.roots = _root_paths(*(location.root.path for location in locations))
         self.listed = _listed(self.location)
         """Whether the workspace view includes it."""
         self.memo: dict[Any, Any] = {}
@@ -156,6 +156,11 @@ class Skill:
         else:
             file = file._replace(document=document, size=size)
         return assemble(file, self.locations)
+
+
+@lru_cache(maxsize=64)  # The skills of one root share the tuple.
+def _root_paths(*paths: str) -> tuple[str, ...]:
+    return paths
 
 
 @lru_cache(maxsize=64)  # Each agent and each rule asks it of one skill in turn.

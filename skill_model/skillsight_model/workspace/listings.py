@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import StrEnum
 from functools import cached_property
 from itertools import starmap, zip_longest
@@ -15,6 +16,8 @@ from skillsight_model.machine import StandIn
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import Verdict, verdicts
+
+_QUICKLY_LISTED = 500
 
 
 class Sees(StrEnum):
@@ -132,6 +135,23 @@ def host_listing(
     named = model or snapshot.layout.settings.models.get(view.host.id)
     key = host_listing, view.key, named
     return snapshot.once(key, lambda: _work_out(snapshot, view, listing, named))
+
+
+def work_out_listings(snapshot: Snapshot) -> None:
+    """Make the listings of the workspace folders ahead of any question."""
+
+    def work_out() -> None:
+        for folder in snapshot.layout.folders:
+            for view in snapshot.layout.views[str(folder)]:
+                with suppress(Exception):  # Whoever asks for it meets that again, and reports it.
+                    host_listing(snapshot, view)
+
+    snapshot.once(work_out_listings, work_out)
+
+
+def has_listings_at_hand(snapshot: Snapshot) -> bool:
+    """Whether a listing can be had without a wait that a user would notice."""
+    return len(snapshot.skills) <= _QUICKLY_LISTED or snapshot.remembers(work_out_listings)
 
 
 def model_sees(whole: HostListing | None, judged: Verdict) -> Sees | None:

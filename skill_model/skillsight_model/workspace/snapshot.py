@@ -106,9 +106,17 @@ class Snapshot:
         """One agent that counts, or that the layout was asked for."""
         return next(view for view in self.all_views(skill) if view.host.id == host_id)
 
+    def release(self) -> None:
+        """Let go of the remembered answers. They come back on use."""
+        self._memo = {}
+
+    def remembers(self, key: object) -> bool:
+        """Whether `once` has this answer already."""
+        return key in self._memo
+
     def once(self, key: object, compute: Callable[[], T]) -> T:
         """Remember an answer that takes all skills to work out."""
-        if key not in self._memo:
-            self._memo[key] = compute()
-        answer: T = self._memo[key]
+        if key not in (memo := self._memo):  # Another thread may release it meanwhile.
+            memo[key] = compute()
+        answer: T = memo[key]
         return answer

@@ -42,7 +42,7 @@ def traits(skill: Skill) -> Traits:
 def prepare(snapshot: Snapshot, skill: Skill) -> None:
     """Work out now what the listings will ask of a skill."""
     traits(skill)
-    for view in snapshot.views(skill):
+    for view in snapshot.all_views(skill):  # A listing also holds skills that do not count for it.
         if view.setup.listing:
             verdict(snapshot, view, skill)
     skill.document.release()

@@ -9,7 +9,7 @@ from skillsight.workspace.watching.watches import Listener
 _SHORTEST_PAUSE_SECONDS = 1.0
 _PAUSE_PER_SECOND_OF_WORK = 50
 
-_Listing = dict[str, tuple[bool, Signature | int | None]]
+_Listing = dict[str, tuple[bool, Signature | None]]
 """By path: whether it is a folder, and what tells it from another version."""
 
 
