@@ -47,6 +47,16 @@ def test_a_finding_that_takes_the_place_of_a_mended_one_is_new(clone):
     assert len(new(clone)) == 1
 
 
+def test_a_finding_that_counts_several_places_is_new_only_with_one_more(clone):
+    places = ["Avoid #REF!`a` here.", "Avoid #DIV!`b` here.", "Avoid #NUM!`c` here."]
+    clone.skill(".agents/skills/sums", body="\n".join(places[:2]))
+    commit_all(clone)
+    clone.skill(".agents/skills/sums", body="\n".join(places))
+    assert [code for _, _, code in new(clone)] == ["accidental-command"]
+    clone.skill(".agents/skills/sums", body=places[1])
+    assert clone.findings() and new(clone) == []
+
+
 def test_a_change_elsewhere_can_make_a_finding_in_an_untouched_file(clone):
     clone.skill(f"{ROOT}/tidy", body=OLD)
     notes = clone.write(f"{ROOT}/tidy/notes.md")

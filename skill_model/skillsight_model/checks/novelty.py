@@ -6,10 +6,10 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from skillsight_model.checks.suppression import limit_reached
 from skillsight_model.rules import Severity
 
 _QUOTED = r"`[^`]*`"
+_OTHERS = r"(\d[\d,]*) more (?:like it|finding)"
 _MOST_PAIRS = 40_000
 _LEAST_SIMILARITY = 0.5
 
@@ -27,6 +27,12 @@ class Occurrence(NamedTuple):
     line: str
     neighbours: tuple[str, ...]
     """The lines around that one."""
+
+
+def _others(found: Occurrence) -> int:
+    """How many more places a finding stands for."""
+    counted = re.search(_OTHERS, found.message)
+    return int(counted[1].replace(",", "")) if counted else 0
 
 
 def _without_figures(found: Occurrence) -> str:
@@ -56,15 +62,21 @@ def new_among(now: Sequence[Occurrence], before: Sequence[Occurrence]) -> list[i
             alike = waiting.get((found.path, found.code, likeness(found)))
             if alike and not _is_worse(found, unused[alike[0]]):
                 del new[index], unused[alike.popleft()]
-    return list(new)
+    # Once the first of several places is mended, the finding speaks of the next.
+    most = {(old.path, old.code): old for old in sorted(unused.values(), key=_others)}
+    return [
+        index
+        for index, found in new.items()
+        if not (old := most.pop((found.path, found.code), None))
+        or _others(found) >= _others(old)
+        or _is_worse(found, old)
+    ]
 
 
 def _is_worse(found: Occurrence, old: Occurrence) -> bool:
-    if found.code == limit_reached.code:  # It stands for findings that cannot be compared.
-        return found.message != old.message
     gravest_first = list(Severity)
     is_graver = gravest_first.index(found.severity) < gravest_first.index(old.severity)
-    return is_graver or not found.hosts <= old.hosts
+    return is_graver or not found.hosts <= old.hosts or _others(found) > _others(old)
 
 
 def moves(gone: Mapping[str, str], arrived: Mapping[str, str]) -> dict[str, str]:

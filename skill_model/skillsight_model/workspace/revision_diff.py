@@ -152,9 +152,9 @@ def _predicate(difference: Difference) -> str:
     if shift is Shift.GAINED:
         in_part = {Sees.CUT: ", with the description cut short", Sees.NAME: ", by name only"}
         return "gains {}" + (in_part.get(sees, "") if sees else "")
-    if shift is Shift.SEEN_LESS:
-        return _LESS_SEEN.get(sees, shift.value)
-    if shift is Shift.REWORDED and old and new:
-        is_same = old.verdict.reading.description == new.verdict.reading.description
-        return shift.value if is_same else "has another description for {}"
-    return shift.value
+    if shift is Shift.SEEN_LESS and sees in _LESS_SEEN:
+        return _LESS_SEEN[sees]
+    descriptions = {side.verdict.reading.description for side in (old, new) if side}
+    if shift is Shift.REWORDED and len(descriptions) > 1:
+        return "has another description for {}"
+    return str(shift.value)
