@@ -15,6 +15,7 @@ from skillsight_protocol import (
     runs,
     services,
     skills,
+    unifying,
     workflows,
 )
 from skillsight_protocol.operation import Notification, Operation
@@ -37,6 +38,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     authoring.LINK,
     authoring.OPEN,
     renaming.RENAME,
+    unifying.UNIFY,
     changes.UNDO,
     services.SERVICES,
     services.CATALOG_SYNC,

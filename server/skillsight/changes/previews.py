@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from difflib import unified_diff
 from pathlib import Path
 
-from skillsight.changes.disk_entries import is_file, walk
+from skillsight.changes.disk_entries import is_file, is_folder, walk
 from skillsight.changes.plans import Plan, PlannedStep
 from skillsight.changes.steps import Copy, Link, Move, Remove, Write, WriteFolder
 from skillsight.workspace.workspace import user_settings_file
@@ -37,6 +37,8 @@ def _describe_step(layout: Layout, planned: PlannedStep) -> tuple[str, str, str]
             return "moves", "moved", f"{layout.show(str(source))} to {shown}"
         case Remove():
             return "removes", "removed", shown
+        case Link(target=target) if planned.replaced and is_folder(planned.replaced):
+            return "replaces", "replaced", f"{shown} with a link to {target}"
         case Link(target=target):
             return "links", "linked", f"{shown} to {target}"
         case Copy(source=source) if source.is_symlink():

@@ -24,8 +24,12 @@ _DIFF_STYLES = {"+": "green", "-": "red"}
 def show_preview(preview: Preview, out: Output) -> None:
     out.lines(styled(preview.text))
     if preview.diff:
-        lines = preview.diff.replace("\r\n", "\n").split("\n")[:-1]
-        out.lines([[], *([(line, _DIFF_STYLES.get(line[:1], ""))] for line in lines)])
+        out.lines([[], *diff_lines(preview.diff)])
+
+
+def diff_lines(diff: str) -> list[Line]:
+    lines = diff.replace("\r\n", "\n").split("\n")[:-1]
+    return [[(line, _DIFF_STYLES.get(line[:1], ""))] for line in lines]
 
 
 def with_consent(
@@ -78,13 +82,17 @@ def run_change(
     """All of a command whose params have `consent_of`, and whose result is a report."""
     session = here()
     report = with_consent(lambda asked: operation(session, asked), params, out, arguments.yes)
+    show_report(report, out)
+    return 0
+
+
+def show_report(report: ChangeReport, out: Output) -> None:
     if out.as_json:
         out.json(report)
     elif report.preview:
         show_preview(report.preview, out)
     else:
         out.lines([*[[]] * report.done, *styled(report.text)])
-    return 0
 
 
 def styled(text: str) -> Iterator[Line]:

@@ -39,17 +39,18 @@ def _twins(snapshot: Snapshot, skill: Skill) -> list[Skill]:
 def _hashed(skill: Skill) -> Skill:
     folder = os.path.realpath(skill.file.folder)
     hashes = frozenset(
-        (name, _hash(os.path.join(folder, *name.split("/")))) for name in skill.file.authored
+        (name, _hash(os.path.join(folder, *name.split("/")), folder))
+        for name in skill.file.authored
     )
     if hashes == skill.file.hashes:
         return skill
     return Skill(skill.file._replace(hashes=hashes), skill.locations, skill.name)
 
 
-def _hash(path: str) -> str:
+def _hash(path: str, folder: str) -> str:
     """A link counts by where it leads, and what lies there is not opened."""
     if (real := os.path.realpath(path)) != path:
-        return f"link to {real}"
+        return f"link to {real.removeprefix(folder + os.sep)}"
     try:
         status = os.stat(path)
         if not stat.S_ISREG(status.st_mode):

@@ -59,7 +59,8 @@ def check_skill(
     subject = subject_of(snapshot, skill, exists, host)
     subject = subject._replace(with_listings=with_listings, is_shown=is_shown)
     if host and not subject.readers:
-        return []
+        unreached = _run(snapshot, table.UNREACHED_SKILL_RULES, subject)
+        return in_file(snapshot, skill.path, skill.document, unreached) if unreached else []
     findings = in_file(snapshot, skill.path, skill.document, _skill_findings(subject))
     for companion in () if skill.location.nested else skill.file.companions:
         if merged := fenced(companion.name, partial(companion_findings, subject, companion)):

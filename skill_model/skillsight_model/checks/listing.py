@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+from skillsight_model.checks.loading import unseen_findings
 from skillsight_model.checks.subject import Reader, Subject
 from skillsight_model.findings import Finding
 from skillsight_model.hosts.listing import Listing
@@ -54,12 +55,13 @@ def listing_budget(subject: Subject) -> Iterator[Finding]:
 
 
 def with_listing_findings(snapshot: Snapshot, host: str | None = None) -> set[str]:
-    """The real paths of the skills that may carry a finding about an agent's whole listing.
+    """The real paths of the skills that may carry a finding about all of an agent's skills.
 
     `host` names the one agent that the user asked about.
     """
     reals: set[str] = set()
     try:
+        reals.update(unseen_findings(snapshot))
         for view in chain.from_iterable(snapshot.layout.views.values()):
             listing = view.setup.listing
             if listing and host in (None, view.host.id):

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
 from skillsight_model.faults import files
 from skillsight_model.findings import Finding
 from skillsight_model.hosts import ECOSYSTEMS, specification
 from skillsight_model.rules import Effect, Fault, Severity, rule
+from skillsight_model.skills.roots import Level
 from skillsight_model.skills.skill import Companion, Skill
 from skillsight_model.text import Span
 from skillsight_model.wording import code, listed, sentence
+from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import unread_fault
 
 _Hits = list[tuple[Reader, Effect]]
@@ -114,3 +117,42 @@ def beside_root(subject: Subject) -> Iterator[Finding]:
         wanted = code(f"{beside[1]}/skills/{skill.location.folder_name}", 200)
         message = f"No agent looks for skills here. Move the folder to {wanted}."
         yield Finding(skill.name_span, Severity.WARNING, message)
+
+
+@rule("unseen-skills")
+def unseen_skills(subject: Subject) -> Iterator[Finding]:
+    """An agent in use does not see some of the project's skills.
+
+    They lie in a root that it does not read. Each agent gets one hint, on the first of these
+    skills, and `skillsight unify` links them for it. A skill that is turned off does not count, nor
+    does one that the `only_for` setting keeps for other agents. To fail CI for this, run
+    `skillsight unify --check`.
+    """
+    if subject.with_listings and (by_skill := unseen_findings(subject.snapshot)):
+        for finding in by_skill.get(subject.skill.file.real, ()):
+            if subject.only in (None, *finding.hosts):
+                yield finding
+
+
+def unseen_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
+    """By the real path of the skill on which they are shown."""
+    return snapshot.once(unseen_findings, partial(_unseen_findings, snapshot))
+
+
+def _unseen_findings(snapshot: Snapshot) -> dict[str, list[Finding]]:
+    filled = {skill.roots[0] for skill in snapshot.skills.values() if skill.listed}
+    roots = {root.path for root in snapshot.layout.roots if root.level is Level.PROJECT} & filled
+    lacking = [view for view in snapshot.views() if view.in_use and roots - view.scans.keys()]
+    if not lacking:
+        return {}
+    from skillsight_model.workspace import unseen  # Most projects do not pay for this import.
+
+    findings: dict[str, list[Finding]] = {}
+    for view in lacking:
+        skills = unseen.unseen_skills(snapshot, view)
+        legible = (skill for skill in skills if not skill.document.garbled)
+        if first := next((skill for skill in legible if not unread_fault(skill.file)), None):
+            message = unseen.in_words(snapshot.layout, view, skills)
+            hint = Finding(first.name_span, Severity.HINT, message, (view.host.id,))
+            findings.setdefault(first.file.real, []).append(hint)
+    return findings

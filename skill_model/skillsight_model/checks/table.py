@@ -35,8 +35,12 @@ SKILL_RULES = (
     fields.misspelt_key,
     listing.listing_budget,
     loading.beside_root,
+    loading.unseen_skills,
 )
 """These run on a skill whose text could be read."""
+
+UNREACHED_SKILL_RULES = (loading.unseen_skills,)
+"""These alone run on a skill that the one agent asked about does not reach."""
 
 NESTED_SKILL_RULES = (clashes.nested_skill,)
 """These run, in place of the above, on a SKILL.md inside another skill."""

@@ -86,7 +86,25 @@ def _add_change_commands(commands: Any) -> None:
     rename.add_argument("old", metavar="OLD", help="a name or a key")
     rename.add_argument("new", metavar="NEW")
     add_consent(rename)
+    _add_unify(commands)
     add_consent(command(commands, "undo", "changes:undo", "take back the last change made here"))
+
+
+def _add_unify(commands: Any) -> None:
+    summary = "give every agent in use the same skills, from one copy"
+    unify = command(commands, "unify", "unifying:unify", summary)
+    unify.add_argument("arguments", nargs="*", metavar="NAME", help="by default all skills")
+    unify.add_argument(
+        "-g", "--global", dest="at_home", action="store_true", help="the skills in your home"
+    )
+    unify.add_argument(
+        "--check", action="store_true", help="change nothing, and fail if there is work to do"
+    )
+    unify.add_argument(
+        "--keep", action="append", default=[], metavar="KEY", help="of copies that differ, this one"
+    )
+    unify.add_argument("--copy", action="store_true", help="make copies in place of links")
+    add_consent(unify)
 
 
 def _add_server_commands(commands: Any) -> None:

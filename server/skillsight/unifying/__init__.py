@@ -1,0 +1,1 @@
+"""Giving every agent in use the same skills, from one copy."""

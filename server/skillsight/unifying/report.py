@@ -1,0 +1,133 @@
+"""What `unify` says beside its steps: copies that differ, what is left, and what to beware of."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from pathlib import Path
+
+from skillsight.changes.disk_entries import walk
+from skillsight.changes.previews import labelled, patch
+from skillsight.unifying.copy_records import RECORD_FILE, contents
+from skillsight.unifying.planning import Drift, Left, Unifying
+from skillsight.unifying.scope import Scope, folder_of
+from skillsight.uris import to_uri
+from skillsight_model.hosts import HOSTS
+from skillsight_model.skills.skill import Skill
+from skillsight_model.wording import code, counted, first_few, listed
+from skillsight_model.workspace.comparison import Difference, Shift
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.verdicts import verdict
+from skillsight_protocol import unifying as wire
+
+_NAMED = 5
+_NAMED_FILES = 2
+
+
+def drifted_skill(snapshot: Snapshot, scope: Scope, drift: Drift) -> wire.DriftedSkill:
+    # The rehearsal's skills have verdicts of their own.
+    groups = [
+        [snapshot.skills.get(skill.file.real, skill) for skill in group] for group in drift.versions
+    ]
+    first = dict(contents(folder_of(groups[0][0])))
+    versions = (_version(snapshot, scope, group, first) for group in groups)
+    return wire.DriftedSkill(drift.name, tuple(versions))
+
+
+def _version(
+    snapshot: Snapshot, scope: Scope, equals: list[Skill], first: dict[str, bytes]
+) -> wire.SkillVersion:
+    folder = folder_of(equals[0])
+    files = dict(contents(folder))
+    changed = sorted(name for name in {*first, *files} if first.get(name) != files.get(name))
+    views = (view for view in snapshot.views() if view.in_use)
+    judged = (verdict(snapshot, view, skill) for view in views for skill in equals)
+    hosts = tuple({own.host.id: None for own in judged if own and own.loaded})
+    agents = listed([HOSTS[host].label for host in hosts] or ["no agent"])
+    saved = datetime.fromtimestamp(max(path.lstat().st_mtime for path in walk(folder))).astimezone()
+    detail = f"loaded by {agents}; saved {saved:%Y-%m-%d %H:%M}"
+    locations = [min(scope.locations(skill), key=lambda at: at.via_link) for skill in equals]
+    return wire.SkillVersion(
+        locations[0].key,
+        to_uri(locations[0].path),
+        first_few([snapshot.layout.show(str(Path(at.path).parent)) for at in locations], _NAMED),
+        f"{detail}; differs in {first_few(changed, _NAMED_FILES)}" if changed else detail,
+        hosts,
+        "".join(patch(name, first.get(name), files.get(name)) for name in changed),
+    )
+
+
+def left_alone(left: list[Left]) -> list[wire.LeftAlone]:
+    """One entry for each skill and reason."""
+    hosts: dict[tuple[str, str], list[str]] = {}
+    for name, view, reason in left:
+        hosts.setdefault((name, reason), []).extend([view.host.id] if view else [])
+    return [wire.LeftAlone(name, tuple(ids), reason) for (name, reason), ids in hosts.items()]
+
+
+def open_lines(drifted: list[wire.DriftedSkill], left: list[wire.LeftAlone]) -> Iterator[str]:
+    """What the change does not settle."""
+    names: dict[tuple[tuple[str, ...], str], list[str]] = {}
+    for entry in left:
+        names.setdefault((entry.hosts, entry.reason), []).append(code(entry.name))
+    for (hosts, reason), skills in names.items():
+        lacking = f"{first_few(skills, _NAMED)} out of {_labels(hosts)}. " if hosts else ""
+        yield labelled("leaves" if hosts else "note", lacking + reason)
+    for skill in drifted:
+        yield labelled("differs", f"{code(skill.name)} has {len(skill.versions)} versions:")
+        for version in skill.versions:
+            yield labelled("", f"{version.key}: {version.detail}")
+    if drifted:
+        yield labelled(
+            "hint",
+            "Copies that differ are left alone until you choose one: run `skillsight unify` in a "
+            "terminal, or pass `--keep KEY`. If they are meant to differ, see `only_for` in the "
+            "settings.",
+        )
+
+
+def caveats(
+    snapshot: Snapshot, scope: Scope, unifying: Unifying, effects: list[Difference]
+) -> Iterator[str]:
+    if any(effect.shift is Shift.SEEN_LESS for effect in effects):
+        hint = "More skills share a listing's budget. `skillsight status` says how to make room."
+        yield labelled("hint", hint)
+    for view in snapshot.views():
+        if view.in_use and (gate := scope.gate(view)):
+            yield labelled("note", f"{gate.reason} {gate.cure}")
+    if copies := sum(placement.is_copy for placement in unifying.placements):
+        yield labelled(
+            "note",
+            f"{counted(copies, 'copy', 'copies')} in place of links, as recorded in "
+            f"`{RECORD_FILE}`. After an edit, `unify` brings them in step again.",
+        )
+    private = {
+        code(source.name): None
+        for source, place, _, replaced in unifying.placements
+        if not replaced and scope.is_ignored(folder_of(source))
+        if not scope.is_ignored(Path(place.real))
+    }
+    if private:
+        names = first_few(list(private), _NAMED)
+        yield labelled("warning", f"git ignores {names}, but not what is added. Do not commit it.")
+    yield from _exposures(snapshot, effects)
+
+
+def _exposures(snapshot: Snapshot, effects: list[Difference]) -> Iterator[str]:
+    """A skill that only its user may start, as a deployment, stays so only in some agents."""
+    names: dict[str, list[str]] = {}
+    for host, name, shift, _, after in effects:
+        if shift is Shift.GAINED and after and after.verdict.model_visible:
+            old = snapshot.skills.get(after.skill.file.real, after.skill)
+            judged = filter(None, (verdict(snapshot, view, old) for view in snapshot.views(old)))
+            if any(own.loaded and own.reading.hidden for own in judged):
+                names.setdefault(host.id, []).append(code(name))
+    for host_id, skills in names.items():
+        host = HOSTS[host_id]
+        yield labelled(
+            "warning",
+            f"{host.cited} offers its model {first_few(skills, _NAMED)}, which another agent "
+            f"keeps from its own. {host.how_to_hide}".strip(),
+        )
+
+
+def _labels(host_ids: tuple[str, ...]) -> str:
+    return listed(HOSTS[host].label for host in host_ids)
