@@ -6,6 +6,7 @@ READY := .venv/.ready
 MODEL := .tools/model.gguf
 
 .PHONY: setup demo test test-e2e lint lint-action format docs agents conformance bench soak lock
+.PHONY: conformance-switches
 
 setup: $(READY)
 	@$(BIN)/python -m compileall -q $(SOURCES)
@@ -58,6 +59,9 @@ $(MODEL):
 
 conformance: setup
 	$(BIN)/python -m tests.conformance.compare $(ARGS)
+
+conformance-switches: setup
+	$(BIN)/python -m tests.conformance.switches $(ARGS)
 
 bench: setup .tools/agnix/bin/agnix
 	$(BIN)/python benchmarks/run.py $(ARGS)

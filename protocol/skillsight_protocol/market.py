@@ -132,6 +132,8 @@ class Change:
     """The agents that load it afterwards."""
     notes: tuple[str, ...] = ()
     """What else the user should know, such as why an agent in use does not load it."""
+    warnings: tuple[str, ...] = ()
+    """Of the skills that call one which is removed."""
 
 
 @frozen

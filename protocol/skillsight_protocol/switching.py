@@ -11,7 +11,7 @@ Scope = Literal["local", "project", "user"]
 
 
 @frozen
-class EnableParams(Consent):
+class SwitchParams(Consent):
     names: tuple[str, ...] = ()
     """Names, which stand for all their copies, or keys. A plugin's skill is `plugin:name`."""
     host: str | None = None
@@ -21,16 +21,12 @@ class EnableParams(Consent):
     projects. By default a project's skill is switched in its project, and any other for all."""
     plugin: bool = False
     """Switch the whole plugin, in an agent that has no switch for one of a plugin's skills."""
-
-
-@frozen
-class DisableParams(EnableParams):
     edit_skill: bool = False
-    """Edit the skill's own front matter, for an agent whose settings have no switch."""
+    """Edit the skill's own files, for an agent whose settings have no switch."""
 
 
 @frozen
-class HideParams(DisableParams):
+class HideParams(SwitchParams):
     unused: bool = False
     """In each agent that records use, all skills that no agent has a record of using."""
 
@@ -69,7 +65,7 @@ class SwitchReport(ChangeReport):
 
 DISABLE = Operation(
     "skillsight.disable",
-    DisableParams,
+    SwitchParams,
     SwitchReport,
     RemotePolicy.REMOTE_ROUTED,
     "Turn skills off in the settings of each agent in use.",
@@ -83,7 +79,7 @@ HIDE = Operation(
 )
 ENABLE = Operation(
     "skillsight.enable",
-    EnableParams,
+    SwitchParams,
     SwitchReport,
     RemotePolicy.REMOTE_ROUTED,
     "Take back whatever turns skills off or hides them in the settings of each agent in use.",

@@ -15,6 +15,7 @@ from skillsight_protocol import (
     runs,
     services,
     skills,
+    switching,
     unifying,
     workflows,
 )
@@ -39,6 +40,9 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     authoring.OPEN,
     renaming.RENAME,
     unifying.UNIFY,
+    switching.DISABLE,
+    switching.HIDE,
+    switching.ENABLE,
     changes.UNDO,
     services.SERVICES,
     services.CATALOG_SYNC,

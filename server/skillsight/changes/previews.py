@@ -16,6 +16,12 @@ from skillsight_model.workspace.layout import Layout
 from skillsight_protocol.changes import LABEL_WIDTH
 
 _CONTEXT_LINES = 3
+_CREDENTIAL = (
+    r"""(?i)((?:key|token|secret|password|credential|authorization)s?["']?[ \t]*[:=][ \t]*)"""
+    r"""(?!["'](?:off|on|deny|allow|name-only|user-invocable-only)["'])"""
+    r"""(?:"(?:[^"\\\n]|\\.)*"|'[^'\n]*')"""
+)
+"""A changed line may hold one too: it gains a comma, or the whole file is one line."""
 
 
 def labelled(label: str, text: str) -> str:
@@ -55,11 +61,15 @@ def diff_of(layout: Layout, plan: Plan) -> str:
         if (before and after) or "." in (*before, *after):
             top = planned.replaced or planned.step.path
             # A credential may have been pasted into the user's settings by mistake.
-            context = 0 if top == user_settings_file().resolve() else _CONTEXT_LINES
-            diffs[planned.step.path] = "".join(
+            is_private = top == user_settings_file().resolve() or (
+                isinstance(planned.step, Write) and planned.step.private
+            )
+            context = 0 if is_private else _CONTEXT_LINES
+            diff = "".join(
                 patch(layout.show(str(top / name)), before.get(name), after.get(name), context)
                 for name in sorted({*before, *after})
             )
+            diffs[planned.step.path] = re.sub(_CREDENTIAL, r'\1"…"', diff) if is_private else diff
     return "".join(diffs.values())
 
 

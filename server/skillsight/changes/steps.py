@@ -19,6 +19,8 @@ class Write:
     """Whether it keeps its time of change too, so that an editor will still save over it."""
     based_on: bytes | None = None
     """The content that `data` was made from. A file that no longer has it is a conflict."""
+    private: bool = False
+    """Whether the file may hold credentials, which its diff then leaves out."""
 
 
 @frozen

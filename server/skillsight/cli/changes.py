@@ -17,7 +17,13 @@ from skillsight_protocol.wire import from_json, to_json
 Params = TypeVar("Params")
 Result = TypeVar("Result")
 
-_LABEL_STYLES = {"error": "bold red", "warning": "bold yellow", "scripts": "yellow", "hint": "cyan"}
+_LABEL_STYLES = {
+    "error": "bold red",
+    "warning": "bold yellow",
+    "left": "yellow",
+    "scripts": "yellow",
+    "hint": "cyan",
+}
 _DIFF_STYLES = {"+": "green", "-": "red"}
 
 

@@ -73,6 +73,7 @@ def _preview(layout: Layout, change: wire.Change) -> Iterator[tuple[str, str]]:
     yield from (("shadows", shown(loser.uri)) for loser in change.shadows)
     if change.shadowed_by:
         yield "note", f"It is shadowed by {shown(change.shadowed_by.uri)}."
+    yield from (("warning", warning) for warning in change.warnings)
     yield from (("note", note) for note in change.notes)
 
 
@@ -86,6 +87,7 @@ def _outcome(layout: Layout, change: wire.Change) -> Iterator[tuple[str, str]]:
         yield "seen by", listed(labels) if labels else "no agent"
     if change.backup_uri:
         yield "backup", layout.show(to_path(change.backup_uri))
+    yield from (("warning", warning) for warning in change.warnings)
     yield from (("note", note) for note in change.notes)
 
 

@@ -9,6 +9,7 @@ from skillsight.market.folders import UNREAD, read_installed
 from skillsight.market.planning import SkillPlan
 from skillsight.market.scope import Scope
 from skillsight.uris import to_uri
+from skillsight_model.callers import caller_warnings
 from skillsight_model.market import sources
 from skillsight_model.market.files import diff, scripts
 from skillsight_model.market.lock import Entry
@@ -43,6 +44,22 @@ def as_if_written(snapshot: Snapshot, scope: Scope, plans: Sequence[SkillPlan]) 
                 plan.package.files, scope.layout.machine, str(plan.folder), roots
             )
     return snapshot.changed(skills, snapshot.cut_short)
+
+
+def callers_of_removed(
+    snapshot: Snapshot, plans: Sequence[SkillPlan], plan: SkillPlan
+) -> tuple[str, ...]:
+    """Warn of the skills that call one which `plan` removes, unless a namesake takes its place."""
+    folders = {spot.path for other in plans if other.action == "remove" for spot in other.spots}
+
+    def is_going(skill: Skill) -> bool:
+        places = (skill.file.real, *(at.path for at in skill.locations))
+        return any(Path(place).parent in folders for place in places)
+
+    if not all(is_going(copy) for copy in snapshot.called(plan.name) if copy.listed):
+        return ()
+    going = (skill for other in plans for skill in snapshot.called(other.name) if is_going(skill))
+    return tuple(caller_warnings(snapshot, going, {plan.name}))
 
 
 def describe(scope: Scope, plan: SkillPlan) -> wire.Change:

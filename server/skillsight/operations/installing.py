@@ -17,6 +17,7 @@ from skillsight.market.refusals import Refusals, as_failure, as_refusals, refusi
 from skillsight.market.scope import Scope
 from skillsight.market.wire_changes import (
     as_if_written,
+    callers_of_removed,
     describe,
     diff_of,
     real_file,
@@ -94,6 +95,8 @@ def _dry_run(snapshot: Snapshot, scope: Scope, planner: Planner, verb: str) -> w
             findings = Checker(future).skill(skill)
             change = evolve(change, findings=tuple(map(finding_to_wire, findings)))
             change = with_standing(change, future, skill, ())
+        if plan.action == "remove":
+            change = evolve(change, warnings=callers_of_removed(snapshot, plans, plan))
         changes.append(change)
     refused = as_refusals(planner.refusals)
     text = preview_text(scope.layout, changes, refused, done=False)

@@ -38,7 +38,7 @@ from skillsight_model.yaml_tree import Mapping, Node, Scalar, YamlError, scalar_
 _NOT_TEXT = r"true|True|TRUE|false|False|FALSE|[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _REFUSED_KEYS = ("context", "agent", "paths", "shell", "runtime", "background", "disallowed-tools")
 _FLAGS = ("disable-model-invocation", "user-invocable")
-_DEFAULT_PROFILES = {"bitfun": "coding_shared", "openbitfun": "Standard"}
+DEFAULT_PROFILES = {"bitfun": "coding_shared", "openbitfun": "Standard"}
 _DESCRIPTION_CHARACTERS = 1536
 
 
@@ -49,12 +49,12 @@ def _data_folders(machine: Machine) -> tuple[PurePath, PurePath]:
 
 def setup(place: Place) -> Setup:
     data, old_data = _data_folders(place.machine)
-    slots = _slots(place)
+    roots = slots(place)
     return Setup(
         scans=tuple(
             # A fixed root has a slot such as `user::home.codex`. A configured one has none.
             Scan(str(path), range(1, 33) if "::" in slot else range(17), dialect=_dialect(slot))
-            for slot, path in slots.items()
+            for slot, path in roots.items()
         ),
         roots=(
             Root(str(old_data / "skills"), Level.HOME, "bitfun-data"),
@@ -62,7 +62,7 @@ def setup(place: Place) -> Setup:
             Root(str(data / "skills"), Level.HOME, "openbitfun-data", row=".openbitfun"),
             Root(str(data / "skills/.system"), Level.BUILTIN, "openbitfun-system", listed=False),
         ),
-        switches=tuple(_switches(place, slots)),
+        switches=tuple(_switches(place, roots)),
         listing=Listing(line=_listing_line),
     )
 
@@ -71,7 +71,7 @@ def _listing_line(entry: Entry, description: str) -> str:
     return f'<skill name="{entry.name}">{description}</skill>'
 
 
-def _slots(place: Place) -> dict[str, PurePath]:
+def slots(place: Place) -> dict[str, PurePath]:
     """Its roots, strongest first, by the name that its settings have for each."""
     machine, (data, old_data) = place.machine, _data_folders(place.machine)
     config = machine.home / ".config" if machine.platform == "windows" else machine.native_config()
@@ -107,21 +107,24 @@ def _dialect(slot: str) -> str:
     return re.split(r"[:.]", slot)[-1] if "::" in slot else ""
 
 
-def _switches(place: Place, slots: dict[str, PurePath]) -> Iterator[Switch]:
+def switch_lists(place: Place, product: str) -> Iterator[tuple[PurePath, tuple[str, ...]]]:
+    """The files and keys of its lists of skills that are off."""
+    user, profile = place.machine.native_config() / product, DEFAULT_PROFILES[product]
+    yield user / "config/app.json", ("ai", "skill_settings", "globally_disabled_user_skills")
+    yield user / "config/app.json", ("ai", "agent_profiles", profile, "disabled_user_skills")
+    project = place.start / f".{product}/config/agent_profiles.json"
+    yield project, (profile, "skills", "disabled_project_skills")
+
+
+def _switches(place: Place, roots: dict[str, PurePath]) -> Iterator[Switch]:
     """Its settings name a skill as `level::slot::folder`."""
     reader = SettingsFiles(place.files)
-    for product, profile in _DEFAULT_PROFILES.items():
-        user = place.machine.native_config() / product / "config/app.json"
-        project = place.start / f".{product}/config/agent_profiles.json"
-        for file, keys, name in (
-            (user, ("ai", "skill_settings"), "globally_disabled_user_skills"),
-            (user, ("ai", "agent_profiles", profile), "disabled_user_skills"),
-            (project, (profile, "skills"), "disabled_project_skills"),
-        ):
+    for product in DEFAULT_PROFILES:
+        for file, (*keys, name) in switch_lists(place, product):
             for key in strings(table(reader.table(file), *keys).get(name)):
                 slot, _, folder = key.strip().rpartition("::")
-                if slot in slots:
-                    path = slots[slot] / folder / SKILL_FILE
+                if slot in roots:
+                    path = roots[slot] / folder / SKILL_FILE
                     yield Switch(str(file), Exposure.OFF, path=str(path))
 
 
@@ -192,6 +195,7 @@ HOST = Host(
     version="fd9b961",
     evidence=Evidence.SOURCE,
     setup=setup,
+    switchboard=f"{__name__}_switching",
     read=read,
     clash=Clash(ranked=True, rule="puts project before home, then follows its order of roots"),
     fields=frozenset({"name", "description", "when_to_use", "argument-hint", "arguments", *_FLAGS}),

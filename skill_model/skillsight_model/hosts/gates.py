@@ -13,7 +13,7 @@ from skillsight_model.skills.roots import SKILL_FILE, Location
 def untrusted(agent: str, cure: str, because: str = "") -> Gate:
     """The gate before a project's roots. `because` is a sentence on who withheld the trust."""
     reason = f"{agent} loads no project skill until this folder is trusted. {because}"
-    return Gate(reason.strip(), cure, "disabled")
+    return Gate(reason.strip(), cure, "disabled", until_trusted=True)
 
 
 class BehindTopSkill(NamedTuple):

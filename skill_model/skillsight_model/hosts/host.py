@@ -38,6 +38,8 @@ class Gate(NamedTuple):
     """The state of a skill that is not loaded for this reason."""
     final: bool = False
     """Whether it holds even if a weaker root also leads to the file."""
+    until_trusted: bool = False
+    """Whether it opens once the user trusts the folder. The folder's settings then count too."""
 
 
 class Sieve(Protocol):
@@ -258,6 +260,8 @@ class Host(NamedTuple):
     """Whether it counts for a skill that has no owner, as long as there is no `hosts` setting."""
     near_misses: Callable[[Place], Iterable[Searched]] = lambda place: ()
     """Where it does not look though a user may think so. Only `why` searches there."""
+    switchboard: str = ""
+    """The module that says how its switches are written. It is imported only to write one."""
     switch_rule: str = ""
     """Why a switch misses a skill that it names in another way, as a clause."""
     call: str = "/{}"

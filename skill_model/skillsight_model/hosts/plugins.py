@@ -66,6 +66,5 @@ def plugin_root(
     plugin_id: str, plugin_folder: PurePath, path: PurePath, kind: RootKind = RootKind.SKILLS
 ) -> Root:
     root_id = f"plugin@{plugin_id}/{relative(path, plugin_folder)}"
-    return Root(
-        str(path), Level.CONFIG, root_id, kind, listed=False, plugin_folder=str(plugin_folder)
-    )
+    root = Root(str(path), Level.CONFIG, root_id, kind, listed=False)
+    return root._replace(plugin_folder=str(plugin_folder), plugin_id=plugin_id)

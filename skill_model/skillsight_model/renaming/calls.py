@@ -34,7 +34,7 @@ def judge_calls(target: Target, path: str, document: Document) -> Iterator[tuple
         if word in keys or (target.plugin and word == f"{target.plugin}:{skill.name}"):
             yield span, CERTAIN
         elif word == skill.name:
-            sign = _sign_of_another_thing(document, span)
+            sign = sign_of_another_thing(document, span)
             yield (
                 span,
                 sign or _doubt_for_route(target, path, text, span) or target.judge_name_in(path),
@@ -74,7 +74,7 @@ def follows_method(text: str, name: Span) -> bool:
     return text[sigil] == "/" and bool(_METHOD_BEFORE.search(text, max(0, sigil - 40), sigil))
 
 
-def _sign_of_another_thing(document: Document, name: Span) -> Judgement | None:
+def sign_of_another_thing(document: Document, name: Span) -> Judgement | None:
     text, line = document.text, line_at(document.text, name.start)
     sigil = text[name.start - 1]
     if sigil not in _OTHER_THING:  # Only a skill is called with `/skill:`.

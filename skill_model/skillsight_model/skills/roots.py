@@ -68,6 +68,8 @@ class Root(NamedTuple):
     """The folder of the plugin that brings this root."""
     loose_markdown: bool = False
     """Whether some agent takes any Markdown file in its subfolders for a skill."""
+    plugin_id: str = ""
+    """Of the plugin that brings this root."""
 
 
 class Location(NamedTuple):

@@ -36,6 +36,9 @@ class HostView(NamedTuple):
             return self.in_use or self.presumed
         return self.host.id in skill.owners or (self.presumed and skill.ownerless)
 
+    def with_setup(self, setup: Setup) -> "HostView":
+        return self._replace(setup=setup, scans=_by_root(setup))
+
 
 class Layout(NamedTuple):
     machine: Machine
@@ -167,7 +170,7 @@ def _with_near_misses(view: HostView, place: Place) -> HostView:
         roots=(*view.setup.roots, *(root for root, _ in misses)),
         scans=(*view.setup.scans, *(scan for _, scan in misses)),
     )
-    return view._replace(setup=setup, scans=_by_root(setup))
+    return view.with_setup(setup)
 
 
 def _neighbours(place: Place) -> Iterator[PurePath]:

@@ -57,6 +57,11 @@ class Snapshot:
             del by_stem[name]
         return Snapshot(self.layout, now, by_stem, cut_short, self.usage)
 
+    def with_layout(self, layout: Layout) -> "Snapshot":
+        """The same files under other settings, which must leave the roots as they are."""
+        skills = {real: Skill(at.file, at.locations, at.name) for real, at in self.skills.items()}
+        return Snapshot(layout, skills, self._by_stem, self.cut_short, self.usage)
+
     def with_usage(self, usage: Mapping[str, Usage]) -> "Snapshot":
         """The next snapshot, or this one if the counts are the same."""
         if usage == self.usage:

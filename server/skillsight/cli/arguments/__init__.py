@@ -15,6 +15,7 @@ from skillsight.cli.arguments.skills import (
     add_release_commands,
     add_skill_commands,
 )
+from skillsight.cli.arguments.switching import add_switch_commands
 from skillsight.cli.arguments.workflows import add_workflow_commands
 from skillsight_model.wording import code, nearest
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -63,6 +64,7 @@ def _build_parser(wanted: str) -> ArgumentParser:
         add_skill_commands,
         _add_server_commands,
         add_assistant_commands,
+        add_switch_commands,
         _add_change_commands,
         add_release_commands,
         add_catalog_commands,

@@ -37,6 +37,7 @@ HOST = Host(
     version="2.1.358",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     naming=mentions.NAMING,
     near_misses=near_misses.near_misses,
     read=dialect.read,

@@ -22,7 +22,7 @@ from skillsight_model.machine import Place
 from skillsight_model.skills.document import Document
 from skillsight_model.wording import code
 
-_OVERRIDES = {
+OVERRIDES = {
     "on": Exposure.ON,
     "name-only": Exposure.NAME_ONLY,
     "user-invocable-only": Exposure.HIDDEN,
@@ -48,7 +48,7 @@ class Settings(NamedTuple):
 def read_settings(place: Place) -> Settings:
     reader = SettingsFiles(place.files, "Claude Code ignores the whole file. Correct it.")
     obeyed, ignored = [], []
-    for path in _paths(place):
+    for path in settings_paths(place):
         # An empty file is no fault to Claude Code.
         settings = reader.table(path) if (place.files.text(path) or "").strip() else {}
         if misfit := first_misfit(settings, SHAPES):
@@ -67,7 +67,7 @@ def read_settings(place: Place) -> Settings:
     return Settings(Layers([*obeyed, (managed, reader.table(managed))]), ignored, reader.findings)
 
 
-def _paths(place: Place) -> list[PurePath]:
+def settings_paths(place: Place) -> list[PurePath]:
     """Weakest first. The local file of the main checkout beats that of the start folder."""
     paths = [
         home(place.machine) / "settings.json",
@@ -83,7 +83,7 @@ def switches(settings: Settings) -> Iterator[Switch]:
     obeyed = (Ignored(path, values, "") for path, values in settings.layers.files)
     for path, values, why in (*settings.ignored, *obeyed):
         for name, value in table(values, "skillOverrides").items():
-            if exposure := _OVERRIDES.get(str(value)):
+            if exposure := OVERRIDES.get(str(value)):
                 yield Switch(str(path), exposure, re.compile(re.escape(name)), idle=why)
 
 

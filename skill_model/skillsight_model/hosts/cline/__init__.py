@@ -21,6 +21,7 @@ HOST = Host(
     version="3.0.76",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     read=dialect.read,
     clash=Clash(
         ranked=True,

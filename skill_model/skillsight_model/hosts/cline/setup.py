@@ -9,10 +9,11 @@ from skillsight_model.hosts.listing import Entry, Listing
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table
 from skillsight_model.hosts.plugins import Manifest, plugin_root
 from skillsight_model.hosts.switches import names_at
-from skillsight_model.machine import Place
+from skillsight_model.machine import Machine, Place
 from skillsight_model.skills.roots import Level, Root
 from skillsight_model.wording import code
 
+PLUGINS_OFF = "disabledAgentPlugins"
 _PROJECT_FOLDERS = (".agents", ".claude", ".cline", ".clinerules")
 _PLUGIN_SCHEMA = "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json"
 _PLUGIN_NAME = r"(?!.*(?:--|\.\.))[a-z0-9](?:[a-z0-9.-]{0,62}[a-z0-9])?"
@@ -23,7 +24,7 @@ def setup(place: Place) -> Setup:
     usual = machine.home / ".cline"
     own = machine.variable_path("CLINE_DIR") or usual
     folders = (machine.home / ".agents", own, *(top / name for name in _PROJECT_FOLDERS))
-    plugins = list(_plugins(place, own))
+    plugins = list(_plugins(place))
     moved = [Root(str(own / "skills"), Level.HOME, "cline-dir")] if own != usual else []
     return Setup(
         scans=(
@@ -40,19 +41,24 @@ def _line(entry: Entry, description: str) -> str:
     return f"{entry.name},"
 
 
-def _plugins(place: Place, own: PurePath) -> Iterator[Searched]:
+def settings_file(machine: Machine) -> PurePath:
+    own = machine.variable_path("CLINE_DIR") or machine.home / ".cline"
+    data = machine.variable_path("CLINE_DATA_DIR") or own / "data"
+    return data / "settings/global-settings.json"
+
+
+def _plugins(place: Place) -> Iterator[Searched]:
     reader, installed = SettingsFiles(place.files), place.machine.home / ".agents/plugins"
-    data = place.machine.variable_path("CLINE_DATA_DIR") or own / "data"
-    switch_file = data / "settings/global-settings.json"
+    switch_file = settings_file(place.machine)
     for folder_name in place.files.folders(installed, holding="plugin.json"):
         folder = installed / folder_name
         fields = reader.table(folder / "plugin.json")
         name, gate = str(fields.get("name", folder_name)), None
         if fault := _manifest_fault(fields):
             gate = Manifest(folder / "plugin.json", fields, fault).gate(place, name)
-        elif name in names_at(reader.table(switch_file), "disabledAgentPlugins"):
+        elif name in names_at(reader.table(switch_file), PLUGINS_OFF):
             reason = f"{place.quote(switch_file)} turns the plugin {code(name)} off."
-            gate = Gate(reason, "Take it out of `disabledAgentPlugins` there.", "disabled")
+            gate = Gate(reason, f"Take it out of `{PLUGINS_OFF}` there.", "disabled")
         root = plugin_root(f"cline:{folder_name}", folder, folder / "skills")
         real = str(place.files.real(folder))
         yield root, Scan(root.path, ONE_FOLDER, namespace=name, gate=gate, confined_to=real)

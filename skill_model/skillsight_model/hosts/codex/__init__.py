@@ -34,6 +34,7 @@ HOST = Host(
     version="0.177.3",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     near_misses=setup.near_misses,
     naming=_NAMING,
     read=dialect.read,

@@ -9,6 +9,7 @@ HOST = Host(
     version="1.0.102",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     read=dialect.read,
     clash=Clash(
         ranked=True,

@@ -9,7 +9,7 @@ from skillsight_model.hosts.copilot.plugins import plugins
 from skillsight_model.hosts.copilot.scans import commands_in, skills_in
 from skillsight_model.hosts.host import Exposure, Gate, Scan, Setup, Switch
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings
-from skillsight_model.machine import Place
+from skillsight_model.machine import Machine, Place
 from skillsight_model.skills.roots import Level, Root, RootKind
 
 _PROJECT_ROOTS = (".github/skills", ".agents/skills", ".claude/skills")
@@ -19,11 +19,9 @@ _PROJECT_SETTINGS = (".github/copilot/settings.json", ".github/copilot/settings.
 def setup(place: Place) -> Setup:
     machine = place.machine
     moved = machine.variable_path("COPILOT_HOME")
-    own = moved or machine.home / ".copilot"
+    own, state = home(machine), read_state(place)
     reader = SettingsFiles(place.files, "Copilot ignores the whole file. Correct it.")
-    # This file also holds the login, so nothing of it is reported.
-    state = SettingsFiles(place.files).table(own / "config.json", "JSONC")
-    files = [own / "settings.json", *_trusted_settings(place, state)]
+    files = [own / "settings.json", *trusted_settings(place, state)]
     settings = {path: reader.table(path, "JSONC") for path in files}
     mine = settings[files[0]]
 
@@ -60,16 +58,25 @@ def setup(place: Place) -> Setup:
     )
 
 
+def home(machine: Machine) -> PurePath:
+    return machine.variable_path("COPILOT_HOME") or machine.home / ".copilot"
+
+
+def read_state(place: Place) -> Table:
+    """This file also holds the login, so nothing of it is reported."""
+    return SettingsFiles(place.files).table(home(place.machine) / "config.json", "JSONC")
+
+
 def _in_projects(place: Place, name: str) -> list[PurePath]:
     """Nearest first. Outside a repository it climbs up to the home, but not into `~/.claude`."""
-    home = place.machine.home
-    spared = {home} if name.startswith(".claude") else set()
-    if place.start.is_relative_to(home):
-        spared.update(home.parents)
+    users = place.machine.home
+    spared = {users} if name.startswith(".claude") else set()
+    if place.start.is_relative_to(users):
+        spared.update(users.parents)
     return [folder / name for folder in place.climb() if folder not in spared]
 
 
-def _trusted_settings(place: Place, state: Table) -> list[PurePath]:
+def trusted_settings(place: Place, state: Table) -> list[PurePath]:
     """A project's skills load whether or not it is trusted. Its settings count only if it is."""
     trusted = (place.machine.path(folder) for folder in strings(state.get("trustedFolders")))
     if not any(map(place.machine.in_original(place.start).is_relative_to, trusted)):
@@ -77,9 +84,14 @@ def _trusted_settings(place: Place, state: Table) -> list[PurePath]:
     return [place.project()[-1] / name for name in _PROJECT_SETTINGS]
 
 
+def key_in(settings: Table, key: str) -> str:
+    """A setting's name, unless the file has only the name in snake case that it once had."""
+    old = re.sub("([A-Z])", r"_\1", key).lower()
+    return old if old in settings and key not in settings else key
+
+
 def _listed(settings: Table, key: str) -> list[str]:
-    """A list under its name, or under the name in snake case that it once had."""
-    return strings(settings.get(key, settings.get(re.sub("([A-Z])", r"_\1", key).lower())))
+    return strings(settings.get(key_in(settings, key)))
 
 
 def _added_roots(place: Place, settings: Table) -> list[PurePath]:

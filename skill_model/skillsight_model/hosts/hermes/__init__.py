@@ -27,6 +27,7 @@ HOST = Host(
     version="0.19.0",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     read=dialect.read,
     clash=Clash(
         ranked=False,

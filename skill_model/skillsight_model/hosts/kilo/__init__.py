@@ -20,6 +20,7 @@ HOST = Host(
     version="7.7.9",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     naming=Naming(settings=(NameSetting(json_keys_under("skill"), setup.FILES),)),
     read=partial(dialect.read, repair=_with_quotes),
     clash=Clash(

@@ -22,8 +22,8 @@ _COMMANDS = frozenset({"goal", "init", "resume-claude", "resume-codex", "review"
 
 def setup(place: Place) -> Setup:
     reader = SettingsFiles(place.files, "Kilo ignores all of it. Correct it.")
-    folders = list(_own_folders(place))
-    configs = _configs(place, reader, [folder for folder, _, _ in folders])
+    folders = list(own_folders(place))
+    configs = read_configs(place, reader, [folder for folder, _, _ in folders])
     scans, unread = _shared_roots(place)
     roots = [
         Root(str(folder / leaf), level, root_id + suffix)
@@ -84,7 +84,7 @@ def _shared_roots(place: Place) -> tuple[list[Scan], list[tuple[str, str]]]:
     return scans, unread
 
 
-def _own_folders(place: Place) -> Iterator[tuple[PurePath, Level, str]]:
+def own_folders(place: Place) -> Iterator[tuple[PurePath, Level, str]]:
     machine = place.machine
     yield machine.xdg_config() / "kilo", Level.CONFIG, "kilo"
     projects = [] if machine.flag("KILO_DISABLE_PROJECT_CONFIG") else _project_folders(place)
@@ -95,7 +95,7 @@ def _own_folders(place: Place) -> Iterator[tuple[PurePath, Level, str]]:
         yield extra, Level.CONFIG, "kilo-config-dir"
 
 
-def _configs(place: Place, reader: SettingsFiles, own: Sequence[PurePath]) -> Configs:
+def read_configs(place: Place, reader: SettingsFiles, own: Sequence[PurePath]) -> Configs:
     machine = place.machine
     projects = () if machine.flag("KILO_DISABLE_PROJECT_CONFIG") else place.project()
     paths = (

@@ -41,6 +41,7 @@ HOST = Host(
     version="2.1.0",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     read=dialect.read,
     clash=Clash(
         ranked=True,

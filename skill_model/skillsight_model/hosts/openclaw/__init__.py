@@ -18,6 +18,7 @@ HOST = Host(
     version="2026.9.6",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     read=dialect.read,
     clash=Clash(
         ranked=True,

@@ -17,8 +17,7 @@ from skillsight_model.skills.roots import Level, Root
 
 def setup(place: Place) -> Setup:
     machine, usual = place.machine, place.machine.home / ".openclaw"
-    state = machine.variable_path("OPENCLAW_STATE_DIR") or usual
-    path = machine.variable_path("OPENCLAW_CONFIG_PATH") or state / "openclaw.json"
+    state, path = _state_folder(machine), config_file(machine)
     reader = SettingsFiles(place.files, "OpenClaw does not start with it. Correct it.")
     config = reader.table(path, "JSONC")
     workspace = _workspace(machine, config, state)
@@ -45,6 +44,14 @@ def setup(place: Place) -> Setup:
         listing=listing(config, machine, place.quote(path)),
         requirements=Provisions(machine, config),
     )
+
+
+def _state_folder(machine: Machine) -> PurePath:
+    return machine.variable_path("OPENCLAW_STATE_DIR") or machine.home / ".openclaw"
+
+
+def config_file(machine: Machine) -> PurePath:
+    return machine.variable_path("OPENCLAW_CONFIG_PATH") or _state_folder(machine) / "openclaw.json"
 
 
 def _workspace(machine: Machine, config: Table, state: PurePath) -> PurePath:
@@ -97,13 +104,17 @@ def _confined(place: Place, config: Table, root: Root) -> Scan:
     )
 
 
+def allow_list(config: Table) -> str:
+    """The setting that names the only skills to load. Empty if there is none."""
+    settings = "agents.entries.main.skills", "agents.defaults.skills"
+    return next((at for at in settings if "skills" in table(config, *at.split(".")[:-1])), "")
+
+
 def _switches(path: PurePath, config: Table) -> Iterator[Switch]:
-    for setting in ("agents.entries.main.skills", "agents.defaults.skills"):
-        if "skills" in table(config, *setting.split(".")[:-1]):
-            allowed = "|".join(map(re.escape, names_at(config, setting)))
-            others = re.compile(rf"(?s)(?!(?:{allowed})\Z).*")
-            yield Switch(str(path), Exposure.OFF, others, setting=setting)
-            break
+    if setting := allow_list(config):
+        allowed = "|".join(map(re.escape, names_at(config, setting)))
+        others = re.compile(rf"(?s)(?!(?:{allowed})\Z).*")
+        yield Switch(str(path), Exposure.OFF, others, setting=setting)
     for name, entry in table(config, "skills", "entries").items():
         if table(entry).get("enabled") is False:
             pattern = re.compile(re.escape(name))

@@ -17,6 +17,7 @@ HOST = Host(
     version="1.19.5",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     naming=Naming(settings=(NameSetting(json_keys_under("skill"), FILES),)),
     read=dialect.read,
     clash=Clash(ranked=False, rule="keeps whichever it reads last, which changes from run to run"),

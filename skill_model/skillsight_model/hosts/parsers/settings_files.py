@@ -81,6 +81,11 @@ def idle_setting(files: Files, path: PurePath, keys: Sequence[str], message: str
     return Finding(span, Severity.WARNING, message, path=str(path), document=document)
 
 
+def parse_settings(text: str, syntax: str) -> object:
+    """Raises a `ValueError` or a `RecursionError`. The result may be shared, so change a copy."""
+    return _PARSERS[syntax](text)
+
+
 def parse_table(text: str, syntax: str = "JSON") -> Table:
     """The settings in a variable. Empty if they do not parse."""
     try:

@@ -20,6 +20,7 @@ HOST = Host(
     version="1.10.0",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     read=dialect.read,
     clash=Clash(
         ranked=True,

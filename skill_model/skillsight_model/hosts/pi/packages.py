@@ -30,7 +30,7 @@ def packages(place: Place, base: PurePath, settings: Table) -> Iterator[Package]
     entries, file = settings.get("packages"), place.quote(base / "settings.json")
     for entry in entries if isinstance(entries, list) else ():
         for source in strings(table(entry).get("source", entry))[:1]:
-            package_id, folder = _installed(place, base, source)
+            package_id, folder = installed(place, base, source)
             manifest = table(SettingsFiles(place.files).table(folder / "package.json"), "pi")
             declares = isinstance(entry, str) and any(key in manifest for key in _RESOURCES)
             paths = strings(manifest.get("skills", [] if declares else "skills"))
@@ -47,7 +47,7 @@ def packages(place: Place, base: PurePath, settings: Table) -> Iterator[Package]
             yield Package(package_id, folder, tuple(dict.fromkeys(roots)), patterns, gate)
 
 
-def _installed(place: Place, base: PurePath, source: str) -> tuple[str, PurePath]:
+def installed(place: Place, base: PurePath, source: str) -> tuple[str, PurePath]:
     """What tells a package from others, whatever its version, and its folder."""
     if npm := re.fullmatch(_NPM, source):
         return npm[1], place.machine.resolve(f"npm/node_modules/{npm[1]}", base)

@@ -21,6 +21,7 @@ HOST = Host(
     version="0.24.4",
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
+    switchboard=f"{__name__}.switching",
     read=dialect.read,
     clash=Clash(ranked=True, rule="puts the project before the home, and `.qwen` before `.agents`"),
     fields=frozenset(

@@ -1,0 +1,1 @@
+"""Turning skills off and on in the agents themselves."""
