@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from skillsight import __version__
 from skillsight_model import limits
+from skillsight_model.endpoint_replies import message_in
 from skillsight_model.json_data import JsonError, parse_json
-from skillsight_model.wording import code
+from skillsight_model.wording import code, counted
 
 if TYPE_CHECKING:
     import httpx  # It is slow to import, so each request does that itself.
@@ -99,15 +100,57 @@ def server_of(url: str) -> str:
 
 
 async def _refusal(response: "httpx.Response", token_env: str) -> str:
-    said = ""
-    with suppress(JsonError, LookupError, TypeError):
-        data = parse_json(await read_body(response, _ERROR_BYTES))
-        message = data["message"] if "message" in data else data["error"]["message"]
-        said = f": {code(redacted(str(message), [token_env]), 300)}"
-    advice = ""
+    body = (await read_body(response, _ERROR_BYTES)).decode(errors="replace")
+    complaint = redacted(complaint_in(body), [token_env])
+    said, advice = f": {code(complaint, 300)}" if complaint else "", ""
+    if wait := response.headers.get("retry-after", "").strip():
+        when = f"in {counted(int(wait), 'second')}" if _is_count(wait) else f"at {code(wait, 40)}"
+        advice = f" Try again {when}."
     if response.status_code in (401, 403):
         advice = f" Check the token in {code(token_env)}." if token_env else " It may need a token."
     return f"answered {response.status_code} {response.reason_phrase}{said}.{advice}"
+
+
+def _is_count(text: str) -> bool:
+    return re.fullmatch(r"[0-9]{1,9}", text) is not None
+
+
+def complaint_in(body: str) -> str:
+    """What the body of an error says: the message in its JSON, a page's title, or its text."""
+    with suppress(JsonError):
+        return message_in(parse_json(body.encode(errors="replace")))
+    if body.lstrip().startswith("<"):
+        title = re.search(r"(?i)<title>([^<]*)", body)
+        return title[1].strip() if title else ""
+    return " ".join(body.split())
+
+
+def reported(complaint: str, token_env: str) -> WebError:
+    """For an error inside a reply whose status said that all is well."""
+    return WebError(f"The endpoint reported {code(redacted(complaint, [token_env]), 300)}.")
+
+
+async def events(response: "httpx.Response") -> AsyncIterator[tuple[str, str]]:
+    """Yield the name and the data of each server-sent event."""
+    import httpx
+    from httpx_sse import EventSource
+
+    end = b""
+
+    async def chunks() -> AsyncIterator[bytes]:
+        nonlocal end
+        async for chunk in response.aiter_bytes():
+            end = (end + chunk)[-_ERROR_BYTES:]
+            yield chunk
+        yield b"\n\n"  # Some servers leave out the blank line after the last event.
+
+    headers = {"Content-Type": "text/event-stream; charset=utf-8-sig"}
+    stream = httpx.Response(response.status_code, headers=headers, content=chunks())
+    async for event in EventSource(stream).aiter_sse():
+        yield event.event, event.data
+    # llama.cpp has ended streams with a field of its own, which a conforming reader passes over.
+    if line := re.search(rb"(?m)^error:(.*)", end):
+        yield "error", line[1].decode(errors="replace")
 
 
 async def read_body(response: "httpx.Response", limit: int) -> bytes:
