@@ -66,3 +66,10 @@ OPEN = Operation(
     RemotePolicy.REMOTE_ROUTED,
     "Ask the editor to show a skill.",
 )
+START_CASES = Operation(
+    "skillsight.startCases",
+    OpenParams,
+    Opened,
+    RemotePolicy.REMOTE_ROUTED,
+    "Give a skill a file for its trigger tests, and ask the editor to show that.",
+)

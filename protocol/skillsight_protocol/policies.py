@@ -21,6 +21,7 @@ POLICIES = {
     "skillsight.new": "remote_routed",
     "skillsight.link": "remote_routed",
     "skillsight.open": "remote_routed",
+    "skillsight.startCases": "remote_routed",
     "skillsight.rename": "remote_routed",
     "skillsight.unify": "remote_routed",
     "skillsight.disable": "remote_routed",

@@ -38,6 +38,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     authoring.NEW,
     authoring.LINK,
     authoring.OPEN,
+    authoring.START_CASES,
     renaming.RENAME,
     unifying.UNIFY,
     switching.DISABLE,

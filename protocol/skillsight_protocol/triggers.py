@@ -132,6 +132,8 @@ class EvalParams(Consent):
     """Try this wording for the one named skill against its present one. No file is touched."""
     fresh: bool = False
     """Reuse no earlier run."""
+    ask: bool = False
+    """The server asks for trust and consent itself, with `window/showMessageRequest`."""
 
 
 @frozen

@@ -64,13 +64,11 @@ def new_among(now: Sequence[Occurrence], before: Sequence[Occurrence]) -> list[i
                 del new[index], unused[alike.popleft()]
     # Once the first of several places is mended, the finding speaks of the next.
     most = {(old.path, old.code): old for old in sorted(unused.values(), key=_others)}
-    return [
-        index
-        for index, found in new.items()
-        if not (old := most.pop((found.path, found.code), None))
-        or _others(found) >= _others(old)
-        or _is_worse(found, old)
-    ]
+    for index, found in list(new.items()):
+        larger = most.get((found.path, found.code))
+        if larger and _others(found) < _others(larger) and not _is_worse(found, larger):
+            del new[index], most[found.path, found.code]
+    return list(new)
 
 
 def _is_worse(found: Occurrence, old: Occurrence) -> bool:
