@@ -14,7 +14,7 @@ end
 --- @type vim.lsp.Config
 return {
   cmd = { 'skillsight', 'serve' },
-  filetypes = { 'markdown', 'yaml' },
+  filetypes = { 'markdown', 'yaml', 'json' },
   init_options = { plugin = true, protocolVersion = servers.PROTOCOL_VERSION },
 
   -- A skill at home is in no repository, and is best judged together with the open project.

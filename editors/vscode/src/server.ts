@@ -151,9 +151,12 @@ export class Server {
 
   private options(): LanguageClientOptions {
     return {
-      documentSelector: ["file", "untitled", "skillsight"].flatMap((scheme) =>
-        LANGUAGES.map((language) => ({ scheme, language })),
-      ),
+      documentSelector: [
+        ...["file", "untitled", "skillsight"].flatMap((scheme) =>
+          LANGUAGES.map((language) => ({ scheme, language })),
+        ),
+        { scheme: "file", language: "json" },
+      ],
       outputChannel: this.log,
       initializationOptions: {
         plugin: true,

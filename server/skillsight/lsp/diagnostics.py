@@ -196,6 +196,8 @@ class Publisher:
         if may_be_workflow(path := data.path if data else self._workflow_paths.get(subject, "")):
             findings += checker.workflow(path, data.document if data else None)
             self._refresh_lenses(checker)
+        if cases := next((buffer for buffer in buffers if buffer.path.endswith(".json")), None):
+            findings += checker.open_cases(cases.path, cases.document)
         if prose := next((buffer for buffer in buffers if buffer.is_markdown), None):
             findings += checker.open_markdown(prose.path, prose.document, is_skill=bool(skill))
         return [

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from skillsight_model.checks import check
 from skillsight_model.findings import Finding
 from skillsight_model.skills.document import EMPTY, Document
+from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import Skill
 from skillsight_model.workflows.discovery import candidates, may_be_workflow
 from skillsight_model.workspace.snapshot import Snapshot
@@ -76,6 +78,18 @@ class Checker:
 
     def open_yaml(self, path: str, document: Document) -> list[Finding]:
         return check.check_yaml(self.snapshot, path, document)
+
+    def open_cases(self, path: str, document: Document) -> list[Finding]:
+        """The findings in an open JSON file, if it is placed as one of trigger tests."""
+        from skillsight_model.triggers.case_paths import is_case_file, own_case_files
+        from skillsight_model.triggers.cases import read_cases
+
+        file, skills = PurePath(os.path.realpath(path)), self.snapshot.skills
+        folders = (above for above in file.parents[:2] if str(above / SKILL_FILE) in skills)
+        beside = (own_case_files(folder, (), (), lambda _: [file.name]) for folder in folders)
+        if not (is_case_file(file) or any(file in files for files in beside)):
+            return []
+        return check.in_file(self.snapshot, path, document, read_cases(file, document).findings)
 
     @cached_property
     def survey(self) -> "Survey":
