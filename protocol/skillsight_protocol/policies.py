@@ -4,6 +4,7 @@ A server announces these as it starts. Importing every declaration would delay t
 """
 
 POLICIES = {
+    "skillsight/status": "remote_routed",
     "skillsight/skills": "remote_routed",
     "skillsight/why": "remote_routed",
     "skillsight.reload": "remote_routed",

@@ -87,6 +87,8 @@ class SkillInHost(NamedTuple):
     """The key of the copy that this is about."""
     uses: int | None
     """By this agent's own record. Null if it has none."""
+    characters: int | None = None
+    """The room that it wants in this agent's listing. Null if it has no entry, or none is known."""
 
 
 class SkillCopy(NamedTuple):

@@ -15,6 +15,7 @@ from skillsight_protocol import (
     runs,
     services,
     skills,
+    status,
     switching,
     unifying,
     workflows,
@@ -22,6 +23,7 @@ from skillsight_protocol import (
 from skillsight_protocol.operation import Notification, Operation
 
 OPERATIONS: tuple[Operation[Any, Any], ...] = (
+    status.STATUS,
     skills.SKILLS,
     skills.WHY,
     skills.RELOAD,

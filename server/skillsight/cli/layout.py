@@ -12,7 +12,7 @@ Line = list[Piece]
 
 
 def page_width() -> int:
-    return max(60, min(shutil.get_terminal_size((100, 24)).columns, 120))
+    return max(40, min(shutil.get_terminal_size((100, 24)).columns, 120))
 
 
 def cells(text: str) -> int:
@@ -26,7 +26,7 @@ def hanging(head: Line, text: str, style: str = "") -> Iterator[Line]:
     """Text that wraps beside a head."""
     indent = sum(cells(piece if isinstance(piece, str) else piece[0]) for piece in head)
     wrapped = textwrap.wrap(
-        text, max(30, page_width() - indent), break_long_words=False, break_on_hyphens=False
+        text, max(20, page_width() - indent), break_long_words=False, break_on_hyphens=False
     )
     for index, line in enumerate(wrapped or [""]):
         yield [*(head if index == 0 else [" " * indent]), (line, style)]

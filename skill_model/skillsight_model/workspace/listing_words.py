@@ -83,6 +83,12 @@ def _unread_usage(layout: Layout, whole: HostListing) -> str:
 
 def relief(layout: Layout, whole: HostListing) -> str:
     """How to make every skill fit."""
+    if relief not in whole.memo:
+        whole.memo[relief] = _relief(layout, whole)
+    return whole.memo[relief]
+
+
+def _relief(layout: Layout, whole: HostListing) -> str:
     if not (whole.budget and whole.is_over_budget):
         return "Turn some skills off."
     takers = [

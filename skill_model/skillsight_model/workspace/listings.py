@@ -66,6 +66,8 @@ class HostListing:
             starmap(Shown, zip_longest(draft.entries, allowed, self._share(admitted)))
         )
         """In the agent's order, with its own skills."""
+        self.memo: dict[object, str] = {}
+        """What has been said of the whole listing, which is the same for each skill in it."""
 
     def _share(self, admitted: list[str]) -> Sequence[str | None]:
         """What is left of each entry, up to the last that the agent considers."""

@@ -11,6 +11,14 @@ _HOST = listed(HOSTS, "or")
 
 
 def add_skill_commands(commands: Any) -> None:
+    summary = "show all skills in all your agents, and what would help most"
+    status = command(commands, "status", "status:status", summary)
+    status.add_argument("--host", metavar="AGENT", help=f"only one agent: {_HOST}")
+    status.add_argument(
+        "--all", action="store_true", help="also the healthy skills, and full lists"
+    )
+    _add_model(status)
+
     summary = "report what keeps skills from working"
     check = command(commands, "check", "check:check", summary, ("sarif", "github"))
     check.add_argument(

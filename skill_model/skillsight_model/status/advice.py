@@ -1,0 +1,207 @@
+"""What would help: for one row, for a double, and most of all."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from skillsight_model.hosts.host import Exposure
+from skillsight_model.skills.skill import Skill
+from skillsight_model.status.cells import CONTESTED, MISSING, STARVED, Health, is_harmful
+from skillsight_model.status.doubles import Double, loading_several
+from skillsight_model.status.remedy import Action, Remedy
+from skillsight_model.status.room import room_remedies
+from skillsight_model.status.rows import Copy, Row, use_of
+from skillsight_model.status.uses import NEVER, Records
+from skillsight_model.wording import code, counted, listed
+from skillsight_model.workspace.layout import HostView
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.unseen import own_roots, unseen_skills
+
+_MOST_PATHS = 3
+
+
+class Adviser:
+    def __init__(self, snapshot: Snapshot, views: Sequence[HostView], records: Records) -> None:
+        self._snapshot, self._views, self._records = snapshot, views, records
+
+    def for_row(self, row: Row) -> list[Remedy]:
+        if not row.health.needs_attention:
+            return list(_switching_on(row))
+        remedies = []
+        if mendable := _mendable(row):
+            reason = "The fault has one reasonable correction."
+            remedies.append(Remedy("Fix it", reason, Action.FIX, paths=(mendable[0].path,)))
+        if lacking := self._lacking(row):
+            reason = f"It would be linked into a root of {listed(lacking)}."
+            remedies.append(
+                _unify("Link it", reason, row, self._is_at_home[row.skill.location.root.path])
+            )
+        if row.has_drifted or any(cell.outcome is CONTESTED for cell in row.cells.values()):
+            remedies += self._merging(row, row.copies, row.has_drifted)
+        return [*remedies, *_switching_on(row), _why(row)]
+
+    def for_double(self, double: Double) -> list[Remedy]:
+        row, copy = double.copies[0]
+        if double.kind != "plugin":
+            copies = [copy for _, copy in double.copies]
+            return self._merging(row, copies, double.kind == "drifted") or [_why(row)]
+        reason = "The plugin's copy stays, and follows the plugin's updates."
+        return [
+            Remedy("Turn off the folder", reason, Action.DISABLE, (copy.skill.key,), host_id)
+            for host_id in ([] if copy.plugin else loading_several(double.copies))
+        ]
+
+    def most_helpful(self, rows: Sequence[Row], doubles: Sequence[Double]) -> list[Remedy]:
+        """In the order in which to take them. Making room comes after all that adds skills."""
+        troubled = [row for row in rows if row.health.needs_attention]
+        remedies = [
+            *_opening_gates(troubled),
+            *self._fixing(troubled),
+            *self._unifying(troubled, doubles, at_home=False),
+            *self._unifying(troubled, doubles, at_home=True),
+            *self._dropping_folders(doubles),
+            *(
+                remedy
+                for view in self._views
+                for remedy in room_remedies(self._snapshot, view, self._records)
+            ),
+        ]
+        if row := next(filter(self._is_left, troubled), None):
+            remedies.insert(0 if row.health is Health.ERROR else len(remedies), _why(row))
+        return remedies
+
+    @cached_property
+    def _is_at_home(self) -> dict[str, bool]:
+        """For each root that `unify` looks after."""
+        layout = self._snapshot.layout
+        return {root.path: home for home in (False, True) for root in own_roots(layout, home)}
+
+    @cached_property
+    def _linkable(self) -> set[tuple[str, str]]:
+        return {
+            (view.host.id, skill.name)
+            for view in self._views
+            for at_home in (False, True)
+            for skill in unseen_skills(self._snapshot, view, at_home)
+        }
+
+    def _lacking(self, row: Row) -> list[str]:
+        """The agents to which `unify` would give a skill. A broken one is mended first."""
+        if row.health is Health.ERROR or row.skill.location.root.path not in self._is_at_home:
+            return []
+        return [
+            view.host.label
+            for view in self._views
+            if row.cells[view.host.id].outcome is MISSING
+            and (view.host.id, row.name) in self._linkable
+        ]
+
+    def _shared_scopes(self, copies: Sequence[Copy]) -> list[bool]:
+        """Where `unify` would find several of these: in the project, at home, or both."""
+        scopes = Counter(self._is_at_home.get(copy.skill.location.root.path) for copy in copies)
+        return [at_home for at_home in (False, True) if scopes[at_home] > 1]
+
+    def _merging(self, row: Row, copies: Sequence[Copy], differ: bool) -> list[Remedy]:
+        title, reason = "Keep one copy", "The other folders become links to it."
+        if differ:
+            title, reason = "Choose a copy", f"You see how they differ, and keep one. {reason}"
+        return [_unify(title, reason, row, at_home) for at_home in self._shared_scopes(copies)]
+
+    def _fixing(self, rows: Sequence[Row]) -> Iterator[Remedy]:
+        if skills := [skill for row in rows for skill in _mendable(row)]:
+            paths = [skill.path for skill in skills]
+            if len(paths) > _MOST_PATHS:
+                paths = list({skill.location.root.path: None for skill in skills})
+            reason = f"This mends {counted(len(skills), 'skill')} that an agent drops or misreads."
+            yield Remedy("Apply the safe fixes", reason, Action.FIX, paths=tuple(paths))
+
+    def _unifying(
+        self, rows: Sequence[Row], doubles: Sequence[Double], at_home: bool
+    ) -> Iterator[Remedy]:
+        here = (r for r in rows if self._is_at_home.get(r.skill.location.root.path) is at_home)
+        lacking = Counter(agent for row in here for agent in self._lacking(row))
+        kinds = Counter(
+            double.kind
+            for double in doubles
+            if at_home in self._shared_scopes([copy for _, copy in double.copies])
+        )
+        effects = [f"gives {agent} {counted(n, 'more skill')}" for agent, n in lacking.items()]
+        if kinds["equal"]:
+            effects.append(f"folds the equal folders of {counted(kinds['equal'], 'skill')}")
+        if kinds["drifted"]:
+            effects.append(f"lets you choose a copy of {counted(kinds['drifted'], 'skill')}")
+        if effects:
+            title = "Unify the skills at home" if at_home else "Unify the project's skills"
+            yield Remedy(title, f"This {listed(effects)}.", Action.UNIFY, at_home=at_home)
+
+    def _dropping_folders(self, doubles: Sequence[Double]) -> Iterator[Remedy]:
+        """Only where nothing is lost: the folder says the same, and is not the copy in use."""
+        keys: dict[str, list[str]] = {}
+        for double in (double for double in doubles if double.kind == "plugin"):
+            (row, folder), (_, plugin) = double.copies[0], double.copies[-1]
+            is_used = (use_of(row, self._records) or NEVER).times
+            if folder.skill.same_folder(plugin.skill) and not (folder.plugin or is_used):
+                for host_id in loading_several(double.copies):
+                    keys.setdefault(host_id, []).append(folder.skill.key)
+        for view in (view for view in self._views if view.host.id in keys):
+            own = tuple(keys[view.host.id])
+            reason = (
+                f"{view.host.label} has {counted(len(own), 'skill')} both from a plugin and from "
+                "an equal folder. This leaves it the plugin's."
+            )
+            yield Remedy("Turn off the folders", reason, Action.DISABLE, own, view.host.id)
+
+    def _is_left(self, row: Row) -> bool:
+        """Whether a row has a trouble that none of the other remedies is for."""
+        if _mendable(row) or self._shared_scopes(row.copies):
+            return False
+        cured = [*STARVED.values(), *([MISSING] if self._lacking(row) else [])]
+        return row.has_drifted or any(
+            cell.outcome.health.needs_attention and cell.outcome not in cured
+            for cell in row.cells.values()
+            if not (cell.verdict and cell.verdict.gate)
+        )
+
+
+def _opening_gates(rows: Sequence[Row]) -> Iterator[Remedy]:
+    """For what stops the most skills at once, such as a folder that an agent does not trust."""
+    gates = Counter(
+        (cell.verdict.host.label, cell.verdict.gate)
+        for row in rows
+        for cell in row.cells.values()
+        if cell.verdict and cell.verdict.gate and cell.outcome.health.needs_attention
+    )
+    for (agent, gate), stopped in gates.most_common(1):
+        title = f"Let {agent} load {counted(stopped, 'more skill')}"
+        yield Remedy(title, f"{gate.reason} {gate.cure}".strip())
+
+
+def _mendable(row: Row) -> list[Skill]:
+    """The user's own copies in which an agent meets a fault that has a safe fix."""
+    return [
+        copy.skill
+        for copy in row.copies
+        if copy.skill.listed
+        and any(
+            fault.fix and fault.fix.safe and is_harmful(fault)
+            for judged in copy.verdicts.values()
+            for fault in judged.reading.faults
+        )
+    ]
+
+
+def _switching_on(row: Row) -> Iterator[Remedy]:
+    exposures = {cell.verdict.exposure for cell in row.cells.values() if cell.verdict}
+    if exposures - {Exposure.ON}:
+        title = "Turn it on" if Exposure.OFF in exposures else "Show it to the model"
+        yield Remedy(title, "This takes back the agents' settings.", Action.ENABLE, (row.name,))
+
+
+def _unify(title: str, reason: str, row: Row, at_home: bool) -> Remedy:
+    return Remedy(title, reason, Action.UNIFY, (row.name,), at_home=at_home)
+
+
+def _why(row: Row) -> Remedy:
+    reason = f"This explains each agent's verdict on {code(row.name)}, and gives its cure."
+    is_own_name = row.name == row.skill.name
+    return Remedy("Explain", reason, Action.WHY, (row.name if is_own_name else row.skill.key,))

@@ -1,0 +1,154 @@
+"""One cell of the table: what an agent has under a skill's name, and whether that is well."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from skillsight_model.hosts.host import Exposure
+from skillsight_model.rules import Effect, Fault
+from skillsight_model.skills.roots import RootKind
+from skillsight_model.skills.skill import Skill
+from skillsight_model.workspace import cures, explain, listing_words
+from skillsight_model.workspace.explain import Explanation
+from skillsight_model.workspace.layout import HostView
+from skillsight_model.workspace.listings import Sees, Shown, host_listing, model_sees
+from skillsight_model.workspace.snapshot import Snapshot
+from skillsight_model.workspace.unseen import turned_off
+from skillsight_model.workspace.verdicts import State, Verdict
+
+
+class Health(StrEnum):
+    """The worst first."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    FINE = "fine"
+    OFF = "off"
+
+    @property
+    def needs_attention(self) -> bool:
+        return self in (Health.ERROR, Health.WARNING)
+
+
+class Outcome(NamedTuple):
+    health: Health
+    label: str
+    phrase: str = "{label} in {agents}"
+
+
+DROPPED = Outcome(Health.ERROR, "dropped", "dropped by {agents}")
+DAMAGED = Outcome(Health.ERROR, "damaged")
+MISREAD = Outcome(Health.WARNING, "misread", "misread by {agents}")
+UNKNOWN = Outcome(Health.WARNING, "unknown")
+SHADOWED = Outcome(Health.WARNING, "shadowed")
+CONTESTED = Outcome(Health.WARNING, "contested")
+MISSING = Outcome(Health.WARNING, "missing")
+UNTRUSTED = Outcome(Health.WARNING, "untrusted", "not trusted by {agents}")
+STILL_ON = Outcome(Health.WARNING, "still on")
+STARVED = {
+    Sees.CUT: Outcome(Health.WARNING, "cut"),
+    Sees.NAME: Outcome(Health.WARNING, "name only"),
+    Sees.NOTHING: Outcome(Health.WARNING, "left out", "left out by {agents}"),
+}
+LOADED = Outcome(Health.FINE, "loaded", "loaded by {agents}")
+NAME_ONLY = Outcome(Health.FINE, "name only")
+HIDDEN = Outcome(Health.FINE, "hidden", "hidden from the model in {agents}")
+OFF = Outcome(Health.OFF, "off")
+NOT_FOR_IT = Outcome(Health.OFF, "-", "not for {agents}")
+
+MOST_TELLING_FIRST = (
+    *(DROPPED, DAMAGED, UNTRUSTED, SHADOWED, CONTESTED, UNKNOWN, MISREAD, STILL_ON, MISSING),
+    *(*reversed(STARVED.values()), HIDDEN, NAME_ONLY, LOADED, OFF, NOT_FOR_IT),
+)
+
+
+class Cell(NamedTuple):
+    skill: Skill
+    """The copy that fares best."""
+    verdict: Verdict | None
+    """None if the agent comes across no copy."""
+    sees: Sees | None
+    outcome: Outcome
+    explanation: Explanation
+    characters: int | None = None
+    """The room that it wants in the agent's listing."""
+
+
+def cell_of(snapshot: Snapshot, view: HostView, skill: Skill, judged: Verdict) -> Cell:
+    whole = host_listing(snapshot, view) if judged.model_visible else None
+    sees = model_sees(whole, judged)
+    explanation = listing_words.explain_offer(snapshot.layout, view, whole, judged)
+    if judged.state is State.DROPPED:
+        explanation = cures.with_safe_repair(snapshot, skill, explanation)
+    shown = whole.of(judged) if whole else None
+    outcome = _outcome(skill, judged) or _outcome_in_listing(judged, shown)
+    if outcome is CONTESTED and judged.rivals and all(map(skill.same_folder, judged.rivals)):
+        explanation = explanation._replace(cure="The folders are equal, so one is enough.")
+    characters = whole.listing.size_of(shown.entry, shown.allowed) if whole and shown else None
+    return Cell(skill, judged, sees, outcome, explanation, characters)
+
+
+def _outcome(skill: Skill, judged: Verdict) -> Outcome | None:
+    """None if nothing stands in its way before the listing."""
+    match judged.state:
+        case State.DROPPED:
+            return DROPPED
+        case State.UNKNOWN:
+            return UNKNOWN
+        case State.DISABLED:
+            return UNTRUSTED if judged.gate and judged.gate.until_trusted else OFF
+        case State.SHADOWED:
+            return SHADOWED
+        case State.CONTESTED if not _is_harmless_contest(skill, judged):
+            return CONTESTED
+    if effects := [fault.effect for fault in judged.reading.faults if is_harmful(fault)]:
+        return DAMAGED if any(effect.severe for effect in effects) else MISREAD
+    if not judged.model_visible:
+        return HIDDEN
+    return STILL_ON if judged.idle_switch else None
+
+
+def is_harmful(fault: Fault) -> bool:
+    """A skill that goes by its folder's name works all the same."""
+    return fault.effect is not Effect.RENAMES
+
+
+def _is_harmless_contest(skill: Skill, judged: Verdict) -> bool:
+    """Whether the agent takes one of several equal copies."""
+    are_equal = bool(judged.rivals) and all(map(skill.same_folder, judged.rivals))
+    return are_equal and not judged.host.clash.hurts_equal_copies
+
+
+def _outcome_in_listing(judged: Verdict, shown: Shown | None) -> Outcome:
+    """What an agent does to every description, such as leaving it out, is no fault of one skill."""
+    if shown and shown.is_starved:
+        return STARVED[shown.sees]
+    return NAME_ONLY if judged.exposure is Exposure.NAME_ONLY else LOADED
+
+
+def cell_of_unseen(snapshot: Snapshot, view: HostView, skill: Skill) -> Cell:
+    if reason := _why_not_meant_for(snapshot, view, skill):
+        return Cell(skill, None, Sees.NOTHING, NOT_FOR_IT, Explanation(reason))
+    root = skill.location.root
+    reason = snapshot.once(
+        (cell_of_unseen, view.host.id, view.start, root.path),
+        lambda: explain.explain_unseen(snapshot.layout, view, skill).reason,
+    )
+    return Cell(skill, None, Sees.NOTHING, MISSING, Explanation(reason))
+
+
+def _why_not_meant_for(snapshot: Snapshot, view: HostView, skill: Skill) -> str:
+    root, settings = skill.location.root, snapshot.layout.settings
+    if root.kind is RootKind.COMMANDS:
+        return "It is another agent's command."
+    if not skill.listed:
+        if skill.location.nested:
+            return "It lies inside another skill."
+        return "It belongs to another agent" + ("'s plugin." if root.plugin_folder else ".")
+    if not (root.row or root.owner):
+        return "It lies in a root of Skillsight's own settings."
+    names = skill.name, skill.location.folder_name
+    if not all(settings.is_meant_for(name, view.host.id) for name in names):
+        return "The setting `only_for` keeps it for other agents."
+    if off := turned_off(snapshot, skill):
+        return f"It is turned off in {off.host.label}."
+    return ""
