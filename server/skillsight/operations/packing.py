@@ -109,7 +109,7 @@ def _require_no_error(layout: Layout, skill: Skill, found: list[Finding]) -> Non
     if errors := [finding.message for finding in found if finding.severity is Severity.ERROR]:
         message = " ".join([f"{code(skill.name)} was not packed.", *errors[:_QUOTED_ERRORS]])
         command = code(f"skillsight check {layout.show(skill.path)} --host {UPLOAD}", 400)
-        hint = f"{command} shows {'where' if len(errors) == 1 else f'all {len(errors):,} errors'}."
+        hint = f"{command} shows {counted(len(errors), 'error')} in place."
         raise SkillsightError(ErrorCode.INVALID_FILE, message, hint)
 
 

@@ -12,12 +12,14 @@ from skillsight import progress
 from skillsight.git import GitError
 from skillsight.revisions.commits import Checkout
 from skillsight.store.trust import is_trusted
-from skillsight.workspace.paths import lineage, links_on_the_way
+from skillsight.workspace.paths import add_lineages, lineage, links_on_the_way
 from skillsight.workspace.repository import repository_top
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.machine import Machine, StandIn, is_within
 from skillsight_model.settings import PROJECT_FILE
+from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.wording import code, first_few
+from skillsight_model.workspace.layout import Layout
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 
@@ -85,7 +87,8 @@ def at_revision(workspace: Workspace, found: Revision) -> Iterator[Past]:
         if layout.main_checkout:
             (store / "commondir").write_bytes(os.fsencode(layout.main_checkout / ".git"))
         stand_in = StandIn(top, copy)
-        local = (path for path in _paths_read(workspace) if not ignored.isdisjoint(lineage(path)))
+        read = _paths_read(workspace)
+        local = (path for path in read if not ignored.isdisjoint(lineage(path)))
         _carry_over(map(Path, local), top, copy)
         own_settings = _take_todays_settings(start, stand_in)
         _repoint_links(stand_in)
@@ -93,15 +96,20 @@ def at_revision(workspace: Workspace, found: Revision) -> Iterator[Past]:
         machine = layout.machine._replace(
             home=stand_in.in_copy(layout.machine.home), stand_in=stand_in
         )
-        notes = _incomplete(revision, [layout.show(str(path)) for path in missing])
+        notes = _incomplete(layout, revision, missing, read) if missing else ()
         yield Past(_CopiedWorkspace(folders, machine), stand_in, notes, own_settings)
 
 
-def _incomplete(revision: str, missing: list[str]) -> tuple[str, ...]:
-    if not missing:
+def _incomplete(
+    layout: Layout, revision: str, missing: list[Path], read: set[str]
+) -> tuple[str, ...]:
+    """Of what is missing, only skills and what the snapshot rests on can change an answer."""
+    needed = add_lineages(set(), read)
+    lacking = [path for path in missing if path.name == SKILL_FILE or str(path) in needed]
+    if not lacking:
         return ()
-    names = first_few([code(name, 200) for name in missing], 3)
-    return (f"This clone lacks the content of {names} at {code(revision)}, which counts as new.",)
+    names = first_few([code(layout.show(str(path)), 200) for path in lacking], 3)
+    return (f"This clone lacks {names} as of {code(revision)}, so that was taken to be absent.",)
 
 
 def _paths_read(workspace: Workspace) -> set[str]:
