@@ -27,6 +27,8 @@ TARGETS = (
     ("`check` at 1,000, all agents in use; `agnix .`", "check-all 1000", "agnix 1000", 1 / 5),
     ("`check` at 100; `agnix .`", "check 100", "agnix 100", 1.5),
     ("`check` at 10,000; at 1,000", "check 10000", "check 1000", 11),
+    ("`status` at 1,000; `check`", "status 1000", "check 1000", 2),
+    ("`status` at 10,000; at 1,000", "status 10000", "status 1000", 11),
     ("Spawn until all complete, at 1,000; bare server", "ready 1000", "ready bare", 1.5),
     ("Spawn until all complete, at 10,000; bare server", "ready 10000", "ready bare", 4),
     ("Completion at 10,000; bare server", "completion_p50 10000", BARE_COMPLETION, 3),
@@ -73,7 +75,8 @@ def one_round(top: Path) -> Figures:
     bare = ["--floor", "--", sys.executable, str(HERE / "bare_server.py")]
     figures = {f"{key} bare": value for key, value in drive(bare, top / "100", fresh()).items()}
     for size in SIZES:
-        workspace, commands = top / str(size), {"check": [SKILLSIGHT, "check"]}
+        workspace = top / str(size)
+        commands = {name: [SKILLSIGHT, name] for name in ("check", "status")}
         if size < 10_000:  # agnix would take minutes.
             commands |= {
                 "agnix": [AGNIX, "."],

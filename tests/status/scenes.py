@@ -3,6 +3,7 @@
 import json
 import shlex
 
+from skillsight.uris import to_uri
 from skillsight_protocol.table import OPERATIONS
 from skillsight_protocol.wire import from_json
 
@@ -42,4 +43,7 @@ def follow(world, cure, **options):
 def params_of(cure):
     """The params of a button's request, as its operation takes them."""
     (operation,) = (known for known in OPERATIONS if known.name == cure["operation"])
-    return from_json(cure["params"], operation.params)
+    params = dict(cure["params"])
+    if "paths" in params:  # The command line prints paths for URIs.
+        params["uris"] = [to_uri(path) for path in params.pop("paths")]
+    return from_json(params, operation.params)

@@ -64,8 +64,9 @@ def _listings(hosts: Sequence[wire.HostStatus], whole: bool) -> Iterator[Line]:
         if budget:
             size = f"{wanted:,} of {budget:,} characters, {wanted / budget:.0%}"
             style = "yellow" if wanted > budget else ""
-        is_known = host.wanted_characters is not None
-        yield from hanging([(host.label, "bold"), "  "], size if is_known else "", style)
+        elif host.wanted_characters is None:
+            size = "unknown"
+        yield from hanging([(host.label, "bold"), "  "], size, style)
         if budget:
             yield ["  ", *_bar(host.fillers, wanted, budget)]
         yield from _legend(host.fillers, whole)

@@ -36,6 +36,9 @@ def skill_lines(result: wire.StatusResult, whole: bool) -> Iterator[Line]:
             for reason in (reason for reason in reasons if reason not in told):
                 told.add(reason)
                 yield from hanging(["    "], reason, "dim")
+        first = kind[0]
+        if first.attention and all(cell.reason != first.reason for cell in first.hosts.values()):
+            yield from hanging(["    "], first.reason, "dim")  # It is no one agent's trouble.
         if most and (rest := [skill.name for skill in kind[most:]]):
             names = first_few(rest, _NAMES_OF_THE_REST // len(kinds) + 1)
             yield from hanging(["    "], f"Likewise {names}.")
@@ -69,8 +72,7 @@ def _reasons(hosts: Sequence[wire.HostStatus], skill: wire.SkillStatus) -> list[
     for host in hosts:
         if (cell := skill.hosts[host.id]).health in _TROUBLED:
             agents.setdefault(cell.reason, []).append(host.label)
-    own = [skill.reason] if skill.attention and skill.reason not in agents else []
-    return own + [
+    return [
         reason if reason.startswith(labels[0]) else f"{', '.join(labels)}: {reason}"
         for reason, labels in agents.items()
     ]

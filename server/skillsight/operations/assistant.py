@@ -10,9 +10,14 @@ from attrs import evolve
 from skillsight.operations import run_history
 from skillsight.operations.consent import is_approved
 from skillsight.operations.host_listing import listing_of_host
-from skillsight.operations.lookup import loadable, mode_of, skill_of, unknown_skill
+from skillsight.operations.lookup import (
+    loadable,
+    mode_of,
+    require_host_for_model,
+    skill_of,
+    unknown_skill,
+)
 from skillsight.operations.session import Session, implements, require_known
-from skillsight.operations.skills import require_host_for_model
 from skillsight.store import runs
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.disk import read_document

@@ -1,6 +1,7 @@
 """From the names in params to what they mean, or to an error that helps."""
 
 from skillsight.operations.session import require_known
+from skillsight_model.hosts import HOSTS
 from skillsight_model.modes import Mode
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, listed, nearest
@@ -15,6 +16,14 @@ from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State
 from skillsight_model.workspace.view import Standing, resolve, standing
 from skillsight_protocol.errors import ErrorCode, SkillsightError
+
+
+def require_host_for_model(host: str | None, model: str | None) -> None:
+    """Refuse an unknown agent, and a model without an agent."""
+    require_known(host, HOSTS, "an agent")
+    if model and not host:
+        message = "A model counts only for one agent's listing."
+        raise SkillsightError(ErrorCode.INVALID_PARAMS, message, "Name the agent too.")
 
 
 def mode_of(snapshot: Snapshot, name: str | None) -> Mode:

@@ -1,7 +1,7 @@
 """Listing skills, in the workspace view or in one agent's, and reading them again."""
 
-from skillsight.operations.lookup import mode_of
-from skillsight.operations.session import Session, implements, require_known
+from skillsight.operations.lookup import mode_of, require_host_for_model
+from skillsight.operations.session import Session, implements
 from skillsight.uris import to_uri
 from skillsight_model.checks.check import check_workspace
 from skillsight_model.hosts import ECOSYSTEMS, HOSTS
@@ -16,7 +16,6 @@ from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, Verdict, verdicts
 from skillsight_model.workspace.view import standing, strength, traits
 from skillsight_protocol import skills as wire
-from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 _LABELS = {ecosystem.source: ecosystem.label for ecosystem in ECOSYSTEMS}
 
@@ -43,14 +42,6 @@ def skills(session: Session, params: wire.SkillsParams) -> wire.SkillsResult:
     return wire.SkillsResult(
         tuple(entries), host, None if host else mode.id, settings_problems(snapshot), notes
     )
-
-
-def require_host_for_model(host: str | None, model: str | None) -> None:
-    """Refuse an unknown agent, and a model without an agent."""
-    require_known(host, HOSTS, "an agent")
-    if model and not host:
-        message = "A model counts only for one agent's listing."
-        raise SkillsightError(ErrorCode.INVALID_PARAMS, message, "Name the agent too.")
 
 
 @implements(wire.RELOAD)

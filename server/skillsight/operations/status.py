@@ -4,12 +4,12 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 
-from skillsight.operations.session import Session, implements, require_known
+from skillsight.operations.lookup import require_host_for_model
+from skillsight.operations.session import Session, implements
 from skillsight.operations.status_cures import cure_to_wire
 from skillsight.operations.status_hosts import grounds, host_status, problems
 from skillsight.uris import to_uri
 from skillsight.workspace.use_logs import read_records
-from skillsight_model.hosts import HOSTS
 from skillsight_model.hosts.usage import Usage
 from skillsight_model.status.advice import Adviser
 from skillsight_model.status.alike import Alike, alike_rows
@@ -31,17 +31,13 @@ from skillsight_model.wording import counted, listed
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import status as wire
-from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 
 @implements(wire.STATUS)
 def status(session: Session, params: wire.StatusParams) -> wire.StatusResult:
-    require_known(params.host, HOSTS, "an agent")
-    if params.model and not params.host:
-        message = "A model counts only for one agent's listing."
-        raise SkillsightError(ErrorCode.INVALID_PARAMS, message, "Name the agent too.")
+    require_host_for_model(params.host, params.model)
     snapshot = session.workspace.with_hosts(params.host)
-    records = read_records(snapshot)
+    records = read_records(snapshot, params.host)
     # An editor asks after every change, and most changes leave the snapshot as it was.
     known: dict[wire.StatusParams, tuple[object, wire.StatusResult]] = snapshot.once(status, dict)
     if params not in known or known[params][0] != records:
@@ -58,8 +54,7 @@ def _with_model(snapshot: Snapshot, params: wire.StatusParams) -> Snapshot:
     settings = layout.settings._replace(
         models={**layout.settings.models, params.host: params.model}
     )
-    bare = Snapshot(layout._replace(settings=settings), usage=snapshot.usage)
-    return bare.changed(snapshot.skills, snapshot.cut_short)
+    return snapshot.with_layout(layout._replace(settings=settings))
 
 
 class _Picture:

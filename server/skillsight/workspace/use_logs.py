@@ -32,11 +32,11 @@ def all_usage(snapshot: Snapshot) -> Records:
     return {host_id: usage for host_id, usage in read_records(snapshot).items() if usage.uses}
 
 
-def read_records(snapshot: Snapshot) -> dict[str, Usage]:
-    """By agent, also for those whose record is empty or unreadable."""
+def read_records(snapshot: Snapshot, asked_host: str | None = None) -> dict[str, Usage]:
+    """For each agent in use or asked for, also for one whose record is empty or unreadable."""
     records = dict(snapshot.usage)
     for view in snapshot.all_views():
-        if view.in_use and (log := use_log(view.host.id)):
+        if (view.in_use or view.host.id == asked_host) and (log := use_log(view.host.id)):
             records[view.host.id] = _read_log(log, str(log.folder(snapshot.layout.machine)))
     return records
 

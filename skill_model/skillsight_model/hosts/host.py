@@ -268,6 +268,8 @@ class Host(NamedTuple):
     """What a user types to call a skill, with `{}` for its name. Empty if that is not known."""
     call_in_bundle: str = ""
     """The same for a skill of a bundle, where it differs. The first `{}` is the bundle."""
+    switches_to: tuple[Exposure, ...] = (Exposure.OFF,)
+    """What its own settings can make of one skill, if it has switches at all."""
     hide_code: Callable[[str], str] | None = None
     """A text of the same length, with blanks for the code in which it looks for no command."""
 

@@ -191,9 +191,10 @@ def _mendable(row: Row) -> list[Skill]:
 
 
 def _switching_on(row: Row) -> Iterator[Remedy]:
-    exposures = {cell.verdict.exposure for cell in row.cells.values() if cell.verdict}
-    if exposures - {Exposure.ON}:
-        title = "Turn it on" if Exposure.OFF in exposures else "Show it to the model"
+    judged = [(cell.outcome, cell.verdict) for cell in row.cells.values() if cell.verdict]
+    is_off = any(outcome.health is Health.OFF for outcome, _ in judged)
+    if is_off or any(verdict.exposure is not Exposure.ON for _, verdict in judged):
+        title = "Turn it on" if is_off else "Show it to the model"
         yield Remedy(title, "This takes back the agents' settings.", Action.ENABLE, (row.name,))
 
 

@@ -44,21 +44,28 @@ CONTESTED = Outcome(Health.WARNING, "contested")
 MISSING = Outcome(Health.WARNING, "missing")
 UNTRUSTED = Outcome(Health.WARNING, "untrusted", "not trusted by {agents}")
 STILL_ON = Outcome(Health.WARNING, "still on")
+TOO_LONG = Outcome(Health.WARNING, "cut", "too long for {agents}")
 STARVED = {
     Sees.CUT: Outcome(Health.WARNING, "cut"),
     Sees.NAME: Outcome(Health.WARNING, "name only"),
     Sees.NOTHING: Outcome(Health.WARNING, "left out", "left out by {agents}"),
 }
 LOADED = Outcome(Health.FINE, "loaded", "loaded by {agents}")
+ALWAYS_CUT = Outcome(Health.FINE, "cut")
 NAME_ONLY = Outcome(Health.FINE, "name only")
 HIDDEN = Outcome(Health.FINE, "hidden", "hidden from the model in {agents}")
 OFF = Outcome(Health.OFF, "off")
+AS_GOOD_AS_OFF = Outcome(Health.OFF, "hidden", "hidden from the model in {agents}")
+"""In an agent whose switches can do no more."""
 NOT_FOR_IT = Outcome(Health.OFF, "-", "not for {agents}")
 
 MOST_TELLING_FIRST = (
     *(DROPPED, DAMAGED, UNTRUSTED, SHADOWED, CONTESTED, UNKNOWN, MISREAD, STILL_ON, MISSING),
-    *(*reversed(STARVED.values()), HIDDEN, NAME_ONLY, LOADED, OFF, NOT_FOR_IT),
+    *(*reversed(STARVED.values()), TOO_LONG, HIDDEN, NAME_ONLY, ALWAYS_CUT, LOADED),
+    *(OFF, AS_GOOD_AS_OFF, NOT_FOR_IT),
 )
+_ORDINARY_CHARACTERS = 1024
+"""The longest description that the specification allows."""
 
 
 class Cell(NamedTuple):
@@ -103,7 +110,8 @@ def _outcome(skill: Skill, judged: Verdict) -> Outcome | None:
     if effects := [fault.effect for fault in judged.reading.faults if is_harmful(fault)]:
         return DAMAGED if any(effect.severe for effect in effects) else MISREAD
     if not judged.model_visible:
-        return HIDDEN
+        is_all_it_can = Exposure.OFF not in judged.host.switches_to
+        return AS_GOOD_AS_OFF if judged.exposure is Exposure.HIDDEN and is_all_it_can else HIDDEN
     return STILL_ON if judged.idle_switch else None
 
 
@@ -119,9 +127,11 @@ def _is_harmless_contest(skill: Skill, judged: Verdict) -> bool:
 
 
 def _outcome_in_listing(judged: Verdict, shown: Shown | None) -> Outcome:
-    """What an agent does to every description, such as leaving it out, is no fault of one skill."""
+    """What an agent does to ordinary descriptions, such as cutting them, is no fault of a skill."""
     if shown and shown.is_starved:
         return STARVED[shown.sees]
+    if shown and shown.sees is Sees.CUT:
+        return TOO_LONG if len(shown.entry.description) > _ORDINARY_CHARACTERS else ALWAYS_CUT
     return NAME_ONLY if judged.exposure is Exposure.NAME_ONLY else LOADED
 
 

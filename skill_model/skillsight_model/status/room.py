@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from skillsight_model.hosts.host import Exposure
 from skillsight_model.hosts.listing import Budget
 from skillsight_model.status.remedy import Action, Remedy
 from skillsight_model.status.uses import Records, unused
 from skillsight_model.wording import counted, sentence
 from skillsight_model.workspace.layout import HostView
+from skillsight_model.workspace.listing_words import shortage
 from skillsight_model.workspace.listings import HostListing, host_listing
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import Verdict, verdicts
@@ -16,9 +18,13 @@ from skillsight_model.workspace.verdicts import Verdict, verdicts
 def room_remedies(snapshot: Snapshot, view: HostView, records: Records) -> Iterator[Remedy]:
     """First hide what was never used, which costs nothing. Then enlarge the budget for the rest."""
     whole = host_listing(snapshot, view)
-    if not (whole and whole.budget and any(line.is_starved for line in whole.lines)):
+    if not (whole and any(line.is_starved and line.entry.location for line in whole.lines)):
         return
-    idle = [judged for _, judged in unused(snapshot, view, records)]
+    if not (whole.budget and whole.is_over_budget):
+        yield _by_hand(view, f"Turn some skills off with {_disabling(view)}: {shortage(whole)}.")
+        return
+    can_hide = Exposure.HIDDEN in view.host.switches_to
+    idle = [judged for _, judged in unused(snapshot, view, records)] if can_hide else []
     own = [judged for judged in idle if not _plugin(judged) and judged.reading.user_invocable]
     wanted = whole.wanted - _size(whole, own)
     of_plugins = _of_idle_plugins(snapshot, view, idle) if wanted > whole.budget.characters else []
@@ -67,9 +73,15 @@ def _hiding(
 
 
 def _enlarging(view: HostView, wanted: int, budget: Budget) -> Remedy:
-    freeing = (
-        f"Free {wanted - budget.characters:,} characters with "
-        f"`skillsight disable NAME... --host {view.host.id}`, or shorten descriptions."
-    )
-    enlarge = budget.enlarge(wanted) if budget.enlarge else ""
-    return Remedy(f"Make room in {view.host.label}", sentence(enlarge) if enlarge else freeing)
+    if budget.enlarge and (enlarge := budget.enlarge(wanted)):
+        return _by_hand(view, sentence(enlarge))
+    excess = f"{wanted - budget.characters:,} characters"
+    return _by_hand(view, f"Free {excess} with {_disabling(view)}, or shorten descriptions.")
+
+
+def _disabling(view: HostView) -> str:
+    return f"`skillsight disable NAME... --host {view.host.id}`"
+
+
+def _by_hand(view: HostView, how: str) -> Remedy:
+    return Remedy(f"Make room in {view.host.label}", how)

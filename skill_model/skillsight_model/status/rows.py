@@ -121,7 +121,10 @@ def _best_cell(snapshot: Snapshot, view: HostView, copies: Sequence[Copy]) -> Ce
 def headline(row: Row, views: Sequence[HostView]) -> tuple[str, str]:
     """The worst verdict in a few words, and its reason."""
     if row.has_drifted and row.health is not Health.ERROR:
-        return "copies differ", "Its copies differ."
+        return (
+            "copies differ",
+            "The copies differ, so the agents may follow different instructions.",
+        )
     if not row.cells:
         return "off", "No agent is in use."
     cell = min(row.cells.values(), key=lambda cell: MOST_TELLING_FIRST.index(cell.outcome))

@@ -13,7 +13,7 @@ from skillsight_model.hosts.claude_code import (
     usage,
 )
 from skillsight_model.hosts.fields import KEYS
-from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
+from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Exposure, Host
 from skillsight_model.skills.roots import Level
 
 
@@ -38,6 +38,7 @@ HOST = Host(
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
     switchboard=f"{__name__}.switching",
+    switches_to=(Exposure.OFF, Exposure.HIDDEN, Exposure.NAME_ONLY),
     naming=mentions.NAMING,
     near_misses=near_misses.near_misses,
     read=dialect.read,

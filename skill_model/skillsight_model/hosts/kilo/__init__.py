@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from skillsight_model.hosts.host import Clash, Evidence, Host, Order
+from skillsight_model.hosts.host import Clash, Evidence, Exposure, Host, Order
 from skillsight_model.hosts.kilo import setup
 from skillsight_model.hosts.mentions import NameSetting, Naming, json_keys_under
 from skillsight_model.hosts.opencode import calls, dialect
@@ -21,6 +21,7 @@ HOST = Host(
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
     switchboard=f"{__name__}.switching",
+    switches_to=(Exposure.HIDDEN,),
     naming=Naming(settings=(NameSetting(json_keys_under("skill"), setup.FILES),)),
     read=partial(dialect.read, repair=_with_quotes),
     clash=Clash(

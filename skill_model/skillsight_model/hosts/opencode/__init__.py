@@ -2,7 +2,7 @@
 
 import re
 
-from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Host
+from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Exposure, Host
 from skillsight_model.hosts.mentions import NameSetting, Naming, json_keys_under
 from skillsight_model.hosts.opencode import calls, dialect, setup
 from skillsight_model.hosts.opencode.config import FILES, configured_paths, home
@@ -18,6 +18,7 @@ HOST = Host(
     evidence=Evidence.OBSERVED,
     setup=setup.setup,
     switchboard=f"{__name__}.switching",
+    switches_to=(Exposure.HIDDEN,),
     naming=Naming(settings=(NameSetting(json_keys_under("skill"), FILES),)),
     read=dialect.read,
     clash=Clash(ranked=False, rule="keeps whichever it reads last, which changes from run to run"),
