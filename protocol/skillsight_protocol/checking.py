@@ -68,6 +68,8 @@ class FixParams(NamedTuple):
     dry_run: bool = False
     """Work out the changes, and write nothing."""
     exclude: tuple[str, ...] = ()
+    only: str | None = None
+    """The URI of the one file to change, such as a script that one of the skills calls."""
 
 
 class FixedFile(NamedTuple):

@@ -7,6 +7,8 @@ from typing import Literal, NamedTuple
 
 Encoding = Literal["utf-8", "utf-16", "utf-32"]
 
+ScriptRepair = Literal["run bit", "line ends", "byte order mark"]
+
 BOM = "\ufeff"
 # Editors break lines at these three only. `str.splitlines` knows eight more.
 LINE_BREAK = re.compile(r"\r\n|\r|\n")
@@ -38,6 +40,8 @@ class Fix(NamedTuple):
     title: str
     edits: tuple[Edit, ...]
     safe: bool
+    script: tuple[str, ScriptRepair] | None = None
+    """In place of edits: the path of a script that the file calls, and what to mend in that."""
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

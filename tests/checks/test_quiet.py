@@ -27,6 +27,7 @@ def codes(world, *arguments):
 def test_a_fixture_or_template_is_checked_only_when_it_is_named(world, path):
     world.write(path, BROKEN)
     assert codes(world) == codes(world, ".") == []
+    assert "Passed over 1 test fixture or template." in world.run("check").out
     assert ("error", "missing-description") in codes(world, path)
     assert ("error", "missing-description") in codes(world, world.path(path).parent)
 
@@ -120,10 +121,11 @@ def test_the_weaker_copy_tells_of_the_drift_if_the_stronger_does_not(world):
 def test_a_price_is_reported_only_where_a_backslash_cures_it(world):
     text = "From $0.25 to $5.00, or `$1.50`."
     world.skill(".claude/skills/plain", body=text)
-    world.skill(".opencode/skills/incurable", body=f"{text} $ARGUMENTS")
+    world.skill("~/.config/opencode/skills/incurable", body=f"{text} $ARGUMENTS")
+    assert codes(world, world.path("~/.config/opencode/skills")) == []
     path = world.skill(".claude/skills/quote", fields="argument-hint: item\n", body=text)
-    assert [found["path"] for found in world.findings("--host", "claude-code")] == [str(path)]
-    assert world.findings("--host", "opencode") == []
+    assert [found["path"] for found in world.findings()] == [str(path)]
+    assert world.findings("--fix") != []  # OpenCode would show the backslash to its model.
     assert world.findings("--fix", "--host", "claude-code") == []
     assert r"From \$0.25 to \$5.00, or `$1.50`." in world.read(path)
     shown = world.json("show", "quote", "a", "--host", "claude-code")["body"]

@@ -136,7 +136,10 @@ def _with_real_paths(layout: Layout, step: Step) -> Step:
 def _changes_nothing(step: Step, replaced: Path | None) -> bool:
     if replaced is None:
         return isinstance(step, Remove)
-    return isinstance(step, Write) and is_file(replaced) and replaced.read_bytes() == step.data
+    if not isinstance(step, Write) or not is_file(replaced):
+        return False
+    gains_run_bit = step.sets_run_bit and not replaced.stat().st_mode & stat.S_IXUSR
+    return not gains_run_bit and replaced.read_bytes() == step.data
 
 
 def _require_possible(

@@ -105,6 +105,12 @@ def patch(
     return "".join(_with_line_ends(unified_diff(old, new, old_name, new_name, n=context)))
 
 
+def run_bit_header(name: str) -> str:
+    """What git puts before the diff of a file that becomes executable."""
+    old, new = (_header_name(f"{side}/{name}").rstrip("\t") for side in "ab")
+    return f"diff --git {old} {new}\nold mode 100644\nnew mode 100755\n"
+
+
 def _header_name(name: str) -> str:
     """As git writes it: a tab ends a name with a space, and an odd name is quoted as in C."""
     if name.isprintable() and not re.search(r'["\\]', name):

@@ -59,12 +59,15 @@ def fill_stage(stage: Path, planned: PlannedStep) -> None:
     (stage / ".gitignore").write_bytes(b"*\n")
     new = stage / "new"
     match planned.step:
-        case Write(data=data, keeps_time=keeps_time):
+        case Write(data=data, keeps_time=keeps_time, sets_run_bit=sets_run_bit):
             if planned.replaced:
                 _copy_with_owner(planned.replaced, new)
             new.write_bytes(data)
             if keeps_time and planned.replaced:
                 shutil.copystat(planned.replaced, new)
+            if sets_run_bit:
+                mode = new.stat().st_mode
+                new.chmod(mode | (mode & 0o444) >> 2)
         case WriteFolder(files=files):
             write_folder(new, files)
         case Copy(source=source):

@@ -21,6 +21,8 @@ class Write:
     """The content that `data` was made from. A file that no longer has it is a conflict."""
     private: bool = False
     """Whether the file may hold credentials, which its diff then leaves out."""
+    sets_run_bit: bool = False
+    """Whether all who may read it may then run it too."""
 
 
 @frozen

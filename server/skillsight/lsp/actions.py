@@ -13,6 +13,7 @@ from skillsight.lsp.rename import renaming
 from skillsight.lsp.service_calls import run_commands
 from skillsight.lsp.workflow_files import workflow_view
 from skillsight.operations.service_calls import calls_in
+from skillsight.uris import to_uri
 from skillsight_model.checks.suppression import ignore_fix
 from skillsight_model.editing.naming import free_name
 from skillsight_model.findings import Finding
@@ -152,7 +153,12 @@ def _quick_fixes(
         return lsp.CodeAction(fix.title, "quickfix", [diagnostic], fix.safe, edit=edit)
 
     fix = finding.fix
-    if fix and fix.edits[0].span == (0, 1) and buffer.hidden(finding.document):
+    if fix and fix.script:
+        params = FixParams((buffer.uri,), only=to_uri(fix.script[0]))
+        mending = command_action(fix.title, FIX, params)
+        mending.diagnostics, mending.is_preferred = [diagnostic], True
+        yield mending
+    elif fix and fix.edits[0].span == (0, 1) and buffer.hidden(finding.document):
         # No edit reaches a mark that the editor keeps out of the text.
         title = f"{fix.title}, and apply the other safe fixes to the saved file"
         yield command_action(title, FIX, FixParams((buffer.uri,)))

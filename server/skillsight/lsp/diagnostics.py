@@ -70,6 +70,7 @@ class Publisher:
         self._published: dict[str, dict[str, list[lsp.Diagnostic]]] = {}
         self._link_targets: dict[str, set[str]] = {}
         self._workflow_paths: dict[str, str] = {}
+        self._subagents: set[str] = set()
         self._checker: Checker | None = None
         self._catalog: object = None
         self._has_checked_all = False
@@ -83,6 +84,10 @@ class Publisher:
         for real, targets in list(self._link_targets.items()):
             if any(is_within(target, path) for target in targets for path in paths):
                 due.add(real)
+        # A subagent may ask for any skill, so any change makes all due.
+        before, self._subagents = self._subagents, set(Checker(snapshot).subagents)
+        due |= before | self._subagents
+        self._watch(self._subagents)
         self._loop.call_soon_threadsafe(self._queue, sorted(due), old is not snapshot)
         self._loop.call_soon_threadsafe(self._queue_workflows, checked_paths(snapshot))
 
@@ -200,6 +205,8 @@ class Publisher:
             findings += checker.open_cases(cases.path, cases.document)
         if prose := next((buffer for buffer in buffers if buffer.is_markdown), None):
             findings += checker.open_markdown(prose.path, prose.document, is_skill=bool(skill))
+        if subject in self._subagents and (subagent := checker.subagents.get(subject)):
+            findings += checker.subagent(subagent, prose.document if prose else None)
         return [
             (finding, [buffer for buffer in buffers if buffer.part == part_of(finding.path)])
             for finding in findings

@@ -21,7 +21,7 @@ from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.samples import is_sample
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span, line_at
-from skillsight_model.wording import code
+from skillsight_model.wording import code, counted
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import checking as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -61,7 +61,31 @@ def _check_skills(session: Session, params: wire.CheckParams) -> wire.CheckResul
     findings = list(map(finding_to_wire, Checker(snapshot, params.host).workspace()))
     for of_skill in findings_by_skill(snapshot, skills, params.host):
         findings += of_skill
-    return wire.CheckResult(tuple(findings), len(skills))
+    findings += map(finding_to_wire, subagent_findings(session, snapshot, params))
+    notes = () if params.uris else _note_on_samples(snapshot)
+    return wire.CheckResult(tuple(findings), len(skills), notes=notes)
+
+
+def subagent_findings(
+    session: Session, snapshot: Snapshot, params: wire.CheckParams
+) -> list[Finding]:
+    named = [os.path.realpath(to_path(uri)) for uri in params.uris]
+
+    def is_named(real: str) -> bool:
+        return not named or any(is_within(real, path) for path in named)
+
+    checker = Checker(snapshot, params.host)
+    if named and any(map(is_named, checker.subagents)):  # They may ask for a skill from elsewhere.
+        checker = Checker(session.workspace.survey(), params.host)
+    chosen = (each for real, each in checker.subagents.items() if is_named(real))
+    return [finding for each in chosen for finding in checker.subagent(each)]
+
+
+def _note_on_samples(snapshot: Snapshot) -> tuple[str, ...]:
+    top = str(snapshot.layout.folders[0])
+    count = sum(is_sample(skill, top) for skill in snapshot.skills.values())
+    what = counted(count, "test fixture or template", "test fixtures and templates")
+    return (f"Passed over {what}. Name a path to check one.",) if count else ()
 
 
 def findings_by_skill(
@@ -151,7 +175,8 @@ def _named(snapshot: Snapshot, paths: list[str]) -> Iterator[Skill]:
         real = os.path.realpath(path)
         around = [by_folder[above] for above in lineage(real) if above in by_folder]
         meant = [*below.get(path, ()), *below.get(real, ())] or around[:1]
-        if not meant and not os.path.isdir(path) and not path.endswith(".toml"):
+        is_other_file = not (meant or os.path.isdir(path) or path.endswith(".toml"))
+        if is_other_file and real not in Checker(snapshot).subagents:
             message, hint = (
                 f"{code(path, 400)} is no part of a skill.",
                 f"Name a SKILL.md or a folder, or a zip with `--host {UPLOAD}`.",

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
+from skillsight.workspace.disk import read_guarded
 from skillsight_model.checks import check
 from skillsight_model.findings import Finding
 from skillsight_model.skills.document import EMPTY, Document
@@ -18,7 +19,9 @@ from skillsight_protocol.errors import SkillsightError
 # Few workspaces have service skills or workflows. `check` imports their code only where one does.
 if TYPE_CHECKING:
     from skillsight.workflows.checking import Survey
+    from skillsight_model.checks.calls.subagents import Subagent
     from skillsight_model.services.registry import Services
+    from skillsight_model.skills.scripts import Script
 
 
 class Checker:
@@ -40,11 +43,42 @@ class Checker:
     ) -> list[Finding]:
         """The findings in a SKILL.md and in the files beside it that say more about the skill."""
         findings = check.check_skill(
-            self.snapshot, skill, exists, self._host, self._with_listings, is_shown
+            self.snapshot,
+            skill,
+            exists,
+            self._host,
+            self._with_listings,
+            is_shown,
+            partial(self.read_script, exists=exists),
         )
         if skill.file.service:
             findings += check.check_service(self.snapshot, self._services(), skill)
         return findings
+
+    def read_script(
+        self, path: str, exists: Callable[[str], bool] = os.path.exists
+    ) -> "Script | None":
+        from skillsight.workspace.scripts import read_script
+
+        return read_script(path, self.snapshot.layout.guarded, exists)
+
+    @cached_property
+    def subagents(self) -> "dict[str, Subagent]":
+        """By real path. Only a project with their folder or with a plugin can have any."""
+        snapshot = self.snapshot
+        has_folder = any(view.setup.subagent_folders for view in snapshot.all_views())
+        if not (has_folder or any(skill.file.plugin for skill in snapshot.skills.values())):
+            return {}
+        from skillsight.workspace.subagents import find_subagents
+
+        found = find_subagents(snapshot).items()
+        return {real: each for real, each in found if self._host in (None, each.view.host.id)}
+
+    def subagent(self, subagent: "Subagent", opened: Document | None = None) -> list[Finding]:
+        document = opened or read_guarded(subagent.path, self.snapshot.layout.guarded)
+        if not isinstance(document, Document) or document.garbled:
+            return []
+        return check.check_subagent(self.snapshot, subagent, document)
 
     def shipped_workflows(self, skill: Skill) -> list[Finding]:
         if not candidates(skill.file.bundled):

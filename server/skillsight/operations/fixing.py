@@ -2,23 +2,28 @@
 
 import os
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from skillsight.changes.history import Recording
 from skillsight.changes.plans import plan_change, require_writable
-from skillsight.changes.previews import patch
+from skillsight.changes.previews import patch, run_bit_header
 from skillsight.changes.steps import Write
 from skillsight.operations.changing import changing
-from skillsight.operations.checking import check, select_skills
+from skillsight.operations.checking import check, exclusion, select_skills, subagent_findings
+from skillsight.operations.findings import Checker
 from skillsight.operations.session import Session, implements
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.installed import Locks
 from skillsight_model.checks.fixing import fix_skill
+from skillsight_model.findings import Finding
 from skillsight_model.hosts import UPLOAD
 from skillsight_model.machine import is_within
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.scripts import repaired
 from skillsight_model.skills.skill import Skill
+from skillsight_model.text import apply_edits
 from skillsight_model.wording import sentence
 from skillsight_model.workspace.layout import Layout
 from skillsight_model.workspace.snapshot import Snapshot
@@ -27,11 +32,12 @@ from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 
 class _FileFix(NamedTuple):
-    skill: Skill
+    skill: Skill | None
     path: str
     before: bytes
     after: bytes
     codes: tuple[str, ...]
+    sets_run_bit: bool = False
 
 
 @implements(wire.FIX)
@@ -40,7 +46,12 @@ def fix(session: Session, params: wire.FixParams) -> wire.FixResult:
     host = None if params.host == UPLOAD else params.host  # Its fixes are the specification's.
     snapshot, skills = select_skills(session, selection._replace(host=host))
     layout, named = snapshot.layout, [to_path(uri) for uri in params.uris]
-    fixes = [file_fix for skill in skills for file_fix in _fixes_of(snapshot, skill, host)]
+    of_subagents = subagent_findings(session, snapshot, selection._replace(host=host))
+    fixes = [*_fixes_in_subagents(of_subagents), *_fixes_of(snapshot, skills, host)]
+    if passes_over := exclusion(snapshot, selection):
+        fixes = [file_fix for file_fix in fixes if not passes_over(file_fix.path)]
+    if params.only is not None:
+        fixes = [file_fix for file_fix in fixes if file_fix.path == to_path(params.only)]
     failures: dict[str, str] = {}
     if not named:
         fixes = list(_in_own_skills(layout, fixes, failures))
@@ -58,12 +69,43 @@ def fix(session: Session, params: wire.FixParams) -> wire.FixResult:
     )
 
 
-def _fixes_of(snapshot: Snapshot, skill: Skill, host: str | None) -> Iterator[_FileFix]:
-    mended, findings = fix_skill(snapshot, skill, os.path.exists, host)
-    for (path, before), (_, after) in zip(_documents(skill), _documents(mended), strict=True):
-        if before.text != after.text:
-            codes = tuple(finding.code for finding in findings if finding.path == path)
-            yield _FileFix(skill, path, before.text.encode(), after.text.encode(), codes)
+def _fixes_of(snapshot: Snapshot, skills: list[Skill], host: str | None) -> Iterator[_FileFix]:
+    """Scripts come last, and once each, since several skills may call one."""
+    read_script = Checker(snapshot).read_script
+    scripts: dict[str, _FileFix] = {}
+    for skill in skills:
+        mended, findings = fix_skill(snapshot, skill, os.path.exists, host, read_script)
+        in_text = [finding for finding in findings if finding.fix and finding.fix.edits]
+        for (path, before), (_, after) in zip(_documents(skill), _documents(mended), strict=True):
+            if before.text != after.text:
+                codes = tuple(finding.code for finding in in_text if finding.path == path)
+                yield _FileFix(skill, path, before.text.encode(), after.text.encode(), codes)
+        for finding in findings:
+            if finding.fix and finding.fix.script:
+                path, repair = finding.fix.script
+                real = os.path.realpath(path)
+                so_far = scripts.get(real) or _untouched_script(skill, path)
+                scripts[real] = so_far._replace(
+                    after=repaired(so_far.after, repair),
+                    codes=(finding.code,),
+                    sets_run_bit=so_far.sets_run_bit or repair == "run bit",
+                )
+    # In a patch, the header of a run bit alone would be taken for that of the next plain diff.
+    yield from sorted(scripts.values(), key=lambda file_fix: file_fix.sets_run_bit)
+
+
+def _untouched_script(skill: Skill, path: str) -> _FileFix:
+    data = Path(path).read_bytes()
+    return _FileFix(skill, path, data, data, ())
+
+
+def _fixes_in_subagents(findings: list[Finding]) -> Iterator[_FileFix]:
+    safe = [finding for finding in findings if finding.fix and finding.fix.safe]
+    for path, in_file in groupby(safe, key=lambda finding: finding.path):
+        mended = list(in_file)
+        edits = (edit for finding in mended if finding.fix for edit in finding.fix.edits)
+        text, codes = mended[0].document.text, tuple(finding.code for finding in mended)
+        yield _FileFix(None, path, text.encode(), apply_edits(text, edits).encode(), codes)
 
 
 def _documents(skill: Skill) -> Iterator[tuple[str, Document]]:
@@ -82,9 +124,8 @@ def _in_own_skills(
     locks = Locks(layout)
     for file_fix in fixes:
         try:
-            if layout.in_project(os.path.realpath(file_fix.path)) and not locks.owner(
-                file_fix.skill
-            ):
+            is_near = layout.in_project(os.path.realpath(file_fix.path))
+            if is_near and not (file_fix.skill and locks.owner(file_fix.skill)):
                 yield file_fix
         except SkillsightError as error:
             failures[file_fix.path] = error.with_hint
@@ -94,8 +135,13 @@ def _write(change: Recording, layout: Layout, file_fix: _FileFix, named: list[st
     """Returns why the file is as it was, if it is."""
     real = Path(os.path.realpath(file_fix.path))
     try:
-        _require_root_inside(layout, file_fix.skill, named)
-        write = Write(real, file_fix.after, based_on=file_fix.before)
+        if file_fix.skill:
+            _require_root_inside(layout, file_fix.skill, named)
+        else:
+            require_writable(layout, file_fix.path, str(real))
+        write = Write(
+            real, file_fix.after, based_on=file_fix.before, sets_run_bit=file_fix.sets_run_bit
+        )
         change.apply(plan_change(layout, change.title, [write]))
     except SkillsightError as error:
         if error.code is ErrorCode.CANCELED:
@@ -118,4 +164,6 @@ def _to_wire(layout: Layout, file_fix: _FileFix) -> wire.FixedFile:
     # git applies no patch through a link.
     name = layout.show(os.path.realpath(file_fix.path))
     diff = patch(name, file_fix.before, file_fix.after)
+    if file_fix.sets_run_bit:
+        diff = run_bit_header(name) + diff
     return wire.FixedFile(to_uri(file_fix.path), file_fix.codes, diff)

@@ -6,6 +6,7 @@ not be installed.
 
 import os
 import re
+import stat
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
@@ -16,6 +17,7 @@ from skillsight_model.skills.document import Document
 from skillsight_model.text import BOM
 
 _HEADER_BYTES, _STAT_BYTES, _FLAG_BYTES = 12, 40, 2
+_TO_MODE = 24
 _HAS_MORE_FLAGS = 0x40
 _PADDING = b"\0"
 _LONGEST_PATH_BYTES = 4096
@@ -54,6 +56,12 @@ class Repository:
         nearest = self._tracked[at] if at < len(self._tracked) else b""
         return nearest.startswith(name) if is_folder else nearest.rstrip(_PADDING) == name
 
+    def has_run_bit(self, path: str) -> bool | None:
+        """Whether a clone gets this file as an executable one. None if the index does not say."""
+        modes = _tracked_modes(self.index, self._signature, self._id_bytes(), self.top)
+        mode = modes.get(os.fsencode(os.path.relpath(path, self.top).replace(os.sep, "/")), 0)
+        return bool(mode & stat.S_IXUSR) if stat.S_ISREG(mode) else None
+
     def catch_up(self) -> list[str]:
         """Read the index again if it has changed. Returns paths that came into it or left it."""
         if (signature := signature_of(self.index)) == self._signature:
@@ -74,8 +82,11 @@ class Repository:
         return os.path.realpath(os.path.join(base, named))
 
     def _read_index(self) -> Sequence[bytes]:
+        return _tracked_paths(self.index, self._signature, self._id_bytes(), self.top)
+
+    def _id_bytes(self) -> int:
         is_sha256 = re.search(r"(?im)^\s*objectformat\s*=\s*sha256", self.text(self._config_file))
-        return _tracked_paths(self.index, self._signature, 32 if is_sha256 else 20, self.top)
+        return 32 if is_sha256 else 20
 
 
 @lru_cache(maxsize=2)  # `check` may be given hundreds of folders of one repository.
@@ -91,6 +102,19 @@ def _tracked_paths(index: str, _: Signature | None, id_bytes: int, top: str) -> 
     return paths
 
 
+@lru_cache(maxsize=2)
+def _tracked_modes(index: str, _: Signature | None, id_bytes: int, top: str) -> dict[bytes, int]:
+    """By path. Of a split index it has only the entries that the shared part lacks."""
+    starts: list[int] = []
+    try:
+        version, count = _header(data := _read_whole(index, top))
+        paths = _varied_entries(data, count, _STAT_BYTES + id_bytes, version, starts)[0]
+    except (OSError, ValueError, IndexError):
+        return {}
+    modes = (int.from_bytes(data[at + _TO_MODE : at + _TO_MODE + 4]) for at in starts)
+    return dict(zip(paths, modes, strict=True))
+
+
 def _read_whole(path: str, top: str) -> bytes:
     if not os.path.isfile(path) or leads_outside(path, os.path.realpath(path), [top]):
         raise OSError("It is no file of this repository.")
@@ -98,15 +122,21 @@ def _read_whole(path: str, top: str) -> bytes:
         return file.read()
 
 
-def _parse_index(data: bytes, id_bytes: int) -> tuple[list[bytes], str | None]:
-    """The paths, and the id of the shared index if there is one. See gitformat-index(5)."""
+def _header(data: bytes) -> tuple[int, int]:
+    """The index's version, and how many entries it has."""
     version, count = int.from_bytes(data[4:8]), int.from_bytes(data[8:_HEADER_BYTES])
     if data[:4] != b"DIRC" or version not in (2, 3, 4):
         raise ValueError("It is no index that we know.")
+    return version, count
+
+
+def _parse_index(data: bytes, id_bytes: int) -> tuple[list[bytes], str | None]:
+    """The paths, and the id of the shared index if there is one. See gitformat-index(5)."""
+    version, count = _header(data)
     if version == 2:
         paths, end = _uniform_entries(data, count, _STAT_BYTES + id_bytes + _FLAG_BYTES)
     else:
-        paths, end = _varied_entries(data, count, _STAT_BYTES + id_bytes, version)
+        paths, end = _varied_entries(data, count, _STAT_BYTES + id_bytes, version, [])
     if data[end : end + 4] == b"link" and any(shared_id := data[end + 8 : end + 8 + id_bytes]):
         return paths, shared_id.hex()
     return paths, None
@@ -124,10 +154,12 @@ def _uniform_entries(data: bytes, count: int, to_path: int) -> tuple[list[bytes]
 
 
 def _varied_entries(
-    data: bytes, count: int, to_flags: int, version: int
+    data: bytes, count: int, to_flags: int, version: int, starts: list[int]
 ) -> tuple[list[bytes], int]:
+    """It notes in `starts` where each entry begins."""
     paths, path, at = [], b"", _HEADER_BYTES
     for _ in range(count):
+        starts.append(at)
         start = at + to_flags + _FLAG_BYTES
         if data[at + to_flags] & _HAS_MORE_FLAGS:
             start += _FLAG_BYTES

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
 from skillsight_model.findings import Finding
@@ -141,15 +142,12 @@ def accidental_command(subject: Subject) -> Iterator[Finding]:
     if "!" not in text or "!`" not in text:  # The first is searched far faster.
         return
 
-    def surprises(at: int) -> bool:
-        # A block that holds nothing but commands shows their output, and is meant to.
-        alone = document.body.in_block(at) and not text[line_at(text, at).start : at].strip()
-        return not alone and (document.body.in_code(at) or text[at - 1].isalnum())
-
     def commands(host: Host) -> Iterable[re.Match[str]]:
         return host.inline_commands(text, document.front.end)
 
-    if found := _first_surprise(subject.loading(), commands, surprises):
+    if found := _first_surprise(
+        subject.loading(), commands, partial(is_accidental_command, document)
+    ):
         match, readers, more = found
         message = (
             f"When the skill is called by name, {agents_with_verb(readers, 'run')} "
@@ -159,6 +157,14 @@ def accidental_command(subject: Subject) -> Iterator[Finding]:
         span = Span(match.start(), match.start() + 2)
         fix = Fix("Put a space after !", (Edit(span, "! `"),), safe=False)
         yield Finding(span, Severity.WARNING, message, host_ids(readers), fix)
+
+
+def is_accidental_command(document: Document, at: int) -> bool:
+    """Whether the inline command at an offset is one that its author did not mean."""
+    text = document.text
+    # A block that holds nothing but commands shows their output, and is meant to.
+    alone = document.body.in_block(at) and not text[line_at(text, at).start : at].strip()
+    return not alone and (document.body.in_code(at) or text[at - 1].isalnum())
 
 
 @rule("dead-link")

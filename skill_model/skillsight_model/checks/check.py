@@ -9,7 +9,7 @@ from skillsight_model.checks import table
 from skillsight_model.checks.adapters import is_adapter
 from skillsight_model.checks.loading import companion_findings, fault_findings
 from skillsight_model.checks.services import FileProblem
-from skillsight_model.checks.subject import Subject, subject_of
+from skillsight_model.checks.subject import ReadScript, Subject, no_script, subject_of
 from skillsight_model.checks.suppression import limit_reached, shown_findings, unknown_ignores
 from skillsight_model.faults.files import rule_failed
 from skillsight_model.findings import Finding
@@ -25,6 +25,7 @@ from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import unread_fault
 
 if TYPE_CHECKING:
+    from skillsight_model.checks.calls.subagents import Subagent
     from skillsight_model.services.registry import Services
 
 
@@ -51,13 +52,16 @@ def check_skill(
     host: str | None = None,
     with_listings: bool = True,
     is_shown: Callable[[Skill], bool] | None = None,
+    read_script: ReadScript = no_script,
 ) -> list[Finding]:
     """The findings in a skill's file, and in the files that agents read beside it.
 
     `host` narrows them to one agent. What another skill says, if it `is_shown`, is not said again.
     """
     subject = subject_of(snapshot, skill, exists, host)
-    subject = subject._replace(with_listings=with_listings, is_shown=is_shown)
+    subject = subject._replace(
+        with_listings=with_listings, is_shown=is_shown, read_script=read_script
+    )
     if host and not subject.readers:
         unreached = _run(snapshot, table.UNREACHED_SKILL_RULES, subject)
         return in_file(snapshot, skill.path, skill.document, unreached) if unreached else []
@@ -83,6 +87,11 @@ def _skill_findings(subject: Subject) -> list[Finding]:
         *_run(snapshot, table.SKILL_RULES, subject),
         *_run(snapshot, table.PROSE_RULES, snapshot, skill.document),
     ]
+
+
+def check_subagent(snapshot: Snapshot, subagent: "Subagent", document: Document) -> list[Finding]:
+    findings = _run(snapshot, table.SUBAGENT_RULES, snapshot, subagent, document)
+    return in_file(snapshot, subagent.path, document, findings)
 
 
 def check_service(snapshot: Snapshot, services: "Services", skill: Skill) -> list[Finding]:

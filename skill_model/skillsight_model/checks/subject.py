@@ -1,7 +1,7 @@
 """What a rule gets to look at: a skill, and the agents that count for it."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from skillsight_model.hosts.host import Host, Setup
 from skillsight_model.rules import rule
@@ -11,6 +11,11 @@ from skillsight_model.wording import listed
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, Verdict, if_installed, verdict
+
+if TYPE_CHECKING:
+    from skillsight_model.skills.scripts import Script
+
+ReadScript = Callable[[str], "Script | None"]
 
 lint = rule  # Release 0.1 documented this name.
 
@@ -35,6 +40,10 @@ class Reader(NamedTuple):
         return self.owns or self.in_use
 
 
+def no_script(path: str) -> None:
+    """For a skill whose files are not on the disk."""
+
+
 class Subject(NamedTuple):
     snapshot: Snapshot
     skill: Skill
@@ -49,6 +58,8 @@ class Subject(NamedTuple):
     """Whether to report on the agents' whole listings, which takes every skill to be read."""
     is_shown: Callable[[Skill], bool] | None = None
     """Whether the user gets another skill's findings along with this one's."""
+    read_script: ReadScript = no_script
+    """What is known of the file at a path, as one that is to be run."""
 
     @property
     def document(self) -> Document:

@@ -4,6 +4,7 @@ from skillsight_model.checks import (
     adapters,
     body,
     builtin_commands,
+    calling,
     clashes,
     fields,
     listing,
@@ -25,6 +26,10 @@ SKILL_RULES = (
     body.accidental_command,
     body.dead_link,
     body.large_link,
+    calling.command_not_allowed,
+    calling.missing_file,
+    calling.script_cannot_run,
+    calling.variable_not_replaced,
     clashes.drifted_copy,
     clashes.shadowed,
     clashes.shadowed_in_agent,
@@ -47,6 +52,9 @@ NESTED_SKILL_RULES = (clashes.nested_skill,)
 
 PROSE_RULES = (references.near_miss,)
 """These run on a skill's text, and on any Markdown that is open in an editor."""
+
+SUBAGENT_RULES = (calling.skill_not_preloaded,)
+"""These run on a file that defines a subagent."""
 
 SERVICE_RULES = (services.invalid_service, services.service_id_taken)
 """These run on a `service.yaml`."""
@@ -111,6 +119,7 @@ _GROUPS: tuple[tuple[AnyRule, ...], ...] = (
     SKILL_RULES,
     NESTED_SKILL_RULES,
     PROSE_RULES,
+    SUBAGENT_RULES,
     SERVICE_RULES,
     CALL_RULES,
     ADAPTER_RULES,

@@ -1,7 +1,7 @@
 """What an ecosystem's module has to say about its agent. The rest of the model only reads this."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum, StrEnum
 from pathlib import PurePath
 from typing import Literal, NamedTuple, Protocol
@@ -9,17 +9,28 @@ from typing import Literal, NamedTuple, Protocol
 from skillsight_model.findings import Finding
 from skillsight_model.hosts.arguments import Call
 from skillsight_model.hosts.listing import Commands, Listing
-from skillsight_model.hosts.mentions import Naming
+from skillsight_model.hosts.mentions import FindNames, Naming
 from skillsight_model.hosts.usage import UsageRecord
 from skillsight_model.machine import Machine, Place, is_within
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import AnyRule, Fault
+from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Level, Location, Root
 from skillsight_model.skills.skill import Companion, SkillFile
+from skillsight_model.text import Span
 
 ANY_DEPTH = range(1_000_000)
 ONE_FOLDER = range(1, 2)
 ROOT_ITSELF = range(1)
 NOWHERE = range(0)
+
+Site = Literal["body", "hook", "plugin's body", "plugin's hook"]
+"""Where a variable stands, in a skill that an agent has from a root or from a plugin."""
+Holds = Literal["skill", "plugin", "project", ""]
+"""The folder that a variable holds. Empty for anything else."""
+_NAME = r"[A-Z_]{0,20}(?:SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR|SESSION_ID|EFFORT)"
+VARIABLE = lazy_pattern(rf"\$(?:\{{(?:{_NAME}|extensionPath)\}}|{_NAME}\b)|\{{baseDir\}}")
+"""It finds every agent's variables, and those that authors take for some agent's."""
 
 
 class Evidence(StrEnum):
@@ -123,6 +134,16 @@ class Switch(NamedTuple):
     """Its key in the file, where a user could not guess that."""
 
 
+class CommandRules(NamedTuple):
+    """What an agent's settings say about shell commands, in its own notation."""
+
+    allowed: tuple[str, ...] = ()
+    stopped: tuple[str, ...] = ()
+    """Those that deny a command, or want the user asked."""
+    has_more_folders: bool = False
+    """Whether commands may read in some folder outside the project."""
+
+
 class Setup(NamedTuple):
     """Where an agent looks when it starts in one place."""
 
@@ -143,6 +164,9 @@ class Setup(NamedTuple):
     builtins: bool = True
     """Whether its own built-in skills are loaded."""
     requirements: Requirements | None = None
+    command_rules: CommandRules = CommandRules()
+    subagent_folders: tuple[str, ...] = ()
+    """The folders that are there, and in which each Markdown file defines a subagent."""
 
 
 class Reading(NamedTuple):
@@ -272,6 +296,16 @@ class Host(NamedTuple):
     """What its own settings can make of one skill, if it has switches at all."""
     hide_code: Callable[[str], str] | None = None
     """A text of the same length, with blanks for the code in which it looks for no command."""
+    command_block: re.Pattern[str] | None = None
+    """A fenced block that it runs like an inline command."""
+    refusal: Callable[[Document, Span, CommandRules, bool], Fault | None] = lambda *_: None
+    """Why it will not run the inline command there. The flag is for a skill outside the project."""
+    variables: Mapping[Site, Mapping[str, Holds]] = {"body": {}}
+    """What it replaces at each site. Of a site that is left out, that is not known."""
+    preloads: FindNames = lambda document: ()
+    """Finds the skills that a subagent's file asks for."""
+    plugin_subagents: tuple[str, str] | None = None
+    """The manifest of a plugin that can bring subagents, and their folder in that plugin."""
 
     def inline_commands(self, text: str, start: int = 0) -> Iterator[re.Match[str]]:
         """The commands that it would run. Each match's first group spans the command."""

@@ -18,6 +18,9 @@ _TEMPLATE_NAME = lazy_pattern(r"(?i)template|example|sample|\.(?:tm?pl|j2|hbs)\b
 
 def is_sample(skill: Skill, top: str) -> bool:
     """Whether a skill is a fixture or a template to someone who checks the folder `top`."""
+    path = skill.path.lower()
+    if not ("test" in path or "fixture" in path or "template" in path or skill.location.misnamed):
+        return False  # This is asked of every skill.
     return all(_is_sample_at(location, top) for location in skill.locations)
 
 

@@ -13,8 +13,27 @@ from skillsight_model.hosts.claude_code import (
     usage,
 )
 from skillsight_model.hosts.fields import KEYS
-from skillsight_model.hosts.host import Clash, Ecosystem, Evidence, Exposure, Host
+from skillsight_model.hosts.host import (
+    Clash,
+    CommandRules,
+    Ecosystem,
+    Evidence,
+    Exposure,
+    Holds,
+    Host,
+)
+from skillsight_model.patterns import lazy_pattern
+from skillsight_model.rules import Fault
+from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import Level
+from skillsight_model.text import Span
+
+_IN_BODY: dict[str, Holds] = {
+    "CLAUDE_SKILL_DIR": "skill",
+    "CLAUDE_PROJECT_DIR": "project",
+    "CLAUDE_SESSION_ID": "",
+    "CLAUDE_EFFORT": "",
+}
 
 
 def send(call: Call) -> str:
@@ -29,6 +48,12 @@ def _hide_code(text: str) -> str:
         return span[0] if is_kept else f"`{' ' * len(span[1])}`"
 
     return re.sub(r"`([^`\n]+)`", blanked, text)
+
+
+def _refusal(document: Document, span: Span, rules: CommandRules, is_outside: bool) -> Fault | None:
+    from skillsight_model.hosts.claude_code.permissions import refusal  # Few skills need it.
+
+    return refusal(document, span, rules, is_outside)
 
 
 HOST = Host(
@@ -64,6 +89,16 @@ HOST = Host(
     placeholder=re.compile(r"(?<!\\)\$(\d)(?!\w)"),
     hide_code=_hide_code,
     inline_command=re.compile(r"(?<!\S)!`([^`]+)`"),
+    command_block=lazy_pattern(r"(?s)```!(.*?)```"),
+    refusal=_refusal,
+    preloads=mentions.PRELOADED,
+    plugin_subagents=(folders.MANIFEST, "agents"),
+    variables={
+        "body": _IN_BODY,
+        "plugin's body": _IN_BODY | {"CLAUDE_PLUGIN_ROOT": "plugin", "CLAUDE_PLUGIN_DATA": ""},
+        "hook": {"CLAUDE_PLUGIN_ROOT": "skill", "CLAUDE_PROJECT_DIR": "project"},
+        "plugin's hook": {"CLAUDE_PLUGIN_ROOT": "plugin", "CLAUDE_PROJECT_DIR": "project"},
+    },
 )
 
 ECOSYSTEM = Ecosystem(

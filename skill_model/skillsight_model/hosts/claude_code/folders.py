@@ -10,6 +10,7 @@ RESERVED_FOLDERS = frozenset({"synced", "anthropic-skills"})
 """Folders in a root of skills that it keeps for itself."""
 NO_COMMANDS = frozenset({"node_modules"})
 """Folders in a root of commands that it does not enter."""
+_SUBAGENT_LEVELS = 3
 _MACHINE_WIDE = {
     "linux": "/etc/claude-code",
     "macos": "/Library/Application Support/ClaudeCode",
@@ -44,6 +45,16 @@ def project_roots(place: Place, kind: str) -> list[PurePath]:
     if main and not place.files.exists(place.project()[-1] / ".claude" / kind):
         folders.append(main)
     return [folder / ".claude" / kind for folder in folders]
+
+
+def subagent_folders(place: Place) -> list[PurePath]:
+    """The project's `agents`, and the folders in those down to a depth that no link can prolong."""
+    found: list[PurePath] = []
+    level = list(filter(place.files.exists, project_roots(place, "agents")))
+    for _ in range(_SUBAGENT_LEVELS):
+        found += level
+        level = [folder / name for folder in level for name in place.files.folders(folder)]
+    return found
 
 
 def plugins_among_skills(place: Place) -> list[PurePath]:

@@ -9,6 +9,8 @@ from skillsight_model.hosts.mentions import (
     json_keys_under,
 )
 
+PRELOADED = in_front_matter("skills")
+
 NAMING = Naming(
     settings=(
         # A permission rule may stand in settings, in `allowed-tools` or on a command line.
@@ -18,7 +20,7 @@ NAMING = Naming(
             certain_in=("*.json", "*.jsonc", "*.yaml", "*.yml", "*.sh", "*.bash", "*.zsh"),
         ),
         NameSetting(json_keys_under("skillOverrides"), ("settings.json", "settings.local.json")),
-        NameSetting(in_front_matter("skills"), ("agents/*.md", "agents/*/*.md")),
+        NameSetting(PRELOADED, ("agents/*.md", "agents/*/*.md")),
     ),
     variables=(
         ("CLAUDE_PROJECT_DIR", Anchor.ABOVE_FILE),

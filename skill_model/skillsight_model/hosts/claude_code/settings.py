@@ -14,7 +14,7 @@ from skillsight_model.hosts.claude_code.folders import (
     project_roots,
 )
 from skillsight_model.hosts.claude_code.settings_schema import SHAPES
-from skillsight_model.hosts.host import Exposure, Gate, Switch
+from skillsight_model.hosts.host import CommandRules, Exposure, Gate, Switch
 from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
 from skillsight_model.hosts.parsers.shapes import first_misfit
@@ -28,6 +28,7 @@ OVERRIDES = {
     "user-invocable-only": Exposure.HIDDEN,
     "off": Exposure.OFF,
 }
+_LENIENT_MODES = ("bypassPermissions", "auto")
 
 
 class Ignored(NamedTuple):
@@ -85,6 +86,21 @@ def switches(settings: Settings) -> Iterator[Switch]:
         for name, value in table(values, "skillOverrides").items():
             if exposure := OVERRIDES.get(str(value)):
                 yield Switch(str(path), exposure, re.compile(re.escape(name)), idle=why)
+
+
+def command_rules(settings: Settings) -> CommandRules:
+    """The rules of all files add up. A project's allow nothing until its folder is trusted."""
+
+    def listed_under(*keys: str) -> tuple[str, ...]:
+        tables = (table(values, "permissions") for _, values in settings.layers.files)
+        return tuple(rule for rules in tables for key in keys for rule in strings(rules.get(key)))
+
+    is_lenient = settings.layers.value("permissions", "defaultMode") in _LENIENT_MODES
+    return CommandRules(
+        ("Bash",) if is_lenient else listed_under("allow"),
+        listed_under("deny", "ask"),
+        bool(listed_under("additionalDirectories")),
+    )
 
 
 def denied_skill_tool(place: Place, settings: Settings) -> Gate | None:

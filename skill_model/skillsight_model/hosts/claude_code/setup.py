@@ -12,10 +12,12 @@ from skillsight_model.hosts.claude_code.folders import (
     plugin_store,
     plugins_among_skills,
     project_roots,
+    subagent_folders,
 )
 from skillsight_model.hosts.claude_code.listing import has_bundled_skills, listing
 from skillsight_model.hosts.claude_code.settings import (
     Settings,
+    command_rules,
     denied_skill_tool,
     read_settings,
     switches,
@@ -47,6 +49,8 @@ def setup(place: Place) -> Setup:
         findings=(*settings.findings, *of_plugins.findings),
         listing=listing(place, settings.layers),
         commands=commands.ALL if has_bundled else commands.WITHOUT_BUNDLED,
+        command_rules=command_rules(settings),
+        subagent_folders=tuple(map(str, subagent_folders(place))),
     )
 
 

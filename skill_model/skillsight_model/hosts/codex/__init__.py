@@ -61,6 +61,7 @@ HOST = Host(
     presumed=True,
     fill=appended,
     send=send,
+    variables={"body": {}, "plugin's body": {}},
     command=("codex", "exec", "--skip-git-repo-check"),
     switch_rule="Codex goes by the whole name that it knows a skill by",
     call="${}",

@@ -21,6 +21,7 @@ HOST = Host(
     fields=dialect.FIELDS,
     fill=calls.fill,
     send=calls.send,
+    variables={"body": {}, "plugin's body": {}},
     placeholder=calls.PLACEHOLDER,
     command=("copilot", "--silent"),
 )

@@ -33,6 +33,7 @@ HOST = Host(
     how_to_hide="Gemini can only turn it off, with `gemini skills disable`.",
     fill=appended,
     send=send,
+    variables={"body": {}, "plugin's body": {"extensionPath": "plugin"}},
     command=("gemini",),
     call_in_bundle="/{}:{}",
 )

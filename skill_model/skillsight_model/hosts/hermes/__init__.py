@@ -38,4 +38,5 @@ HOST = Host(
     how_to_hide="Hermes can only turn it off, under `skills.disabled` in its config.yaml.",
     fill=fill,
     send=send,
+    variables={"body": {"HERMES_SKILL_DIR": "skill", "HERMES_SESSION_ID": ""}},
 )

@@ -53,6 +53,7 @@ HOST = Host(
     ),
     fill=fill,
     send=send,
+    variables={"body": {"KIMI_SKILL_DIR": "skill", "KIMI_SESSION_ID": ""}},
     placeholder=_POSITION,
     call="/skill:{}",
 )
