@@ -17,8 +17,14 @@ $(READY): pyproject.toml requirements.lock
 	$(BIN)/python -m pip install --quiet --no-deps --editable .
 	@touch $@
 
-demo: setup
-	@$(BIN)/python scripts/demo.py
+# The product alone, without the tools for developing it.
+.tools/demo/.ready: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .tools/demo
+	.tools/demo/bin/python -m pip install --quiet --constraint requirements.lock --editable .
+	@touch $@
+
+demo: .tools/demo/.ready
+	@.tools/demo/bin/python scripts/demo.py
 
 test: setup
 	$(BIN)/pytest -q -n auto --ignore tests/e2e

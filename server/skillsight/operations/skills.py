@@ -113,3 +113,9 @@ def settings_problems(snapshot: Snapshot) -> tuple[str, ...]:
     return tuple(
         f"{show(finding.path)}: {finding.message}" for finding in check_workspace(snapshot)
     )
+
+
+def skill_names(session: Session) -> list[str]:
+    """The names in the workspace view, which are known before any skill is parsed."""
+    skills = session.workspace.snapshot.skills.values()
+    return sorted({skill.name for skill in skills if skill.listed})

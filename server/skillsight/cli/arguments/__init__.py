@@ -1,7 +1,7 @@
 """The commands and their options."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NoReturn
 
@@ -22,6 +22,16 @@ from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 
 class _Parser(ArgumentParser):
+    commands: Mapping[str, ArgumentParser] | None = None
+    """Set at the top only."""
+
+    def format_help(self) -> str:
+        if self.commands is None:
+            return super().format_help()
+        from skillsight.cli.arguments.overview import overview
+
+        return overview(self, self.commands)
+
     def error(self, message: str) -> NoReturn:
         raise SkillsightError(
             ErrorCode.INVALID_PARAMS,
@@ -38,7 +48,7 @@ def wants_json(argv: Sequence[str]) -> bool:
 def parse(argv: Sequence[str]) -> Namespace:
     """Options may stand between a command's words, as in `run x --yes key=value`."""
     argv = argv or ["--help"]
-    parser = _build_parser(argv[0])
+    parser = build_parser(argv[0])
     arguments, rest = parser.parse_known_args(argv)
     words = getattr(arguments, "arguments", getattr(arguments, "paths", None))
     if rest and (words is None or any(word.startswith("-") for word in rest)):
@@ -48,18 +58,20 @@ def parse(argv: Sequence[str]) -> Namespace:
     return arguments
 
 
-def _build_parser(wanted: str) -> ArgumentParser:
+def build_parser(wanted: str = "--help") -> ArgumentParser:
     """Declaring commands takes time, so it stops at the group that has the wanted one."""
     parser = _Parser(
         prog="skillsight",
         description="Which of your skills does each agent really load, which copy wins, and why?",
         epilog=(
-            "The current folder is the workspace. Exit status: 0 fine, 1 errors found, 2 wrong use."
+            "Start with `skillsight status`. The current folder is the workspace.\n"
+            "Exit status: 0 fine, 1 errors found, 2 wrong use."
         ),
     )
     parser.add_argument("--version", action="version", version=f"skillsight {__version__}")
     parser.set_defaults(format="text")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    parser.commands = commands.choices
     for add_group in (
         add_skill_commands,
         _add_server_commands,
@@ -110,6 +122,10 @@ def _add_unify(commands: Any) -> None:
 
 
 def _add_server_commands(commands: Any) -> None:
+    summary = "print the script that completes commands and skills in a shell"
+    completion = command(commands, "completion", "shell_completion:completion", summary)
+    completion.add_argument("shell", nargs="?", choices=("bash", "zsh", "fish", "powershell"))
+    completion.add_argument("--names", action="store_true", help="print the names that it offers")
     mcp = command(
         commands, "mcp", "mcp:mcp", "offer the skills to any agent over MCP, on stdin and stdout"
     )
