@@ -94,6 +94,9 @@ CASES = {
     "variable that a publisher's own agent lacks": "=== ~/.codex/config.toml\n"
     + demo(f"`sh {OWN}/scripts/go.sh`", folder="skills/demo"),
     "variable in a hook": demo("A.", hook(f"sh {variable(OWN)}/scripts/go.sh")),
+    "variable in a hook's arguments": demo(
+        "A.", hook(f'sh\n          args: ["{variable(OWN)}/scripts/go.sh"]')
+    ),
     "variables that a hook has": demo("A.", hook(f"sh {PLUGIN}/scripts/go.sh $CLAUDE_PROJECT_DIR")),
     "variable of the user's": demo("A.", hook("echo $TERM_SESSION_ID")),
     "variable that is taught": demo(f'Use `{PLUGIN}`:\n```json\n"{PLUGIN}/hooks/a.sh"\n```'),

@@ -13,12 +13,15 @@ from skillsight_model.hosts.host import VARIABLE
 from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import rule
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import USUAL_FOLDERS
 from skillsight_model.workspace.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from skillsight_model.checks.calls.subagents import Subagent
 
-_FILE_NAME = lazy_pattern(r"/[\w@+-]++\.[a-z]")
+_ENDS_OF_VARIABLES = ("}", "_DIR", "_ROOT")
+_REST_OF_FILE_NAME = lazy_pattern(r"/((?:[\w.@+-]++/){0,9}+[\w@+-]++(?:\.[\w-]++)++)")
+_SCRIPT_NAME = lazy_pattern(r"[^.]*+|.*\.(?:\w*sh|py|[cm]?[jt]s|rb|pl|php|lua|[rR]|swift|exs)")
 
 
 def _may_have_path_in_code(subject: Subject) -> bool:
@@ -26,6 +29,31 @@ def _may_have_path_in_code(subject: Subject) -> bool:
     if "hooks" in subject.document.front.fields or ("~" in text and "~~~" in text):
         return True
     return text.find("/", text.find("`"), text.rfind("`")) >= 0
+
+
+def _signs_of_scripts(subject: Subject) -> list[str]:
+    """Pieces of the text, of which each call of a script has one."""
+    text, skill = subject.document.text, subject.skill
+    names = (path.rpartition("/")[2] for path in skill.file.bundled)
+    signs = [f"/{name}" for name in names if _SCRIPT_NAME.fullmatch(name)]
+    signs += ("_ROOT", "PROJECT_DIR")
+    if not subject.is_published or skill.location.folder == ".":  # Its files are the project's.
+        signs += ("./", ".sh")
+    return [sign for sign in signs if sign in text]
+
+
+def _unbundled_paths(subject: Subject) -> set[str]:
+    """What looks like a bundled file's path and is none, in code or not."""
+    text, bundled = subject.document.text, subject.skill.file.bundled
+    folders = USUAL_FOLDERS.union(path.partition("/")[0] for path in bundled if "/" in path)
+    paths = set()
+    for start in (*folders, *_ENDS_OF_VARIABLES):
+        at = text.find(f"{start}/")
+        while at >= 0:
+            if rest := _REST_OF_FILE_NAME.match(text, at + len(start)):
+                paths.add(start + rest[0] if start in folders else rest[1])
+            at = text.find(f"{start}/", rest.end() if rest else at + 1)
+    return paths - bundled
 
 
 @rule("script-cannot-run")
@@ -41,10 +69,10 @@ def script_cannot_run(subject: Subject) -> Iterator[Finding]:
     Skillsight does not write git's index. A shell script without `#!` is a hint, since a shell then
     reads it itself.
     """
-    if _may_have_path_in_code(subject):
+    if _may_have_path_in_code(subject) and (signs := _signs_of_scripts(subject)):
         from skillsight_model.checks.calls.scripts import unrunnable_scripts
 
-        yield from unrunnable_scripts(subject)
+        yield from unrunnable_scripts(subject, signs)
 
 
 @rule("missing-file")
@@ -60,10 +88,10 @@ def missing_file(subject: Subject) -> Iterator[Finding]:
     words beside it make it an output, an example or optional. The fix is offered for a file of that
     name or nearly that path, and is safe if only the letters' case differs.
     """
-    if _may_have_path_in_code(subject) and _FILE_NAME.search(subject.document.text):
+    if _may_have_path_in_code(subject) and (suspects := _unbundled_paths(subject)):
         from skillsight_model.checks.calls.files import missing_files
 
-        yield from missing_files(subject)
+        yield from missing_files(subject, suspects)
 
 
 @rule("variable-not-replaced")
@@ -79,7 +107,7 @@ def variable_not_replaced(subject: Subject) -> Iterator[Finding]:
     is there, and no agent loses by it.
     """
     text = subject.document.text
-    if ("$" in text or "{" in text) and VARIABLE.search(text):
+    if ("$" in text or ("{" in text and "{baseDir}" in text)) and VARIABLE.search(text):
         from skillsight_model.checks.calls.variables import unreplaced_variables
 
         yield from unreplaced_variables(subject)

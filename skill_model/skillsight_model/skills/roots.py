@@ -4,6 +4,8 @@ from enum import Enum, StrEnum
 from typing import NamedTuple
 
 SKILL_FILE = "SKILL.md"
+USUAL_FOLDERS = frozenset({"scripts", "references", "assets"})
+"""Those that the Agent Skills specification suggests for a skill's other files."""
 
 
 class Level(StrEnum):

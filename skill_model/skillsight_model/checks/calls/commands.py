@@ -20,7 +20,7 @@ def refused_commands(subject: Subject) -> Iterator[Finding]:
             rules = CommandRules() if subject.is_published else reader.setup.command_rules
             if fault := host.refusal(subject.document, command.span, rules, is_outside):
                 message = (
-                    f"{sentence(fault.what)} Unless the user's settings allow it, {host.cited} "
-                    f"aborts the call, and the model never gets the skill. {sentence(fault.cure)}"
+                    f"{sentence(fault.what)} {host.cited} then aborts the call, and the model "
+                    f"never gets the skill. {sentence(fault.cure)}"
                 )
                 yield Finding(fault.span, Severity.WARNING, message, (host.id,), fault.fix)

@@ -8,36 +8,36 @@ from typing import NamedTuple
 
 from skillsight_model import limits
 from skillsight_model.checks.calls import paths
-from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets, words_before
+from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets_with, words_before
 from skillsight_model.checks.subject import Subject
 from skillsight_model.findings import Finding
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import Severity
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import USUAL_FOLDERS
 from skillsight_model.skills.shell import commands
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Edit, Fix, Span, line_at
 from skillsight_model.wording import code, nearest
 
-_USUAL_FOLDERS = frozenset({"scripts", "references", "assets"})
-"""Those of the Agent Skills specification."""
-_STAND_IN = re.compile(
+_STAND_IN = lazy_pattern(
     r"(?i)(?:^|[/_-])(?:foo|bar|baz|xx+|x|my|your|name|file|filename|topic|example|n+|yyyy)[._-]"
     r"|(?-i:[a-z][NX]\.)"
 )
-_NO_ORDER = re.compile(
+_NO_ORDER = lazy_pattern(
     r"(?i)\b(?:e\.g|i\.e|eg|examples?|such as|like|for instance|suppose|if|unless|when present"
     r"|optional(?:ly)?|might|may|could|would|not|never|no|don't|without|instead of|formerly"
     r"|(?:re)?(?:creat|generat|writ|sav|stor|produc|mov|renam|delet|remov|plac)(?:e[sd]?|ing|ten)"
     r"|outputs?|emits?|adds?|put|appends?|exports?|downloads?|scaffolds?|bad|good|wrong"
     r"|project's|repo's|repository's|user's|your)\b|[❌✅✗✓]"
 )
-_NO_ORDERS_BELOW = re.compile(r"(?i)example|output|mistake|anti-?pattern|generated|deliverable")
-_ORDER = re.compile(
+_NO_ORDERS_BELOW = lazy_pattern(r"(?i)example|output|mistake|anti-?pattern|generated|deliverable")
+_ORDER = lazy_pattern(
     r"(?i)\b(?:read|see|load|run|open|follow|consult|refer to|use|execute)\b[^`.]{0,40}`+$"
 )
 _ITEM = r"[ \t]*+(?:[-*+]|\d++[.)]) "
-_SENTENCE_END = re.compile(rf"(?<!e\.g)(?<!i\.e)[.!?]\s|\n[ \t\r]*+\n|\n(?:{_ITEM}|[#|])")
-_LEAD_OF_LIST = re.compile(rf"(?m)^(.*:)\**+\s*?(?:\n{_ITEM}.*)++\Z")
+_SENTENCE_END = lazy_pattern(rf"(?<!e\.g)(?<!i\.e)[.!?]\s|\n[ \t\r]*+\n|\n(?:{_ITEM}|[#|])")
+_LEAD_OF_LIST = lazy_pattern(rf"(?m)^(.*:)\**+\s*?(?:\n{_ITEM}.*)++\Z")
 _NEAR = 600
 """How many characters around a path are read for what they say of it."""
 
@@ -51,14 +51,14 @@ class _Mention(NamedTuple):
     """Whether an agent, and not its model, works out where the path leads."""
 
 
-def missing_files(subject: Subject) -> Iterator[Finding]:
+def missing_files(subject: Subject, suspects: set[str]) -> Iterator[Finding]:
     """A file is reported at its first mention, and only if each mention takes it to be there."""
     bundled = subject.skill.file.bundled
     folders = {name.partition("/")[0] for name in bundled if "/" in name}
     by_path: dict[paths.WrittenPath, list[_Mention]] = {}
-    for mention in _mentions(subject):
+    for mention in _mentions(subject, suspects):
         base, relative = mention.path
-        is_own = base or relative.partition("/")[0] in folders | _USUAL_FOLDERS
+        is_own = base or relative.partition("/")[0] in folders | USUAL_FOLDERS
         if is_own and base != "project" and relative not in bundled:
             by_path.setdefault(mention.path, []).append(mention)
     for mentions in islice(by_path.values(), limits.FINDINGS_PER_FILE):
@@ -86,10 +86,10 @@ def _severity(subject: Subject, mentions: list[_Mention], folders: set[str]) -> 
     return Severity.WARNING if folder == "references" else Severity.HINT
 
 
-def _mentions(subject: Subject) -> Iterator[_Mention]:
+def _mentions(subject: Subject, suspects: set[str]) -> Iterator[_Mention]:
     """A path that is alone in its backticks, or that a command starts or prints."""
-    for snippet in snippets(subject):
-        if snippet.kind in (Kind.OTHER_BLOCK, Kind.PLAIN_BLOCK) or "/" not in snippet.text:
+    for snippet in snippets_with(subject, suspects):
+        if snippet.kind in (Kind.OTHER_BLOCK, Kind.PLAIN_BLOCK):
             continue
         for command in commands(snippet.text):
             is_read = command.words[0].text == "cat" and len(command.words) == 2

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from skillsight_model.checks.calls import paths
 from skillsight_model.checks.calls.agents import own_folder_variable
-from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets, words_before
+from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets_with, words_before
 from skillsight_model.checks.subject import Subject, agents_with_verb, host_ids
 from skillsight_model.findings import Finding, Related
+from skillsight_model.patterns import lazy_pattern
 from skillsight_model.rules import Severity
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.scripts import Script
@@ -29,7 +30,7 @@ _INTERPRETERS = {
     "zsh": "zsh",
 }
 _SHELLS = frozenset({"sh", "bash", "zsh", "dash", "source", "."})
-_ORDER_TO_RUN = re.compile(r"(?i)\b(?:run|execute|invoke|call)(?:ning)?[:*\s]*`+$")
+_ORDER_TO_RUN = lazy_pattern(r"(?i)\b(?:run|execute|invoke|call)(?:ning)?[:*\s]*`+$")
 
 
 class _Call(NamedTuple):
@@ -67,11 +68,14 @@ class _Fault(NamedTuple):
     """Whether the script still runs, but in whatever shell calls it."""
 
 
-def unrunnable_scripts(subject: Subject) -> Iterator[Finding]:
-    """Each fault of a script is reported at the first call that it stops."""
+def unrunnable_scripts(subject: Subject, signs: list[str]) -> Iterator[Finding]:
+    """Each fault of a script is reported at the first call that it stops.
+
+    Only code that has one of `signs` is looked at.
+    """
     told: set[tuple[str, str]] = set()
     ways: dict[object, _Call] = {}
-    for call in _calls(subject):
+    for call in _calls(subject, signs):
         ways.setdefault((call.written, call.interpreter, call.snippet.kind), call)
     for call in ways.values():
         faults = (_wrong_folder, _line_ends, _run_bit, _first_line)
@@ -98,15 +102,17 @@ def _finding(call: _Call, fault: _Fault) -> Finding:
     )
 
 
-def _calls(subject: Subject) -> Iterator[_Call]:
+def _calls(subject: Subject, signs: list[str]) -> Iterator[_Call]:
     scripts: dict[paths.WrittenPath, tuple[str, Script | None]] = {}
-    for snippet in snippets(subject):
-        if snippet.kind is Kind.OTHER_BLOCK or "/" not in snippet.text:
+    for snippet in snippets_with(subject, signs):
+        if snippet.kind is Kind.OTHER_BLOCK:
             continue
         for command in commands(snippet.text):
             word, interpreter = paths.started_file(command) or (None, "")
             if not word or "/" not in word.text or not (written := paths.written_path(word.text)):
                 continue
+            if interpreter and interpreter not in _SHELLS and not snippet.runners:
+                continue  # Such a program takes any file that the model finds.
             if written not in scripts:
                 path = paths.find(subject, written) or ""
                 scripts[written] = path, subject.read_script(path) if path else None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skillsight_model.checks.calls import paths
 from skillsight_model.checks.calls.agents import is_meant_for, own_folder_variable, variables_of
-from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets
+from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets_with
 from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
 from skillsight_model.findings import Finding
 from skillsight_model.hosts import HOSTS
@@ -15,6 +15,8 @@ from skillsight_model.rules import Severity
 from skillsight_model.text import Edit, Fix, Span
 from skillsight_model.wording import code, listed
 
+_FOR_THE_MODEL = ("SKILL_DIR", "baseDir")
+"""No agent has these, and a model can work out what they mean."""
 _REST_OF_PATH = re.compile(r"""\\?"?/([\w./@+-]*\w)""")
 
 
@@ -48,8 +50,8 @@ def unreplaced_variables(subject: Subject) -> Iterator[Finding]:
 
 
 def _uses(subject: Subject) -> Iterator[_Use]:
-    document, code_left = subject.document, snippets(subject)[::-1]
-    text = document.text
+    document, text = subject.document, subject.document.text
+    code_left = snippets_with(subject, set(VARIABLE.findall(text)))[::-1]
     assigned = set(re.findall(r"\b([A-Z_]{4,40}+)=", text))
     for found in VARIABLE.finditer(text):
         while code_left and code_left[-1].span.end <= found.start():
@@ -63,8 +65,10 @@ def _uses(subject: Subject) -> Iterator[_Use]:
 
 def _is_meant_for_the_agent(subject: Subject, use: _Use) -> bool:
     """A body may also teach a variable, or leave one of its own for the model to fill in."""
-    if not _is_some_agents(use.name):  # It may also come from the user's environment.
-        return use.is_run and use.name in ("SKILL_DIR", "baseDir")
+    if use.name in _FOR_THE_MODEL:
+        return use.is_run
+    if not _is_some_agents(use.name):
+        return False  # It may come from the user's environment.
     if use.is_run:
         return True
     holds = paths.folder_named_by(use.name)
@@ -103,7 +107,7 @@ def _finding(subject: Subject, uses: list[_Use], deaf: list[Reader]) -> Finding:
     where = " in a hook" if use.in_hook else ""
     if not use.in_hook and any(use.name in _in_plugins_only(reader) for reader in deaf):
         where = " outside a plugin"
-    if not use.in_hook and not use.written.endswith("}") and _is_some_agents(use.name):
+    if not use.in_hook and not use.written.endswith("}") and use.name not in _FOR_THE_MODEL:
         where = " without braces"
     outcome = "the shell gets no value" if use.is_run else "the model gets it as it is written"
     does = "does" if len(deaf) == 1 else "do"

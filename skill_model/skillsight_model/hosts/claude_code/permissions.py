@@ -41,6 +41,7 @@ _TOOL = re.compile(r"(?<![^\s,])Bash(?:\((.*?)\))?(?![^\s,])", re.DOTALL)
 # A name in lower case may be one of the skill's arguments.
 _SHELL_VARIABLE = re.compile(r"\$(?!\{?(?:CLAUDE_|ARGUMENTS|HOME\b))\{?[A-Z]\w*\}?")
 _OWN_FOLDER = ("${CLAUDE_SKILL_DIR}", "${CLAUDE_PLUGIN_ROOT}")
+_UNLESS = ", so the command is refused unless the user's settings allow it"
 _LONGEST_RULE = 2000
 
 
@@ -58,8 +59,8 @@ def refusal(document: Document, span: Span, rules: CommandRules, is_outside: boo
         return None
     outside = ("~/", *(_OWN_FOLDER if is_outside else ()))
     if beyond := _beyond_patterns(line, parts, () if rules.has_more_folders else outside):
-        cure = "move it into a bundled script, and name that in `allowed-tools`"
-        return Fault(span, f"no pattern in `allowed-tools` can cover {beyond}", cure)
+        cure = "leave it to the model, or move it into a script that `allowed-tools` names"
+        return Fault(span, f"no pattern in `allowed-tools` can cover {beyond}{_UNLESS}", cure)
     uncovered = [
         part for part in parts if not _is_harmless(part) and not _is_covered(part, allowed)
     ]
@@ -68,7 +69,7 @@ def refusal(document: Document, span: Span, rules: CommandRules, is_outside: boo
     ):
         return None
     needed = list(dict.fromkeys(f"Bash({_pattern_for(part)})" for part in uncovered))
-    what = f"`allowed-tools` does not cover {code(_spellings(uncovered[0])[0], 60)}"
+    what = f"`allowed-tools` does not cover {code(_spellings(uncovered[0])[0], 60)}{_UNLESS}"
     cure = f"add {listed(code(rule, 200) for rule in needed)} to it"
     return Fault(span, what, cure, _allowing(document, needed))
 
