@@ -28,6 +28,15 @@ def code(text: str, limit: int = 80) -> str:
     return f"{fence} {line} {fence}"
 
 
+def as_plain_text(text: str) -> str:
+    """A message for a place that shows no Markdown: what `code` has quoted gets quotation marks."""
+
+    def quoted(span: re.Match[str]) -> str:
+        return f"“{span[2] if span[1] == '`' else span[2].removeprefix(' ').removesuffix(' ')}”"
+
+    return re.sub(r"(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)", quoted, text)
+
+
 def escaped(text: str) -> str:
     """A user's text on one line of Markdown, where it can bring no link or command with it."""
     return re.sub(r"[\\`*_\[\]<>|~&$]|:(?=\S)|^[-+#]", r"\\\g<0>", on_one_line(text))

@@ -235,6 +235,7 @@ def test_links_gone_wrong(world):
         for finding in world.findings()
     } == {
         (".codex/skills/file/SKILL.md", "linked-file", "error"),
+        (".codex/skills/file/SKILL.md", "unseen-skills", "hint"),
         (".claude/skills/gone", "dangling-link", "error"),
         (".claude/skills/itself", "dangling-link", "error"),
         (".claude/skills/windows", "link-as-text", "error"),

@@ -84,7 +84,10 @@ def test_a_new_agent_changes_nothing_for_someone_who_does_not_have_it(world, ext
     world.write(".agents/skills/demo/SKILL.md", HINTED)
     with_it = world.spawn("check", "--format", "json", env=extended_model)
     assert with_it.json == world.json("check")
-    assert [finding["code"] for finding in with_it.json["findings"]] == ["invalid-yaml"]
+    assert [finding["code"] for finding in with_it.json["findings"]] == [
+        "unseen-skills",
+        "invalid-yaml",
+    ]
     assert "Fussy" not in world.spawn("why", "owned", env=extended_model).out
     assert "Fussy" in world.spawn("why", "owned", "--all", env=extended_model).out
 
@@ -106,10 +109,10 @@ def test_a_root_s_owner_counts_whatever_hosts_says(world):
         hosts = ["claude-code"]
         === .codex/skills/demo/SKILL.md
         «error missing-description|---»
-        name: demo
+        name: «hint unseen-skills|demo»
         ---
     """
-    (finding,) = check_findings(world, archive)
+    finding, _ = check_findings(world, archive)
     assert finding["hosts"] == ["codex"]
 
 

@@ -323,7 +323,7 @@ async def test_rename_refuses_what_would_clash_or_break(world, editor):
     world.write(".claude/settings.json", '{"skillOverrides": {"unwanted": "off"}}')
     await editor.start()
     for marked, name, words in (
-        ("/dep‸loy", "redeploy", "is taken by `~/.agents/skills/redeploy/SKILL.md`"),
+        ("/dep‸loy", "redeploy", "is taken by “~/.agents/skills/redeploy/SKILL.md”"),
         ("/dep‸loy", "in-the-way", "is already there"),
         ("/dep‸loy", "../Up", "lower-case letters"),
         ("/dep‸loy", "synced", "Claude Code keeps the name"),

@@ -4,6 +4,7 @@ from lsprotocol import types as lsp
 
 from skillsight.lsp.markdown import skill_card
 from skillsight.workspace.workspace import Workspace
+from skillsight_model.wording import as_plain_text
 from skillsight_model.workspace.listings import work_out_listings
 
 MINE = ".claude/skills/mine/SKILL.md"
@@ -47,7 +48,7 @@ async def test_a_large_pile_gets_its_finding_once_every_skill_is_read(world, edi
     await editor.start()
     editor.open(MINE)
     (finding,) = await editor.shows(MINE, "listing-budget")
-    assert finding.message in [found["message"] for found in world.findings()]
+    assert finding.message in [as_plain_text(found["message"]) for found in world.findings()]
 
 
 def test_a_hover_does_not_wait_for_the_listing_of_a_large_pile(world):

@@ -4,6 +4,7 @@ import pytest
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
 
+from skillsight_model.wording import as_plain_text
 from tests.lsp.test_editing import ask_at, labels
 from tests.services.test_catalog import FAILURES, cache_files
 from tests.support.editor import Editor
@@ -70,7 +71,8 @@ async def test_each_failed_sync_says_why_and_loses_nothing(world, editor, tenant
         tenant.routes[BOOTSTRAP] = answer
         result = await editor.ask("skillsight.catalogSync")
         assert (words in result["failure"], result["origin"]) == (True, "cache")
-        assert words in (await editor.until(lambda: editor.client.messages)).pop().message
+        shown = (await editor.until(lambda: editor.client.messages)).pop().message
+        assert as_plain_text(result["failure"]) in shown
     assert cache_files(world)[0].read_bytes() == before
 
 
@@ -126,7 +128,7 @@ async def test_a_calls_diagnostics_and_their_fix(editor):
     await editor.start()
     editor.open("notes.md", f"{BRIEFING} platform=myspace regoin=US \nSee {BRIEFING} for more.\n")
     _, value, key = await editor.shows("notes.md", "missing-slot", "bad-slot", "bad-slot")
-    assert (value.range.start.character, "`region`" in key.message) == (31, True)
+    assert (value.range.start.character, "“region”" in key.message) == (31, True)
     (edit,) = (await editor.actions("notes.md", 0))[0]["edit"]["changes"][editor.uri("notes.md")]
     assert (edit["newText"], edit["range"]["start"]["character"]) == (' industry_keywords=""', 48)
     editor.type("notes.md", f'{BRIEFING} platform=x industry_keywords="ai, chips"')
@@ -179,7 +181,9 @@ async def test_choosing_a_cloud_run_is_consent_only_because_its_title_says_so(
         await editor.ask("skillsight.run", service("render", topic="a"))
     editor.open("notes.md", "/render topic=a")
     await choose(
-        editor, "notes.md", "Run Render: render runs in the cloud, so its input leaves this machine"
+        editor,
+        "notes.md",
+        "Run Render: “render” runs in the cloud, so its input leaves this machine",
     )
     assert (await ended(editor, 1))[0]["kind"] == "cloudRun"
     await editor.until(lambda: editor.client.shown_documents)

@@ -14,6 +14,7 @@ async def watching(world, editor):
     """A server that has finished starting: it has seen a change that no scan could have."""
 
     async def start():
+        world.write("~/.config/skillsight/config.toml", '[only_for]\n"*" = []')  # No hints.
         await editor.start("neovim")
         await editor.ask("skillsight/skills")
         for description, codes in ((CUT, ["description-cut"]), ("Fine.", [])):

@@ -67,7 +67,8 @@ def test_its_settings_and_rule_codes_are_all_known(release, world, site):
     turned_off = "".join(f'{rule["code"]} = "off"\n' for rule in rules)
     world.write(".skillsight.toml", f"[rules]\n{turned_off}")
     ran = world.run("check", "--format", "json")
-    assert (ran.status, ran.json["findings"], ran.err) == (0, [], "")
+    codes = {finding["code"] for finding in ran.json["findings"]}
+    assert (ran.status, codes, ran.err) == (0, {"unseen-skills"}, "")  # A later rule's hint.
 
 
 def test_its_commands_take_its_flags_and_require_no_more(release):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.world import World
+from tests.support.world import World, skill_text
 
 FOLDERS = ("bitfun", "claude", "codex", "cursor", "opencode", "agents")
 
@@ -195,3 +195,20 @@ def test_opencode_hides_what_a_permission_denies(world):
         ("active", True),
         ("active", True),
     ]
+
+
+def test_a_file_beside_a_folder_of_its_name_has_a_key_of_its_own(world):
+    world.write(".claude/skills/pdf.md", skill_text("pdf", body="The stray one."))
+    assert world.json("why", "project:claude:pdf")["copies"][0]["key"] == "project:claude:pdf.md"
+    world.skill(".claude/skills/pdf", body="The real one.")
+    world.write(".claude/commands/pdf.md", "A command.")
+    world.skill(".claude/commands/pdf")
+    assert {
+        copy["key"]: world.short(copy["path"]) for copy in world.json("why", "pdf")["copies"]
+    } == {
+        "project:claude:pdf": ".claude/skills/pdf/SKILL.md",
+        "project:claude:pdf.md": ".claude/skills/pdf.md",
+        "project:commands:pdf": ".claude/commands/pdf.md",
+        "project:commands:pdf/SKILL.md": ".claude/commands/pdf/SKILL.md",
+    }
+    assert "The real one." in world.json("show", "project:claude:pdf")["text"]

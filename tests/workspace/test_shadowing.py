@@ -68,7 +68,8 @@ def test_equal_copies_are_no_warning(world):
 def test_a_namesake_of_a_builtin_is_reported(world):
     world.skill(".codex/skills/skill-creator")
     world.skill(".claude/skills/claude-api")
-    assert [finding["code"] for finding in world.findings()] == ["shadowed-in-agent"] * 2
+    codes = [finding["code"] for finding in world.findings()]
+    assert codes == ["shadowed-in-agent", "unseen-skills"] * 2
 
 
 def test_a_dropped_copy_shadows_nothing(world):

@@ -1,5 +1,6 @@
 """Code actions: the fixes of findings, ways out of a clash, and running what a line calls."""
 
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -8,14 +9,16 @@ from lsprotocol import types as lsp
 
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher, to_diagnostic
-from skillsight.lsp.editor import Editor
+from skillsight.lsp.editor import Editor, View
 from skillsight.lsp.rename import renaming
 from skillsight.lsp.service_calls import run_commands
 from skillsight.lsp.workflow_files import workflow_view
 from skillsight.operations.service_calls import calls_in
 from skillsight.uris import to_uri
+from skillsight_model.checks.builtin_commands import hides_builtin
+from skillsight_model.checks.clashes import drifted_copy
 from skillsight_model.checks.suppression import ignore_fix
-from skillsight_model.editing.naming import free_name
+from skillsight_model.editing.naming import TEMPLATE_TITLE, free_name, template_for
 from skillsight_model.findings import Finding
 from skillsight_model.rules import Severity
 from skillsight_model.skills.skill import Skill
@@ -41,14 +44,19 @@ async def code_actions(
     if not (buffer := editor.buffers.get(params.text_document.uri)):
         return []
     actions: list[lsp.CodeAction] = []
+    on_line: list[tuple[Finding, lsp.Diagnostic]] = []
     for finding in publisher.findings(buffer):
         diagnostic = to_diagnostic(editor, finding, buffer)
         # Editors ask for the cursor's position, and users expect the fixes of its whole line.
         if _shares_a_line(diagnostic.range, params.range):
             actions += _quick_fixes(buffer, finding, diagnostic)
+            on_line.append((finding, diagnostic))
     view = await editor.view(buffer.uri)
-    if view and view.skill and _shares_a_line(view.range(view.skill.name_span), params.range):
-        actions += await _actions_on_name(editor, view.snapshot, view.skill, params.context)
+    if view and view.skill:
+        for action in await _actions_on_skill(editor, view, view.skill, params, on_line):
+            # VS Code puts the actions that have no diagnostic last, and so behind Ignore.
+            action.diagnostics = [diagnostic for _, diagnostic in on_line] or None
+            actions.append(action)
     for call in calls_in(view.snapshot, view.document) if view else ():
         if view and not call.mistakes and _shares_a_line(view.range(call.name_span), params.range):
             actions += (
@@ -74,8 +82,40 @@ def _shares_a_line(first: lsp.Range, second: lsp.Range) -> bool:
     return first.start.line <= second.end.line and second.start.line <= first.end.line
 
 
+async def _actions_on_skill(
+    editor: Editor,
+    view: View,
+    skill: Skill,
+    params: lsp.CodeActionParams,
+    on_line: list[tuple[Finding, lsp.Diagnostic]],
+) -> list[lsp.CodeAction]:
+    snapshot, findings = view.snapshot, [finding for finding, _ in on_line]
+    actions = []
+    if template := template_for(skill, view.document):
+        edits = [lsp.TextEdit(view.range(template.span), template.text)]
+        edit = lsp.WorkspaceEdit(changes={view.buffer.uri: edits})
+        actions.append(lsp.CodeAction(TEMPLATE_TITLE, "quickfix", is_preferred=True, edit=edit))
+    if _shares_a_line(view.range(skill.name_span), params.range):
+        hides = any(finding.code == hides_builtin.code for finding in findings)
+        actions += await _actions_on_name(editor, snapshot, skill, params.context, hides)
+    drifts = (finding for finding in findings if finding.code == drifted_copy.code)
+    for related in (related for finding in drifts for related in finding.related):
+        if other := snapshot.skills.get(os.path.realpath(related.path)):
+            actions.append(_open_action(snapshot, "other copy", other))
+    return list({action.title: action for action in actions}.values())
+
+
+def _open_action(snapshot: Snapshot, role: str, skill: Skill) -> lsp.CodeAction:
+    title = f"Open the {role}, {snapshot.layout.show(skill.path)}"
+    return command_action(title, OPEN, OpenParams(skill.key))
+
+
 async def _actions_on_name(
-    editor: Editor, snapshot: Snapshot, skill: Skill, context: lsp.CodeActionContext
+    editor: Editor,
+    snapshot: Snapshot,
+    skill: Skill,
+    context: lsp.CodeActionContext,
+    hides_command: bool,
 ) -> list[lsp.CodeAction]:
     """Ways out of a clash, and into the view of an agent that misses the skill."""
     views = [view for view in snapshot.views(skill) if view.in_use]
@@ -89,15 +129,10 @@ async def _actions_on_name(
         [*([winner] if winner else []), *(rival for loss in lost for rival in loss.rivals[:1])]
     )
     actions = [
-        command_action(
-            f"Open the {'winner' if other is winner else 'other copy'}, "
-            f"{snapshot.layout.show(other.path)}",
-            OPEN,
-            OpenParams(other.key),
-        )
+        _open_action(snapshot, "winner" if other is winner else "other copy", other)
         for other in others
     ]
-    if winner or lost:
+    if winner or lost or hides_command:
         with suppress(SkillsightError):  # One that cannot be renamed is not offered.
             actions.append(await _rename_action(editor, skill, context))
     for view in views if skill.file.real in snapshot.skills else ():

@@ -7,7 +7,7 @@ from skillsight.lsp.markdown import markdown, skill_card
 from skillsight.lsp.service_calls import service_card
 from skillsight.lsp.workflow_files import workflow_view
 from skillsight.operations.service_calls import complete_markdown, service_with_id
-from skillsight_model.editing.completion import Kind
+from skillsight_model.editing.completion import Choice, Kind
 from skillsight_model.editing.cursor import describe_key
 from skillsight_model.editing.services import (
     SERVICE_TOPIC,
@@ -23,7 +23,9 @@ _KINDS = {
     Kind.KEY: lsp.CompletionItemKind.Property,
     Kind.VALUE: lsp.CompletionItemKind.EnumMember,
     Kind.FILE: lsp.CompletionItemKind.File,
+    Kind.TEXT: lsp.CompletionItemKind.Text,
 }
+_LINE_BREAK = Choice(Kind.TEXT, "New line", "or type a skill's name", insert="\n", matches=" ")
 
 
 async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.CompletionList | None:
@@ -48,6 +50,11 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
         return None
     if not choices:
         return None
+    is_unasked = params.context and params.context.trigger_kind != lsp.CompletionTriggerKind.Invoked
+    if choices.may_be_prose and is_unasked:
+        # Enter takes the first item. VS Code would not ask again after an empty list.
+        keeps_asking = editor.is_vscode and choices.items
+        choices = choices._replace(items=[_LINE_BREAK, *choices.items] if keeps_asking else [])
     replaced = buffer.range(choices.span, document)
     items = [
         lsp.CompletionItem(
@@ -55,6 +62,7 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
             kind=_KINDS[choice.kind],
             detail=choice.detail or None,
             sort_text=f"{rank:03}",
+            preselect=choice is _LINE_BREAK or None,
             filter_text=choice.matches,
             text_edit=lsp.TextEdit(replaced, choice.insert or choice.label),
             data=choice.topic or None,

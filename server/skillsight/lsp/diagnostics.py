@@ -22,6 +22,7 @@ from skillsight_model.machine import is_within
 from skillsight_model.rules import Severity
 from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.skill import Skill
+from skillsight_model.wording import as_plain_text
 from skillsight_model.workflows.discovery import may_be_workflow
 from skillsight_model.workspace.listings import has_listings_at_hand
 from skillsight_model.workspace.snapshot import Snapshot
@@ -44,7 +45,7 @@ def to_diagnostic(editor: Editor, finding: Finding, buffer: Buffer | None) -> ls
         range=buffer.range(finding.span, document)
         if buffer
         else to_range(document, finding.span, editor.encoding),
-        message=finding.message,
+        message=as_plain_text(finding.message),
         severity=_SEVERITIES[finding.severity],
         code=finding.code,
         source="skillsight",

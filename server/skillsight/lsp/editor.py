@@ -19,6 +19,7 @@ from skillsight.workspace.workspace import Workspace
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Encoding, Span
+from skillsight_model.wording import as_plain_text
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import PROTOCOL_VERSION
 from skillsight_protocol.errors import SkillsightError
@@ -112,6 +113,11 @@ class Editor(Client):
         edits = workspace.workspace_edit if workspace else None
         return edits is not None and "rename" in (edits.resource_operations or ())
 
+    @property
+    def is_vscode(self) -> bool:
+        """It goes by many names, so it is known by our plug-in."""
+        return self.has_plugin and self.client_name != "Neovim"
+
     def notify(self, notification: Notification[Params], params: Params) -> None:
         self.soon(self.transport.protocol.notify, notification.name, to_json(params))
         self.soon(self.on_news, params)
@@ -129,11 +135,14 @@ class Editor(Client):
     def show_page(self, page: Path) -> None:
         """Show a text of the server's own. An editor on another machine gets it as a message."""
         if self.transport.path_map.mounts or "SSH_CONNECTION" in self.snapshot.layout.machine.env:
-            self.warn(page.read_text(encoding="utf-8"))
+            self._show_message(page.read_text(encoding="utf-8"), lsp.MessageType.Warning)
         else:
             self.show(to_uri(str(page)), take_focus=False)
 
     def tell(self, message: str, kind: lsp.MessageType = lsp.MessageType.Info) -> None:
+        self._show_message(as_plain_text(message), kind)
+
+    def _show_message(self, message: str, kind: lsp.MessageType) -> None:
         self.soon(self.transport.window_show_message, lsp.ShowMessageParams(kind, message))
 
     def warn(self, message: str) -> None:

@@ -24,10 +24,11 @@ def skill_card(snapshot: Snapshot, skill: Skill) -> str:
     losers = shadowed_by(snapshot, skill) if copy.state == "active" else []
     shadows = f"Shadows {paths_of(layout, losers)}." if losers else copy.cure
     parts = [
-        f"**{escaped(copy.name)}** · {copy.state} · {code(copy.key, 200)}",
         "\n".join(map(verdict_item, copy.rows)),
         "" if with_listings else _LISTINGS_PENDING,
         *description_paragraph(copy),
+        f"In Skillsight's own listing and runs: **{escaped(copy.name)}** · {copy.state} · "
+        + code(copy.key, 200),
         f"From {code(layout.show(skill.path), 200)}. {copy.reason} {shadows}".rstrip(),
     ]
     return "\n\n".join(filter(None, parts))

@@ -15,6 +15,7 @@ from skillsight.lsp.editor import Editor
 from skillsight.operations import run_history
 from skillsight.operations.services import changes
 from skillsight.progress import followed
+from skillsight_model.wording import as_plain_text
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.runs import CreatedJob, Run, RunIdParams, RunUpdated
 from skillsight_protocol.services import SyncResult
@@ -31,7 +32,7 @@ async def with_progress(editor: Editor, work: Callable[[], T]) -> T:
         message = await steps.get()
         if message and await _begin(editor, token, "Skillsight", stop.set):
             while message:
-                progress.report(token, lsp.WorkDoneProgressReport(message=message))
+                progress.report(token, lsp.WorkDoneProgressReport(message=as_plain_text(message)))
                 message = await steps.get()
             progress.end(token, lsp.WorkDoneProgressEnd())
 

@@ -9,6 +9,7 @@ from pygls.exceptions import JsonRpcException
 
 from skillsight.lsp.editor import Editor
 from skillsight.operations import workflow_mounts, workflows
+from skillsight_model.wording import as_plain_text
 from skillsight_protocol import runs
 from skillsight_protocol import workflows as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -20,7 +21,8 @@ async def mount_asking(editor: Editor, params: wire.MountParams) -> wire.MountRe
     except SkillsightError as error:
         if not (preview := error.preview):
             raise
-        if await _choice(editor, f"{preview.text}\n{preview.diff}", "Mount", "Cancel") != "Mount":
+        question = f"{as_plain_text(preview.text)}\n{preview.diff}"
+        if await _choice(editor, question, "Mount", "Cancel") != "Mount":
             raise SkillsightError(ErrorCode.CANCELED, "Nothing was mounted.") from None
         return await mount_asking(editor, evolve(params, confirmed=True, token=preview.token))
     for refused in result.refused:

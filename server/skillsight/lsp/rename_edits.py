@@ -75,7 +75,7 @@ def workspace_edit(
         changes.append(lsp.RenameFile(to_uri(folder.opened), to_uri(moved.opened)))
         if editor.client_name == "helix":
             changes += _document_moves(sorted({*edits, *buffers}), folder, moved)
-        elif editor.has_plugin and editor.client_name != "Neovim":
+        elif editor.is_vscode:
             changes += _empty_edits(edits, folder, moved)
     return lsp.WorkspaceEdit(document_changes=changes)
 

@@ -161,13 +161,14 @@ class Server:
                 self._announcer.heard(result)
             return to_json(result)
 
-        return _refusing(call)
+        # An editor without our plug-in sends the commands of code actions itself.
+        return _refusing(call, lambda: names_command(name) and not self.editor.has_plugin)
 
     def feature(
         self, method: str, answer: Callable[[Editor, Any], Awaitable[Any]], options: object = None
     ) -> None:
         self.transport.feature(method, options)(
-            _refusing(lambda params: answer(self.editor, params))
+            _refusing(lambda params: answer(self.editor, params), lambda: True)
         )
 
     def _settled(self, snapshot: Snapshot, paths: set[str]) -> None:
@@ -234,12 +235,12 @@ class Server:
         return folders
 
 
-def _refusing(call: Call) -> Call:
+def _refusing(call: Call, is_shown_as_is: Callable[[], bool]) -> Call:
     async def answer(params: Any) -> Any:  # For `object`, pygls would pass the server too.
         try:
             return await call(params)
         except SkillsightError as error:
-            raise refusal(error) from None
+            raise refusal(error, is_shown_as_is()) from None
 
     return answer
 

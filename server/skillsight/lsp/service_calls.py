@@ -13,7 +13,7 @@ from skillsight_model.editing.services import argument_at, slot_of
 from skillsight_model.forms import Slot
 from skillsight_model.services.invocation import Invocation
 from skillsight_model.services.service import Origin, Service
-from skillsight_model.wording import code, escaped
+from skillsight_model.wording import as_plain_text, code, escaped
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.runs import RUN, TRUST, DryRun, RunParams, Target, TrustParams
 from skillsight_protocol.services import READ_CALL, ReadCallParams
@@ -71,7 +71,7 @@ def run_commands(editor: Editor, view: View, call: Invocation) -> list[lsp.Comma
     service = call.service
     if call.mistakes:  # The command gives the whole reason, and runs nothing.
         words = view.document.text[call.name_span.end : call.end]
-        title = f"Cannot run: {call.mistakes[0].message.replace('`', '')}"
+        title = f"Cannot run: {as_plain_text(call.mistakes[0].message)}"
         arguments = [to_json(ReadCallParams(service.id, words))]
         return [lsp.Command(title, READ_CALL.name, arguments=arguments)]
     params = RunParams(Target("service", service.id), call.given, call.notes)
@@ -79,7 +79,7 @@ def run_commands(editor: Editor, view: View, call: Invocation) -> list[lsp.Comma
     commands = []
     if not editor.has_plugin and (preview := _dry_run(editor, params)):
         if preview.confirm:
-            title = f"{title}: {preview.confirm.replace('`', '')}"
+            title = f"{title}: {as_plain_text(preview.confirm)}"
             params = evolve(params, confirmed=True, mount=False)  # The title shows no diff.
         if any(lack.need == "trust" for lack in preview.missing):
             arguments = [to_json(TrustParams())]

@@ -34,6 +34,7 @@ from pygls.protocol import LanguageServerProtocol, lsp_method
 from skillsight import __version__
 from skillsight.lsp.background_pause import Pace
 from skillsight.lsp.path_map import PathMap
+from skillsight_model.wording import as_plain_text
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.wire import to_json
 
@@ -50,12 +51,13 @@ class _PlainRequest:
     params: Any = None
 
 
-def refusal(error: SkillsightError) -> JsonRpcException:
+def refusal(error: SkillsightError, is_shown_as_is: bool = False) -> JsonRpcException:
     data = {"code": error.code.value, "hint": error.hint}
     if error.preview:
         data["preview"] = to_json(error.preview)
+    message = as_plain_text(error.message) if is_shown_as_is else error.message
     return JsonRpcException(
-        error.message, JsonRpcInvalidParams.CODE if error.is_wrong_use else _REQUEST_FAILED, data
+        message, JsonRpcInvalidParams.CODE if error.is_wrong_use else _REQUEST_FAILED, data
     )
 
 

@@ -6,6 +6,7 @@ from enum import Enum
 from itertools import islice
 from typing import NamedTuple
 
+from skillsight_model.editing.naming import TEMPLATE_TITLE, template_for
 from skillsight_model.editing.search import matching
 from skillsight_model.hosts import HOSTS
 from skillsight_model.hosts.fields import KEYS, SPECIFIED
@@ -20,6 +21,7 @@ from skillsight_model.workspace.view import standing, traits
 
 MOST = 100
 """Typing narrows the list faster than scrolling does, and each item costs time to send."""
+_SIGIL_AFTER_WORDS = r"[^\W\d_][\W\d_]*(?<!`)[/$]\Z"
 
 
 class Kind(Enum):
@@ -27,6 +29,7 @@ class Kind(Enum):
     KEY = "key"
     VALUE = "value"
     FILE = "file"
+    TEXT = "text"
 
 
 class Choice(NamedTuple):
@@ -46,6 +49,8 @@ class Choices(NamedTuple):
     """The text that a choice replaces."""
     items: list[Choice]
     """The best choice comes first."""
+    may_be_prose: bool = False
+    """Whether all that was typed is a `/` or `$` after other words, as in "Mounted at /"."""
 
 
 def complete(
@@ -59,6 +64,9 @@ def complete(
     text, front = document.text, document.front
     line = line_at(text, offset)
     before = text[max(line.start, offset - 1000) : offset]
+    if own and (template := template_for(own, document)):
+        choice = Choice(Kind.TEXT, TEMPLATE_TITLE, insert=template.text)
+        return Choices(Span(offset, offset), [choice])
     if (
         own
         and front.opening
@@ -89,7 +97,7 @@ def complete(
                 not choice.label.casefold().startswith(begun.word.casefold()),
             ),
         )
-        return Choices(begun.span, ranked)
+        return Choices(begun.span, ranked, bool(re.search(_SIGIL_AFTER_WORDS, before)))
     return None
 
 

@@ -4,12 +4,16 @@ import re
 from itertools import count
 
 from skillsight_model.faults.fields import NAME_CHARACTERS, as_yaml, is_valid_name
-from skillsight_model.skills.roots import Level
+from skillsight_model.skills.document import Document
+from skillsight_model.skills.roots import Level, RootKind
 from skillsight_model.skills.skill import Skill
+from skillsight_model.text import BOM, Edit, Span, newline_of
 from skillsight_model.wording import code
 from skillsight_model.workspace.explain import paths_of
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.yaml_tree import quote
+
+TEMPLATE_TITLE = "Start from a template"
 
 
 def scaffold(name: str, description: str | None) -> str:
@@ -20,6 +24,15 @@ def scaffold(name: str, description: str | None) -> str:
         f"# {title}\n\nWrite the steps here, as you would for a capable colleague who is "
         "new to the task.\n"
     )
+
+
+def template_for(skill: Skill, document: Document) -> Edit | None:
+    """What fills a SKILL.md that has nothing in it yet."""
+    text = document.text
+    if text.removeprefix(BOM).strip() or skill.location.root.kind is RootKind.COMMANDS:
+        return None
+    template = scaffold(skill.location.folder_name, None).replace("\n", newline_of(text))
+    return Edit(Span(int(text.startswith(BOM)), len(text)), template)
 
 
 def why_not_named(snapshot: Snapshot, name: str, skill: Skill | None = None) -> str | None:

@@ -93,6 +93,16 @@ class Location(NamedTuple):
 
     @property
     def key(self) -> str:
+        """`pdf.md` can lie beside `pdf/SKILL.md`. The one that is unusual there names its file."""
+        is_commands = self.root.kind is RootKind.COMMANDS
+        if self.file_name == SKILL_FILE:
+            return f"{self.folder_key}/{SKILL_FILE}" if is_commands else self.folder_key
+        is_lone_file = not is_commands and self.depth < len(self.parts)
+        return f"{self.folder_key}.md" if is_lone_file else self.folder_key
+
+    @property
+    def folder_key(self) -> str:
+        """It stands for the key wherever no other skill has it."""
         return f"{self.root.level}:{self.root.id}:{self.folder}"
 
     @property

@@ -56,6 +56,8 @@ def copies(snapshot: Snapshot, name: str) -> list[Skill]:
     found = _without_spares([skill for skill in snapshot.skills.values() if name in names(skill)])
     if keyed := next((skill for skill in found if skill.key == name != skill.name), None):
         return copies(snapshot, keyed.name)
+    if not found and (keyed := snapshot.by_key(name)):
+        return copies(snapshot, keyed.key)
     return sorted(found, key=lambda skill: (not skill.listed, strength(skill), skill.path))
 
 

@@ -75,11 +75,13 @@ class Snapshot:
 
     def by_key(self, key: str) -> Skill | None:
         """By the key of any of its locations."""
-        keys = self.once(
-            "by key",
-            lambda: {at.key: skill for skill in self.skills.values() for at in skill.locations},
-        )
-        return keys.get(key)
+
+        def index() -> dict[str, Skill]:
+            places = [(at, skill) for skill in self.skills.values() for at in skill.locations]
+            shortened = {at.folder_key: skill for at, skill in places if at.key != at.folder_key}
+            return shortened | {at.key: skill for at, skill in places}
+
+        return self.once("by key", index).get(key)
 
     def called(self, name: str) -> list[Skill]:
         """The skills in roots that someone may know by a name. A superset: callers compare."""

@@ -88,7 +88,10 @@ def strength(skill: Skill) -> tuple[int, str]:
 def _in_mode(
     snapshot: Snapshot, skill: Skill, mode: Mode | None
 ) -> tuple[Availability, Override | None]:
-    return availability(mode or snapshot.layout.settings.mode, skill.key, skill.name, skill.group)
+    mode, key = mode or snapshot.layout.settings.mode, skill.key
+    if mode.overrides and key not in mode.overrides and key != (short := skill.location.folder_key):
+        key = short if snapshot.by_key(short) is skill else key
+    return availability(mode, key, skill.name, skill.group)
 
 
 def contenders(snapshot: Snapshot, name: str, mode: Mode | None = None) -> list[Skill]:
