@@ -87,10 +87,11 @@ def test_what_git_does_not_keep_is_no_change(clone):
     clone.link(".claude/skills/inside", str(clone.path("lib/inside")))
     commit_all(clone)
     clone.skill(".agents/skills/mine")
+    clone.path(".cursor").mkdir()
     clone.write(".claude/settings.local.json", '{"skillOverrides": {"tidy": "off"}}')
     assert_unchanged(clone)
     clone.write("lib/inside/SKILL.md", "---\ndescription: Another.\n---\n")
-    assert list(changes(clone)) == [("claude-code", "inside")]
+    assert set(changes(clone)) == {("claude-code", "inside"), ("cursor", "inside")}
 
 
 def test_a_sparse_checkout_loses_nothing(clone):

@@ -115,6 +115,13 @@ def test_what_git_ignores_is_not_new_and_what_is_untracked_is(clone):
     assert new(clone) == [(f"{ROOT}/draft/SKILL.md", 5, "dead-link")]
 
 
+def test_an_empty_folder_marks_its_agent_on_both_sides(clone):
+    clone.skill(".agents/skills/long", "x" * 1100)
+    clone.path(".github/copilot").mkdir(parents=True)
+    commit_all(clone)
+    assert clone.run("check").status == 1 and new(clone) == []
+
+
 def test_it_works_below_the_top_and_in_a_worktree(clone):
     clone.skill(f"app/{ROOT}/tidy", body=OLD)
     commit_all(clone)

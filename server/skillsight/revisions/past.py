@@ -88,8 +88,8 @@ def at_revision(workspace: Workspace, found: Revision) -> Iterator[Past]:
             (store / "commondir").write_bytes(os.fsencode(layout.main_checkout / ".git"))
         stand_in = StandIn(top, copy)
         read = _paths_read(workspace)
-        local = (path for path in read if not ignored.isdisjoint(lineage(path)))
-        _carry_over(map(Path, local), top, copy)
+        own = (path for path in read if is_within(path, str(top)))
+        _carry_over((Path(path) for path in own if _is_beyond_git(path, ignored)), top, copy)
         own_settings = _take_todays_settings(start, stand_in)
         _repoint_links(stand_in)
         folders = [Path(stand_in.in_copy(folder)) for folder in layout.folders]
@@ -121,8 +121,14 @@ def _paths_read(workspace: Workspace) -> set[str]:
     return {*map(os.path.realpath, paths), *links_on_the_way(*paths)}
 
 
+def _is_beyond_git(path: str, ignored: set[str]) -> bool:
+    """git keeps no empty folder, though one may show that an agent is in use."""
+    is_empty = os.path.isdir(path) and not any(files for _, _, files in os.walk(path))
+    return is_empty or not ignored.isdisjoint(lineage(path))
+
+
 def _carry_over(paths: Iterable[Path], top: Path, copy: Path) -> None:
-    for path in (path for path in paths if path.is_relative_to(top) and os.path.lexists(path)):
+    for path in filter(os.path.lexists, paths):
         place = copy / path.relative_to(top)
         if os.path.lexists(place) or not _make_folder(place.parent, copy):
             continue
