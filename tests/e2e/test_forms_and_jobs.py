@@ -75,7 +75,7 @@ def test_in_neovim(world, model):
         for words, reason in (
             ('topic="tides', "never closed"),
             ("topic=a topic=b", "given twice"),
-            ("topic=a tonne=warm", "The nearest is `tone`"),
+            ("topic=a tonne=warm", "The nearest is “tone”"),
         ):
             nvim.command(f"Skillsight run report {words}")
             nvim.says(reason)

@@ -38,6 +38,7 @@ LSP_NAMES = {
     "executeCommand",
     "protocolVersion",
     "publishDiagnostics",
+    "showMessage",
     "textDocument",
 }
 
@@ -205,7 +206,7 @@ def test_nothing_runs_if_trust_is_declined(local, world):
 
 def test_the_other_subcommands_and_their_completion(local):
     local.command("Skillsight why review")
-    assert "runs: shadowed" in local.shows("`project:agents:review`")
+    assert "runs: shadowed" in local.shows("project:agents:review")
     local.command("Skillsight sync")
     local.says("version 7")
     local.command("Skillsight mode plan")
@@ -213,9 +214,9 @@ def test_the_other_subcommands_and_their_completion(local):
     local.command("Skillsight reload")
     local.says("Read 12 skills.")
     local.command("Skillsight why reviw")
-    local.says("`review`")
+    local.says("“review”")
     local.command("Skillsight wyh")
-    local.says("`wyh` is no subcommand.")
+    local.says("“wyh” is no subcommand.")
 
     assert local.completions("Skillsight ru") == ["run", "runs"]
     assert local.completions("Skillsight mode deep-rev") == ["deep-review"]
@@ -232,7 +233,7 @@ def test_adapters_are_audited_chosen_and_run(nvim, world):
     nvim.says("Adapters: 1 added")
     assert nvim.completions("Skillsight adapter forum") == ["forum/top"]
     nvim.command("Skillsight adapter forum/top limit=few")
-    nvim.answer("`few`", "1")
+    nvim.answer("“few”", "1")
     nvim.answer("Trust it", "Trust this project")
     assert "Black tea" not in nvim.shows("Green tea")
 
@@ -295,7 +296,7 @@ def test_undo_takes_back_a_change_of_the_command_line_and_refuses_after_an_edit(
     assert world.json("mode")["mode"] == "agentic"
     world.write(".agents/skills/notes/mine.md", "Mine.")
     nvim.command("Skillsight undo")
-    nvim.says("`.agents/skills/notes` has changed since")
+    nvim.says("“.agents/skills/notes” has changed since")
     assert world.read(".agents/skills/notes/mine.md") == "Mine."
 
 

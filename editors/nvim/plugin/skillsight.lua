@@ -26,6 +26,15 @@ vim.api.nvim_create_autocmd('BufReadCmd', {
   end,
 })
 
+vim.api.nvim_create_autocmd('BufReadCmd', {
+  group = group,
+  pattern = 'skillsight-page://*',
+  desc = "Draw one of Skillsight's pages",
+  callback = function(event)
+    require('skillsight.pages').read(event.buf)
+  end,
+})
+
 vim.api.nvim_create_autocmd('BufNewFile', {
   group = group,
   desc = "Read a missing file that Skillsight's server has",

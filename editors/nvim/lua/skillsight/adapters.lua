@@ -4,6 +4,7 @@ local buffers = require('skillsight.buffers')
 local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
 local running = require('skillsight.running')
+local task = require('skillsight.task')
 
 local M = {}
 
@@ -35,7 +36,7 @@ function M.import(server, typed, ...)
   if #result.imported == 0 then
     return buffers.report('audit', vim.trim(result.text), 'text')
   end
-  vim.notify(('Adapters: %d added, %d changed.'):format(#result.added, #result.changed))
+  task.say(('Adapters: %d added, %d changed.'):format(#result.added, #result.changed))
 end
 
 function M.run(server, id, ...)

@@ -1,5 +1,7 @@
 -- Read-only buffers that no file stands behind.
 
+local markup = require('skillsight.markup')
+
 local M = {}
 
 local function lines_of(text)
@@ -13,9 +15,9 @@ local function change(buffer, edit)
   vim.bo[buffer].modified = false
 end
 
-function M.fill(buffer, text)
+function M.fill(buffer, text, buftype)
   local options = vim.bo[buffer]
-  options.buftype, options.swapfile, options.modeline = 'nofile', false, false
+  options.buftype, options.swapfile, options.modeline = buftype or 'nofile', false, false
   change(buffer, function()
     vim.api.nvim_buf_set_lines(buffer, 0, -1, true, lines_of(text))
   end)
@@ -41,7 +43,7 @@ function M.report(name, text, filetype)
   local buffer = vim.fn.bufadd('skillsight-report://' .. name)
   vim.bo[buffer].buftype, vim.bo[buffer].swapfile = 'nofile', false
   vim.fn.bufload(buffer)
-  M.fill(buffer, text)
+  M.fill(buffer, filetype == 'markdown' and text or markup.plain_report(text))
   vim.keymap.set('n', 'q', '<C-w>c', { buffer = buffer, desc = 'Close' })
   if vim.fn.win_gotoid(vim.fn.bufwinid(buffer)) == 0 then
     vim.api.nvim_open_win(buffer, true, { split = 'below' })
@@ -49,7 +51,8 @@ function M.report(name, text, filetype)
   if vim.bo[buffer].filetype ~= filetype then
     vim.bo[buffer].filetype = filetype
   end
-  vim.wo[0][0].linebreak = true
+  vim.wo[0][0].linebreak, vim.wo[0][0].breakindent = true, true
+  vim.wo[0][0].breakindentopt, vim.bo[buffer].formatlistpat = 'list:-1', [[^  \l[a-z ]\{7} ]]
   vim.cmd.redraw()
   return buffer
 end

@@ -1,6 +1,7 @@
 -- `:Skillsight`: its subcommands, and their completion.
 
 local adapters = require('skillsight.adapters')
+local changes = require('skillsight.changes')
 local dialogs = require('skillsight.dialogs')
 local history = require('skillsight.history')
 local market = require('skillsight.market')
@@ -49,6 +50,24 @@ local function run_words(...)
   return vim.list_extend(with_slots('skillsight/services', 'items')(...), skill_names(...))
 end
 
+local agent_ids = fields_of('skillsight/status', 'hosts', 'id')
+local row_names = fields_of('skillsight/status', 'skills', 'name')
+
+local function switch_words(server, _, typed)
+  if not vim.startswith(typed, '-') then
+    return row_names(server, {})
+  end
+  local words = { '--local', '--shared', '--global', '--plugin', '--edit-skill', '--unused' }
+  for _, id in ipairs(agent_ids(server, {})) do
+    table.insert(words, '--host=' .. id)
+  end
+  return words
+end
+
+local function unify_words(server, _, typed)
+  return vim.startswith(typed, '-') and { '--global', '--copy' } or row_names(server, {})
+end
+
 local function paths(_, earlier, typed)
   return #earlier == 0 and vim.fn.getcompletion(typed, 'file') or {}
 end
@@ -60,7 +79,13 @@ local SUBCOMMANDS = {
   mode = { skills.mode, fields_of('skillsight/modes', 'modes', 'id') },
   sync = { skills.sync },
   reload = { skills.reload },
-  undo = { skills.undo },
+  status = { skills.status, agent_ids },
+  disable = { changes.switch('disable'), switch_words },
+  hide = { changes.switch('hide'), switch_words },
+  enable = { changes.switch('enable'), switch_words },
+  unify = { changes.unify, unify_words },
+  new = { changes.new },
+  undo = { changes.undo },
   run = { running.run_named, run_words },
   runs = { history.runs, fields_of('skillsight/runs', 'runs', 'runId') },
   jobs = { history.jobs },

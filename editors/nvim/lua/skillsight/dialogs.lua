@@ -1,9 +1,12 @@
 -- Questions, through `vim.ui`. One that is dismissed ends its task.
 
 local buffers = require('skillsight.buffers')
+local markup = require('skillsight.markup')
 local task = require('skillsight.task')
 
 local M = {}
+
+M.PLACES = { project = 'in this project', user = 'at home' }
 
 local function answer(ask)
   return task.await(function(resume)
@@ -24,7 +27,7 @@ function M.line(...)
       table.insert(parts, (part:gsub('%s+', ' ')))
     end
   end
-  return table.concat(parts, ' · ')
+  return markup.plain(table.concat(parts, ' · '))
 end
 
 function M.pick(prompt, items, describe)
@@ -32,7 +35,11 @@ function M.pick(prompt, items, describe)
     task.fail(prompt .. ': there are none.')
   end
   return answer(function(done)
-    vim.ui.select(items, { prompt = prompt, format_item = describe or tostring }, done)
+    vim.ui.select(
+      items,
+      { prompt = markup.plain(prompt), format_item = describe or tostring },
+      done
+    )
   end)
 end
 
@@ -48,6 +55,12 @@ function M.pick_one_or_all(prompt, options)
   end, chosen == options and options or { chosen })
 end
 
+function M.pick_scope(prompt)
+  return M.pick(prompt, { 'project', 'user' }, function(scope)
+    return M.PLACES[scope]
+  end)
+end
+
 --- Do one of `actions`, each a label and a function.
 function M.choose(prompt, actions)
   M.pick(prompt, actions, function(action)
@@ -58,7 +71,10 @@ end
 --- @param options { default?: string, completion?: string }?
 function M.input(prompt, options)
   return answer(function(done)
-    vim.ui.input(vim.tbl_extend('force', options or {}, { prompt = prompt .. ': ' }), done)
+    vim.ui.input(
+      vim.tbl_extend('force', options or {}, { prompt = markup.plain(prompt) .. ': ' }),
+      done
+    )
   end)
 end
 
@@ -66,7 +82,7 @@ end
 function M.confirm(question, labels)
   return answer(function(done)
     local choices = vim.list_extend(vim.list_slice(labels), { 'Cancel' })
-    vim.ui.select(choices, { prompt = question }, function(choice)
+    vim.ui.select(choices, { prompt = markup.plain(question) }, function(choice)
       local number = vim.fn.index(labels, choice or 'Cancel') + 1
       done(number > 0 and number or nil)
     end)

@@ -73,4 +73,18 @@ function M.open(uri)
   end
 end
 
+--- From a page or a report, a file opens in the window that the user came from, or in a new one.
+function M.open_beside(uri)
+  local previous = vim.fn.win_getid(vim.fn.winnr('#'))
+  if vim.bo.buftype ~= '' then
+    if previous ~= 0 and vim.bo[vim.api.nvim_win_get_buf(previous)].buftype == '' then
+      vim.api.nvim_set_current_win(previous)
+    else
+      vim.cmd('aboveleft new')
+      vim.bo.bufhidden = 'wipe'
+    end
+  end
+  M.open(uri)
+end
+
 return M

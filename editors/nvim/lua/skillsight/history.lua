@@ -4,6 +4,7 @@ local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
 local output = require('skillsight.output')
 local running = require('skillsight.running')
+local task = require('skillsight.task')
 
 local M = {}
 
@@ -93,7 +94,7 @@ function M.jobs(server)
   local function change(action, done)
     return function()
       local note = server:ask('skillsight.changeJob', { jobId = job.jobId, action = action }).note
-      vim.notify(vim.trim(('The job %s is %s. %s'):format(job.target.id, done, note or '')))
+      task.say(vim.trim(('The job %s is %s. %s'):format(job.target.id, done, note or '')))
     end
   end
   dialogs.choose(job.target.id, {

@@ -3,10 +3,10 @@
 local buffers = require('skillsight.buffers')
 local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
+local task = require('skillsight.task')
 
 local M = {}
 
-local PLACES = { project = 'in this project', user = 'at home' }
 local SCOPES = { 'project', 'user' }
 
 local function change(server, verb, params)
@@ -16,15 +16,13 @@ end
 --- A result's skills. What it refused is shown as warnings.
 local function skills_of(result)
   for _, refusal in ipairs(result.refused) do
-    vim.notify(refusal.name .. ': ' .. refusal.reason, vim.log.levels.WARN)
+    task.say(refusal.name .. ': ' .. refusal.reason, vim.log.levels.WARN)
   end
   return result.skills
 end
 
 local function install(server, source, names)
-  local scope = dialogs.pick('Install', SCOPES, function(scope)
-    return PLACES[scope]
-  end)
+  local scope = dialogs.pick_scope('Install')
   change(server, 'install', { source = source, names = names, scope = scope })
 end
 
@@ -64,7 +62,7 @@ local function pick_installed(server, offline)
       skill.name,
       state,
       changed,
-      PLACES[skill.scope],
+      dialogs.PLACES[skill.scope],
       skill.reason or skill.source
     )
   end)

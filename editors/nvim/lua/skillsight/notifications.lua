@@ -1,6 +1,8 @@
 -- What the server says unasked.
 
+local markup = require('skillsight.markup')
 local servers = require('skillsight.server')
+local task = require('skillsight.task')
 
 local function hearing(listener)
   return function(_, params)
@@ -24,9 +26,10 @@ return {
   end),
 
   ['skillsight/workspaceChanged'] = function(_, _, context)
-    require('skillsight.task').start(function()
+    task.start(function()
       require('skillsight.files').refresh(servers.of(context.client_id))
     end)
+    require('skillsight.pages').changed(context.client_id)
   end,
 
   ['skillsight/runUpdated'] = hearing(function(update)
@@ -36,7 +39,7 @@ return {
 
   ['skillsight/catalogSynced'] = hearing(function(synced)
     if synced.failure then
-      vim.notify(synced.status .. ' ' .. synced.failure, vim.log.levels.WARN)
+      task.say(synced.status .. ' ' .. synced.failure, vim.log.levels.WARN)
     end
   end),
 
@@ -46,13 +49,21 @@ return {
       local buffer = change.textDocument and vim.uri_to_bufnr(change.textDocument.uri)
       local is_unseen = buffer and not vim.lsp.buf_is_attached(buffer, context.client_id)
       if is_unseen and vim.bo[buffer].modified then
-        return vim.notify('Save ' .. vim.fn.bufname(buffer) .. ' first.', vim.log.levels.ERROR)
+        return task.say('Save ' .. vim.fn.bufname(buffer) .. ' first.', vim.log.levels.ERROR)
       end
     end
     vim.lsp.handlers[context.method](failure, edit, context)
   end,
 
+  ['window/showMessage'] = function(failure, params, context)
+    params.message = markup.plain(params.message)
+    vim.lsp.handlers[context.method](failure, params, context)
+  end,
+
   ['textDocument/publishDiagnostics'] = function(failure, params, context)
+    for _, diagnostic in ipairs(params.diagnostics) do
+      diagnostic.message = markup.plain(diagnostic.message)
+    end
     if #params.diagnostics == 0 or not is_anothers(params.uri, context.client_id) then
       vim.lsp.handlers[context.method](failure, params, context)
     end

@@ -1,6 +1,7 @@
 -- A run's output, in a buffer that grows while the run writes.
 
 local buffers = require('skillsight.buffers')
+local task = require('skillsight.task')
 
 local M = {}
 
@@ -16,7 +17,7 @@ local function announce(run)
   local name = run.target.id .. (run.revision and ' at ' .. run.revision or '')
   local message = ('%s: %s. %s'):format(name, run.status, run.reason or '')
   local well = run.status == 'success' or run.status == 'canceled'
-  vim.notify(vim.trim(message), well and vim.log.levels.INFO or vim.log.levels.WARN)
+  task.say(vim.trim(message), well and vim.log.levels.INFO or vim.log.levels.WARN)
 end
 
 function M.updated(update)
@@ -29,7 +30,7 @@ function M.updated(update)
   for _, question in ipairs(run.questions) do
     if not known.asked[question.number] then
       known.asked[question.number] = true
-      vim.notify(('%s asks: %s Use `:Skillsight answer`.'):format(run.target.id, question.prompt))
+      task.say(('%s asks: %s Use `:Skillsight answer`.'):format(run.target.id, question.prompt))
     end
   end
   if running then

@@ -4,6 +4,7 @@ local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
 local output = require('skillsight.output')
 local slots = require('skillsight.slots')
+local task = require('skillsight.task')
 
 local M = {}
 
@@ -36,7 +37,7 @@ function M.run(server, params, every)
   local result = consent.ask(server, 'skillsight.run', params)
   if result.kind == 'job' then
     local state = result.created and 'is scheduled' or 'was scheduled already'
-    vim.notify(('%s %s for “%s”.'):format(result.target.id, state, result.schedule))
+    task.say(('%s %s for “%s”.'):format(result.target.id, state, result.schedule))
   else
     output.show(server, result.runId)
   end

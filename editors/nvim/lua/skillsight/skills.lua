@@ -1,16 +1,16 @@
--- The subcommands for skills, modes and the catalog, and `undo`.
+-- The subcommands for skills, modes and the catalog.
 
-local buffers = require('skillsight.buffers')
-local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
 local files = require('skillsight.files')
+local pages = require('skillsight.pages')
+local task = require('skillsight.task')
 
 local M = {}
 
 local function pick_skill(server)
   local listed = server:ask('skillsight/skills')
   for _, problem in ipairs(listed.problems) do
-    vim.notify(problem, vim.log.levels.WARN)
+    task.say(problem, vim.log.levels.WARN)
   end
   return dialogs.pick('Skills', listed.skills, function(skill)
     local state = skill.state ~= 'active' and skill.state
@@ -30,7 +30,11 @@ end
 
 function M.why(server, name)
   local why = server:ask('skillsight/why', { name = name or pick_skill(server).key })
-  buffers.report('why/' .. why.name, vim.trim(why.page), 'markdown')
+  pages.show(server, 'why', why.name, 'belowright')
+end
+
+function M.status(server, host)
+  pages.show(server, 'overview', nil, 'tab').host = host
 end
 
 function M.mode(server, mode)
@@ -40,25 +44,21 @@ function M.mode(server, mode)
       return dialogs.line(choice.id, choice.id == known.mode and 'current', choice.summary)
     end).id
   end
-  vim.notify(('The mode is %s.'):format(server:ask('skillsight.setMode', { mode = mode }).mode))
+  task.say(('The mode is %s.'):format(server:ask('skillsight.setMode', { mode = mode }).mode))
 end
 
 function M.sync(server)
   local synced = server:ask('skillsight.catalogSync')
   if not synced.failure then -- Every failed sync is reported when its notification comes.
-    vim.notify(synced.status)
+    task.say(synced.status)
   end
   for _, problem in ipairs(synced.problems) do
-    vim.notify(problem.item .. ': ' .. problem.message, vim.log.levels.WARN)
+    task.say(problem.item .. ': ' .. problem.message, vim.log.levels.WARN)
   end
-end
-
-function M.undo(server)
-  vim.notify(vim.trim(consent.ask(server, 'skillsight.undo', {}).text))
 end
 
 function M.reload(server)
-  vim.notify(('Read %d skills.'):format(server:ask('skillsight.reload').skills))
+  task.say(('Read %d skills.'):format(server:ask('skillsight.reload').skills))
 end
 
 return M

@@ -1,5 +1,7 @@
 -- Commands are coroutines, so that a talk with the server and the user reads from top to bottom.
 
+local markup = require('skillsight.markup')
+
 local M = {}
 
 local function resume(thread, ...)
@@ -13,12 +15,16 @@ end
 --- @param failure { message: string, data?: { hint?: string } } as the server sends one
 function M.explain(failure)
   local hint = vim.tbl_get(failure, 'data', 'hint') or ''
-  return vim.trim(failure.message .. ' ' .. hint)
+  return markup.plain(vim.trim(failure.message .. ' ' .. hint))
+end
+
+function M.say(message, level)
+  vim.notify(markup.plain(message), level)
 end
 
 --- Run `work`, and report its failure.
-function M.start(work)
-  resume(coroutine.create(work))
+function M.start(work, ...)
+  resume(coroutine.create(work), ...)
 end
 
 --- End the task with a message for the user.

@@ -4,13 +4,14 @@ local buffers = require('skillsight.buffers')
 local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
 local running = require('skillsight.running')
+local task = require('skillsight.task')
 
 local M = {}
 
 --- @param params { skill: string?, uri: string? }
 function M.mount(server, params)
   local text = vim.trim(consent.ask(server, 'skillsight.mountWorkflows', params).text)
-  return text:find('\n') and buffers.report('mount', text, 'text') or vim.notify(text)
+  return text:find('\n') and buffers.report('mount', text, 'text') or task.say(text)
 end
 
 local function describe_unmounted(workflow)
