@@ -5,6 +5,7 @@ from typing import Literal
 from attrs import frozen
 
 from skillsight_protocol.operation import Notification, Operation, RemotePolicy
+from skillsight_protocol.published import Delivery, PublishedSkill
 
 
 @frozen
@@ -25,6 +26,8 @@ class SkillsParams:
     """By default the current one. An agent's view has none."""
     model: str | None = None
     """The model that the agent runs. By default the `models` setting, else the agent's own."""
+    published: bool = False
+    """Also give what the repository publishes, which takes a search through all of it."""
 
 
 @frozen
@@ -38,7 +41,10 @@ class Skill:
     source: str
     source_label: str
     state: str
-    """`active`, `shadowed`, `contested`, `disabled`, `dropped` or `unknown`."""
+    """`active`, `shadowed`, `contested`, `disabled`, `dropped` or `unknown`.
+
+    On request, the workspace view adds the skills in no root that users receive, as `published`.
+    """
     reason: str
     model_visible: bool
     user_invocable: bool
@@ -65,6 +71,8 @@ class SkillsResult:
     """Trouble with settings or limits, which may leave the list incomplete."""
     notes: tuple[str, ...] = ()
     """For an agent: what `modelSees` assumes, what its listing loses, and the cure."""
+    published: tuple[PublishedSkill, ...] = ()
+    """On request, what the repository publishes: for all, or for the one agent."""
 
 
 @frozen
@@ -118,6 +126,8 @@ class Copy:
     """Of the agents that count for it. Without a `hosts` setting, of the presumed ones too."""
     rows: tuple[VerdictRow, ...] = ()
     """The verdicts to show to a person."""
+    deliveries: tuple[Delivery, ...] = ()
+    """In a repository that publishes skills, what each way of installing makes of it."""
 
 
 @frozen

@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from skillsight_protocol.operation import Operation, RemotePolicy
+from skillsight_protocol.published import PublishedSkill
 
 Health = Literal["error", "warning", "fine", "off"]
 
@@ -176,6 +177,8 @@ class StatusResult(NamedTuple):
     """What the verdicts rest on."""
     problems: tuple[str, ...]
     """Trouble with settings, records or limits, which may leave the picture incomplete."""
+    published: tuple[PublishedSkill, ...] = ()
+    """What the repository publishes. One in no root also has a row, of the level `published`."""
 
 
 STATUS = Operation(

@@ -8,6 +8,7 @@ from textwrap import shorten
 
 from skillsight.cli.layout import Line, cells, hanging, table
 from skillsight.cli.output import Output, Piece, here, shown
+from skillsight.cli.published import published_lines
 from skillsight.operations import skills
 from skillsight.operations.why import why as explain_name
 from skillsight_model.wording import counted
@@ -29,7 +30,7 @@ def _state(state: str, width: int = 0) -> Piece:
 
 
 def list_skills(arguments: Namespace, out: Output) -> int:
-    params = wire.SkillsParams(arguments.host, arguments.mode, arguments.model)
+    params = wire.SkillsParams(arguments.host, arguments.mode, arguments.model, published=True)
     result = skills.skills(here(), params)
     if out.as_json:
         out.json(result)
@@ -37,7 +38,8 @@ def list_skills(arguments: Namespace, out: Output) -> int:
     for problem in result.problems:
         out.note(f"warning: {problem}")
     rows: list[list[Piece]] = [["NAME", "STATE", "KEY", "DESCRIPTION, OR WHAT IS WRONG"]]
-    for skill in result.skills:
+    own = [skill for skill in result.skills if skill.source != "published"]
+    for skill in own:
         state = _state(skill.state)
         if skill.state == "active" and not skill.model_visible:
             state = "active, by name", "green"
@@ -45,13 +47,15 @@ def list_skills(arguments: Namespace, out: Output) -> int:
             state = f"active, {_LOSSES[skill.model_sees]}", "yellow"
         said = (skill.description or "", "") if skill.state == "active" else (skill.reason, "dim")
         rows.append([skill.name, state, (skill.key, "dim"), said])
-    summary = f"{counted(len(result.skills), 'skill')}"
+    summary = f"{counted(len(own), 'skill')}"
     if result.mode:
         summary += f" in the mode {result.mode}"
     if host := result.host:
         ground = "" if host.evidence == "observed" else f", going by its {host.evidence} alone"
         summary += f" under the roots of {host.label} {host.version}{ground}"
-    out.lines([*(table(rows) if result.skills else ()), [(f"{summary}.", "bold")]])
+    if result.published:
+        out.lines([*published_lines(result.published), []])
+    out.lines([*(table(rows) if own else ()), [(f"{summary}.", "bold")]])
     out.lines(line for note in result.notes for line in hanging([], note, "dim"))
     return 0
 
@@ -89,7 +93,11 @@ def _copy(copy: wire.Copy) -> Iterator[Line]:
         yield [(f"  also reached as {shown(uri)}", "dim")]
     if copy.description:
         yield from hanging(["  "], shorten(copy.description, 300, placeholder="…"), "italic")
-    rows = [
+    rows: list[tuple[str, str, str, tuple[str, ...]]] = [
+        (f"Through {way.label.strip('`')}", way.state, way.reason, (way.cure,) if way.cure else ())
+        for way in copy.deliveries
+    ]
+    rows += [
         (", ".join(host.label for host in row.hosts), row.state, row.reason, row.cures)
         for row in copy.rows
     ]

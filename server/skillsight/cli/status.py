@@ -12,6 +12,7 @@ from skillsight_protocol import status as wire
 
 _SHOWN = 5
 """How many entries of a list the page shows without `--all`."""
+_SHOWN_PUBLISHED = 20
 _WIDEST_BAR = 60
 _CHARACTERS_PER_TOKEN = 4
 _SHADES = (("█", "cyan"), ("▓", "blue"), ("▒", "magenta"), ("░", "cyan"))
@@ -37,12 +38,16 @@ def _page(result: wire.StatusResult, whole: bool) -> Iterator[Line]:
     most = None if whole else _SHOWN
     yield from hanging([], result.summary, "bold")
     yield from hanging([], result.grounds, "dim") if result.grounds else ()
-    if not result.skills:
+    own = tuple(skill for skill in result.skills if skill.level != "published")
+    published = _published(result, whole) if result.published else ()
+    result = result._replace(skills=own)
+    if not (own or result.published):
         yield from hanging(
             [], "`skillsight new NAME` makes one, and `skillsight search` finds more."
         )
     sections = (
         ("", skill_lines(result, whole)),
+        ("Published", published),
         ("What the model is shown", _listings(result.hosts if result.skills else (), whole)),
         ("Doubles", _doubles(result.duplicates, most)),
         ("Overlaps", _overlaps(result.overlaps, most)),
@@ -54,6 +59,17 @@ def _page(result: wire.StatusResult, whole: bool) -> Iterator[Line]:
             yield []
             yield from hanging([], title, "bold underline") if title else ()
             yield from lines
+
+
+def _published(result: wire.StatusResult, whole: bool) -> Iterator[Line]:
+    """The skills that need attention come first."""
+    from skillsight.cli.published import published_lines
+
+    troubled = {row.key: row for row in result.skills if row.level == "published" and row.attention}
+    skills = sorted(result.published, key=lambda skill: skill.key not in troubled)
+    yield from published_lines(skills, None if whole else max(len(troubled), _SHOWN_PUBLISHED))
+    for row in list(troubled.values())[: None if whole else _SHOWN]:
+        yield from hanging([(row.name, "yellow"), ": "], row.reason)
 
 
 def _listings(hosts: Sequence[wire.HostStatus], whole: bool) -> Iterator[Line]:

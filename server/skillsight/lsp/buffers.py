@@ -8,6 +8,7 @@ from lsprotocol import types as lsp
 from skillsight.uris import is_file, to_path
 from skillsight.workspace.markdown_files import SUFFIXES
 from skillsight_model.hosts import COMPANION_NAMES
+from skillsight_model.hosts.table import folder_of_manifest
 from skillsight_model.machine import is_within
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import SKILL_FILE, Location, RootKind
@@ -53,6 +54,11 @@ class Buffer:
     @property
     def is_yaml(self) -> bool:
         return self.language == "yaml" or self.uri.lower().endswith((".yaml", ".yml"))
+
+    @cached_property
+    def is_manifest(self) -> bool:
+        """Whether it has the name of a plugin's manifest or a marketplace."""
+        return folder_of_manifest(self.real) is not None
 
     @property
     def part(self) -> str:

@@ -35,6 +35,12 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
             buffer.document,
             complete_declaration(buffer.text, buffer.offset(params.position, buffer.document)),
         )
+    elif buffer and buffer.is_manifest:
+        from skillsight.operations.manifests import complete_manifest
+
+        await editor.scanned.wait()
+        document, offset = buffer.document, buffer.offset(params.position, buffer.document)
+        choices = complete_manifest(editor.snapshot, buffer.real, buffer.text, offset)
     elif workflow := await workflow_view(editor, params.text_document.uri):
         buffer, document = workflow.buffer, workflow.buffer.document
         choices = workflow.choices(params.position)

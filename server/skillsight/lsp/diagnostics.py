@@ -33,7 +33,7 @@ _SEVERITIES = {
     Severity.HINT: lsp.DiagnosticSeverity.Hint,
 }
 _SETTINGS = ""
-"""Stands for the findings that belong to no skill."""
+"""Stands for the findings that belong to no skill: those in settings and in manifests."""
 _SLICE_SECONDS = 0.005
 
 logger = logging.getLogger(__name__)
@@ -189,7 +189,10 @@ class Publisher:
             self._checker = Checker(snapshot, with_listings=with_listings)
         checker = self._checker
         if subject == _SETTINGS:
-            return [(finding, []) for finding in checker.workspace()]
+            return [
+                *((finding, []) for finding in checker.workspace()),
+                *self._in_manifests(checker),
+            ]
         buffers = self._buffers_of(subject)
         self._link_targets.pop(subject, None)
         skill = _skill_to_check(snapshot, subject, buffers)
@@ -211,6 +214,19 @@ class Publisher:
         return [
             (finding, [buffer for buffer in buffers if buffer.part == part_of(finding.path)])
             for finding in findings
+        ]
+
+    def _in_manifests(self, checker: Checker) -> list[tuple[Finding, list[Buffer]]]:
+        """One manifest leads to others, so all are checked together, with their unsaved texts."""
+        if buffers := self._buffers_of(_SETTINGS):
+            texts = {buffer.real: buffer.text for buffer in buffers}
+            checker = Checker(self._editor.session.workspace.with_unsaved_manifests(texts))
+        return [
+            (
+                finding,
+                [buffer for buffer in buffers if buffer.real == os.path.realpath(finding.path)],
+            )
+            for finding in checker.manifests()
         ]
 
     def _of_skill(self, checker: Checker, skill: Skill, is_open: bool) -> list[Finding]:
@@ -251,4 +267,4 @@ def _skill_to_check(snapshot: Snapshot, subject: str, buffers: list[Buffer]) -> 
 
 
 def _subject(buffer: Buffer) -> str:
-    return buffer.skill_real or buffer.uri
+    return _SETTINGS if buffer.is_manifest else buffer.skill_real or buffer.uri

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from skillsight_model.market.package import Package, folder_name
+from skillsight_model.hosts.skills_package import folder_name
+from skillsight_model.market.package import Package
 
 
 class Offer(NamedTuple):

@@ -7,9 +7,10 @@ from pathlib import Path, PurePosixPath
 from skillsight.market.folders import read_source
 from skillsight.market.offers import Offer, RemotePlugin, Shelf
 from skillsight.market.source_tree import SourceTree
+from skillsight_model.hosts.marketplace import MARKETPLACE_FILE
+from skillsight_model.hosts.skills_package import plugin_names
 from skillsight_model.market.files import CACHES, installable
 from skillsight_model.market.marketplace import (
-    MARKETPLACE_FILE,
     Marketplace,
     Plugin,
     read_marketplace,
@@ -32,11 +33,12 @@ class Repository:
             folder: plugin.name
             for plugin in reversed(marketplace.plugins)
             if not plugin.source
-            for folder in self._tree.plugin_skills(self._start / plugin.folder, plugin.skills)
+            for folder in self._tree.plugin_skills(self._start / plugin.folder, plugin.entry)
         }
         usual = dict.fromkeys([*self._tree.usual_skills(self._start), *sorted(plugins)])
         others = [folder for folder in self._tree.other_skills(self._start) if folder not in usual]
-        offers = [self._offer(folder, plugins.get(folder)) for folder in usual]
+        names = plugin_names(self._tree, self._start)
+        offers = [self._offer(folder, plugins.get(folder, names.get(folder))) for folder in usual]
         offers += (
             offer._replace(hidden=offer.hidden or bool(usual)) for offer in map(self._offer, others)
         )
@@ -70,7 +72,7 @@ class Repository:
         self, plugin: Plugin, source: Source, fetch: Callable[[Source], "Repository"]
     ) -> list[Offer]:
         other = fetch(source)
-        folders = other._tree.plugin_skills(other._start, plugin.skills)
+        folders = other._tree.plugin_skills(other._start, plugin.entry)
         return [other._offer(folder, plugin.name, self._source) for folder in folders]
 
     def _offer(

@@ -11,9 +11,9 @@ from skillsight.market.folders import read_installed
 from skillsight.workspace.disk import leads_outside, real_entry
 from skillsight.workspace.installed import lock_path
 from skillsight_model.hosts import specification
+from skillsight_model.hosts.skills_package import folder_name
 from skillsight_model.market.files import Files
 from skillsight_model.market.lock import Lock, read_lock
-from skillsight_model.market.package import folder_name
 from skillsight_model.market.refusal import RefusedError
 from skillsight_model.skills.roots import Level, Root
 from skillsight_model.wording import code

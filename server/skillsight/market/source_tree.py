@@ -1,24 +1,24 @@
 """Which folders of a repository are the skills that it offers. The order is that of `skills`."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
+from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
-from skillsight.workspace.disk import read_document
+from skillsight.workspace.disk import list_folder, read_document, this_machine
+from skillsight_model.hosts import skills_package
 from skillsight_model.hosts.fields import boolean
-from skillsight_model.hosts.parsers.settings_files import table
+from skillsight_model.hosts.marketplace import plugin_skill_folders
+from skillsight_model.hosts.parsers.settings_files import Table, table
 from skillsight_model.json_data import JsonError, parse_json
-from skillsight_model.market.marketplace import PLUGIN_FILE, skill_folders
-from skillsight_model.market.package import folder_name
+from skillsight_model.machine import Place
 from skillsight_model.market.refusal import RefusedError
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import SkillFile
 from skillsight_model.yaml_tree import Mapping
 
-_SKIPPED = frozenset({".git", "node_modules", "dist", "build", "__pycache__"})
+_DEEPEST = 6
 
 
 class Header(NamedTuple):
@@ -58,42 +58,58 @@ class SourceTree:
     def usual_skills(self, start: Path) -> list[Path]:
         if _is_skill(start) and self.holds(start):
             return [start]
-        folders = [*self.skills_in(start, 1), *self.skills_in(start / "skills", 4)]
-        installed = self._installed(start)
-        for root in sorted(start.glob(".*/skills")):
-            folders += (
-                folder for folder in self.skills_in(root, 3) if folder.name not in installed
-            )
-        return folders + self.plugin_skills(start, ())
+        return list(map(Path, skills_package.in_usual_places(self, start)))
 
     def other_skills(self, start: Path) -> list[Path]:
-        installed = self._installed(start)
-        return [folder for folder in self.skills_in(start, 6) if folder.name not in installed]
+        return list(
+            map(Path, skills_package.without_installed(self, start, self.skills_below(start)))
+        )
 
-    def plugin_skills(self, plugin: Path, named: Iterable[str]) -> list[Path]:
-        """Plugins may share a folder, so one whose marketplace names its skills has just those."""
-        if not (folders := list(named)):
-            folders = [""] if _is_skill(plugin) else ["skills"]
-            with suppress(RefusedError):  # The usual folder is still there to look in.
-                folders += skill_folders(self.json(plugin / PLUGIN_FILE))
-        return [skill for place in folders for skill in self.skills_in(plugin / place, 1)]
+    def plugin_skills(self, plugin: Path, entry: Table) -> list[Path]:
+        folders = plugin_skill_folders(Place(this_machine(), self.top, self), plugin, entry)
+        return [skill for folder in folders for skill in self._skills_in(Path(folder), 1)]
 
-    def skills_in(self, folder: Path, depth: int) -> Iterator[Path]:
-        if not (self.holds(folder) and folder.is_dir()):
-            return
-        if _is_skill(folder):
+    def skills_below(self, folder: PurePath) -> Iterator[Path]:
+        return self._skills_in(Path(folder), _DEEPEST)
+
+    def _skills_in(self, folder: Path, depth: int) -> Iterator[Path]:
+        if self.holds(folder) and _is_skill(folder):
             yield folder
         elif depth:
-            for child in sorted(folder.iterdir()):
-                if child.name not in _SKIPPED and not child.is_symlink():
-                    yield from self.skills_in(child, depth - 1)
+            for name in self.subfolders(folder):
+                if name not in skills_package.SKIPPED:
+                    yield from self._skills_in(folder / name, depth - 1)
 
-    def _installed(self, start: Path) -> set[str]:
-        """What the repository has itself installed from elsewhere is not its to offer."""
+    # The rest is how the model looks at the source.
+
+    def exists(self, path: PurePath) -> bool:
+        return self.holds(Path(path))
+
+    def is_file(self, path: PurePath) -> bool:
+        """A link that leads astray counts, so that its skill is refused by name."""
+        return self.exists(path.parent) and os.path.lexists(path) and not os.path.isdir(path)
+
+    def real(self, path: PurePath) -> PurePath:
+        return Path(os.path.realpath(path))
+
+    def text(self, path: PurePath) -> str | None:
+        read = read_document(str(path)) if self.exists(path) else None
+        return read.text if isinstance(read, Document) else None
+
+    def table(self, path: PurePath) -> Table:
         try:
-            return set(map(folder_name, table(self.json(start / "skills-lock.json"), "skills")))
+            return table(self.json(Path(path)))
         except RefusedError:
-            return set()
+            return {}
+
+    def subfolders(self, folder: PurePath) -> list[str]:
+        entries = list_folder(str(folder)) if self.exists(folder) and os.path.isdir(folder) else {}
+        return sorted(
+            name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False)
+        )
+
+    def folders(self, parent: PurePath, holding: str = "") -> list[str]:
+        return [name for name in self.subfolders(parent) if self.exists(parent / name / holding)]
 
 
 def _is_skill(folder: Path) -> bool:

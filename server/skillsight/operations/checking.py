@@ -14,6 +14,7 @@ from skillsight_model.checks.listing import with_listing_findings
 from skillsight_model.checks.table import RULES
 from skillsight_model.findings import Finding
 from skillsight_model.hosts import HOSTS, UPLOAD
+from skillsight_model.hosts.table import folder_of_manifest
 from skillsight_model.machine import is_within
 from skillsight_model.settings import exclusions
 from skillsight_model.skills.document import Document
@@ -59,11 +60,21 @@ def _check_uploads(session: Session, params: wire.CheckParams) -> wire.CheckResu
 def _check_skills(session: Session, params: wire.CheckParams) -> wire.CheckResult:
     snapshot, skills = select_skills(session, params)
     findings = list(map(finding_to_wire, Checker(snapshot, params.host).workspace()))
+    findings += map(finding_to_wire, _manifest_findings(snapshot, params))
     for of_skill in findings_by_skill(snapshot, skills, params.host):
         findings += of_skill
     findings += map(finding_to_wire, subagent_findings(session, snapshot, params))
     notes = () if params.uris else _note_on_samples(snapshot)
     return wire.CheckResult(tuple(findings), len(skills), notes=notes)
+
+
+def _manifest_findings(snapshot: Snapshot, params: wire.CheckParams) -> list[Finding]:
+    named = [os.path.realpath(to_path(uri)) for uri in params.uris]
+    return [
+        finding
+        for finding in Checker(snapshot, params.host).manifests()
+        if not named or any(is_within(finding.path, path) for path in named)
+    ]
 
 
 def subagent_findings(
@@ -131,7 +142,9 @@ def select_skills(session: Session, params: wire.CheckParams) -> tuple[Snapshot,
             ErrorCode.INVALID_PARAMS, f"{code(missing, 400)} does not exist.", "Check the path."
         )
     if paths:
-        snapshot = session.workspace.include(paths)
+        snapshot = session.workspace.include(folder_of_manifest(path) or path for path in paths)
+        if snapshot.published:  # What is published of one skill depends on all the others.
+            snapshot = session.workspace.survey()
         chosen = set(_named(snapshot, paths))
     else:
         snapshot = session.workspace.survey()
@@ -175,8 +188,8 @@ def _named(snapshot: Snapshot, paths: list[str]) -> Iterator[Skill]:
         real = os.path.realpath(path)
         around = [by_folder[above] for above in lineage(real) if above in by_folder]
         meant = [*below.get(path, ()), *below.get(real, ())] or around[:1]
-        is_other_file = not (meant or os.path.isdir(path) or path.endswith(".toml"))
-        if is_other_file and real not in Checker(snapshot).subagents:
+        is_settings = path.endswith(".toml") or folder_of_manifest(path)
+        if not (meant or os.path.isdir(path) or is_settings or real in Checker(snapshot).subagents):
             message, hint = (
                 f"{code(path, 400)} is no part of a skill.",
                 f"Name a SKILL.md or a folder, or a zip with `--host {UPLOAD}`.",

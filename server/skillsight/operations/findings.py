@@ -35,6 +35,9 @@ class Checker:
     def workspace(self) -> list[Finding]:
         return check.check_workspace(self.snapshot)
 
+    def manifests(self) -> list[Finding]:
+        return check.check_manifests(self.snapshot, self._host)
+
     def skill(
         self,
         skill: Skill,

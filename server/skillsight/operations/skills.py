@@ -9,6 +9,7 @@ from skillsight_model.hosts.host import Host
 from skillsight_model.modes import Mode
 from skillsight_model.skills.roots import Root
 from skillsight_model.skills.skill import Skill
+from skillsight_model.wording import sentence
 from skillsight_model.workspace import explain, listing_words
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.listings import HostListing, Sees, host_listing, model_sees
@@ -16,6 +17,7 @@ from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, Verdict, verdicts
 from skillsight_model.workspace.view import standing, strength, traits
 from skillsight_protocol import skills as wire
+from skillsight_protocol.published import PublishedSkill
 
 _LABELS = {ecosystem.source: ecosystem.label for ecosystem in ECOSYSTEMS}
 
@@ -24,6 +26,8 @@ _LABELS = {ecosystem.source: ecosystem.label for ecosystem in ECOSYSTEMS}
 def skills(session: Session, params: wire.SkillsParams) -> wire.SkillsResult:
     require_host_for_model(params.host, params.model)
     snapshot = session.workspace.with_hosts(params.host)
+    if params.published:
+        snapshot = session.workspace.with_published()
     mode = mode_of(snapshot, params.mode)
     notes: tuple[str, ...] = ()
     if params.host:
@@ -37,10 +41,23 @@ def skills(session: Session, params: wire.SkillsParams) -> wire.SkillsResult:
     else:
         listed = sorted((skill for skill in snapshot.skills.values() if skill.listed), key=strength)
         entries = [_in_workspace_view(snapshot, skill, mode) for skill in listed]
+    published: tuple[PublishedSkill, ...] = ()
+    if params.published and snapshot.published:
+        from skillsight.operations.published import published_skills
+
+        published = published_skills(snapshot, params.host)
+        known = {entry.key for entry in entries}
+        received = (skill for skill in published if skill.received and skill.key not in known)
+        entries += () if params.host else map(_as_row, received)
     entries.sort(key=lambda entry: entry.name.casefold())
     host = host_to_wire(HOSTS[params.host]) if params.host else None
     return wire.SkillsResult(
-        tuple(entries), host, None if host else mode.id, settings_problems(snapshot), notes
+        tuple(entries),
+        host,
+        None if host else mode.id,
+        settings_problems(snapshot),
+        notes,
+        published,
     )
 
 
@@ -93,6 +110,26 @@ def _in_host_view(
         shadowed_by=judged.rivals[0].key if is_beaten else None,
         uris=location_uris(skill),
         model_sees=sees.value if sees else None,
+    )
+
+
+def _as_row(skill: PublishedSkill) -> wire.Skill:
+    return wire.Skill(
+        name=skill.name,
+        key=skill.key,
+        description=skill.description,
+        uri=skill.uri,
+        level="project",
+        source="published",
+        source_label="Published",
+        state="published",
+        reason=sentence(skill.summary),
+        model_visible=False,
+        availability=None,
+        argument_hint="",
+        user_invocable=False,
+        shadowed_by=None,
+        uris=(skill.uri,),
     )
 
 

@@ -36,14 +36,20 @@ from skillsight_protocol import status as wire
 @implements(wire.STATUS)
 def status(session: Session, params: wire.StatusParams) -> wire.StatusResult:
     require_host_for_model(params.host, params.model)
-    snapshot = session.workspace.with_hosts(params.host)
+    session.workspace.with_hosts(params.host)
+    snapshot = session.workspace.with_published()
     records = read_records(snapshot, params.host)
     # An editor asks after every change, and most changes leave the snapshot as it was.
     known: dict[wire.StatusParams, tuple[object, wire.StatusResult]] = snapshot.once(status, dict)
     if params not in known or known[params][0] != records:
         assumed = _with_model(snapshot, params)
         views = agents_to_show(assumed, params.host)
-        known[params] = records, _Picture(assumed, views, records).draw(session.workspace.give_way)
+        picture = _Picture(assumed, views, records).draw(session.workspace.give_way)
+        if snapshot.published:
+            from skillsight.operations.status_published import with_published
+
+            picture = with_published(picture, snapshot, params.host)
+        known[params] = records, picture
     return known[params][1]
 
 

@@ -19,6 +19,7 @@ from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, verdict
 from skillsight_model.workspace.view import standing, traits
 from skillsight_protocol import skills as wire
+from skillsight_protocol.published import Delivery
 
 _LOADED = ("active", "contested")
 
@@ -27,20 +28,54 @@ _LOADED = ("active", "contested")
 def why(session: Session, params: wire.WhyParams) -> wire.WhyResult:
     snapshot = session.workspace.with_near_misses(*(HOSTS if params.all else ()))
     name = params.name
-    skills = explain.copies(snapshot, name) or explain.copies(snapshot, name.lstrip("/$"))
+    skills = _copies(snapshot, name) or _copies(snapshot, name.lstrip("/$"))
     if not skills:
         raise unknown_skill(snapshot, name)
     copies = tuple(describe_copy(snapshot, skill, params.all) for skill in skills)
     rows = [row for copy in copies for row in copy.rows]
+    who = " ".join(
+        filter(
+            None,
+            (_who_loads(rows) if rows or not snapshot.published else "", _who_receives(copies)),
+        )
+    )
     result = wire.WhyResult(
         name,
         copies,
         settings_problems(snapshot),
-        summary=f"{counted(len(copies), 'copy', 'copies')}. {_who_loads(rows)}",
+        summary=f"{counted(len(copies), 'copy', 'copies')}. {who}",
         grounds=" ".join(filter(None, (_assumed_models(copies, rows), _grounds(rows)))),
         files=_named_files(snapshot, skills),
     )
     return evolve(result, page=why_page(result))
+
+
+def _copies(snapshot: Snapshot, name: str) -> list[Skill]:
+    """A published skill is also found by the name that it has once it is installed."""
+    skills = explain.copies(snapshot, name)
+    if snapshot.published:
+        from skillsight.operations.published import installed_as
+
+        known = {skill.file.real for skill in skills}
+        skills += (skill for skill in installed_as(snapshot, name) if skill.file.real not in known)
+    return skills
+
+
+def _who_receives(copies: Sequence[wire.Copy]) -> str:
+    if not (own := [delivery for copy in copies for delivery in copy.deliveries]):
+        return ""
+    from skillsight.operations.published import receivers
+
+    labels = receivers(own)
+    return f"It is published for {listed(labels)}." if labels else "No installation delivers it."
+
+
+def _deliveries(snapshot: Snapshot, skill: Skill) -> tuple[Delivery, ...]:
+    if not snapshot.published:
+        return ()
+    from skillsight.operations.published import deliveries
+
+    return tuple(deliveries(snapshot, skill))
 
 
 def _named_files(snapshot: Snapshot, skills: Iterable[Skill]) -> tuple[wire.NamedFile, ...]:
@@ -76,6 +111,8 @@ def describe_copy(
         state, explanation = "unlisted", explain.explain_unlisted(skill)
     # An agent that is started here does not reach a package's own root.
     views = snapshot.all_views(skill if skill.listed else None)
+    if skill.location.root.plugin_folder and skill.file.real not in snapshot.skills:
+        views = ()  # A command that exists only for those who install its plugin.
     shown = {view.host.id for view in views if all_hosts or view.counts_for(skill)}
     # Programs have always found the presumed agents among the verdicts, whoever owns the skill.
     verdicts = [
@@ -97,6 +134,7 @@ def describe_copy(
         uris=location_uris(skill),
         verdicts=tuple(verdicts),
         rows=_rows(skill, (judged for judged in verdicts if judged.host.id in shown)),
+        deliveries=_deliveries(snapshot, skill),
     )
 
 

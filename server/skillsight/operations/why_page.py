@@ -4,6 +4,7 @@ import re
 
 from skillsight_model.wording import code, escaped
 from skillsight_protocol import skills as wire
+from skillsight_protocol.published import Delivery
 
 _DESCRIPTION_CHARACTERS = 1024
 _CODE_SPAN = re.compile(r"(`+).+?\1")
@@ -23,7 +24,9 @@ def why_page(result: wire.WhyResult) -> str:
         parts.append(" · also reached as ".join([code(copy.key, 200), *others]))
         parts += description_paragraph(copy)
         own = f"- Skillsight's own listing and runs: {copy.state}. {copy.reason} {copy.cure}"
-        verdicts = "\n".join([*map(verdict_item, copy.rows), own.rstrip()])
+        verdicts = "\n".join(
+            [*map(_delivery_item, copy.deliveries), *map(verdict_item, copy.rows), own.rstrip()]
+        )
         parts.append(_CODE_SPAN.sub(link, verdicts))
     parts += (f"> {escaped(problem)}" for problem in result.problems)
     return "\n\n".join([*parts, result.grounds]) + "\n"
@@ -32,6 +35,10 @@ def why_page(result: wire.WhyResult) -> str:
 def description_paragraph(copy: wire.Copy) -> list[str]:
     """One paragraph, or none for a copy that has no description."""
     return [escaped(copy.description[:_DESCRIPTION_CHARACTERS])] if copy.description else []
+
+
+def _delivery_item(way: Delivery) -> str:
+    return f"- Through **{way.label}**: {way.state}. {way.reason} {way.cure}".rstrip()
 
 
 def verdict_item(row: wire.VerdictRow) -> str:

@@ -48,6 +48,8 @@ class Branch(NamedTuple):
     roots: tuple[str, ...] = ()
     """The agents' roots that lie in it, if it is itself in none."""
     entries: int = 1
+    links: tuple[str, ...] = ()
+    """The real places of the symbolic links in it."""
 
     def leads_to(self, changes: Changes) -> bool:
         return any(changes.covers(target) or target in changes.below for target in self.targets)
@@ -185,6 +187,7 @@ class _Walk:
         self._listed: list[str] = []
         self._targets: set[str] = set()
         self._followed: set[str] = set()
+        self._links: list[str] = []
         self._roots: list[str] = []
         self._entries = 1
         self._behind_links: dict[str, int] = {}
@@ -202,7 +205,14 @@ class _Walk:
             for at, files, fault in self._sightings
         ]
         targets = tuple(sorted(self._targets))
-        return Branch(sightings, tuple(self._listed), targets, tuple(self._roots), self._entries)
+        return Branch(
+            sightings,
+            tuple(self._listed),
+            targets,
+            tuple(self._roots),
+            self._entries,
+            tuple(self._links),
+        )
 
     def _large_links(self, location: Location) -> tuple[tuple[str, int], ...]:
         folder = os.path.dirname(location.path)
@@ -317,6 +327,8 @@ class _Walk:
 
     def _rest_on(self, path: str, real: str) -> None:
         self._targets.add(real)
+        if path != real:
+            self._links.append(path)
         if _next_hop(path) != real:  # Most links lead straight there.
             self._targets |= links_on_the_way(path)
 

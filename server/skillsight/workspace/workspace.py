@@ -2,8 +2,9 @@
 
 import os
 import threading
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from platformdirs import user_config_path
 
@@ -17,11 +18,17 @@ from skillsight.workspace.skill_files import SkillReader
 from skillsight.workspace.usage import UsageReader
 from skillsight.workspace.walk import ROOT_ENDINGS, Sighting, Turnover, Walker
 from skillsight.workspace.watched_paths import Interests, gather
+from skillsight_model.hosts.table import PUBLISHING_MARKS
 from skillsight_model.machine import Place, is_within
+from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import Skill, assemble
 from skillsight_model.workspace.layout import Layout, lay_out, loose_root
 from skillsight_model.workspace.snapshot import Snapshot
 
+if TYPE_CHECKING:
+    from skillsight_model.hosts.publishing import Publication
+
+_PUBLISHING_MARKS = {mark for marks in PUBLISHING_MARKS.values() for mark in marks}
 BUILTINS = Path(__file__).resolve().parents[1] / "builtin_skills"
 
 
@@ -38,6 +45,7 @@ class Workspace:
         self._folders = [folder.resolve() for folder in folders]
         self._reader = SkillReader()
         self._files = DiskFiles(())
+        self._publishing_files = DiskFiles(())
         self._usage = UsageReader()
         self._rooted: list[RootScan] = []
         self._surveys: dict[tuple[str, str | None], Survey] = {}
@@ -98,6 +106,17 @@ class Workspace:
                 self._surveys.setdefault((str(folder), None), Survey(loose_root(folder, folder)))
             return self.refresh(())
 
+    def with_published(self) -> Snapshot:
+        """A survey, unless the workspace is a folder such as the home that publishes nothing."""
+        snapshot = self.snapshot
+        if all((str(folder), None) in self._surveys for folder in self._folders):
+            return snapshot
+        folder, signs = self._folders[0], (*_PUBLISHING_MARKS, "skills", SKILL_FILE)
+        may_publish = snapshot.layout.in_repository or any(
+            (folder / sign).exists() for sign in signs
+        )
+        return self.survey() if may_publish and folder != self._machine.home else snapshot
+
     def with_near_misses(self, *host_ids: str) -> Snapshot:
         """A snapshot apart, for one answer: a survey, and all that agents just fail to reach."""
         wider = Workspace(self._folders)
@@ -150,6 +169,9 @@ class Workspace:
             self._is_whole = False
             self._reader.forget(changed if changed and reread else ())
             snapshot = self._next_snapshot(changes)
+            watched = DiskFiles(())
+            snapshot = snapshot.with_published(self._publication(snapshot, watched))
+            self._publishing_files = watched
             self._snapshot = snapshot = snapshot.with_usage(self._usage.read(snapshot.layout))
             self._is_whole = True
             self.on_refresh()
@@ -158,8 +180,42 @@ class Workspace:
     def interests(self, also: Iterable[str] = ()) -> Interests:
         """What the snapshot rests on, and these paths."""
         with self._lock:
-            asked = (*self.settings_paths, *self._usage.paths, *also)
-            return gather(asked, self._files.listed, self._rooted, list(self._surveys.values()))
+            publishing = self._publishing_files
+            asked = (*self.settings_paths, *publishing.asked, *self._usage.paths, *also)
+            listed = (*self._files.listed, *publishing.listed)
+            return gather(asked, listed, self._rooted, list(self._surveys.values()))
+
+    def with_unsaved_manifests(self, texts: Mapping[str, str]) -> Snapshot:
+        """A snapshot apart, in which the files at these real paths have these texts.
+
+        It waits for no refresh.
+        """
+        snapshot = self.snapshot
+        return snapshot.with_published(self._publication(snapshot, DiskFiles(()), texts))
+
+    def _publication(
+        self, snapshot: Snapshot, watched: DiskFiles, unsaved: Mapping[str, str] | None = None
+    ) -> "Publication | None":
+        """Only a surveyed project with a manifest, or with a skill in no root, may publish."""
+        surveys = list(self._surveys.values())
+        branches = [branch for survey in surveys for branch in list(survey.branches.values())]
+        searched = [survey.top for survey in surveys]
+        tops = {
+            top: top in searched
+            for top in dict.fromkeys((*snapshot.layout.projects, *sorted(self._named_projects)))
+            if any(is_within(folder, top) for folder in searched)
+            and (
+                branches
+                or unsaved
+                or any(watched.exists(Path(top, mark)) for mark in _PUBLISHING_MARKS)
+            )
+        }
+        if not tops:
+            return None
+        from skillsight.workspace.clone import publication
+
+        links = [link for branch in branches for link in branch.links]
+        return publication(snapshot, tops, watched, links, self._asked_hosts, unsaved)
 
     def _next_snapshot(self, changes: Changes | None) -> Snapshot:
         walker, surveys = Walker(self._guarded(), self.give_way), self._surveys.values()

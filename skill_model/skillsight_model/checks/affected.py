@@ -28,6 +28,10 @@ def affected(old: Snapshot, new: Snapshot, changed: Iterable[str]) -> set[str]:
         or (name in old.stems) != (name in new.stems)
     ]
     reals |= referring(new, came_or_went)
+    if old.published or new.published:
+        from skillsight_model.checks.published import affected_by_publishing
+
+        reals |= affected_by_publishing(old, new)
     reals |= with_listing_findings(old)
     old.release()  # Its listings would else be held beside the new ones.
     return reals | with_listing_findings(new)

@@ -86,12 +86,38 @@ def _skill_findings(subject: Subject) -> list[Finding]:
         *faults,
         *_run(snapshot, table.SKILL_RULES, subject),
         *_run(snapshot, table.PROSE_RULES, snapshot, skill.document),
+        *(
+            fenced("publishing", partial(_published_findings, subject))
+            if snapshot.published
+            else ()
+        ),
     ]
 
 
 def check_subagent(snapshot: Snapshot, subagent: "Subagent", document: Document) -> list[Finding]:
     findings = _run(snapshot, table.SUBAGENT_RULES, snapshot, subagent, document)
     return in_file(snapshot, subagent.path, document, findings)
+
+
+def _published_findings(subject: Subject) -> Iterator[Finding]:
+    from skillsight_model.checks.published import published_findings
+
+    return published_findings(subject)
+
+
+def check_manifests(snapshot: Snapshot, host: str | None = None) -> list[Finding]:
+    """The findings in the manifests of what is published, but for those of `check_workspace`."""
+    if not snapshot.published:
+        return []
+    from skillsight_model.checks.manifests import manifest_findings
+
+    known = {(finding.path, finding.code) for finding in snapshot.layout.settings_findings()}
+    by_file: dict[tuple[str, Document], list[Finding]] = {}
+    for finding in fenced("publishing", partial(manifest_findings, snapshot, host)):
+        if (finding.path, finding.code) not in known:
+            path = finding.path or snapshot.layout.projects[0]
+            by_file.setdefault((path, finding.document), []).append(finding)
+    return _in_files(snapshot, by_file)
 
 
 def check_service(snapshot: Snapshot, services: "Services", skill: Skill) -> list[Finding]:
@@ -137,6 +163,12 @@ def check_workspace(snapshot: Snapshot) -> list[Finding]:
     )
     for path in sorted(snapshot.cut_short):
         by_file[path, EMPTY] = [limit_reached(START, Severity.WARNING, message)]
+    return _in_files(snapshot, by_file)
+
+
+def _in_files(
+    snapshot: Snapshot, by_file: dict[tuple[str, Document], list[Finding]]
+) -> list[Finding]:
     return [
         shown
         for (path, document), findings in by_file.items()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from skillsight_model.hosts.parsers.settings_files import strings, table
+from skillsight_model.hosts.skills_package import folder_name
 from skillsight_model.json_data import JsonError, parse_json
 from skillsight_model.machine import Machine, relative
 from skillsight_model.market import sources
@@ -19,7 +20,7 @@ from skillsight_model.market.hashes import (
     listed_digest,
     tree_id,
 )
-from skillsight_model.market.package import Package, folder_name
+from skillsight_model.market.package import Package
 from skillsight_model.market.refusal import RefusedError
 from skillsight_model.market.sources import Source
 from skillsight_model.text import newline_of

@@ -44,8 +44,3 @@ class Package(NamedTuple):
             content_hash(with_unix_lines(side)) for side in (self.as_in(installed), installed)
         )
         return ours == theirs
-
-
-def folder_name(name: str) -> str:
-    """The folder that `skills` gives a skill. No name can make it lead elsewhere."""
-    return re.sub(r"[^a-z0-9._]+", "-", name.lower()).strip(".-")[:255] or "unnamed-skill"

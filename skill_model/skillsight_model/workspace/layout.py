@@ -37,7 +37,7 @@ class HostView(NamedTuple):
         return self.host.id in skill.owners or (self.presumed and skill.ownerless)
 
     def with_setup(self, setup: Setup) -> "HostView":
-        return self._replace(setup=setup, scans=_by_root(setup))
+        return self._replace(setup=setup, scans=scans_by_root(setup))
 
 
 class Layout(NamedTuple):
@@ -156,10 +156,10 @@ def _views(place: Place, settings: Settings, asked_hosts: Collection[str]) -> It
             host = HOSTS[host_id]
             setup = host.setup(place)
             start, key = str(place.start), f"{host_id} in {place.start}"
-            yield HostView(host, start, key, setup, _by_root(setup), in_use, presumed)
+            yield HostView(host, start, key, setup, scans_by_root(setup), in_use, presumed)
 
 
-def _by_root(setup: Setup) -> dict[str, tuple[int, Scan]]:
+def scans_by_root(setup: Setup) -> dict[str, tuple[int, Scan]]:
     """Of two scans of one root, the stronger counts."""
     return {scan.root: (rank, scan) for rank, scan in reversed(list(enumerate(setup.scans)))}
 

@@ -1,11 +1,14 @@
 """Everything that is known of a workspace's saved files at one moment."""
 
 from collections.abc import Callable, Container, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from skillsight_model.hosts.usage import Usage
 from skillsight_model.skills.skill import Skill, stem
 from skillsight_model.workspace.layout import HostView, Layout
+
+if TYPE_CHECKING:
+    from skillsight_model.hosts.publishing import Publication
 
 T = TypeVar("T")
 
@@ -20,6 +23,7 @@ class Snapshot:
         by_stem: Mapping[str, tuple[str, ...]] | None = None,
         cut_short: frozenset[str] = frozenset(),
         usage: Mapping[str, Usage] | None = None,
+        published: "Publication | None" = None,
     ) -> None:
         self.layout = layout
         self.skills = skills or {}
@@ -28,6 +32,8 @@ class Snapshot:
         """Roots with more entries than a scan may visit."""
         self.usage = usage or {}
         """By agent, its own count of how often each skill was used."""
+        self.published = published
+        """What the repository offers for installing. It is known only after a survey."""
         self._by_stem = by_stem or {}
         self._memo: dict[Any, Any] = {}
 
@@ -55,7 +61,7 @@ class Snapshot:
         }
         for name in (name for name, reals in touched.items() if not reals):
             del by_stem[name]
-        return Snapshot(self.layout, now, by_stem, cut_short, self.usage)
+        return Snapshot(self.layout, now, by_stem, cut_short, self.usage, self.published)
 
     def with_layout(self, layout: Layout) -> "Snapshot":
         """The same files under other settings, which must leave the roots as they are."""
@@ -66,7 +72,17 @@ class Snapshot:
         """The next snapshot, or this one if the counts are the same."""
         if usage == self.usage:
             return self
-        return Snapshot(self.layout, self.skills, self._by_stem, self.cut_short, usage)
+        return Snapshot(
+            self.layout, self.skills, self._by_stem, self.cut_short, usage, self.published
+        )
+
+    def with_published(self, published: "Publication | None") -> "Snapshot":
+        """The next snapshot, or this one if the same is published."""
+        if published == self.published:
+            return self
+        return Snapshot(
+            self.layout, self.skills, self._by_stem, self.cut_short, self.usage, published
+        )
 
     @property
     def stems(self) -> Container[str]:

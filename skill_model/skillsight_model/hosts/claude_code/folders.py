@@ -5,6 +5,7 @@ from pathlib import PurePath
 from skillsight_model.machine import Machine, Place
 
 MANIFEST = ".claude-plugin/plugin.json"
+MARKETPLACE = ".claude-plugin/marketplace.json"
 INSTALLS = "installed_plugins.json"
 RESERVED_FOLDERS = frozenset({"synced", "anthropic-skills"})
 """Folders in a root of skills that it keeps for itself."""

@@ -16,27 +16,31 @@ from skillsight_model.hosts.codex.config import (
 )
 from skillsight_model.hosts.host import NOWHERE, ONE_FOLDER, Gate, Scan, Searched, Setup
 from skillsight_model.hosts.parsers.settings_files import table
-from skillsight_model.hosts.parsers.shapes import OBJECT, TEXT, TEXTS, Shape, either, one_of
+from skillsight_model.hosts.parsers.shapes import NULL, OBJECT, TEXT, TEXTS, either
 from skillsight_model.hosts.parsers.versions import parse_version
-from skillsight_model.hosts.plugins import Manifest, plugin_root, read_manifest, rejected_manifest
+from skillsight_model.hosts.plugins import (
+    PORTABLE_MANIFEST,
+    PORTABLE_SHAPES,
+    Manifest,
+    is_portable,
+    plugin_root,
+    read_manifest,
+    rejected_manifest,
+)
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import Root, Spare
 from skillsight_model.text import BOM
 from skillsight_model.wording import code
 
-_PORTABLE = "plugin.json"
-"""The manifest of the Agent Plugins specification, which lies at the plugin's top."""
-_PORTABLE_SCHEMAS = "https://agent-plugins.org/schemas/"
 _FROM_ACCOUNT = ("@openai-curated", "@openai-curated-remote")
 
-_NULL = Shape("null", lambda value: value is None)
 _SHAPES = {
     "name": TEXT,
-    **dict.fromkeys(("version", "description", "apps"), either(TEXT, _NULL)),
+    **dict.fromkeys(("version", "description", "apps"), either(TEXT, NULL)),
     **dict.fromkeys(("keywords", "interface.capabilities", "interface.screenshots"), TEXTS),
-    "interface": either(OBJECT, _NULL),
+    "interface": either(OBJECT, NULL),
     **{
-        f"interface.{key}": either(TEXT, _NULL)
+        f"interface.{key}": either(TEXT, NULL)
         for key in (
             "displayName",
             "shortDescription",
@@ -45,18 +49,6 @@ _SHAPES = {
             "category",
         )
     },
-}
-_PORTABLE_NAME = re.compile(r"(?!.*(--|\.\.))[a-z0-9]([a-z0-9.-]{0,62}[a-z0-9])?")
-_PORTABLE_SHAPES = {
-    "$schema": one_of(f"{_PORTABLE_SCHEMAS}1.0.0/plugin.schema.json"),
-    "name": Shape(
-        "lower-case letters, digits, dots and hyphens",
-        lambda value: TEXT.fits(value) and bool(_PORTABLE_NAME.fullmatch(value)),
-    ),
-    **dict.fromkeys(("version", "description", "homepage", "repository", "license"), TEXT),
-    "author": OBJECT,
-    "author.*": TEXT,
-    "keywords": TEXTS,
 }
 
 
@@ -79,7 +71,7 @@ class Plugin(NamedTuple):
 
 def plugins_setup(place: Place, config: Config) -> Setup:
     known = list(_plugins(place, config, list(table(config.layers.value("plugins")))))
-    searched = [pair for plugin in known for pair in _searched(place, plugin)]
+    searched = [pair for plugin in known for pair in searched_in(place, plugin)]
     return Setup(
         scans=tuple(scan for _, scan in searched),
         roots=tuple(root for root, _ in searched),
@@ -97,7 +89,7 @@ def all_in_cache(place: Place, config: Config) -> Iterator[Searched]:
     cache, folders = home(place.machine) / "plugins/cache", place.files.folders
     ids = [f"{name}@{market}" for market in folders(cache) for name in folders(cache / market)]
     for plugin in _plugins(place, config, ids):
-        yield from _searched(place, plugin)
+        yield from searched_in(place, plugin)
         yield from _unsearched(place, plugin)
 
 
@@ -108,7 +100,7 @@ def _plugins(place: Place, config: Config, ids: list[str]) -> Iterator[Plugin]:
         base = home(place.machine) / "plugins/cache" / parts[2] / parts[1]
         if versions := sorted(place.files.folders(base), key=cmp_to_key(_compare_versions)):
             *older, folder = (base / version for version in versions)
-            manifest = _manifest(place, folder)
+            manifest = manifest_in(place, folder)
             yield Plugin(
                 plugin_id, folder, manifest, _gate(place, config, plugin_id, manifest), older
             )
@@ -122,9 +114,9 @@ def _compare_versions(left: str, right: str) -> int:
     return 1 if (left == "local", left) > (right == "local", right) else -1
 
 
-def _manifest(place: Place, folder: PurePath) -> Manifest | None:
-    manifest = read_manifest(place.files, folder / _PORTABLE, _PORTABLE_SHAPES)
-    if not (manifest and str(manifest.fields.get("$schema")).startswith(_PORTABLE_SCHEMAS)):
+def manifest_in(place: Place, folder: PurePath) -> Manifest | None:
+    manifest = read_manifest(place.files, folder / PORTABLE_MANIFEST, PORTABLE_SHAPES)
+    if not (manifest and is_portable(manifest, folder)):
         candidates = (read_manifest(place.files, folder / name, _SHAPES) for name in MANIFESTS)
         manifest = next(filter(None, candidates), None)
     elif "name" not in manifest.fields:
@@ -162,10 +154,10 @@ def _not_configured(place: Place, config: Config, plugin_id: str) -> Gate:
     return Gate(f"{subject}, as no setting names it.", f"Add {section} to {own}.", "disabled")
 
 
-def _searched(place: Place, plugin: Plugin) -> Iterator[Searched]:
+def searched_in(place: Place, plugin: Plugin) -> Iterator[Searched]:
     """Named folders replace `skills/`. A portable plugin has only that, one folder deep."""
     scan = SEARCH._replace(namespace=plugin.name, gate=plugin.gate)
-    if plugin.manifest and plugin.manifest.path == plugin.folder / _PORTABLE:
+    if plugin.manifest and is_portable(plugin.manifest, plugin.folder):
         folders = [plugin.folder / "skills"]
         scan = scan._replace(depths=ONE_FOLDER, confined_to=str(place.files.real(plugin.folder)))
     else:
@@ -187,10 +179,12 @@ def _named_folders(place: Place, plugin: Plugin) -> list[PurePath]:
     named = plugin.manifest.fields.get("skills") if plugin.manifest else None
     texts = [named] if isinstance(named, str) else named if TEXTS.fits(named) else []
     return [
-        place.machine.resolve(text, plugin.folder)
-        for text in texts or ()
-        if re.fullmatch(r"\./[^\0]+", text) and ".." not in text.split("/")
+        place.machine.resolve(text, plugin.folder) for text in texts or () if is_usable_path(text)
     ]
+
+
+def is_usable_path(text: str) -> bool:
+    return bool(re.fullmatch(r"\./[^\0]+", text)) and ".." not in text.split("/")
 
 
 def _unsearched(place: Place, plugin: Plugin) -> Iterator[Searched]:

@@ -14,7 +14,7 @@ from skillsight_model.skills.roots import Level, Root
 from skillsight_model.text import BOM
 
 _ROOTS = (".agents/skills", ".gemini/skills")
-_SCAN = Scan("", range(2), hidden_folders=False, reserved=frozenset({"node_modules"}))
+SCAN = Scan("", range(2), hidden_folders=False, reserved=frozenset({"node_modules"}))
 _MACHINE_WIDE = {
     "linux": "/etc/gemini-cli",
     "macos": "/Library/Application Support/GeminiCli",
@@ -48,12 +48,12 @@ def setup(place: Place) -> Setup:
             reader.report(path, "the file starts with a byte order mark")
 
     in_project = [] if place.start == home else [place.start / root for root in _ROOTS]
-    extended = list(extensions(place, home / ".gemini/extensions", _SCAN))
+    extended = list(extensions(place, home / ".gemini/extensions", SCAN))
     moved = () if home == machine.home else _ROOTS
     return Setup(
         scans=(
-            *(_SCAN._replace(root=str(root), gate=distrust) for root in in_project),
-            *(_SCAN._replace(root=str(home / root)) for root in _ROOTS),
+            *(SCAN._replace(root=str(root), gate=distrust) for root in in_project),
+            *(SCAN._replace(root=str(home / root)) for root in _ROOTS),
             *(scan for _, scan in extended),
         ),
         roots=(

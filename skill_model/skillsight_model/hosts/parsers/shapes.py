@@ -1,5 +1,6 @@
 """The values that an agent accepts for the keys of a settings file or a manifest."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -28,6 +29,22 @@ def one_of(*words: str) -> Shape:
     return Shape(", ".join(words), lambda value: value in words, verb="is none of")
 
 
+def matching(pattern: str, words: str) -> Shape:
+    return Shape(words, lambda value: TEXT.fits(value) and bool(re.fullmatch(pattern, value)))
+
+
+def tagged(tag: str, kinds: Mapping[str, tuple[str, ...]]) -> Shape:
+    """An object whose `tag` names its kind, with a text under each key that the kind needs."""
+
+    def fits(value: object) -> bool:
+        if not (isinstance(value, dict) and (needed := kinds.get(str(value.get(tag))))):
+            return False
+        return all(TEXT.fits(value.get(key)) for key in needed)
+
+    forms = (f"{code(kind)} with {listed(map(code, keys))}" for kind, keys in kinds.items())
+    return Shape(f"an object whose {code(tag)} is {listed(forms, 'or')}", fits)
+
+
 def list_of(item: Shape, words: str) -> Shape:
     return Shape(words, lambda value: isinstance(value, list) and all(map(item.fits, value)))
 
@@ -48,6 +65,7 @@ def with_keys(**required: Shape) -> Shape:
 
 TEXT = Shape("text", lambda value: isinstance(value, str))
 FLAG = Shape("true or false, without quotes", lambda value: isinstance(value, bool))
+NULL = Shape("null", lambda value: value is None)
 OBJECT = Shape("an object", lambda value: isinstance(value, dict))
 LIST = Shape("a list", lambda value: isinstance(value, list))
 TEXTS = list_of(TEXT, "a list of texts")

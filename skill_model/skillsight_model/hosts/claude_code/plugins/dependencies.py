@@ -1,6 +1,6 @@
 """Claude Code does not load a plugin unless it loads all that the plugin depends on."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from skillsight_model.hosts.claude_code.plugins.manifest import IN_SKILLS_ROOT, Plugin
 from skillsight_model.hosts.host import Gate
@@ -8,18 +8,28 @@ from skillsight_model.hosts.parsers.versions import parse_version, satisfies
 from skillsight_model.wording import code
 
 
-def with_unmet_dependencies(plugins: list[Plugin]) -> list[Plugin]:
-    """Each plugin that stops may take others with it. Plugins that need each other are fine."""
+def with_unmet_dependencies(
+    plugins: list[Plugin], is_assumed: Callable[[str], bool] = lambda needed: False
+) -> list[Plugin]:
+    """Each plugin that stops may take others with it. Plugins that need each other are fine.
+
+    `is_assumed` says which ids are taken to be loaded, though they are not among the plugins.
+    """
     while True:
         loaded = [plugin for plugin in plugins if not plugin.gate]
-        judged = [plugin._replace(gate=plugin.gate or _unmet(plugin, loaded)) for plugin in plugins]
+        judged = [
+            plugin._replace(gate=plugin.gate or _unmet(plugin, loaded, is_assumed))
+            for plugin in plugins
+        ]
         if sum(not plugin.gate for plugin in judged) == len(loaded):
             return plugins
         plugins = judged
 
 
-def _unmet(plugin: Plugin, loaded: list[Plugin]) -> Gate | None:
+def _unmet(plugin: Plugin, loaded: list[Plugin], is_assumed: Callable[[str], bool]) -> Gate | None:
     for needed, versions in _dependencies(plugin):
+        if is_assumed(needed):
+            continue
         subject = f"The plugin {code(plugin.id)} is not loaded, as it depends on {code(needed)}"
         providers = (other for other in loaded if needed in (other.id, other.id.rpartition("@")[0]))
         if not (provider := next(providers, None)):

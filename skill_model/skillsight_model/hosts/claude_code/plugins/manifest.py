@@ -1,6 +1,5 @@
 """A plugin's `plugin.json` and its entry in a marketplace, and what Claude Code accepts in them."""
 
-import re
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from skillsight_model.hosts.parsers.shapes import (
     either,
     first_misfit,
     list_of,
+    matching,
     with_keys,
 )
 from skillsight_model.hosts.plugins import Manifest, read_manifest
@@ -28,12 +28,8 @@ IN_SKILLS_ROOT = "@skills-dir"
 _COMPONENTS = ("commands", "agents", "skills", "hooks", "outputStyles", "themes")
 
 
-def _matching(pattern: str, words: str) -> Shape:
-    return Shape(words, lambda value: TEXT.fits(value) and bool(re.fullmatch(pattern, value)))
-
-
 def _paths(pattern: str = r"\./.*", words: str = "a path that starts with `./`") -> Shape:
-    path = _matching(pattern, words)
+    path = matching(pattern, words)
     return either(path, list_of(path, "a list of such paths"))
 
 
@@ -41,24 +37,24 @@ def _map_of(item: Shape, words: str) -> Shape:
     return Shape(words, lambda value: OBJECT.fits(value) and all(map(item.fits, value.values())))
 
 
-_JSON_PATH = _matching(r"\./.*\.json", "a path from `./` to a `.json` file")
+_JSON_PATH = matching(r"\./.*\.json", "a path from `./` to a `.json` file")
 _COMMAND = Shape(
     "", lambda value: OBJECT.fits(value) and ("source" in value) != ("content" in value)
 )
 _SERVER = either(with_keys(command=TEXT), with_keys(type=TEXT))
 _MANIFEST_SHAPES = {
-    "name": _matching("[^ ]+", "text without spaces"),
+    "name": matching("[^ ]+", "text without spaces"),
     "version": TEXT,
     "defaultEnabled": FLAG,
     "dependencies": list_of(either(TEXT, with_keys(name=TEXT)), "a list of plugins"),
     "skills": _paths(r"\.|\./.*"),
     "commands": either(_paths(), _map_of(_COMMAND, "commands with a `source` or a `content`")),
-    "commands.*.source": _matching(r"\./.*", "a path that starts with `./`"),
+    "commands.*.source": matching(r"\./.*", "a path that starts with `./`"),
     "agents": _paths(r"\./.*\.md", "a path from `./` to a `.md` file"),
     **dict.fromkeys(("outputStyles", "workflows", "themes"), _paths()),
     **dict.fromkeys(("hooks", "lspServers"), either(_JSON_PATH, OBJECT, LIST)),
     "mcpServers": either(
-        _matching(r"\./.*\.json|.*\.(mcpb|dxt)", _JSON_PATH.words),
+        matching(r"\./.*\.json|.*\.(mcpb|dxt)", _JSON_PATH.words),
         _map_of(_SERVER, "servers with a `command` or a `type`"),
         LIST,
     ),
@@ -68,16 +64,22 @@ _MANIFEST_SHAPES = {
     "userConfig": OBJECT,
     "userConfig.*": with_keys(type=TEXT, title=TEXT, description=TEXT),
 }
-# In a manifest, a bad value for one of these costs only that value.
-_ENTRY_SHAPES = _MANIFEST_SHAPES | {
-    **dict.fromkeys(("description", "homepage", "repository", "license", "category"), TEXT),
-    **dict.fromkeys(("keywords", "tags"), TEXTS),
+DESCRIBING_SHAPES = {
+    **dict.fromkeys(("description", "homepage", "repository", "license"), TEXT),
+    "keywords": TEXTS,
     "author": with_keys(name=TEXT),
+}
+"""In a manifest, a bad value for one of these costs only that value."""
+ENTRY_SHAPES = {
+    **_MANIFEST_SHAPES,
+    **DESCRIBING_SHAPES,
+    "category": TEXT,
+    "tags": TEXTS,
     "strict": FLAG,
-    "source": either(_matching(r"\.|\./.*", "a path that starts with `./`"), OBJECT),
+    "source": either(matching(r"\.|\./.*", "a path that starts with `./`"), OBJECT),
 }
 _FOLDER_PLUGIN_SHAPES = _MANIFEST_SHAPES | {
-    "name": _matching(r"[^\s@:/\\]+", "text without spaces, slashes, `@` or `:`")
+    "name": matching(r"[^\s@:/\\]+", "text without spaces, slashes, `@` or `:`")
 }
 
 
@@ -114,12 +116,29 @@ def manifest_in(place: Place, folder: PurePath, in_skills_root: bool = False) ->
     return manifest
 
 
-def usable_part(entry: Table, plugin_root: object) -> Table:
-    """One bad value costs an entry all but its name. A bare source counts from `pluginRoot`."""
+def is_bare(source: str) -> bool:
+    return not source.startswith(".")
+
+
+def with_full_source(entry: Table, plugin_root: object) -> Table:
+    """A bare source counts from `pluginRoot`. One that starts with `./` does not."""
     source = entry.get("source")
-    if isinstance(source, str) and isinstance(plugin_root, str) and not source.startswith("."):
-        entry = entry | {"source": f"./{plugin_root}/{source}"}
-    return {"name": entry["name"]} if first_misfit(entry, _ENTRY_SHAPES) else entry
+    if isinstance(source, str) and isinstance(plugin_root, str) and is_bare(source):
+        return entry | {"source": f"./{plugin_root}/{source}"}
+    return entry
+
+
+def usable_part(entry: Table, plugin_root: object) -> Table:
+    """One bad value costs an entry all but its name."""
+    entry = with_full_source(entry, plugin_root)
+    return {"name": entry["name"]} if first_misfit(entry, ENTRY_SHAPES) else entry
+
+
+def conflicting_key(plugin: Plugin) -> str | None:
+    """A component that an entry with `strict: false` declares beside a manifest."""
+    if plugin.manifest and plugin.entry.get("strict") is False:
+        return next((key for key in _COMPONENTS if key in plugin.entry), None)
+    return None
 
 
 def rejection(place: Place, plugin: Plugin) -> Gate | None:
@@ -128,11 +147,10 @@ def rejection(place: Place, plugin: Plugin) -> Gate | None:
         return None
     if plugin.manifest.fault:
         return plugin.manifest.gate(place, plugin.id)
-    declared = [key for key in _COMPONENTS if key in plugin.entry]
-    if declared and plugin.entry.get("strict") is False:
+    if key := conflicting_key(plugin):
         return Gate(
             f"The plugin {code(plugin.id)} loads nothing: it has a manifest, while its entry in "
-            f"the marketplace has `strict: false` and {code(declared[0])}.",
+            f"the marketplace has `strict: false` and {code(key)}.",
             "Remove `strict: false` from the entry.",
         )
     return None

@@ -5,7 +5,13 @@ from collections.abc import Container, Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
-from skillsight_model.hosts.claude_code.folders import INSTALLS, home, plugin_store, project_key
+from skillsight_model.hosts.claude_code.folders import (
+    INSTALLS,
+    MARKETPLACE,
+    home,
+    plugin_store,
+    project_key,
+)
 from skillsight_model.hosts.claude_code.plugins.manifest import (
     IN_SKILLS_ROOT,
     Plugin,
@@ -26,7 +32,7 @@ from skillsight_model.machine import Place
 from skillsight_model.wording import code
 
 _CATALOG = with_keys(name=TEXT, owner=with_keys(name=TEXT), plugins=LIST)
-_RESERVED = frozenset(
+RESERVED_NAMES = frozenset(
     {
         *("agent-skills", "anthropic-agent-skills", "anthropic-marketplace", "anthropic-plugins"),
         *("claude-code-marketplace", "claude-code-plugins", "claude-community", "life-sciences"),
@@ -104,9 +110,11 @@ def _marketplace(place: Place, name: str) -> Marketplace:
     folder = _recorded(place, known.get("installLocation"), "marketplaces", name)
     if folder is None:
         return Marketplace(store / "marketplaces" / name, {}, False, "has not been added")
-    catalog = reader.table(folder / ".claude-plugin/marketplace.json")
+    catalog = reader.table(folder / MARKETPLACE)
     marketplace = Marketplace(folder, catalog, source.get("source") == "directory")
-    if name in _RESERVED and not _ANTHROPICS.match(str(source.get("repo") or source.get("url"))):
+    if name in RESERVED_NAMES and not _ANTHROPICS.match(
+        str(source.get("repo") or source.get("url"))
+    ):
         return marketplace._replace(problem="has a name that is reserved for Anthropic's own")
     if not _CATALOG.fits(catalog):
         problem = "has no `marketplace.json` with a `name`, an `owner.name` and `plugins`"
