@@ -15,17 +15,17 @@ QUIET_SETTINGS = (
 )
 
 
-def _options(*settings):
+def options_for(*settings):
     return [word for setting in (*QUIET_SETTINGS, *settings) for word in ("-c", setting)]
 
 
 def ask(program, model, prompt):
-    with program.start(*_options(), "app-server") as codex:
+    with program.start(*options_for(), "app-server") as codex:
         codex.call("initialize", {"clientInfo": {"name": "oracle", "version": "1"}})
         codex.send({"method": "initialized"})
         (listed,) = codex.call("skills/list", {"cwds": [str(program.scene.start)]})["data"]
     provider = f'model_providers.mock={{name="mock",base_url="{model.url}/v1"}}'
-    options = _options(provider, 'model_provider="mock"')
+    options = options_for(provider, 'model_provider="mock"')
     _, log = program.run(
         *options, "exec", "--skip-git-repo-check", "--ephemeral", prompt, check=False
     )

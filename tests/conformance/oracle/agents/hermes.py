@@ -15,7 +15,7 @@ def ask(program, model, prompt):
     output, _ = program.run("skills", "list", COLUMNS="400")
     lines = [line for line in output.splitlines() if line.startswith("│")]
     rows = [[cell.strip() for cell in line.split("│")[1:-1]] for line in lines]
-    _use_mock(program, model)
+    use_mock(program, model)
     model_input = program.one_turn(model, "-z", prompt)
     block = "\n".join(model_input).partition("<available_skills>\n")[2]
     entries = ENTRY.findall(block.partition("\n</available_")[0])
@@ -37,7 +37,7 @@ def ask(program, model, prompt):
     return with_model_view(skills, listing, model_input) | {"builtin": builtin}
 
 
-def _use_mock(program, model):
+def use_mock(program, model):
     settings = {
         "provider": "custom",
         "default": "mock",
