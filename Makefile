@@ -6,7 +6,7 @@ READY := .venv/.ready
 MODEL := .tools/model.gguf
 
 .PHONY: setup demo test test-e2e lint lint-action format docs agents conformance bench soak lock
-.PHONY: conformance-switches
+.PHONY: conformance-switches conformance-uses
 
 setup: $(READY)
 	@$(BIN)/python -m compileall -q $(SOURCES)
@@ -68,6 +68,9 @@ conformance: setup
 
 conformance-switches: setup
 	$(BIN)/python -m tests.conformance.switches $(ARGS)
+
+conformance-uses: setup
+	$(BIN)/python -m tests.conformance.using $(ARGS)
 
 bench: setup .tools/agnix/bin/agnix
 	$(BIN)/python benchmarks/run.py $(ARGS)

@@ -1,7 +1,5 @@
 """Holding the counts of `status` against the records that real agents leave.
 
-    python -m tests.conformance.using [--record] [ID...]
-
 Each agent runs twice, offline, with a scripted model. First the model picks the skill `by-model`,
 then the user calls `by-user`. `--record` keeps the lines that tell of these, and which skills
 reached the model, in `recorded/uses.json`.
@@ -187,6 +185,8 @@ def main():
     installation = options.installation.resolve()
     if options.top:
         return _in_namespace(*options.agents, installation, options.top)
+    script = REPOSITORY / "scripts/install-agents"
+    subprocess.run([script, installation, *options.agents], check=True)
     recorded, surprises = json.loads(FILE.read_text("utf-8")), 0
     for agent in options.agents:
         version = installed_version(agent, installation)

@@ -82,6 +82,7 @@ def test_only_what_one_model_is_offered_together_can_overlap(world):
     world.skill(".codex/skills/elsewhere", REVIEW)
     world.skill(".claude/skills/hidden", REVIEW, "disable-model-invocation: true\n")
     assert overlaps(world, {"review": REVIEW}) == []
+    assert overlaps(world, {"second": REVIEW}) == [("review", "second")]
 
 
 def test_many_equal_descriptions_give_one_overlap_each(world):

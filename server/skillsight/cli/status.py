@@ -2,8 +2,9 @@
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from heapq import nlargest
 
-from skillsight.cli.layout import Line, cells, hanging, page_width
+from skillsight.cli.layout import Line, hanging, page_width
 from skillsight.cli.output import Output, here
 from skillsight.cli.status_table import skill_lines, when
 from skillsight.operations.status import status as work_out
@@ -74,20 +75,24 @@ def _published(result: wire.StatusResult, whole: bool) -> Iterator[Line]:
 
 def _listings(hosts: Sequence[wire.HostStatus], whole: bool) -> Iterator[Line]:
     for host in hosts:
-        wanted, budget = host.wanted_characters or 0, host.listing_budget
-        tokens = float(f"{wanted / _CHARACTERS_PER_TOKEN:.2g}")
-        size, style = f"{wanted:,} characters (about {tokens:,.0f} tokens), no budget", ""
-        if budget:
-            size = f"{wanted:,} of {budget:,} characters, {wanted / budget:.0%}"
-            style = "yellow" if wanted > budget else ""
-        elif host.wanted_characters is None:
-            size = "unknown"
-        yield from hanging([(host.label, "bold"), "  "], size, style)
-        if budget:
-            yield ["  ", *_bar(host.fillers, wanted, budget)]
+        yield from hanging([(host.label, "bold"), "  "], *_size(host))
+        if host.listing_budget:
+            yield ["  ", *_bar(host.fillers, host.wanted_characters or 0, host.listing_budget)]
         yield from _legend(host.fillers, whole)
         for note in host.notes:
             yield from hanging(["  "], note, "dim")
+
+
+def _size(host: wire.HostStatus) -> tuple[str, str]:
+    """The text and its style."""
+    wanted, budget = host.wanted_characters, host.listing_budget
+    if wanted is None:
+        return "unknown", "dim"
+    if budget:
+        style = "yellow" if wanted > budget else ""
+        return f"{wanted:,} of {budget:,} characters, {wanted / budget:.0%}", style
+    tokens = float(f"{wanted / _CHARACTERS_PER_TOKEN:.2g}")
+    return f"{wanted:,} characters (about {tokens:,.0f} tokens), no budget", ""
 
 
 def _shade(place: int) -> tuple[str, str]:
@@ -108,22 +113,16 @@ def _bar(fillers: Sequence[wire.Filler], wanted: int, budget: int) -> Line:
 
 
 def _legend(fillers: Sequence[wire.Filler], whole: bool) -> Iterator[Line]:
-    named = len(fillers) if whole or len(fillers) <= len(_SHADES) else len(_SHADES) - 1
-    entries = [
-        (
-            filler.characters,
-            f"plugin {filler.label}" if filler.kind == "plugin" else filler.label,
-            filler.skills,
-        )
-        for filler in fillers[:named]
-    ]
-    if rest := fillers[named:]:
-        size, skills = sum(filler.characters for filler in rest), sum(f.skills for f in rest)
-        entries.append((size, f"{len(rest):,} more", skills))
-    width = max((cells(f"{size:,}") for size, _, _ in entries), default=0)
-    for place, (size, label, skills) in enumerate(entries):
-        head: Line = ["  ", _shade(place), f" {size:>{width},}  "]
-        yield from hanging(head, f"{label}, {counted(skills, 'skill')}")
+    if not whole and len(fillers) > len(_SHADES):
+        named, rest = fillers[: len(_SHADES) - 1], fillers[len(_SHADES) - 1 :]
+        skills = sum(filler.skills for filler in rest)
+        size = sum(filler.characters for filler in rest)
+        fillers = [*named, wire.Filler("root", f"{len(rest):,} more", skills, size)]
+    width = max((len(f"{filler.characters:,}") for filler in fillers), default=0)
+    for place, filler in enumerate(fillers):
+        label = f"plugin {filler.label}" if filler.kind == "plugin" else filler.label
+        head: Line = ["  ", _shade(place), f" {filler.characters:>{width},}  "]
+        yield from hanging(head, f"{label}, {counted(filler.skills, 'skill')}")
 
 
 def _doubles(duplicates: Sequence[wire.Duplicate], most: int | None) -> Iterator[Line]:
@@ -160,10 +159,10 @@ def _use(result: wire.StatusResult) -> Iterator[Line]:
     for host in (host for host in result.hosts if host.counts_use):
         uses = [skill.hosts[host.id].uses for skill in result.skills]
         used, idle = sum(map(bool, uses)), uses.count(0)
-        counts = f"{counted(used, 'skill')} used" + (f", and {idle:,} never." if idle else ".")
+        counts = f"{counted(used, 'skill')} used" + (f", and {idle:,} not." if idle else ".")
         yield from hanging(["  "], f"By the record of {host.label}: {counts}")
-    most_used = sorted((s for s in result.skills if s.uses), key=lambda skill: -(skill.uses or 0))
-    for skill in most_used[:_SHOWN]:
+    most_used = nlargest(_SHOWN, result.skills, key=lambda skill: skill.uses or 0)
+    for skill in (skill for skill in most_used if skill.uses):
         times = f"{skill.uses:,}x".rjust(len(f"    {most_used[0].uses:,}x"))
         yield from hanging([times, "  "], f"{skill.name}, last on {when(skill.last_used)}")
     if result.skills and (silent := [host.label for host in result.hosts if not host.counts_use]):

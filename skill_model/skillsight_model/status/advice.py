@@ -33,9 +33,7 @@ class Adviser:
             remedies.append(Remedy("Fix it", reason, Action.FIX, paths=(mendable[0].path,)))
         if lacking := self._lacking(row):
             reason = f"It would be linked into a root of {listed(lacking)}."
-            remedies.append(
-                _unify("Link it", reason, row, self._is_at_home[row.skill.location.root.path])
-            )
+            remedies.append(_unify("Link it", reason, row, bool(self._scope(row.skill))))
         if row.has_drifted or any(cell.outcome is CONTESTED for cell in row.cells.values()):
             remedies += self._merging(row, row.copies, row.has_drifted)
         return [*remedies, *_switching_on(row), _why(row)]
@@ -71,10 +69,13 @@ class Adviser:
         return remedies
 
     @cached_property
-    def _is_at_home(self) -> dict[str, bool]:
-        """For each root that `unify` looks after."""
+    def _scopes(self) -> dict[str, bool]:
+        """For each root that `unify` looks after, whether it lies at home."""
         layout = self._snapshot.layout
         return {root.path: home for home in (False, True) for root in own_roots(layout, home)}
+
+    def _scope(self, skill: Skill) -> bool | None:
+        return self._scopes.get(skill.location.root.path)
 
     @cached_property
     def _linkable(self) -> set[tuple[str, str]]:
@@ -87,7 +88,7 @@ class Adviser:
 
     def _lacking(self, row: Row) -> list[str]:
         """The agents to which `unify` would give a skill. A broken one is mended first."""
-        if row.health is Health.ERROR or row.skill.location.root.path not in self._is_at_home:
+        if row.health is Health.ERROR or self._scope(row.skill) is None:
             return []
         return [
             view.host.label
@@ -98,7 +99,7 @@ class Adviser:
 
     def _shared_scopes(self, copies: Sequence[Copy]) -> list[bool]:
         """Where `unify` would find several of these: in the project, at home, or both."""
-        scopes = Counter(self._is_at_home.get(copy.skill.location.root.path) for copy in copies)
+        scopes = Counter(self._scope(copy.skill) for copy in copies)
         return [at_home for at_home in (False, True) if scopes[at_home] > 1]
 
     def _merging(self, row: Row, copies: Sequence[Copy], differ: bool) -> list[Remedy]:
@@ -118,7 +119,7 @@ class Adviser:
     def _unifying(
         self, rows: Sequence[Row], doubles: Sequence[Double], at_home: bool
     ) -> Iterator[Remedy]:
-        here = (r for r in rows if self._is_at_home.get(r.skill.location.root.path) is at_home)
+        here = (row for row in rows if self._scope(row.skill) is at_home)
         lacking = Counter(agent for row in here for agent in self._lacking(row))
         kinds = Counter(
             double.kind

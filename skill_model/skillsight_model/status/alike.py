@@ -17,18 +17,14 @@ class Alike(NamedTuple):
 
 def alike_rows(rows: Sequence[Row], doubles: Sequence[Double]) -> Iterator[Alike]:
     """A plugin's copy of another row is a double, and is not reported again."""
-    copies = {
-        row.name
-        for double in doubles
-        for row, _ in double.copies
-        if row.name != double.copies[0][0].name
-    }
+    in_doubles = (row for double in doubles for row, _ in double.copies[1:])
+    copies = {row.name for row in in_doubles if row.copies[0].plugin}
     offered = [row for row in rows if row.name not in copies and _offered_by(row)]
     offered.sort(key=lambda row: row.name)
     for first, second, similarity in overlaps([_described(row) for row in offered]):
         one, other = offered[first], offered[second]
-        if hosts := [host_id for host_id in _offered_by(one) if host_id in _offered_by(other)]:
-            yield Alike((one, other), similarity, hosts)
+        hosts = [host_id for host_id in _offered_by(one) if host_id in _offered_by(other)]
+        yield Alike((one, other), similarity, hosts)
 
 
 def _offered_by(row: Row) -> list[str]:
@@ -39,4 +35,4 @@ def _described(row: Row) -> Described:
     """With `when_to_use` and the like, where an agent lists that too."""
     readings = (cell.verdict.reading for cell in row.cells.values() if cell.verdict)
     texts = (reading.listed_as or reading.description or "" for reading in readings)
-    return Described(row.skill.name, max(texts, key=len))
+    return Described(row.skill.name, max(texts, key=len), _offered_by(row))

@@ -29,7 +29,9 @@ _SHORTEST_PART = 3
 class Described:
     """A skill as a model meets it. All but its stems is worked out only for a likely pair."""
 
-    def __init__(self, name: str, description: str) -> None:
+    def __init__(self, name: str, description: str, hosts: Collection[str]) -> None:
+        self.hosts = frozenset(hosts)
+        """The agents that offer it. Only skills that one model meets together can overlap."""
         self.name, self.text = name, description[:_MOST_CHARACTERS]
         self.wording = tuple(stems(self.text))
         self.stems = frozenset(self.wording)
@@ -80,15 +82,19 @@ class Overlap(NamedTuple):
 
 def overlaps(skills: Sequence[Described]) -> list[Overlap]:
     """The most alike first. Of several that say the same, each is paired with the first alone."""
-    first_with: dict[Wording, int] = {}
-    found = []
+    saying: defaultdict[Wording, list[int]] = defaultdict(list)
+    distinct, found = {}, []
     for index, skill in enumerate(skills):
-        if skill.wording and (first := first_with.setdefault(skill.wording, index)) != index:
+        equals = (other for other in saying[skill.wording] if skills[other].hosts & skill.hosts)
+        if (first := next(equals, None)) is not None:
             found.append(Overlap(first, index, 1.0))
-    distinct = {index: skills[index] for index in first_with.values()}
+        elif skill.wording:
+            saying[skill.wording].append(index)
+            distinct[index] = skill
     collection = _Collection(distinct.values())
     for first, second in _likely_pairs(distinct, collection.counts):
-        if similarity := collection.overlap(skills[first], skills[second]):
+        one, other = skills[first], skills[second]
+        if one.hosts & other.hosts and (similarity := collection.overlap(one, other)):
             found.append(Overlap(first, second, similarity))
     return sorted(found, key=lambda overlap: (-overlap.similarity, overlap))
 

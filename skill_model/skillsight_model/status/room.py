@@ -61,9 +61,8 @@ def _hiding(
             f"This hides {skills} with no recorded use from the model. You can still call them."
         )
     if plugins := set(map(_plugin, of_plugins)):
-        sentences.append(
-            f"It turns off {counted(len(plugins), 'plugin')} of which no skill was used."
-        )
+        idle = f"{counted(len(plugins), 'plugin')} of which no skill was used"
+        sentences.append(f"It turns off {idle}, with any hooks and servers.")
     sentences.append(
         f"{view.host.label} then needs {wanted:,} of its {budget.characters:,} characters."
     )
