@@ -7,7 +7,8 @@ MODULES := $(VSCODE)/node_modules/.package-lock.json
 STYLUA := .tools/stylua/bin/stylua
 CONDA = micromamba create --quiet --yes --prefix $(CURDIR)/$(@:%/bin/$(@F)=%) --channel conda-forge
 
-editors: vsix .tools/nvim/bin/nvim .tools/code-server/bin/code-server .tools/helix/bin/hx
+editors: vsix .tools/nvim/bin/nvim .tools/code-server/bin/code-server .tools/helix/bin/hx \
+	.tools/emacs/bin/emacs
 
 vsix: $(MODULES)
 	$(NPM) run package
@@ -31,6 +32,9 @@ $(MODULES): $(VSCODE)/package-lock.json
 
 .tools/helix/bin/hx:
 	$(CONDA) helix=25.07
+
+.tools/emacs/bin/emacs:
+	$(CONDA) emacs=30.2
 
 $(STYLUA):
 	$(CONDA) stylua=2.5

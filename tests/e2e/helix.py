@@ -24,8 +24,8 @@ class Helix:
             while output := os.read(self._terminal, 65536):
                 self._drawn += output
 
-    def draws(self, word):
-        wait_until(lambda: word.encode() in self._drawn)
+    def draws(self, word, times=1):
+        wait_until(lambda: self._drawn.count(word.encode()) >= times)
 
     def type(self, keys):
         os.write(self._terminal, keys.encode())

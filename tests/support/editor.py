@@ -37,7 +37,7 @@ class Editor:
             *self.command, "serve", *arguments, env=self.world.env, cwd=self.world.top
         )
         params = lsp.InitializeParams(
-            capabilities=client_capabilities(profile),
+            capabilities=client_capabilities(profile) if isinstance(profile, str) else profile,
             workspace_folders=[lsp.WorkspaceFolder(self.uri(folder), folder) for folder in folders],
             initialization_options=options,
         )

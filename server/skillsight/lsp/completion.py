@@ -7,13 +7,14 @@ from skillsight.lsp.markdown import markdown, skill_card
 from skillsight.lsp.service_calls import service_card
 from skillsight.lsp.workflow_files import workflow_view
 from skillsight.operations.service_calls import complete_markdown, service_with_id
-from skillsight_model.editing.completion import Choice, Kind
+from skillsight_model.editing.completion import Choice, Choices, Kind
 from skillsight_model.editing.cursor import describe_key
 from skillsight_model.editing.services import (
     SERVICE_TOPIC,
     complete_declaration,
 )
 from skillsight_model.skills.skill import SERVICE_FILE
+from skillsight_model.text import Span
 from skillsight_model.workspace.snapshot import Snapshot
 
 OPTIONS = lsp.CompletionOptions(trigger_characters=["/", "$", "(", "="], resolve_provider=True)
@@ -61,6 +62,8 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
         # Enter takes the first item. VS Code would not ask again after an empty list.
         keeps_asking = editor.is_vscode and choices.items
         choices = choices._replace(items=[_LINE_BREAK, *choices.items] if keeps_asking else [])
+    if editor.client_name == "Eglot":
+        choices = _with_sigil(choices, document.text)
     replaced = buffer.range(choices.span, document)
     items = [
         lsp.CompletionItem(
@@ -77,6 +80,22 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
     ]
     # The server filters, so each further letter has to be asked for.
     return lsp.CompletionList(is_incomplete=True, items=items)
+
+
+def _with_sigil(choices: Choices, text: str) -> Choices:
+    """Emacs counts `/` and `$` as part of the word, and drops the items that lack them."""
+    start, end = choices.span
+    if (sigil := text[start - 1 : start]) not in ("/", "$"):
+        return choices
+    items = [
+        choice._replace(
+            label=sigil + choice.label,
+            insert=sigil + (choice.insert or choice.label),
+            matches=sigil + (choice.matches or choice.label),
+        )
+        for choice in choices.items
+    ]
+    return choices._replace(span=Span(start - 1, end), items=items)
 
 
 async def resolve(editor: Editor, item: lsp.CompletionItem) -> lsp.CompletionItem:

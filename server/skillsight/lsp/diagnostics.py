@@ -40,12 +40,16 @@ logger = logging.getLogger(__name__)
 
 
 def to_diagnostic(editor: Editor, finding: Finding, buffer: Buffer | None) -> lsp.Diagnostic:
-    document = finding.document
+    document, message, others = finding.document, finding.message, finding.related
+    if not editor.can.related_information:
+        show = editor.snapshot.layout.show
+        message += "".join(f"\n{other.message}: {show(other.path)}" for other in others)
+        others = ()
     return lsp.Diagnostic(
         range=buffer.range(finding.span, document)
         if buffer
         else to_range(document, finding.span, editor.encoding),
-        message=as_plain_text(finding.message),
+        message=as_plain_text(message),
         severity=_SEVERITIES[finding.severity],
         code=finding.code,
         source="skillsight",
@@ -53,7 +57,7 @@ def to_diagnostic(editor: Editor, finding: Finding, buffer: Buffer | None) -> ls
             lsp.DiagnosticRelatedInformation(
                 editor.location(related.path, related.document, related.span), related.message
             )
-            for related in finding.related
+            for related in others
         ]
         or None,
     )

@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 from lsprotocol import types as lsp
 
 from skillsight.lsp.buffers import Buffer, to_range
+from skillsight.lsp.capabilities import capabilities_of
 from skillsight.lsp.transport import Transport
 from skillsight.operations.session import Client, Session
 from skillsight.uris import is_file, to_path, to_uri
@@ -63,6 +64,7 @@ class Editor(Client):
         self._loop = asyncio.get_running_loop()
         self._tasks: set[asyncio.Task[object]] = set()
         self.encoding = cast(Encoding, transport.workspace.position_encoding)
+        self.can = capabilities_of(transport.client_capabilities)
         self.buffers: dict[str, Buffer] = {}
         self.client_name = ""
         self.renames: dict[str, EditorsRename] = {}
@@ -106,12 +108,6 @@ class Editor(Client):
             if buffer.real == skill.file.real and (typed := buffer.skill(self.snapshot)):
                 return lsp.Location(buffer.uri, buffer.range(typed.name_span, typed.document))
         return self.location(skill.path, skill.document, skill.name_span)
-
-    @property
-    def renames_files(self) -> bool:
-        workspace = self.transport.client_capabilities.workspace
-        edits = workspace.workspace_edit if workspace else None
-        return edits is not None and "rename" in (edits.resource_operations or ())
 
     @property
     def is_vscode(self) -> bool:

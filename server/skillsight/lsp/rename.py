@@ -29,13 +29,25 @@ _EVERYTHING = lsp.Range(lsp.Position(0, 0), lsp.Position(limits.FILE_BYTES, 0))
 async def prepare_rename(
     editor: Editor, params: lsp.PrepareRenameParams
 ) -> lsp.PrepareRenamePlaceholder | None:
-    from skillsight.operations.editor_renames import require_renamable
-
     if not (named := await skill_at(editor, params.text_document.uri, params.position)):
         return None
     mention, place = named
-    require_renamable(editor.session, mention.skill)
+    _require_renamable(editor, mention.skill, "NEW")
     return lsp.PrepareRenamePlaceholder(place, mention.skill.name)
+
+
+def _require_renamable(editor: Editor, skill: Skill, new_name: str) -> None:
+    """Refuse what no new name would help, so that the user need not type one first."""
+    from skillsight.operations.editor_renames import require_renamable
+
+    folder, buffers = folder_of(editor, skill), editor.buffers.values()
+    stranded = {buffer.path: buffer.document for buffer in buffers if folder.strands(buffer)}
+    require_renamable(editor.session, skill, stranded)
+    if not editor.can.renames_files:
+        # A plain client shows no hint, so the way out is part of the message.
+        way_out = f"Run {code(f'skillsight rename {skill.name} {new_name}', 200)}."
+        message = f"This editor cannot rename a folder. {way_out}"
+        raise SkillsightError(ErrorCode.CONFLICT, message, way_out)
 
 
 async def rename(editor: Editor, params: lsp.RenameParams) -> lsp.WorkspaceEdit | None:
@@ -48,17 +60,10 @@ async def renaming(editor: Editor, skill: Skill, new_name: str) -> lsp.Workspace
     """Work out the edit, and watch for the editor to apply it. Until then, nothing is written."""
     from skillsight.operations.editor_renames import plan_for_editor
 
-    if not editor.renames_files:
-        hint = f"Run {code(f'skillsight rename {skill.name} {new_name}', 200)}."
-        raise SkillsightError(ErrorCode.CONFLICT, "This editor cannot rename a folder.", hint)
+    _require_renamable(editor, skill, new_name)
     folder = folder_of(editor, skill)
     buffers = buffers_by_real_path(editor, folder)
-    stranded = {
-        buffer.path: buffer.document for buffer in editor.buffers.values() if folder.strands(buffer)
-    }
-    planned = await asyncio.to_thread(
-        plan_for_editor, editor.session, skill, new_name, buffers, stranded
-    )
+    planned = await asyncio.to_thread(plan_for_editor, editor.session, skill, new_name, buffers)
     if planned.renaming.moves:
         editor.renames[planned.renaming.new_folder] = planned
     edits = {path: to_text_edits(editor, *rewrite) for path, rewrite in planned.edits.items()}

@@ -13,6 +13,7 @@ from skillsight.lsp import actions, completion, hover, navigation, references, r
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher
 from skillsight.lsp.editor import Editor, Notices
+from skillsight.lsp.fitting import APPLY_EDIT, fitted
 from skillsight.lsp.path_map import PathMap
 from skillsight.lsp.progress import Announcer, with_progress
 from skillsight.lsp.transport import Call, Transport, refusal
@@ -78,6 +79,8 @@ class Server:
             self.transport, Workspace(self._folders()), table(params.initialization_options)
         )
         self.editor.client_name = params.client_info.name if params.client_info else ""
+        if not self.editor.can.action_literals:
+            self.transport.add_command(APPLY_EDIT, self.transport.ask_to_apply)
         self._announcer = Announcer(self.editor)
         self.editor.on_news = self._heard
         self.publisher = Publisher(self.editor, self._watch_too)
@@ -167,9 +170,10 @@ class Server:
     def feature(
         self, method: str, answer: Callable[[Editor, Any], Awaitable[Any]], options: object = None
     ) -> None:
-        self.transport.feature(method, options)(
-            _refusing(lambda params: answer(self.editor, params), lambda: True)
-        )
+        async def call(params: Any) -> Any:
+            return fitted(self.editor.can, method, params, await answer(self.editor, params))
+
+        self.transport.feature(method, options)(_refusing(call, lambda: True))
 
     def _settled(self, snapshot: Snapshot, paths: set[str]) -> None:
         editor, source = self.editor, snapshot.layout.settings.catalog

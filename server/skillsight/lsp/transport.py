@@ -171,6 +171,11 @@ class Transport(LanguageServer):
         self.commands[name] = call
         self.protocol.fm.commands[name] = call  # Only so that it is advertised.
 
+    async def ask_to_apply(self, edit: Any) -> None:
+        """`edit` is the JSON of a workspace edit."""
+        typed = self.protocol._converter.structure(edit, lsp.WorkspaceEdit)
+        await self.workspace_apply_edit_async(lsp.ApplyWorkspaceEditParams(typed))
+
     def report_server_error(self, error: Exception, source: Any) -> None:
         if source is not FeatureRequestError:
             super().report_server_error(error, source)

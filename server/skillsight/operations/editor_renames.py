@@ -19,25 +19,23 @@ from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code
 
 
-def require_renamable(session: Session, skill: Skill) -> None:
-    """Refuse a skill that cannot be given any other name, before the user types one."""
-    planning.require_renamable(session.workspace.snapshot, skill)
+def require_renamable(session: Session, skill: Skill, stranded: Mapping[str, Document]) -> None:
+    """Refuse a skill that cannot be given any other name, before the user types one.
 
-
-def plan_for_editor(
-    session: Session,
-    skill: Skill,
-    new_name: str,
-    documents: Mapping[str, OpenDocument],
-    stranded: Mapping[str, Document],
-) -> EditorsRename:
-    """`stranded` are the skill's open documents that the editor will leave at their old paths."""
-    snapshot = session.workspace.survey()
+    `stranded` are the skill's open documents that the editor will leave at their old paths.
+    """
+    snapshot = session.workspace.snapshot
+    planning.require_renamable(snapshot, skill)
     for path, document in stranded.items():
         if not (isinstance(saved := read_document(path), Document) and saved.same_text(document)):
             reason = f"{code(snapshot.layout.show(path), 200)} is open through a link, and unsaved."
             raise planning.refusal(skill, reason, "Save it first.")
-    return EditorsRename(Renaming(snapshot, skill, new_name), documents)
+
+
+def plan_for_editor(
+    session: Session, skill: Skill, new_name: str, documents: Mapping[str, OpenDocument]
+) -> EditorsRename:
+    return EditorsRename(Renaming(session.workspace.survey(), skill, new_name), documents)
 
 
 def follow_editor(session: Session, rename: EditorsRename) -> bool:
