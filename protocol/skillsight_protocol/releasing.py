@@ -37,7 +37,7 @@ class SkillChange(HostEffect):
     folder: str
     """Where the agent is started, from the workspace folder."""
     reason: str
-    """Why the agent does not simply load it now. Empty if it does, or if the skill is gone."""
+    """Why the agent does not simply load it now. Empty if it does, if it is reworded, or gone."""
     uri: str | None
     """The skill's file as it is now."""
 
@@ -50,6 +50,8 @@ class ListingChange:
     before: int
     after: int
     budget: int | None
+    published: bool
+    """Whether it is the listing of a user who has installed all that the repository publishes."""
 
 
 @frozen(kw_only=True)

@@ -125,3 +125,40 @@ def test_an_agent_whose_folder_is_removed_loses_its_skills(clone):
     commit_all(clone)
     shutil.rmtree(clone.path(".qwen"))
     assert changes(clone) == {("qwen", "tidy"): ("active", None)}
+
+
+def published(world, *arguments):
+    found = world.json("diff", "HEAD", *arguments)["changes"]
+    return {(c["host"], c["name"]): c["kind"] for c in found if c["published"]}
+
+
+def test_a_manifest_decides_what_those_who_install_get(clone):
+    def offer(*names):
+        entry = {"name": "kit", "source": "./", "strict": False}
+        entry["skills"] = [f"./skills/{name}" for name in names]
+        shop = {"name": "shop", "owner": {"name": "Someone"}, "plugins": [entry]}
+        clone.write(".claude-plugin/marketplace.json", json.dumps(shop))
+
+    clone.skill("skills/tidy"), clone.skill("skills/sort", "Sorts the rows of a table.")
+    offer("tidy")
+    commit_all(clone)
+    assert_unchanged(clone)
+    offer("sort")
+    assert published(clone, "--host", "claude-code") == {
+        ("claude-code", "kit:tidy"): "lost",
+        ("claude-code", "kit:sort"): "gained",
+    }
+    assert "Its listing grows by 11 characters" in clone.run("diff", "HEAD").out
+    clone.write(".claude-plugin/marketplace.json", "{")
+    assert published(clone)["claude-code", "kit:tidy"] == "lost"
+    assert [found["code"] for found in clone.findings("--since", "HEAD")] == ["rejected-manifest"]
+
+
+def test_a_plain_skills_folder_is_published_to_each_agent(clone):
+    clone.skill("skills/tidy"), clone.skill(".agents/skills/ours")
+    commit_all(clone)
+    clone.skill("skills/sort"), clone.skill(".agents/skills/more")
+    assert published(clone) == {("skills", "sort"): "gained"}
+    assert published(clone, "--host", "pi") == {("pi", "sort"): "gained"}
+    clone.write("skills/tidy/SKILL.md", "No front matter.\n")
+    assert published(clone)["codex", "tidy"] == "lost"

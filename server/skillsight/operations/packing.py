@@ -20,9 +20,11 @@ from skillsight_model.checks.upload import folder_findings
 from skillsight_model.findings import Finding
 from skillsight_model.hosts import UPLOAD, claude_ai
 from skillsight_model.rules import Severity
-from skillsight_model.skills.skill import Skill, stem
+from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, counted, first_few
 from skillsight_model.workspace.layout import Layout
+from skillsight_model.workspace.plugin_skills import plugin_skills
+from skillsight_model.workspace.published import shipments
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.view import resolve
 from skillsight_protocol import releasing as wire
@@ -81,13 +83,15 @@ def _called(session: Session, name: str | None) -> tuple[Snapshot, Skill]:
     snapshot, in_project = select_skills(session, CheckParams())
     if keyed := snapshot.by_key(name):
         return snapshot, keyed
-    plugin, winner = name.rpartition(":")[0], resolve(snapshot, name)
+    shipped = {it.skill.file.real for it in shipments(snapshot) if it.name == name}
     own = [
         skill
         for skill in in_project
-        if stem(name) in (skill.name, skill.location.folder_name)
-        and plugin in ("", skill.file.plugin)
+        if name in (skill.name, skill.location.folder_name) or skill.file.real in shipped
     ]
+    if not (winner := resolve(snapshot, name)) and not own:
+        own = [skill for skill, judged in plugin_skills(snapshot, name, None) if judged.loaded]
+        own = list(dict.fromkeys(own))
     if winner and (winner in own or not own):
         return snapshot, winner
     if not own:

@@ -10,7 +10,9 @@ from skillsight.revisions.past import at_revision, find_revision
 from skillsight.uris import to_uri
 from skillsight_model.hosts import HOSTS
 from skillsight_model.workspace.comparison import Difference
-from skillsight_model.workspace.revision_diff import Impact, impacts, in_words, reason_for, title_of
+from skillsight_model.workspace.published import channels
+from skillsight_model.workspace.revision_diff import Impact, impacts
+from skillsight_model.workspace.revision_words import in_words, reason_for, title_of
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import releasing as wire
 
@@ -24,10 +26,9 @@ def diff(session: Session, params: wire.DiffParams) -> wire.DiffResult:
     after = workspace.survey()
     with at_revision(workspace, revision) as past:
         # An agent whose folder came or went is there all the same, and reads other roots too.
-        past.workspace.with_hosts(*_laid_out(after))
-        before = past.workspace.survey()
-        after = workspace.with_hosts(*_laid_out(before))
-        found = list(impacts(before, after, params.host))
+        agents = _agents_in(after) | _agents_in(past.workspace.survey())
+        before, after = (side.with_hosts(*agents) for side in (past.workspace, workspace))
+        found = impacts(before, after, params.host)
     return wire.DiffResult(
         revision=params.revision,
         commit=revision.commit,
@@ -37,7 +38,11 @@ def diff(session: Session, params: wire.DiffParams) -> wire.DiffResult:
             for difference in impact.differences
         ),
         listings=tuple(
-            wire.ListingChange(host=impact.host.id, **impact.growth._asdict())
+            wire.ListingChange(
+                host=impact.host.id,
+                published=impact.audience.is_published,
+                **impact.growth._asdict(),
+            )
             for impact in found
             if impact.growth
         ),
@@ -49,8 +54,9 @@ def diff(session: Session, params: wire.DiffParams) -> wire.DiffResult:
     )
 
 
-def _laid_out(snapshot: Snapshot) -> set[str]:
-    return {view.host.id for views in snapshot.layout.views.values() for view in views}
+def _agents_in(snapshot: Snapshot) -> set[str]:
+    hosts = [view.host for views in snapshot.layout.views.values() for view in views]
+    return {host.id for host in (*hosts, *(way.host for way in channels(snapshot)))} & set(HOSTS)
 
 
 def _to_wire(after: Snapshot, impact: Impact, difference: Difference) -> wire.SkillChange:

@@ -166,7 +166,7 @@ class Workspace:
         """
         with self._lock:
             changes = Changes(changed, reread) if changed is not None and self._is_whole else None
-            self._is_whole = False
+            previous, self._is_whole = self._snapshot, False
             self._reader.forget(changed if changed and reread else ())
             snapshot = self._next_snapshot(changes)
             watched = DiskFiles(())
@@ -174,7 +174,9 @@ class Workspace:
             self._publishing_files = watched
             self._snapshot = snapshot = snapshot.with_usage(self._usage.read(snapshot.layout))
             self._is_whole = True
-            self.on_refresh()
+            # An editor asks again when it hears of one, so a mere look must not count.
+            if changed is None or changed or snapshot is not previous:
+                self.on_refresh()
             return snapshot
 
     def interests(self, also: Iterable[str] = ()) -> Interests:

@@ -8,7 +8,7 @@ from skillsight_model.hosts.host import Host
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, counted, first_few
 from skillsight_model.workspace.layout import HostView
-from skillsight_model.workspace.listings import Sees, host_listing, model_sees
+from skillsight_model.workspace.listings import HostListing, Sees, host_listing, model_sees
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, Verdict, verdicts
 
@@ -89,8 +89,13 @@ def differences(
 
 def outcomes(snapshot: Snapshot, view: HostView) -> dict[str, Outcome]:
     """By the name that the agent gives to each skill under its roots."""
-    listing = host_listing(snapshot, view)
-    weakest_first = sorted(verdicts(snapshot, view), key=_strength, reverse=True)
+    return strongest_outcomes(verdicts(snapshot, view), host_listing(snapshot, view))
+
+
+def strongest_outcomes(
+    copies: Iterable[tuple[Skill, Verdict]], listing: HostListing | None
+) -> dict[str, Outcome]:
+    weakest_first = sorted(copies, key=_strength, reverse=True)
     return {
         judged.reading.name: Outcome(skill, judged, model_sees(listing, judged))
         for skill, judged in weakest_first
