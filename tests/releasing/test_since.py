@@ -31,6 +31,7 @@ def test_only_the_new_finding_is_reported_though_lines_have_moved(clone):
     ran = clone.run("check", "--since", "HEAD")
     assert (ran.status, clone.run("check").status) == (0, 1)
     assert "older findings" in ran.out
+    assert clone.json("check", "--since", "HEAD")["known"] == len(clone.findings()) - 1
 
 
 def test_a_second_copy_of_an_old_finding_is_new_where_it_was_added(clone):

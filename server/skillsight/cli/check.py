@@ -38,7 +38,7 @@ def check(arguments: Namespace, out: Output) -> int:
         result, fixed = checking.check(session, params), ()
 
     if arguments.format == "json":
-        out.json(mended or result)
+        out.json(mended or _for_json(result, arguments.since))
     elif arguments.format == "sarif":
         out.data(reports.sarif(result, checking.rules(session, wire.RulesParams())))
     elif arguments.format == "github":
@@ -59,6 +59,16 @@ def check(arguments: Namespace, out: Output) -> int:
         out.note(note)
     failing = _FAILING[arguments.fail_on]
     return int(bool(failed) or any(finding.severity in failing for finding in result.findings))
+
+
+def _for_json(result: wire.CheckResult, since: str | None) -> dict[str, object]:
+    """A check that compares with nothing and has nothing to note has neither field."""
+    fields: dict[str, object] = {"findings": list(result.findings), "checked": result.checked}
+    if since is not None:
+        fields["known"] = result.known
+    if result.notes:
+        fields["notes"] = list(result.notes)
+    return fields
 
 
 def _fix_advice(result: wire.CheckResult, mended: wire.FixResult | None) -> str:
