@@ -59,6 +59,7 @@ def test_a_rows_command_and_button_are_for_that_row_alone(world, name):
 
 
 def test_copies_that_differ_are_a_choice_only_where_unify_can_make_one(world):
+    use_agents(world, "claude-code", "codex")
     for root, name in ((".claude", "near"), (".agents", "near"), (".claude", "far")):
         world.skill(f"{root}/skills/{name}", body=root)
     world.skill("~/.claude/skills/far")
@@ -132,3 +133,30 @@ def test_a_skill_that_was_disabled_is_off_and_can_be_turned_on(world, host):
         assert (row["health"], row["attention"]) == ("off", False)
         follow(world, *row["cures"])
     assert rows(world)["demo"]["health"] == "fine"
+
+
+def test_no_link_is_promised_for_a_skill_that_the_agent_would_drop(world):
+    use_agents(world, "opencode")
+    world.write(".codex/skills/broken/SKILL.md", BROKEN)
+    assert "A link would not be enough" in rows(world)["broken"]["reason"]
+    for command in ("check --fix .codex/skills/broken/SKILL.md", "unify"):
+        assert commands(world) == [f"skillsight {command}"]
+        follow_all(world)
+    assert world.json("status")["attention"] == 0
+
+
+def test_copies_that_are_meant_to_differ_need_no_attention(world):
+    for root in (".claude", ".codex"):
+        world.skill(f"{root}/skills/tuned", body=root)
+    assert rows(world)["tuned"]["label"] == "copies differ"
+    world.write(".skillsight.toml", "[only_for]\ntuned = []\n")
+    assert (rows(world)["tuned"]["health"], commands(world)) == ("fine", [])
+
+
+def test_an_agent_that_has_a_skill_from_a_plugin_does_not_miss_the_folder(world):
+    use_agents(world, "claude-code", "codex")
+    install(world)
+    for root in (CACHE, "~/.agents"):
+        world.skill(f"{root}/skills/tidy")
+    assert labels(rows(world)["tidy"]) == {"claude-code": "-", "codex": "loaded"}
+    assert commands(world) == []

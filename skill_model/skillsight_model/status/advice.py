@@ -10,7 +10,7 @@ from skillsight_model.status.cells import CONTESTED, MISSING, STARVED, Health, i
 from skillsight_model.status.doubles import Double, loading_several
 from skillsight_model.status.remedy import Action, Remedy
 from skillsight_model.status.room import room_remedies
-from skillsight_model.status.rows import Copy, Row, use_of
+from skillsight_model.status.rows import Row, use_of
 from skillsight_model.status.uses import NEVER, Records
 from skillsight_model.wording import code, counted, listed
 from skillsight_model.workspace.layout import HostView
@@ -35,14 +35,13 @@ class Adviser:
             reason = f"It would be linked into a root of {listed(lacking)}."
             remedies.append(_unify("Link it", reason, row, bool(self._scope(row.skill))))
         if row.has_drifted or any(cell.outcome is CONTESTED for cell in row.cells.values()):
-            remedies += self._merging(row, row.copies, row.has_drifted)
+            remedies += self._merging(row)
         return [*remedies, *_switching_on(row), _why(row)]
 
     def for_double(self, double: Double) -> list[Remedy]:
         row, copy = double.copies[0]
         if double.kind != "plugin":
-            copies = [copy for _, copy in double.copies]
-            return self._merging(row, copies, double.kind == "drifted") or [_why(row)]
+            return self._merging(row) or [_why(row)]
         reason = "The plugin's copy stays, and follows the plugin's updates."
         return [
             Remedy("Turn off the folder", reason, Action.DISABLE, (copy.skill.key,), host_id)
@@ -55,8 +54,8 @@ class Adviser:
         remedies = [
             *_opening_gates(troubled),
             *self._fixing(troubled),
-            *self._unifying(troubled, doubles, at_home=False),
-            *self._unifying(troubled, doubles, at_home=True),
+            *self._unifying(rows, at_home=False),
+            *self._unifying(rows, at_home=True),
             *self._dropping_folders(doubles),
             *(
                 remedy
@@ -87,26 +86,33 @@ class Adviser:
         }
 
     def _lacking(self, row: Row) -> list[str]:
-        """The agents to which `unify` would give a skill. A broken one is mended first."""
-        if row.health is Health.ERROR or self._scope(row.skill) is None:
+        """The agents to which `unify` would give a skill without further ado."""
+        if row.health is Health.ERROR or row.has_drifted or self._scope(row.skill) is None:
             return []
         return [
             view.host.label
             for view in self._views
-            if row.cells[view.host.id].outcome is MISSING
+            if (cell := row.cells[view.host.id]).outcome is MISSING
+            and not cell.obstacles
             and (view.host.id, row.name) in self._linkable
         ]
 
-    def _shared_scopes(self, copies: Sequence[Copy]) -> list[bool]:
-        """Where `unify` would find several of these: in the project, at home, or both."""
-        scopes = Counter(self._scope(copy.skill) for copy in copies)
-        return [at_home for at_home in (False, True) if scopes[at_home] > 1]
+    def _merges(self, row: Row) -> Iterator[tuple[bool, bool]]:
+        """Where `unify` would find several copies: whether that is at home, and if they differ."""
+        for at_home in (False, True) if row.compared else ():
+            skills = [copy.skill for copy in row.compared if self._scope(copy.skill) is at_home]
+            if len(skills) > 1:
+                yield at_home, not all(map(skills[0].same_folder, skills))
 
-    def _merging(self, row: Row, copies: Sequence[Copy], differ: bool) -> list[Remedy]:
-        title, reason = "Keep one copy", "The other folders become links to it."
-        if differ:
-            title, reason = "Choose a copy", f"You see how they differ, and keep one. {reason}"
-        return [_unify(title, reason, row, at_home) for at_home in self._shared_scopes(copies)]
+    def _merging(self, row: Row) -> list[Remedy]:
+        linking = "The other folders become links to it."
+        choosing = f"You see how they differ, and keep one. {linking}"
+        return [
+            _unify("Choose a copy", choosing, row, at_home)
+            if differ
+            else _unify("Keep one copy", linking, row, at_home)
+            for at_home, differ in self._merges(row)
+        ]
 
     def _fixing(self, rows: Sequence[Row]) -> Iterator[Remedy]:
         if skills := [skill for row in rows for skill in _mendable(row)]:
@@ -116,21 +122,16 @@ class Adviser:
             reason = f"This mends {counted(len(skills), 'skill')} that an agent drops or misreads."
             yield Remedy("Apply the safe fixes", reason, Action.FIX, paths=tuple(paths))
 
-    def _unifying(
-        self, rows: Sequence[Row], doubles: Sequence[Double], at_home: bool
-    ) -> Iterator[Remedy]:
+    def _unifying(self, rows: Sequence[Row], at_home: bool) -> Iterator[Remedy]:
         here = (row for row in rows if self._scope(row.skill) is at_home)
         lacking = Counter(agent for row in here for agent in self._lacking(row))
-        kinds = Counter(
-            double.kind
-            for double in doubles
-            if at_home in self._shared_scopes([copy for _, copy in double.copies])
-        )
-        effects = [f"gives {agent} {counted(n, 'more skill')}" for agent, n in lacking.items()]
-        if kinds["equal"]:
-            effects.append(f"folds the equal folders of {counted(kinds['equal'], 'skill')}")
-        if kinds["drifted"]:
-            effects.append(f"lets you choose a copy of {counted(kinds['drifted'], 'skill')}")
+        merges = Counter(merge for row in rows for merge in self._merges(row))
+        gains = [f"{agent} {counted(number, 'more skill')}" for agent, number in lacking.items()]
+        effects = [f"gives {listed(gains)}"] if gains else []
+        if equal := merges[at_home, False]:
+            effects.append(f"folds the equal folders of {counted(equal, 'skill')}")
+        if drifted := merges[at_home, True]:
+            effects.append(f"lets you choose a copy of {counted(drifted, 'skill')}")
         if effects:
             title = "Unify the skills at home" if at_home else "Unify the project's skills"
             yield Remedy(title, f"This {listed(effects)}.", Action.UNIFY, at_home=at_home)
@@ -154,7 +155,7 @@ class Adviser:
 
     def _is_left(self, row: Row) -> bool:
         """Whether a row has a trouble that none of the other remedies is for."""
-        if _mendable(row) or self._shared_scopes(row.copies):
+        if _mendable(row) or any(self._merges(row)):
             return False
         cured = [*STARVED.values(), *([MISSING] if self._lacking(row) else [])]
         return row.has_drifted or any(
@@ -179,16 +180,17 @@ def _opening_gates(rows: Sequence[Row]) -> Iterator[Remedy]:
 
 def _mendable(row: Row) -> list[Skill]:
     """The user's own copies in which an agent meets a fault that has a safe fix."""
-    return [
-        copy.skill
-        for copy in row.copies
-        if copy.skill.listed
-        and any(
-            fault.fix and fault.fix.safe and is_harmful(fault)
-            for judged in copy.verdicts.values()
-            for fault in judged.reading.faults
-        )
+    met = [
+        (copy.skill, own.reading.faults) for copy in row.copies for own in copy.verdicts.values()
     ]
+    met += [(cell.skill, cell.obstacles) for cell in row.cells.values()]
+    mendable = (
+        skill
+        for skill, faults in met
+        for fault in faults
+        if skill.listed and fault.fix and fault.fix.safe and is_harmful(fault)
+    )
+    return list(dict.fromkeys(mendable))
 
 
 def _switching_on(row: Row) -> Iterator[Remedy]:

@@ -7,13 +7,14 @@ from skillsight_model.hosts.host import Exposure
 from skillsight_model.rules import Effect, Fault
 from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.skill import Skill
+from skillsight_model.wording import code, sentence
 from skillsight_model.workspace import cures, explain, listing_words
 from skillsight_model.workspace.explain import Explanation
-from skillsight_model.workspace.layout import HostView
+from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.listings import Sees, Shown, host_listing, model_sees
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.unseen import turned_off
-from skillsight_model.workspace.verdicts import State, Verdict
+from skillsight_model.workspace.verdicts import State, Verdict, if_installed, verdict
 
 
 class Health(StrEnum):
@@ -78,6 +79,8 @@ class Cell(NamedTuple):
     explanation: Explanation
     characters: int | None = None
     """The room that it wants in the agent's listing."""
+    obstacles: tuple[Fault, ...] = ()
+    """For a missing skill, the faults for which the agent would not load it from its own root."""
 
 
 def cell_of(snapshot: Snapshot, view: HostView, skill: Skill, judged: Verdict) -> Cell:
@@ -102,7 +105,7 @@ def _outcome(skill: Skill, judged: Verdict) -> Outcome | None:
         case State.UNKNOWN:
             return UNKNOWN
         case State.DISABLED:
-            return UNTRUSTED if judged.gate and judged.gate.until_trusted else OFF
+            return OFF if is_off(judged) else UNTRUSTED
         case State.SHADOWED:
             return SHADOWED
         case State.CONTESTED if not _is_harmless_contest(skill, judged):
@@ -113,6 +116,11 @@ def _outcome(skill: Skill, judged: Verdict) -> Outcome | None:
         is_all_it_can = Exposure.OFF not in judged.host.switches_to
         return AS_GOOD_AS_OFF if judged.exposure is Exposure.HIDDEN and is_all_it_can else HIDDEN
     return STILL_ON if judged.idle_switch else None
+
+
+def is_off(judged: Verdict) -> bool:
+    """A skill that waits for trust was turned off by nobody."""
+    return judged.state is State.DISABLED and not (judged.gate and judged.gate.until_trusted)
 
 
 def is_harmful(fault: Fault) -> bool:
@@ -143,11 +151,17 @@ def cell_of_unseen(snapshot: Snapshot, view: HostView, skill: Skill) -> Cell:
         (cell_of_unseen, view.host.id, view.start, root.path),
         lambda: explain.explain_unseen(snapshot.layout, view, skill).reason,
     )
-    return Cell(skill, None, Sees.NOTHING, MISSING, Explanation(reason))
+    faults = if_installed(view.host, skill).reading.faults
+    obstacles = tuple(fault for fault in faults if fault.effect in (Effect.DROPS, Effect.UNKNOWN))
+    if not obstacles:
+        return Cell(skill, None, Sees.NOTHING, MISSING, Explanation(reason))
+    reason += f" A link would not be enough, as {obstacles[0].what}."
+    explanation = Explanation(reason, sentence(obstacles[0].cure))
+    return Cell(skill, None, Sees.NOTHING, MISSING, explanation, obstacles=obstacles)
 
 
 def _why_not_meant_for(snapshot: Snapshot, view: HostView, skill: Skill) -> str:
-    root, settings = skill.location.root, snapshot.layout.settings
+    root = skill.location.root
     if root.kind is RootKind.COMMANDS:
         return "It is another agent's command."
     if not skill.listed:
@@ -156,9 +170,16 @@ def _why_not_meant_for(snapshot: Snapshot, view: HostView, skill: Skill) -> str:
         return "It belongs to another agent" + ("'s plugin." if root.plugin_folder else ".")
     if not (root.row or root.owner):
         return "It lies in a root of Skillsight's own settings."
-    names = skill.name, skill.location.folder_name
-    if not all(settings.is_meant_for(name, view.host.id) for name in names):
+    if is_kept_from(snapshot.layout, skill, view.host.id):
         return "The setting `only_for` keeps it for other agents."
     if off := turned_off(snapshot, skill):
         return f"It is turned off in {off.host.label}."
+    for other in snapshot.called(skill.name) if snapshot.has_other(skill.name, skill) else ():
+        if (own := verdict(snapshot, view, other)) and own.loaded and other.same_folder(skill):
+            return f"It has an equal copy, as {code(own.reading.name)}."
     return ""
+
+
+def is_kept_from(layout: Layout, skill: Skill, host_id: str) -> bool:
+    names = (skill.name, skill.location.folder_name) if layout.settings.only_for else ()
+    return not all(layout.settings.is_meant_for(name, host_id) for name in names)

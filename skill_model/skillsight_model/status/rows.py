@@ -6,10 +6,18 @@ from typing import NamedTuple
 from skillsight_model.hosts.usage import Use
 from skillsight_model.skills.roots import Level, RootKind
 from skillsight_model.skills.skill import Skill
-from skillsight_model.status.cells import MOST_TELLING_FIRST, Cell, Health, cell_of, cell_of_unseen
+from skillsight_model.status.cells import (
+    MOST_TELLING_FIRST,
+    Cell,
+    Health,
+    cell_of,
+    cell_of_unseen,
+    is_kept_from,
+    is_off,
+)
 from skillsight_model.status.uses import NEVER, Records, total, use_in
 from skillsight_model.wording import listed
-from skillsight_model.workspace.layout import HostView
+from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, Verdict, verdict
 from skillsight_model.workspace.view import strength
@@ -37,7 +45,7 @@ class Copy(NamedTuple):
 
     @property
     def is_off(self) -> bool:
-        return {judged.state for judged in self.verdicts.values()} == {State.DISABLED}
+        return bool(self.verdicts) and all(map(is_off, self.verdicts.values()))
 
 
 class Row(NamedTuple):
@@ -46,8 +54,10 @@ class Row(NamedTuple):
     """Those that an agent loads come first, and then the stronger."""
     cells: dict[str, Cell]
     """By agent."""
+    compared: Sequence[Copy]
+    """Of several copies, those that should be equal."""
     has_drifted: bool
-    """Whether the agents come across copies that differ."""
+    """Whether these differ."""
     health: Health
 
     @property
@@ -102,11 +112,18 @@ def _unlisted(skill: Skill, verdicts: dict[str, Verdict]) -> tuple[str, Copy]:
 def row_of(snapshot: Snapshot, views: Sequence[HostView], name: str, copies: list[Copy]) -> Row:
     copies.sort(key=lambda copy: (not copy.is_loaded, strength(copy.skill)))
     cells = {view.host.id: _best_cell(snapshot, view, copies) for view in views}
-    met = [copy.skill for copy in copies if copy.verdicts and not copy.is_off] if copies[1:] else []
-    has_drifted = not copies[0].plugin and not all(met[0].same_folder(other) for other in met[1:])
+    compared = _to_compare(snapshot.layout, list(cells), copies) if copies[1:] else []
+    has_drifted = not all(compared[0].skill.same_folder(copy.skill) for copy in compared[1:])
     healths = [cell.outcome.health for cell in cells.values()] + [Health.WARNING] * has_drifted
     health = min(healths, key=WORST_FIRST.index, default=Health.OFF)
-    return Row(name, copies, cells, has_drifted, health)
+    return Row(name, copies, cells, compared, has_drifted, health)
+
+
+def _to_compare(layout: Layout, host_ids: list[str], copies: Sequence[Copy]) -> list[Copy]:
+    """As for `unify`: those that are read by an agent that the skill is meant for, or else all."""
+    meant = {host for host in host_ids if not is_kept_from(layout, copies[0].skill, host)}
+    on = [copy for copy in copies if meant and not (copy.is_off or copy.plugin)]
+    return [copy for copy in on if meant & copy.verdicts.keys()] or on
 
 
 def _best_cell(snapshot: Snapshot, view: HostView, copies: Sequence[Copy]) -> Cell:
