@@ -49,6 +49,9 @@ COMMANDS = [
     ("Bash(sh *)", "for a in 1 2; do echo $a; done", True),
     ("Bash(sh *)", 'echo "a $(touch made)"', True),
     ("Bash(cat *)", "cat ~/notes.md", True),
+    ("Read(~/notes.md)", "cat ~/notes.md", False),
+    ("", 'echo $((1+1)) "in $PWD"', False),
+    ("Bash(touch a > b)", "touch a > b", True),
     ("Bash(echo $(date))", "echo $(date)", False),
     ("Bash(sh * | tee *)", "sh -c true | tee /dev/null", True),
     ("", "dash -c true", False),  # The settings allow it.

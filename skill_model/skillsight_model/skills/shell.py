@@ -11,12 +11,13 @@ from skillsight_model.text import Span
 
 _PLACEHOLDER = r"<\w[\w./ -]{0,60}+(?<! )>"
 _QUOTED = r""""(?:[^"\\]|\\[\s\S])*+"?|'[^']*+'?"""
-_WORD = rf"""(?:{_PLACEHOLDER}|{_QUOTED}|[^\s"'\\;&|()<>$]|\$(?!\()|\\.)++"""
+_SUM = r"\$\(\([^()]{0,200}+\)\)"
+_WORD = rf"""(?:{_PLACEHOLDER}|{_QUOTED}|{_SUM}|[^\s"'\\;&|()<>$]|\$(?!\()|\\.)++"""
 _TOKEN = re.compile(
     r"(?P<blank>\\\r?\n|#[^\n]*+)"
     r"""|<<-?[ \t]*+["']?(?P<heredoc>\w++)["']?"""
     rf"|(?!{_PLACEHOLDER})(?P<redirect>[\d&]?(?:>>?|<)&?)[ \t]*+(?P<file>{_WORD})?"
-    r"|(?P<separator>[\n;&|()]|\$\()"
+    rf"|(?!{_SUM})(?P<separator>[\n;&|()]|\$\()"
     rf"|(?P<word>{_WORD})"
 )
 _ASSIGNMENT = re.compile(r"\w+=")
