@@ -45,6 +45,7 @@ variable, refused = mark("variable-not-replaced"), mark("command-not-allowed")
 OWN, PLUGIN = "${CLAUDE_SKILL_DIR}", "${CLAUDE_PLUGIN_ROOT}"
 IN_PLUGIN = "kit/skills/demo"
 MANIFEST = (
+    '=== .skillsight.toml\n[rules]\nlost-path = "off"\n'  # That is about `npx skills`.
     '=== kit/.claude-plugin/plugin.json\n{"name": "kit"}\n'
     "=== .claude-plugin/marketplace.json\n"
     '{"name": "shop", "owner": {"name": "A"}, "plugins": [{"name": "kit", "source": "./kit"}]}\n'
@@ -112,6 +113,18 @@ CASES = {
     + demo(f"!`{refused(f'cat {OWN}/references/notes.md')}`", folder=IN_PLUGIN),
     "command that only its publisher allows": demo(f"!`{refused('make')}`", folder="skills/demo")
     + '=== .claude/settings.json\n{"permissions": {"allow": ["Bash(make)"]}}\n',
+    "variable in a plugin that is also for Codex": MANIFEST
+    + '=== kit/.codex-plugin/plugin.json\n{"name": "kit"}\n'
+    + demo(f"`sh {variable(OWN)}/scripts/go.sh`", folder=IN_PLUGIN),
+    "variable in an extension": '=== gemini-extension.json\n{"name": "kit", "version": "1"}\n'
+    + demo("`sh ${extensionPath}/skills/demo/scripts/go.sh`", folder="skills/demo"),
+    "variable of plugins where there is none": demo(
+        f"`sh {variable(PLUGIN)}/scripts/go.sh`", folder="skills/demo"
+    ),
+    "subagent of a plugin": MANIFEST
+    + demo("A.", folder=IN_PLUGIN)
+    + "=== kit/agents/clerk.md\n---\nname: clerk\ndescription: A.\n"
+    "skills: demo, kit:demo, simplify, far:away, «warning skill-not-preloaded|kit:gone»\n---\n",
 }
 
 
@@ -214,6 +227,19 @@ def test_safe_fixes(world, before, after):
     (path,) = {found["path"] for found in world.findings()}
     assert world.findings("--fix") == []
     assert after in world.read(path)
+
+
+def test_a_pull_request_that_drops_a_run_bit_is_told_so(world):
+    called_script(world, mode=0o755)
+    git(world, "init")
+    git(world, "add", ".")
+    git(world, "commit", "-m", "First")
+    git(world, "update-index", "--chmod=-x", GO)
+    env = {"PATH": os.path.dirname(GIT)}
+    assert len(world.findings("--since", "HEAD", env=env)) == 1
+    git(world, "commit", "-m", "Second")
+    world.path(GO).chmod(0o644)
+    assert world.findings("--since", "HEAD", env=env) == []
 
 
 def test_a_missing_file_is_traced_to_the_skill_that_has_it(world):

@@ -67,10 +67,10 @@ class Checker:
 
     @cached_property
     def subagents(self) -> "dict[str, Subagent]":
-        """By real path. Only a project with their folder or with a plugin can have any."""
+        """By real path. Only a project with their folder or that publishes can have any."""
         snapshot = self.snapshot
         has_folder = any(view.setup.subagent_folders for view in snapshot.all_views())
-        if not (has_folder or any(skill.file.plugin for skill in snapshot.skills.values())):
+        if not (has_folder or snapshot.published):
             return {}
         from skillsight.workspace.subagents import find_subagents
 

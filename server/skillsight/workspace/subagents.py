@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from skillsight.workspace.disk import list_folder
-from skillsight.workspace.paths import lineage
 from skillsight_model.checks.calls.subagents import Subagent
-from skillsight_model.skills.samples import is_sample
+from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 
 _MOST_FILES = 2000
@@ -18,27 +17,21 @@ def find_subagents(snapshot: Snapshot) -> dict[str, Subagent]:
     layout, found = snapshot.layout, dict[str, Subagent]()
     views = (view for folder in layout.folders for view in layout.views[str(folder)])
     for view in (view for view in views if view.counts_for(None)):
-        folders = dict.fromkeys(filter(layout.in_project, view.setup.subagent_folders), "")
-        if view.host.plugin_subagents:
-            manifest, name = view.host.plugin_subagents
-            folders |= {os.path.join(top, name): top for top in _plugins(snapshot, manifest)}
-        for folder, plugin in folders.items():
+        own = dict.fromkeys(filter(layout.in_project, view.setup.subagent_folders), False)
+        for folder, is_published in (
+            dict.fromkeys(_in_plugins(snapshot, view), True) | own
+        ).items():
             for path in _markdown_in(folder):
-                found.setdefault(os.path.realpath(path), Subagent(path, view, plugin))
+                found.setdefault(os.path.realpath(path), Subagent(path, view, is_published))
     return found
 
 
-def _plugins(snapshot: Snapshot, manifest: str) -> Iterator[str]:
-    layout = snapshot.layout
-    tops = list(map(str, layout.folders))
-    holders = {
-        os.path.dirname(skill.file.real)
-        for skill in snapshot.skills.values()
-        if skill.file.plugin and not any(is_sample(skill, top) for top in tops)
-    }
-    for folder in sorted({*tops, *(above for holder in holders for above in lineage(holder))}):
-        if layout.in_project(folder) and os.path.exists(os.path.join(folder, manifest)):
-            yield folder
+def _in_plugins(snapshot: Snapshot, view: HostView) -> Iterator[str]:
+    name = view.host.plugin_subagents
+    for channel in snapshot.published.channels if snapshot.published and name else ():
+        if channel.host.id == view.host.id:
+            loading = (parcel for parcel in channel.parcels if not parcel.gate)
+            yield from (str(parcel.folder / name) for parcel in loading if parcel.is_fully_known)
 
 
 def _markdown_in(folder: str) -> list[str]:

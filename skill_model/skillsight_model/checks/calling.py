@@ -140,8 +140,8 @@ def skill_not_preloaded(
     Claude Code puts these skills into the subagent's first prompt. It passes in silence over a name
     that no skill has, and over a skill that its model may not call: one with
     `disable-model-invocation` or `paths`, or one that a setting hides. This is reported in the
-    project's `.claude/agents`, and in `agents` of the plugins that it publishes. A name with the
-    prefix of a plugin that is not here is not reported.
+    project's `.claude/agents`, and in the `agents` folder of each plugin that it publishes. A name
+    with the prefix of a plugin that is not here is not reported.
 
     The fix is offered for a near miss or a path. It is safe if only a `/` or the case is wrong.
     """

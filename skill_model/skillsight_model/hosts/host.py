@@ -304,8 +304,8 @@ class Host(NamedTuple):
     """What it replaces at each site. Of a site that is left out, that is not known."""
     preloads: FindNames = lambda document: ()
     """Finds the skills that a subagent's file asks for."""
-    plugin_subagents: tuple[str, str] | None = None
-    """The manifest of a plugin that can bring subagents, and their folder in that plugin."""
+    plugin_subagents: str = ""
+    """The folder in which a plugin brings subagents."""
 
     def inline_commands(self, text: str, start: int = 0) -> Iterator[re.Match[str]]:
         """The commands that it would run. Each match's first group spans the command."""

@@ -14,7 +14,7 @@ from skillsight_model.wording import code, nearest
 from skillsight_model.workspace.explain import home_for
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.verdicts import State, Verdict, if_installed, verdicts
+from skillsight_model.workspace.verdicts import State, Verdict, verdicts
 
 _MOST_ENTRIES = 200
 _Offer = tuple[Skill, Verdict]
@@ -25,8 +25,8 @@ class Subagent(NamedTuple):
 
     path: str
     view: HostView
-    plugin_folder: str = ""
-    """Set if it is published in a plugin, and so meets other skills than the project's."""
+    is_published: bool = False
+    """Whether it is in a plugin, and so meets other skills than the project's."""
 
 
 def skills_not_preloaded(
@@ -52,26 +52,23 @@ def _offers(snapshot: Snapshot, subagent: Subagent) -> dict[str, list[_Offer]]:
 
     def by_name() -> dict[str, list[_Offer]]:
         offers: dict[str, list[_Offer]] = {}
-        is_published = bool(subagent.plugin_folder)
-        for skill, verdict in (_published if is_published else verdicts)(snapshot, subagent.view):
+        find = _published if subagent.is_published else verdicts
+        for skill, verdict in find(snapshot, subagent.view):
             names = {verdict.reading.name, verdict.reading.second_name} - {""}
-            if is_published and skill.file.plugin:
-                names |= {f"{skill.file.plugin}:{name}" for name in names}
             for name in () if verdict.state is State.SHADOWED else {*names, *map(stem, names)}:
                 offers.setdefault(name, []).append((skill, verdict))
         return offers
 
-    return snapshot.once((_offers, subagent.view.key, bool(subagent.plugin_folder)), by_name)
+    return snapshot.once((_offers, subagent.view.key, subagent.is_published), by_name)
 
 
 def _published(snapshot: Snapshot, view: HostView) -> Iterator[_Offer]:
     """Whoever installs one of the repository's plugins may have its others too."""
-    for skill in snapshot.skills.values():
-        is_in_no_root = not any(
-            at.root.path in view.scans and not at.via_link for at in skill.locations
-        )
-        if is_in_no_root and snapshot.layout.in_project(skill.file.real):
-            yield skill, if_installed(view.host, skill)
+    from skillsight_model.workspace.published import shipments
+
+    for shipment in shipments(snapshot):
+        if shipment.channel.host.id == view.host.id:
+            yield shipment.skill, shipment.verdict
 
 
 def _bare(name: str) -> str:
@@ -123,12 +120,12 @@ def _missing(snapshot: Snapshot, subagent: Subagent, span: Span, name: str) -> F
     if meant := bare if bare in offers else nearest(bare, offers, edits=1 + (len(bare) > 8)):
         is_safe = meant.lower() == name.lower().lstrip("/")
         cure, fix = f"Write {code(meant)}.", Fix(f"Write {meant}", (Edit(span, meant),), is_safe)
-    elif elsewhere and not subagent.plugin_folder:
+    elif elsewhere and not subagent.is_published:
         found, root = layout.show(elsewhere[0].path), home_for(layout, view, elsewhere[0])
         cure = (
             f"It does not read {code(found, 200)}. Link that into {code(layout.show(root), 200)}."
         )
-    where = "in this repository's plugins" if subagent.plugin_folder else f"in {view.host.cited}"
+    where = "in this repository's plugins" if subagent.is_published else f"in {view.host.cited}"
     message = (
         f"No skill is called {code(name)} {where}, so the subagent starts without it, and nothing "
         f"says so. {cure}"

@@ -5,7 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from skillsight_model.checks.calls import paths
-from skillsight_model.checks.calls.agents import is_meant_for, own_folder_variable, variables_of
+from skillsight_model.checks.calls.agents import (
+    is_meant_for,
+    own_folder_variable,
+    readers_and_recipients,
+    variables_of,
+)
 from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets_with
 from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
 from skillsight_model.findings import Finding
@@ -90,15 +95,15 @@ def _is_some_agents(name: str) -> bool:
 def _deaf_readers(subject: Subject, use: _Use) -> list[Reader]:
     """Those of the user's agents that leave it, or else all that read it, if each does."""
     is_replaceable = use.in_hook or use.written.endswith("}")  # A hook's shell gets them too.
-    deaf, is_replaced_somewhere = [], False
-    for reader in use.snippet.runners if use.snippet and use.is_run else subject.loading():
+    readers, deaf, may_work_somewhere = readers_and_recipients(subject), [], False
+    for reader in use.snippet.runners if use.snippet and use.is_run else readers:
         known = variables_of(subject, reader, use.in_hook)
         if known is not None and not (is_replaceable and use.name in known):
             deaf.append(reader)
-        elif known is not None:
-            is_replaced_somewhere = True
+        elif reader.host.observed:
+            may_work_somewhere = True
     mattering = [reader for reader in deaf if is_meant_for(subject, reader)]
-    return mattering or ([] if is_replaced_somewhere else deaf)
+    return mattering or ([] if may_work_somewhere else deaf)
 
 
 def _finding(subject: Subject, uses: list[_Use], deaf: list[Reader]) -> Finding:
@@ -137,7 +142,9 @@ def _cure(subject: Subject, uses: list[_Use], deaf: list[Reader]) -> tuple[str, 
         return "Do without it, or say in the text what it stands for.", None
     if own := own_folder_variable(subject, deaf, use.in_hook):
         # An agent that replaces the old one might not know the new one.
-        is_for_all = use.in_hook or all(reader in deaf for reader in subject.loading())
+        is_for_all = use.in_hook or all(
+            reader in deaf for reader in readers_and_recipients(subject)
+        )
         return _rewrite(uses, own, safe=is_own and is_for_all)
     if use.is_run:
         return "Write the path from the project's folder.", None

@@ -92,7 +92,7 @@ HOST = Host(
     command_block=lazy_pattern(r"(?s)```!(.*?)```"),
     refusal=_refusal,
     preloads=mentions.PRELOADED,
-    plugin_subagents=(folders.MANIFEST, "agents"),
+    plugin_subagents="agents",
     variables={
         "body": _IN_BODY,
         "plugin's body": _IN_BODY | {"CLAUDE_PLUGIN_ROOT": "plugin", "CLAUDE_PLUGIN_DATA": ""},
