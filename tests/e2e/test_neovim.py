@@ -38,7 +38,6 @@ LSP_NAMES = {
     "executeCommand",
     "protocolVersion",
     "publishDiagnostics",
-    "showMessage",
     "textDocument",
 }
 

@@ -1,6 +1,5 @@
 -- What the server says unasked.
 
-local markup = require('skillsight.markup')
 local servers = require('skillsight.server')
 local task = require('skillsight.task')
 
@@ -55,15 +54,7 @@ return {
     vim.lsp.handlers[context.method](failure, edit, context)
   end,
 
-  ['window/showMessage'] = function(failure, params, context)
-    params.message = markup.plain(params.message)
-    vim.lsp.handlers[context.method](failure, params, context)
-  end,
-
   ['textDocument/publishDiagnostics'] = function(failure, params, context)
-    for _, diagnostic in ipairs(params.diagnostics) do
-      diagnostic.message = markup.plain(diagnostic.message)
-    end
     if #params.diagnostics == 0 or not is_anothers(params.uri, context.client_id) then
       vim.lsp.handlers[context.method](failure, params, context)
     end
