@@ -13,6 +13,8 @@ from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import verdict
 
 _NAMED_CALLERS = 5
+_FEW_NAMES = 20
+"""Up to this many are quicker to search for than all of a text's calls."""
 _WORD = r"(\w[\w-]*+(?::[\w-]++)?)"
 _MARK = r"""[`*"']{1,3}"""
 _IN_WORDS = re.compile(
@@ -34,9 +36,9 @@ def caller_warnings(after: Snapshot, going: Iterable[Skill], names: Collection[s
     """A sentence for each of these names that is called by a skill which some agent still loads."""
     callers: dict[str, set[str]] = {}
     gone = {skill.file.real for skill in going}
-    any_name = re.compile("|".join(map(re.escape, names)) or "(?!)")
     for real, skill in after.skills.items():
-        if real not in gone and any_name.search(skill.document.text):
+        may_call = len(names) > _FEW_NAMES or any(name in skill.document.text for name in names)
+        if may_call and real not in gone:
             called = {name for name in _called_by(skill.document) if name in names} - {skill.name}
             for name in called if called and _is_loaded(after, skill) else ():
                 callers.setdefault(name, set()).add(code(skill.name))

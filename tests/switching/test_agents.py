@@ -149,6 +149,13 @@ def test_pi_switches_the_skills_of_a_package_in_its_entry(world):
     assert world.read("~/.pi/agent/settings.json") == before
 
 
+def test_a_broken_skill_is_switched_for_when_it_is_mended(world):
+    world.write("~/.pi/agent/skills/demo/SKILL.md", "---\nname: demo\n---\n")
+    assert switch(world, "disable", "demo") == ["~/.pi/agent/settings.json"]
+    world.skill("~/.pi/agent/skills/demo")
+    assert offered(world, "pi") == set()
+
+
 def test_copilot_takes_the_projects_files_once_it_trusts_the_project(world):
     world.skill(".github/skills/demo")
     world.write("~/.copilot/config.json", json.dumps({"trustedFolders": [str(world.project)]}))

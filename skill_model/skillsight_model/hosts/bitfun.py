@@ -23,6 +23,7 @@ from skillsight_model.hosts.host import (
     Scan,
     Setup,
     Switch,
+    Switches,
 )
 from skillsight_model.hosts.listing import Entry, Listing
 from skillsight_model.hosts.parsers import sidecar
@@ -62,7 +63,7 @@ def setup(place: Place) -> Setup:
             Root(str(data / "skills"), Level.HOME, "openbitfun-data", row=".openbitfun"),
             Root(str(data / "skills/.system"), Level.BUILTIN, "openbitfun-system", listed=False),
         ),
-        switches=tuple(_switches(place, roots)),
+        switches=Switches(_switches(place, roots)),
         listing=Listing(line=_listing_line),
     )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum, StrEnum
+from functools import cached_property
 from pathlib import PurePath
 from typing import Literal, NamedTuple, Protocol
 
@@ -121,12 +122,21 @@ class Exposure(Enum):
     OFF = "off"
 
 
+class Exactly(NamedTuple):
+    """One name, in place of a pattern. It needs no compiling, and can be looked up."""
+
+    text: str
+
+    def fullmatch(self, name: str) -> bool:
+        return name == self.text
+
+
 class Switch(NamedTuple):
     """A setting for the skills of one name or path. Of several that match, the last counts."""
 
     file: str
     exposure: Exposure
-    name: re.Pattern[str] | None = None
+    name: re.Pattern[str] | Exactly | None = None
     path: str | None = None
     idle: str = ""
     """Why it has no effect, as a clause."""
@@ -144,6 +154,24 @@ class CommandRules(NamedTuple):
     """Whether commands may read in some folder outside the project."""
 
 
+class Switches(tuple[Switch, ...]):
+    """Weakest first. With the unused skills hidden, there is one for nearly every skill."""
+
+    def concerning(self, words: Iterable[str]) -> list[Switch]:
+        """Those that may match one of these names or paths, strongest first."""
+        places = {place for word in (None, *words) for place in self._places.get(word, ())}
+        return [self[place] for place in sorted(places, reverse=True)]
+
+    @cached_property
+    def _places(self) -> dict[str | None, list[int]]:
+        """By name or path. Those with a pattern come under None."""
+        places: dict[str | None, list[int]] = {}
+        for place, switch in enumerate(self):
+            word = switch.name.text if isinstance(switch.name, Exactly) else switch.path
+            places.setdefault(word, []).append(place)
+        return places
+
+
 class Setup(NamedTuple):
     """Where an agent looks when it starts in one place."""
 
@@ -151,7 +179,7 @@ class Setup(NamedTuple):
     """Strongest first."""
     roots: tuple[Root, ...] = ()
     """Those of the scanned roots that are not `<ecosystem>/skills` in a project or the home."""
-    switches: tuple[Switch, ...] = ()
+    switches: Switches = Switches()
     unread: tuple[tuple[str, str], ...] = ()
     """Roots that it would read but for a variable, each with the variable's name."""
     findings: tuple[Finding, ...] = ()

@@ -51,8 +51,9 @@ def _awaits_trust(judged: Verdict) -> bool:
 
 def is_at(judged: Verdict, exposure: Exposure) -> bool:
     """Whether a skill is on, or else at least as far from its model as `exposure`."""
-    is_stopped = judged.state is State.DISABLED and not _awaits_trust(judged)
-    is_off = is_stopped or judged.exposure is Exposure.OFF
+    # A broken skill is dropped, whatever else stops it.
+    is_stopped = State.DISABLED in (judged.state, judged.gate and judged.gate.state)
+    is_off = (is_stopped and not _awaits_trust(judged)) or judged.exposure is Exposure.OFF
     is_hidden = judged.exposure is Exposure.HIDDEN or bool(judged.reading.hidden)
     if exposure is Exposure.ON:
         return not (is_off or is_hidden) and judged.exposure is Exposure.ON

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from skillsight_model.hosts.host import Gate, Scan, Setup
+from skillsight_model.hosts.host import Gate, Scan, Setup, Switches
 from skillsight_model.hosts.publishing import Channel, Parcel, from_top
 from skillsight_model.machine import is_within
 from skillsight_model.skills.roots import SKILL_FILE, Level, Location, Root
@@ -89,7 +89,7 @@ def _installed(
 ) -> tuple[Snapshot, HostView]:
     """A workspace that has only these parcels, and an agent that searches only them."""
     scans = (scan._replace(gate=parcel.gate) for parcel in parcels for _, scan in parcel.searched)
-    setup = view.setup._replace(scans=tuple(scans), switches=(), withheld=None)
+    setup = view.setup._replace(scans=tuple(scans), switches=Switches(), withheld=None)
     skills: dict[str, Skill] = {}
     for file, locations in (found for parcel in parcels for found in parcel.contents):
         known = skills[file.real].locations if file.real in skills else ()

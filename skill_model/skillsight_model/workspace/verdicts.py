@@ -286,7 +286,7 @@ def _switched(view: HostView, skill: Skill, own: Verdict, scan: Scan) -> Verdict
     name, paths = own.reading.name, (own.location.real, *(at.path for at in skill.locations))
     other_names = {skill.name, own.location.folder_name} - {name} if view.host.switch_rule else ()
     idle = None
-    for switch in reversed(view.setup.switches):
+    for switch in view.setup.switches.concerning((name, *other_names, *paths)):
         meant = (switch.name and switch.name.fullmatch(name)) or switch.path in paths
         if meant and scan.switchable and not switch.idle:
             off = switch.exposure is Exposure.OFF and own.state is not State.DROPPED

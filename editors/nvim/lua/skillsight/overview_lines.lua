@@ -7,6 +7,7 @@ local SIGNS = { error = '✗', warning = '!', fine = '✓', off = '-' }
 local SHADES = { '█', '▓', '▒', '░' }
 local DOUBLES = { drifted = 'copies differ', plugin = 'also in a plugin', equal = 'equal folders' }
 local WIDEST_BAR, WIDEST_NAME, NARROWEST_NAME = 50, 40, 20
+local WIDEST_RULE = 80
 
 local cells = vim.fn.strdisplaywidth
 
@@ -272,7 +273,9 @@ return function(page, width)
   }) do
     local title, body, remark = unpack(section)
     if body[1] then
-      local heading = { { title, 'Title' }, remark and { '  ' .. remark } or nil }
+      remark = remark and '  ' .. remark or ''
+      local rule = ('─'):rep(math.min(width, WIDEST_RULE) - cells(title .. remark) - 1)
+      local heading = { { title, 'Title' }, { remark .. ' ' }, { rule, 'Dim' } }
       heading.id, heading.is_heading = title, true
       vim.list_extend(vim.list_extend(lines, { {}, heading }), body)
     end

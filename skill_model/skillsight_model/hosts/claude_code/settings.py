@@ -14,7 +14,7 @@ from skillsight_model.hosts.claude_code.folders import (
     project_roots,
 )
 from skillsight_model.hosts.claude_code.settings_schema import SHAPES
-from skillsight_model.hosts.host import CommandRules, Exposure, Gate, Switch
+from skillsight_model.hosts.host import CommandRules, Exactly, Exposure, Gate, Switch
 from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
 from skillsight_model.hosts.parsers.shapes import first_misfit
@@ -85,7 +85,7 @@ def switches(settings: Settings) -> Iterator[Switch]:
     for path, values, why in (*settings.ignored, *obeyed):
         for name, value in table(values, "skillOverrides").items():
             if exposure := OVERRIDES.get(str(value)):
-                yield Switch(str(path), exposure, re.compile(re.escape(name)), idle=why)
+                yield Switch(str(path), exposure, Exactly(name), idle=why)
 
 
 def command_rules(settings: Settings) -> CommandRules:

@@ -23,7 +23,7 @@ from skillsight_model.hosts.claude_code.settings import (
     switches,
 )
 from skillsight_model.hosts.claude_code.trust import rule_outside_trust
-from skillsight_model.hosts.host import ONE_FOLDER, Gate, Scan, Searched, Setup
+from skillsight_model.hosts.host import ONE_FOLDER, Gate, Scan, Searched, Setup, Switches
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import Level, Root, RootKind
 
@@ -42,7 +42,7 @@ def setup(place: Place) -> Setup:
     return Setup(
         scans=tuple(scans),
         roots=(*(root for root, _ in own), *of_plugins.roots),
-        switches=(*switches(settings), *of_plugins.switches),
+        switches=Switches((*switches(settings), *of_plugins.switches)),
         withheld=denied_skill_tool(place, settings),
         builtins=has_bundled,
         unread=unread if home(machine) != machine.home / ".claude" else (),

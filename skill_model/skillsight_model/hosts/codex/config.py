@@ -1,12 +1,11 @@
 """Which `config.toml` files Codex obeys, and what they say about skills."""
 
-import re
 from collections.abc import Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.findings import Finding
-from skillsight_model.hosts.host import Exposure, Gate, Scan, Switch
+from skillsight_model.hosts.host import Exactly, Exposure, Gate, Scan, Switch
 from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.parsers.settings_files import (
     SettingsFiles,
@@ -110,9 +109,7 @@ def switches(place: Place, config: Config) -> Iterator[Switch]:
             exposure = Exposure.OFF if rule.get("enabled") is False else Exposure.ON
             match rule.get("name"), rule.get("path"):
                 case str(name), None:
-                    yield Switch(
-                        str(file), exposure, re.compile(re.escape(name.strip())), idle=idle
-                    )
+                    yield Switch(str(file), exposure, Exactly(name.strip()), idle=idle)
                 case None, str(written) if "\0" not in written:
                     path, why = place.machine.resolve(written, file.parent), idle
                     if path.name != SKILL_FILE and place.files.exists(path / SKILL_FILE):

@@ -13,7 +13,7 @@ from skillsight_model.hosts.codex.config import (
     turned_off,
 )
 from skillsight_model.hosts.codex.listing import listing
-from skillsight_model.hosts.host import Searched, Setup
+from skillsight_model.hosts.host import Searched, Setup, Switches
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import Level, Root
 
@@ -40,7 +40,7 @@ def setup(place: Place) -> Setup:
             *of_plugins.scans,
         ),
         roots=(user, admin, bundled, *_above_repository(place, config), *of_plugins.roots),
-        switches=rules,
+        switches=Switches(rules),
         withheld=turned_off(
             place,
             config,

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from skillsight_model.hosts.copilot.listing import COMMANDS, listing
 from skillsight_model.hosts.copilot.plugins import plugins
 from skillsight_model.hosts.copilot.scans import commands_in, skills_in
-from skillsight_model.hosts.host import Exposure, Gate, Scan, Setup, Switch
+from skillsight_model.hosts.host import Exactly, Exposure, Gate, Scan, Setup, Switch, Switches
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings
 from skillsight_model.machine import Machine, Place
 from skillsight_model.skills.roots import Level, Root, RootKind
@@ -50,7 +50,7 @@ def setup(place: Place) -> Setup:
             ),
             *(root for root, _ in by_hand + installed),
         ),
-        switches=tuple(_switches(settings)),
+        switches=Switches(_switches(settings)),
         unread=tuple((str(root), "COPILOT_HOME") for root in standard if root not in personal),
         listing=listing(machine),
         commands=COMMANDS,
@@ -117,5 +117,5 @@ def _without_ignored(
 def _switches(settings: dict[PurePath, Table]) -> Iterator[Switch]:
     for path, values in settings.items():
         for name in _listed(values, "disabledSkills"):
-            pattern = re.compile(re.escape(name))
+            pattern = Exactly(name)
             yield Switch(str(path), Exposure.OFF, pattern, setting="disabledSkills")

@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import PurePath
 
 from skillsight_model.hosts.droid.listing import COMMANDS, listing
-from skillsight_model.hosts.host import ANY_DEPTH, Gate, Scan, Searched, Setup
+from skillsight_model.hosts.host import ANY_DEPTH, Gate, Scan, Searched, Setup, Switches
 from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, strings, table, tables
 from skillsight_model.hosts.plugins import plugin_root
@@ -40,7 +40,7 @@ def setup(place: Place) -> Setup:
     return Setup(
         scans=tuple(scan for _, scan in searched),
         roots=tuple(root for root, _ in searched),
-        switches=tuple(
+        switches=Switches(
             switch
             for path, settings in layers.files
             for switch in turned_off(path, settings, "disabledSkills", re.IGNORECASE)

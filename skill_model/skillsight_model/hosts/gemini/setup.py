@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from skillsight_model.hosts.gemini.extensions import extensions
 from skillsight_model.hosts.gemini.trust import trust_gate
-from skillsight_model.hosts.host import Exposure, Scan, Setup, Switch
+from skillsight_model.hosts.host import Exposure, Scan, Setup, Switch, Switches
 from skillsight_model.hosts.listing import Commands, Listing, built_in, by_name, xml_entry
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, strings, table
 from skillsight_model.machine import Machine, Place
@@ -60,7 +60,7 @@ def setup(place: Place) -> Setup:
             *(Root(str(home / root), Level.HOME, _moved_id(root)) for root in moved),
             *(root for root, _ in extended),
         ),
-        switches=tuple(_switches([(path, settings[path]) for path in paths])),
+        switches=Switches(_switches([(path, settings[path]) for path in paths])),
         unread=tuple((str(machine.home / root), "GEMINI_CLI_HOME") for root in moved),
         listing=_LISTING,
         commands=Commands(kept=frozenset(_COMMANDS.split())),

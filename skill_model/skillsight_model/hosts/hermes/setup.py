@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from skillsight_model.hosts.hermes.dialect import front_matter
-from skillsight_model.hosts.host import Scan, Setup
+from skillsight_model.hosts.host import Scan, Setup, Switches
 from skillsight_model.hosts.listing import Commands, Draft, Entry, Listing, bullet
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles
 from skillsight_model.hosts.switches import names_at, turned_off
@@ -45,7 +45,7 @@ def setup(place: Place) -> Setup:
     return Setup(
         scans=tuple(Scan(root.path, reserved=skipped) for root in roots),
         roots=tuple(roots),
-        switches=tuple(turned_off(own / "config.yaml", config, "skills.disabled")),
+        switches=Switches(turned_off(own / "config.yaml", config, "skills.disabled")),
         unread=((str(machine.home / ".hermes/skills"), "HERMES_HOME"),) if is_moved else (),
         findings=tuple(reader.findings),
         listing=Listing(entry_characters=60, ellipsis="...", arrange=_by_category, line=_line),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
-from skillsight_model.hosts.host import Scan, Setup
+from skillsight_model.hosts.host import Scan, Setup, Switches
 from skillsight_model.hosts.listing import Commands, Listing, built_in, by_name, xml_entry
 from skillsight_model.hosts.opencode.config import skill_paths
 from skillsight_model.hosts.opencode.permissions import Configs, switches
@@ -46,7 +46,7 @@ def setup(place: Place) -> Setup:
     return Setup(
         scans=tuple(reversed(scans)),
         roots=tuple(roots),
-        switches=tuple(switches(place, configs, "KILO_PERMISSION")),
+        switches=Switches(switches(place, configs, "KILO_PERMISSION")),
         unread=tuple(unread),
         findings=tuple(reader.findings),
         listing=Listing(builtins=(built_in("kilo-config", 439),), arrange=by_name, line=xml_entry),

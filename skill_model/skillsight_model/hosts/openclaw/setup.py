@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from skillsight_model.hosts.gates import behind_top_skill
-from skillsight_model.hosts.host import Exposure, Scan, Setup, Switch
+from skillsight_model.hosts.host import Exactly, Exposure, Scan, Setup, Switch, Switches
 from skillsight_model.hosts.openclaw.listing import limit, listing
 from skillsight_model.hosts.openclaw.plugins import plugin_roots
 from skillsight_model.hosts.openclaw.requirements import Provisions
@@ -38,7 +38,7 @@ def setup(place: Place) -> Setup:
     return Setup(
         scans=tuple(scan for _, scan in searched),
         roots=tuple(root for root, _ in searched),
-        switches=tuple(_switches(path, config)),
+        switches=Switches(_switches(path, config)),
         unread=tuple((str(root), "OPENCLAW_STATE_DIR") for root in unread),
         findings=tuple(reader.findings),
         listing=listing(config, machine, place.quote(path)),
@@ -117,5 +117,5 @@ def _switches(path: PurePath, config: Table) -> Iterator[Switch]:
         yield Switch(str(path), Exposure.OFF, others, setting=setting)
     for name, entry in table(config, "skills", "entries").items():
         if table(entry).get("enabled") is False:
-            pattern = re.compile(re.escape(name))
+            pattern = Exactly(name)
             yield Switch(str(path), Exposure.OFF, pattern, setting=f"skills.entries.{name}.enabled")

@@ -9,7 +9,7 @@ from functools import reduce
 from pathlib import PurePath
 from typing import NamedTuple
 
-from skillsight_model.hosts.host import Exposure, Switch
+from skillsight_model.hosts.host import Exactly, Exposure, Switch
 from skillsight_model.hosts.parsers.merged_settings import Layers, merge
 from skillsight_model.hosts.parsers.settings_files import Table, parse_table, strings, table
 from skillsight_model.machine import Place
@@ -105,5 +105,7 @@ def _for_skills(permissions: Table) -> Iterator[Switch]:
                 yield Switch(str(action.file), exposure, _wildcard(glob), setting=action.setting)
 
 
-def _wildcard(glob: str) -> re.Pattern[str]:
+def _wildcard(glob: str) -> re.Pattern[str] | Exactly:
+    if "*" not in glob and "?" not in glob:
+        return Exactly(glob)
     return re.compile(re.escape(re.sub(r"\*+", "*", glob)).replace(r"\*", ".*").replace(r"\?", "."))

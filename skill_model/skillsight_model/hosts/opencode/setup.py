@@ -3,6 +3,7 @@
 from skillsight_model.hosts.host import (
     Scan,
     Setup,
+    Switches,
 )
 from skillsight_model.hosts.listing import Commands, Listing, built_in, by_name, xml_entry
 from skillsight_model.hosts.opencode.config import own_folders, projects, read_configs, skill_paths
@@ -39,7 +40,7 @@ def setup(place: Place) -> Setup:
     return Setup(
         scans=(*scans, *(Scan(root.path, hidden_folders=False) for root in roots)),
         roots=tuple(roots),
-        switches=tuple(switches(place, configs, "OPENCODE_PERMISSION")),
+        switches=Switches(switches(place, configs, "OPENCODE_PERMISSION")),
         unread=tuple(unread),
         findings=tuple(reader.findings),
         listing=LISTING,

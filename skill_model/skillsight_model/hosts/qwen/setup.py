@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from pathlib import PurePath
 
 from skillsight_model.hosts.gates import is_enabled_in
-from skillsight_model.hosts.host import ONE_FOLDER, Exposure, Gate, Scan, Searched, Setup, Switch
+from skillsight_model.hosts.host import (
+    ONE_FOLDER,
+    Exposure,
+    Gate,
+    Scan,
+    Searched,
+    Setup,
+    Switch,
+    Switches,
+)
 from skillsight_model.hosts.parsers.merged_settings import Layers
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles, strings, table
 from skillsight_model.hosts.plugins import plugin_root
@@ -53,7 +62,7 @@ def setup(place: Place) -> Setup:
             *(Root(str(path), Level.CONFIG, "path") for path in extra),
             *(root for root, _ in extensions),
         ),
-        switches=tuple(_switches(layers)),
+        switches=Switches(_switches(layers)),
         unread=((str(usual / "skills"), "QWEN_HOME"),) if moved else (),
         findings=tuple(reader.findings),
         listing=listing(with_builtins=not _level_gate(place, layers, "bundled")),

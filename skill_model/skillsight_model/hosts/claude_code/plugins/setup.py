@@ -14,7 +14,7 @@ from skillsight_model.hosts.claude_code.plugins.manifest import IN_SKILLS_ROOT, 
 from skillsight_model.hosts.claude_code.settings import (
     Settings,
 )
-from skillsight_model.hosts.host import Exposure, Setup, Switch
+from skillsight_model.hosts.host import Exposure, Setup, Switch, Switches
 from skillsight_model.hosts.parsers.settings_files import idle_setting, table
 from skillsight_model.hosts.plugins import rejected_manifest
 from skillsight_model.machine import Place
@@ -30,7 +30,7 @@ def plugins_setup(place: Place, settings: Settings, among_skills: list[PurePath]
     return Setup(
         scans=tuple(scan for _, scan in searched),
         roots=tuple(root for root, _ in searched),
-        switches=tuple(_top_skills_turned_off(place, settings, known)),
+        switches=Switches(_top_skills_turned_off(place, settings, known)),
         findings=(
             *_rejected_manifests(place, settings, known),
             *_overrides_of_plugins(place, settings, known),
