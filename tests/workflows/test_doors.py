@@ -166,7 +166,8 @@ async def test_a_model_runs_what_the_user_mounted_and_approves_nothing(world):
     async with connect(world) as client:
         tools = {tool.name: tool.input_schema for tool in (await client.list_tools()).tools}
         assert {key for schema in tools.values() for key in schema["properties"]} == {
-            *("name", "arguments", "path", "workflow_id", "revision", "input", "run_id")
+            *("name", "arguments", "path", "workflow_id", "revision", "input", "run_id"),
+            *("query", "page"),
         }
         assert 'state="unmounted"' in await call(client, "load_skill", name="demo")
         assert "failed: " in await call(client, "load_skill", name="demo", confirmed=True)

@@ -13,7 +13,7 @@ def mcp(arguments: Namespace, out: Output) -> int:
     if find_spec("mcp") is None:
         hint = 'Install Skillsight with its extra: `pip install ".[mcp]"` in its folder.'
         raise SkillsightError(ErrorCode.UNAVAILABLE, "The MCP SDK is not installed.", hint)
-    from skillsight.mcp_server import serve
+    from skillsight.mcp_server.server import serve
 
     asyncio.run(serve(Path.cwd(), arguments.mode))
     return 0

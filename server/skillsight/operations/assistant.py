@@ -204,12 +204,12 @@ def _files(skill: Skill, offer: "Offer | None" = None) -> tuple[str, ...]:
     inside = (
         name
         for name in ordered
-        if _holds(skill, os.path.realpath(os.path.join(skill.file.folder, name)))
+        if holds(skill, os.path.realpath(os.path.join(skill.file.folder, name)))
     )
     return tuple(sorted(islice(inside, _LISTED_FILES)))
 
 
-def _holds(skill: Skill, real: str) -> bool:
+def holds(skill: Skill, real: str) -> bool:
     """Whether a real path is one of a skill's own files, and not just reached by a link in it."""
     folder = os.path.realpath(skill.file.folder)
     return (
@@ -231,7 +231,7 @@ def read_file(session: Session, params: wire.ReadFileParams) -> wire.ReadFileRes
         if is_within(path, skill.file.folder) or is_within(real, os.path.dirname(skill.file.real))
     )
     if not any(
-        (skill.file.real == real and not skill.file.fault) or _holds(skill, real) for skill in near
+        (skill.file.real == real and not skill.file.fault) or holds(skill, real) for skill in near
     ):
         hint = "Only the files in a skill's folder can be read, and no link that leads out of it."
         raise SkillsightError(

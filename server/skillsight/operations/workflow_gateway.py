@@ -23,6 +23,10 @@ from skillsight_protocol import workflows as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 
+def has_gateway(session: Session) -> bool:
+    return session.workspace.snapshot.layout.settings.gateway is not None
+
+
 def _configured(session: Session) -> Gateway:
     snapshot = session.workspace.snapshot
     if lack := gateway.lack_of(snapshot):
