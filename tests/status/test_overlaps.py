@@ -15,6 +15,7 @@ def overlaps(world, descriptions):
     "pair",
     [
         {"a": REVIEW, "b": REVIEW},
+        {"a": "Rédige un résumé.", "b": "Re\u0301dige un re\u0301sume\u0301."},
         {"pr-check": "Check pull requests for style issues and bugs.", "review-pr": REVIEW},
         {"code-review": f"{REVIEW} Covers the code only.", "pr-review": REVIEW},
         {

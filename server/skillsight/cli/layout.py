@@ -10,6 +10,9 @@ from skillsight_model.text import on_one_line
 
 Line = list[Piece]
 
+_SECOND_CELL = "\uffff"
+"""It follows each wide character while text is wrapped, as `textwrap` counts characters."""
+
 
 def page_width() -> int:
     return max(40, min(shutil.get_terminal_size((100, 24)).columns, 120))
@@ -25,11 +28,13 @@ def cells(text: str) -> int:
 def hanging(head: Line, text: str, style: str = "") -> Iterator[Line]:
     """Text that wraps beside a head."""
     indent = sum(cells(piece if isinstance(piece, str) else piece[0]) for piece in head)
+    if not text.isascii():
+        text = "".join(char + _SECOND_CELL * (cells(char) - 1) for char in text)
     wrapped = textwrap.wrap(
         text, max(20, page_width() - indent), break_long_words=False, break_on_hyphens=False
     )
     for index, line in enumerate(wrapped or [""]):
-        yield [*(head if index == 0 else [" " * indent]), (line, style)]
+        yield [*(head if index == 0 else [" " * indent]), (line.replace(_SECOND_CELL, ""), style)]
 
 
 def table(rows: Sequence[Sequence[Piece]], cut: bool = True) -> Iterator[Line]:

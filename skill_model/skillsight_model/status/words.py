@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from unicodedata import normalize
 
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[^\W_{_UNSPACED}]+[+#]*")  # `C++` and `C#` are not `C`.
@@ -40,7 +41,10 @@ master modern old practice pro professional quick simple specialist toolkit
 
 def words(text: str) -> list[str]:
     """Chinese and Japanese have no blanks, so each two characters count as a word."""
-    return _WORD.findall(text) + ([] if text.isascii() else _CHARACTER_PAIR.findall(text))
+    if text.isascii():
+        return _WORD.findall(text)
+    text = normalize("NFKC", text)
+    return _WORD.findall(text) + _CHARACTER_PAIR.findall(text)
 
 
 def _root(word: str) -> str:
