@@ -5,7 +5,7 @@ SOURCES := server skill_model protocol
 READY := .venv/.ready
 MODEL := .tools/model.gguf
 
-.PHONY: setup demo test test-e2e lint lint-action format docs agents conformance bench soak lock
+.PHONY: setup demo test test-e2e lint lint-action format docs agents conformance conformance-triggers bench soak lock
 .PHONY: conformance-switches conformance-uses
 
 setup: $(READY)
@@ -71,6 +71,9 @@ conformance-switches: setup
 
 conformance-uses: setup
 	$(BIN)/python -m tests.conformance.using $(ARGS)
+
+conformance-triggers: setup agents
+	$(BIN)/pytest -q tests/e2e/triggers/matrix.py $(ARGS)
 
 bench: setup .tools/agnix/bin/agnix
 	$(BIN)/python benchmarks/run.py $(ARGS)

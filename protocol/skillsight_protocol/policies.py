@@ -34,6 +34,8 @@ POLICIES = {
     "skillsight/checkCatalog": "remote_routed",
     "skillsight/checkSlots": "remote_routed",
     "skillsight.readCall": "remote_routed",
+    "skillsight.eval": "remote_routed",
+    "skillsight/evals": "remote_routed",
     "skillsight.run": "remote_routed",
     "skillsight/runs": "remote_routed",
     "skillsight.cancelRun": "remote_routed",

@@ -4,6 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from skillsight_protocol.last_eval import LastEval
 from skillsight_protocol.operation import Notification, Operation, RemotePolicy
 from skillsight_protocol.published import Delivery, PublishedSkill
 
@@ -128,6 +129,8 @@ class Copy:
     """The verdicts to show to a person."""
     deliveries: tuple[Delivery, ...] = ()
     """In a repository that publishes skills, what each way of installing makes of it."""
+    last_eval: LastEval | None = None
+    """Of its trigger tests."""
 
 
 @frozen

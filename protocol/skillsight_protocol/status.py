@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, NamedTuple
 
+from skillsight_protocol.last_eval import LastEval
 from skillsight_protocol.operation import Operation, RemotePolicy
 from skillsight_protocol.published import PublishedSkill
 
@@ -129,6 +130,8 @@ class SkillStatus(NamedTuple):
     last_used: str | None
     """In ISO 8601, in UTC. Null if unknown."""
     cures: tuple[Cure, ...]
+    last_eval: LastEval | None = None
+    """Of its trigger tests."""
 
 
 class DuplicateCopy(NamedTuple):

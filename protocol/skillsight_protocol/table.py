@@ -17,6 +17,7 @@ from skillsight_protocol import (
     skills,
     status,
     switching,
+    triggers,
     unifying,
     workflows,
 )
@@ -52,6 +53,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     services.CHECK_CATALOG,
     services.CHECK_SLOTS,
     services.READ_CALL,
+    triggers.EVAL,
+    triggers.EVALS,
     runs.RUN,
     runs.RUNS,
     runs.CANCEL_RUN,
@@ -72,4 +75,5 @@ NOTIFICATIONS: tuple[Notification[Any], ...] = (
     skills.WORKSPACE_CHANGED,
     services.CATALOG_SYNCED,
     runs.RUN_UPDATED,
+    triggers.CASE_TESTED,
 )

@@ -16,6 +16,8 @@ class TriggerCase:
     """It stays the same while the skill, the request and what is expected of it do."""
     skill: str | None
     """Its name. Null for a `query` that was tried without one."""
+    key: str | None
+    """That skill's key."""
     query: str
     should_trigger: bool | None
     expected_skill: str | None
@@ -156,6 +158,14 @@ class EvalResult:
     notes: tuple[str, ...]
     preview: Preview | None
     """In a dry run, if there are runs to make."""
+
+    def by_skill(self) -> list[tuple[TestedSkill | None, list[TriggerCase]]]:
+        """Each skill with its cases. None stands for a `query` that was tried without a skill."""
+        skills = {skill.key: skill for skill in self.skills}
+        cases: dict[str | None, list[TriggerCase]] = {key: [] for key in skills}
+        for case in self.cases:
+            cases.setdefault(case.key, []).append(case)
+        return [(skills.get(key or ""), own) for key, own in cases.items()]
 
 
 @frozen

@@ -117,3 +117,5 @@ def _copy(copy: wire.Copy) -> Iterator[Line]:
         for cure in (cure for cure in cures if cure not in given):
             given.add(cure)
             yield from hanging([indent, ("→ ", "cyan")], cure, "cyan")
+    if last := copy.last_eval:
+        yield from hanging(["  Trigger tests  "], last.text, "" if last.current else "dim")

@@ -41,6 +41,7 @@ def _page(result: wire.StatusResult, whole: bool) -> Iterator[Line]:
     yield from hanging([], result.grounds, "dim") if result.grounds else ()
     own = tuple(skill for skill in result.skills if skill.level != "published")
     published = _published(result, whole) if result.published else ()
+    tested = _trigger_tests(result.skills, most)
     result = result._replace(skills=own)
     if not (own or result.published):
         yield from hanging(
@@ -53,6 +54,7 @@ def _page(result: wire.StatusResult, whole: bool) -> Iterator[Line]:
         ("Doubles", _doubles(result.duplicates, most)),
         ("Overlaps", _overlaps(result.overlaps, most)),
         ("Use", _use(result)),
+        ("Trigger tests", tested),
         ("What would help most", _cures(result.cures)),
     )
     for title, section in sections:
@@ -71,6 +73,17 @@ def _published(result: wire.StatusResult, whole: bool) -> Iterator[Line]:
     yield from published_lines(skills, None if whole else max(len(troubled), _SHOWN_PUBLISHED))
     for row in list(troubled.values())[: None if whole else _SHOWN]:
         yield from hanging([(row.name, "yellow"), ": "], row.reason)
+
+
+def _trigger_tests(skills: Sequence[wire.SkillStatus], most: int | None) -> Iterator[Line]:
+    """The skills that fared worst come first."""
+    tested = [(skill.name, skill.last_eval) for skill in skills if skill.last_eval]
+    tested.sort(key=lambda row: (row[1].passed / row[1].cases, row[1].current))
+    for name, last in tested[:most]:
+        style = "" if last.current and last.passed == last.cases else "yellow"
+        yield from hanging([(name, "bold"), "  "], f"{last.label}, {when(last.tested_at)}", style)
+    if most and len(tested) > most:
+        yield [(f"{len(tested) - most:,} more with `--all`", "dim")]
 
 
 def _listings(hosts: Sequence[wire.HostStatus], whole: bool) -> Iterator[Line]:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 
+from skillsight.operations.last_evals import last_evals
 from skillsight.operations.lookup import require_host_for_model
 from skillsight.operations.session import Session, implements
 from skillsight.operations.status_cures import cure_to_wire
@@ -50,7 +51,19 @@ def status(session: Session, params: wire.StatusParams) -> wire.StatusResult:
 
             picture = with_published(picture, snapshot, params.host)
         known[params] = records, picture
-    return known[params][1]
+    return _with_last_evals(session, known[params][1])
+
+
+def _with_last_evals(session: Session, result: wire.StatusResult) -> wire.StatusResult:
+    """They come from the store, which changes without the snapshot."""
+    evals = last_evals(session, (copy.key for row in result.skills for copy in row.copies))
+    if not evals:
+        return result
+    rows = (
+        row._replace(last_eval=next(filter(None, (evals.get(it.key) for it in row.copies)), None))
+        for row in result.skills
+    )
+    return result._replace(skills=tuple(rows))
 
 
 def _with_model(snapshot: Snapshot, params: wire.StatusParams) -> Snapshot:

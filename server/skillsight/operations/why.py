@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
+from skillsight.operations.last_evals import last_evals
 from skillsight.operations.lookup import unknown_skill
 from skillsight.operations.session import Session, implements
 from skillsight.operations.skills import host_to_wire, location_uris, settings_problems
@@ -31,7 +32,11 @@ def why(session: Session, params: wire.WhyParams) -> wire.WhyResult:
     skills = _copies(snapshot, name) or _copies(snapshot, name.lstrip("/$"))
     if not skills:
         raise unknown_skill(snapshot, name)
-    copies = tuple(describe_copy(snapshot, skill, params.all) for skill in skills)
+    evals = last_evals(session, (skill.key for skill in skills))
+    copies = tuple(
+        evolve(describe_copy(snapshot, skill, params.all), last_eval=evals.get(skill.key))
+        for skill in skills
+    )
     rows = [row for copy in copies for row in copy.rows]
     who = " ".join(
         filter(

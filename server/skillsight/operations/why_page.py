@@ -28,6 +28,7 @@ def why_page(result: wire.WhyResult) -> str:
             [*map(_delivery_item, copy.deliveries), *map(verdict_item, copy.rows), own.rstrip()]
         )
         parts.append(_CODE_SPAN.sub(link, verdicts))
+        parts += [f"Trigger tests. {copy.last_eval.text}"] if copy.last_eval else []
     parts += (f"> {escaped(problem)}" for problem in result.problems)
     return "\n\n".join([*parts, result.grounds]) + "\n"
 

@@ -39,6 +39,13 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             facts TEXT NOT NULL, answer TEXT, PRIMARY KEY (run_id, number))""",
         "CREATE INDEX steps_by_status ON steps (run_id, status)",
     ),
+    (
+        """CREATE TABLE trigger_answers (
+            workspace BLOB NOT NULL, host TEXT NOT NULL, query TEXT NOT NULL,
+            conditions TEXT NOT NULL, picked TEXT NOT NULL, wanted INTEGER NOT NULL,
+            error TEXT NOT NULL, asked REAL NOT NULL, reported REAL,
+            PRIMARY KEY (workspace, host, query, conditions))""",
+    ),
 )
 _PATIENCE_SECONDS = 60
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -297,6 +297,8 @@ class Host(NamedTuple):
     command: tuple[str, ...] = ()
     """How to have it answer a prompt on stdin, with its permission checks as the user set them."""
     answer: Callable[[], Answer] = Answer
+    has_trial: bool = False
+    """Whether its package has a module `trial`, by which it can be asked what it picks."""
     placeholder: re.Pattern[str] | None = None
     """What it takes for a numbered argument in the body."""
     inline_command: re.Pattern[str] | None = None

@@ -9,7 +9,7 @@ from skillsight_model.text import newline_of
 STARTER_PATH = "evals/trigger-evals.json"
 """From a skill's folder, where a new case file goes."""
 
-FOLDERS = ("evals", "eval", "tests")
+_FOLDERS = ("evals", "eval", "tests")
 _LISTS = r"(?:evals?|queries|fixtures|tests?|cases|prompts)(?:[-_]set)?"
 _TRIGGERS = rf"(?:.+[-_.])?trigger(?:s|ing)?(?:[-_.]?{_LISTS})?|eval[-_](?:queries|set)"
 _BY_SKILL = ("trigger", "triggers")
@@ -38,7 +38,7 @@ def own_case_files(
 ) -> Iterator[PurePath]:
     """The files of the skill in `folder`, which goes by `names`. `above` ends at its repository."""
     yield from (folder / name for name in listed(folder) if _lists_triggers(name))
-    for kept_in in FOLDERS:
+    for kept_in in (name for name in _FOLDERS if name in listed(folder)):
         yield from _among(folder / kept_in, listed)
     for evals in (parent / "evals" for parent in above if "evals" in listed(parent)):
         for name in dict.fromkeys(names):
@@ -52,7 +52,8 @@ def own_case_files(
 def shared_case_files(above: Iterable[PurePath], listed: ListFolder) -> Iterator[PurePath]:
     """The files that are no one skill's. Their cases count for the skills that they name."""
     for parent in above:
-        yield from _among(parent / "evals", listed)
+        if "evals" in listed(parent):
+            yield from _among(parent / "evals", listed)
 
 
 def starter_text(beside: str = "") -> str:

@@ -10,11 +10,12 @@ from skillsight_model import limits
 from skillsight_model.findings import Finding
 from skillsight_model.json_data import JsonError, parse_json
 from skillsight_model.json_tree import json_tree
-from skillsight_model.skills.document import Document
+from skillsight_model.rules import Fault
+from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.text import BOM, START, Span, line_at
 from skillsight_model.triggers.case_paths import lists_tasks
 from skillsight_model.triggers.rules import idle_trigger_case, invalid_trigger_case
-from skillsight_model.wording import code, nearest
+from skillsight_model.wording import code, nearest, sentence
 from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence
 
 # Keys are compared without case, `_` or `-`.
@@ -75,6 +76,11 @@ def read_cases(path: PurePath, document: Document) -> CaseFile:
     return CaseFile(
         str(path), document, tuple(cases.values()), tuple(placed)[: limits.FINDINGS_PER_FILE]
     )
+
+
+def unread(path: PurePath, fault: Fault) -> CaseFile:
+    finding = invalid_trigger_case(START, f"{sentence(fault.what)} {sentence(fault.cure)}")
+    return CaseFile(str(path), EMPTY, (), (finding._replace(path=str(path)),))
 
 
 def why_idle(query: str) -> str:

@@ -9,7 +9,11 @@ from skillsight import __version__
 from skillsight.cli.arguments.adapters import add_adapter_commands
 from skillsight.cli.arguments.declaring import add_consent, add_mode, command
 from skillsight.cli.arguments.market import add_market_commands
-from skillsight.cli.arguments.running import add_catalog_commands, add_running_commands
+from skillsight.cli.arguments.running import (
+    add_catalog_commands,
+    add_eval_command,
+    add_running_commands,
+)
 from skillsight.cli.arguments.skills import (
     add_assistant_commands,
     add_release_commands,
@@ -79,6 +83,7 @@ def build_parser(wanted: str = "--help") -> ArgumentParser:
         add_switch_commands,
         _add_change_commands,
         add_release_commands,
+        add_eval_command,
         add_catalog_commands,
         add_running_commands,
         add_adapter_commands,

@@ -4,7 +4,7 @@ from argparse import SUPPRESS
 from typing import Any
 
 from skillsight.cli.arguments.adapters import add_browser
-from skillsight.cli.arguments.declaring import command
+from skillsight.cli.arguments.declaring import add_consent, command
 
 
 def add_catalog_commands(commands: Any) -> None:
@@ -19,6 +19,21 @@ def add_catalog_commands(commands: Any) -> None:
     command(actions, "check", "catalog:check", "validate a catalog file").add_argument(
         "file", metavar="FILE"
     )
+
+
+def add_eval_command(commands: Any) -> None:
+    summary = "test whether your agent picks a skill for the requests that it should"
+    test = command(commands, "eval", "triggers:run_tests", summary, ("junit",))
+    test.set_defaults(lasting=True)
+    test.add_argument("arguments", nargs="*", metavar="NAME", help="by default all that have cases")
+    test.add_argument("--host", metavar="AGENT", help="in place of the configured one")
+    test.add_argument("--model", help="in place of the one that the agent is set to use")
+    test.add_argument("--runs", type=int, default=3, metavar="N", help="for each request (3)")
+    test.add_argument("--jobs", type=int, default=3, metavar="N", help="runs at a time (3)")
+    test.add_argument("--query", metavar="TEXT", help="try this request in place of the cases")
+    test.add_argument("--description", metavar="TEXT", help="try this wording against the present")
+    test.add_argument("--fresh", action="store_true", help="reuse no earlier run")
+    add_consent(test)
 
 
 def add_running_commands(commands: Any) -> None:

@@ -85,6 +85,7 @@ HOST = Host(
     fill=from_zero,
     send=send,
     command=answer.COMMAND,
+    has_trial=True,
     answer=answer.StreamedAnswer,
     placeholder=re.compile(r"(?<!\\)\$(\d)(?!\w)"),
     hide_code=_hide_code,

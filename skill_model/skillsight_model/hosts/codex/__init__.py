@@ -63,6 +63,7 @@ HOST = Host(
     send=send,
     variables={"body": {}, "plugin's body": {}},
     command=("codex", "exec", "--skip-git-repo-check"),
+    has_trial=True,
     switch_rule="Codex goes by the whole name that it knows a skill by",
     call="${}",
     how_to_hide="For Codex, set `policy.allow_implicit_invocation: false` in agents/openai.yaml.",

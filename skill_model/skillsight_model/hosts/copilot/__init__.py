@@ -24,4 +24,5 @@ HOST = Host(
     variables={"body": {}, "plugin's body": {}},
     placeholder=calls.PLACEHOLDER,
     command=("copilot", "--silent"),
+    has_trial=True,
 )

@@ -35,5 +35,6 @@ HOST = Host(
     send=send,
     variables={"body": {}, "plugin's body": {"extensionPath": "plugin"}},
     command=("gemini",),
+    has_trial=True,
     call_in_bundle="/{}:{}",
 )

@@ -15,7 +15,7 @@ from skillsight_model.text import BOM
 
 _ROOTS = (".agents/skills", ".gemini/skills")
 SCAN = Scan("", range(2), hidden_folders=False, reserved=frozenset({"node_modules"}))
-_MACHINE_WIDE = {
+MACHINE_WIDE = {
     "linux": "/etc/gemini-cli",
     "macos": "/Library/Application Support/GeminiCli",
     "windows": r"C:\ProgramData\gemini-cli",
@@ -36,7 +36,7 @@ def setup(place: Place) -> Setup:
     machine = place.machine
     home = machine.variable_path("GEMINI_CLI_HOME") or machine.home
     reader = SettingsFiles(place.files, "Gemini does not start with it. Correct it.")
-    defaults, overrides = _machine_wide_files(machine)
+    defaults, overrides = machine_wide_files(machine)
     paths = [defaults, home / ".gemini/settings.json", overrides]
     settings = {path: reader.table(path, "JSON with comments") for path in paths}
     distrust = trust_gate(place, reader, home, list(settings.values()))
@@ -72,10 +72,10 @@ def _moved_id(root: str) -> str:
     return f"gemini-home-{root.partition('/')[0].lstrip('.')}"
 
 
-def _machine_wide_files(machine: Machine) -> tuple[PurePath, PurePath]:
+def machine_wide_files(machine: Machine) -> tuple[PurePath, PurePath]:
     """The settings that are weaker than all others, and those that are stronger."""
     overrides = machine.variable_path("GEMINI_CLI_SYSTEM_SETTINGS_PATH")
-    overrides = overrides or machine.path(_MACHINE_WIDE[machine.platform]) / "settings.json"
+    overrides = overrides or machine.path(MACHINE_WIDE[machine.platform]) / "settings.json"
     defaults = machine.variable_path("GEMINI_CLI_SYSTEM_DEFAULTS_PATH")
     return defaults or overrides.parent / "system-defaults.json", overrides
 

@@ -28,6 +28,7 @@ HOST = Host(
     fill=calls.fill,
     send=calls.send,
     command=("opencode", "run"),
+    has_trial=True,
     placeholder=calls.POSITION,
     inline_command=re.compile(r"!`([^`]+)`"),
 )

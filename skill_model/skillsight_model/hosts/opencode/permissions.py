@@ -29,6 +29,17 @@ class _Action(NamedTuple):
 
 
 def switches(place: Place, configs: Configs, variable: str = "") -> Iterator[Switch]:
+    for glob, action in _actions(place, configs, variable):
+        exposure = Exposure.HIDDEN if action.denies else Exposure.ON
+        yield Switch(str(action.file), exposure, _wildcard(glob), setting=action.setting)
+
+
+def skill_rules(place: Place, configs: Configs, variable: str) -> list[tuple[str, bool]]:
+    """Each pattern for skills' names, and whether it denies. The last that matches counts."""
+    return [(glob, action.denies) for glob, action in _actions(place, configs, variable)]
+
+
+def _actions(place: Place, configs: Configs, variable: str) -> Iterator[tuple[str, _Action]]:
     """Rules for all agents come first, then the default agent's. `variable` may hold more."""
     tools = _merged(_tools(path, config, "tools") for path, config in configs)
     permissions = [_permission(path, config, "permission") for path, config in configs]
@@ -97,12 +108,10 @@ def _permission(path: PurePath, config: Table, setting: str) -> Table:
     return rules if isinstance(rules, dict) else {"*": rules}
 
 
-def _for_skills(permissions: Table) -> Iterator[Switch]:
+def _for_skills(permissions: Table) -> Iterator[tuple[str, _Action]]:
     for tool, rules in permissions.items():
         if _wildcard(tool).fullmatch("skill"):
-            for glob, action in rules.items() if isinstance(rules, dict) else [("*", rules)]:
-                exposure = Exposure.HIDDEN if action.denies else Exposure.ON
-                yield Switch(str(action.file), exposure, _wildcard(glob), setting=action.setting)
+            yield from rules.items() if isinstance(rules, dict) else [("*", rules)]
 
 
 def _wildcard(glob: str) -> re.Pattern[str] | Exactly:

@@ -1,0 +1,1 @@
+"""Trigger tests: reading their files, and putting their requests to an agent."""
