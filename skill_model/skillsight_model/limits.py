@@ -18,3 +18,5 @@ USE_LOG_BYTES = 256 * MIB
 """Of one agent's session logs, the newest first."""
 REQUEST_CHARACTERS = 100_000
 """Of one trigger test."""
+PLACES_OF_A_KIND = 500
+"""How many commands, paths or variables in one skill are examined for failures on call."""

@@ -66,6 +66,7 @@ CASES = {
     "script after a placeholder": demo("```sh\nUSER=<id> python3 scripts/go.py\n```"),
     "script in a here-document": demo("```sh\ncat <<'END'\n./scripts/go.sh\nEND\n```"),
     "file in a folder of the skill": demo(f"The format is in `{missing('references/a.md')}`."),
+    "file for one occasion": demo(f"If you write a form, read `{missing('references/a.md')}`."),
     "file with an anchor": demo(f"See `{missing('references/a.md#top')}`."),
     "file that a command starts": demo(f"```sh\npython3 {missing('scripts/b.py')} -v\n```"),
     "file in a folder that it lacks": demo(f"See `{missing('assets/a.json', 'hint')}`."),
@@ -81,8 +82,11 @@ CASES = {
     "file of a skill that is named": demo("Read `other`'s\n`references/a.md`.")
     + "=== .claude/skills/other/SKILL.md\n---\nname: other\ndescription: A.\n---\nA.\n"
     + "=== .claude/skills/other/references/a.md\n",
+    "file that only a translation lacks": demo("A.", folder="skills/demo")
+    + "=== docs/ja/demo/SKILL.md\n---\nname: demo\ndescription: A.\n---\n`sh scripts/go.sh`\n",
     "variable that is replaced": demo(f"`sh {OWN}/scripts/go.sh ${{CLAUDE_SESSION_ID}}`"),
     "variable outside a plugin": demo(f"`sh {variable(PLUGIN)}/scripts/go.sh`"),
+    "variable from a plugin that is gone": demo(f"Run `sh {variable(PLUGIN)}/tools/a.sh`."),
     "variable in a plugin": MANIFEST
     + demo(f"`sh {PLUGIN}/skills/demo/scripts/go.sh`", folder=IN_PLUGIN),
     "variable without braces": demo(f"`sh {variable('$CLAUDE_SKILL_DIR')}/scripts/go.sh`"),

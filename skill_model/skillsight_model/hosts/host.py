@@ -29,8 +29,10 @@ Site = Literal["body", "hook", "plugin's body", "plugin's hook"]
 """Where a variable stands, in a skill that an agent has from a root or from a plugin."""
 Holds = Literal["skill", "plugin", "project", ""]
 """The folder that a variable holds. Empty for anything else."""
-_NAME = r"[A-Z_]{0,20}(?:SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR|SESSION_ID|EFFORT)"
-VARIABLE = lazy_pattern(rf"\$(?:\{{(?:{_NAME}|extensionPath)\}}|{_NAME}\b)|\{{baseDir\}}")
+_NAME = r"[A-Z_]{0,20}(?:SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR|SESSION_ID)"
+VARIABLE = lazy_pattern(
+    rf"\$(?:\{{(?:{_NAME}|CLAUDE_EFFORT|extensionPath)\}}|{_NAME}\b)|\{{baseDir\}}"
+)
 """It finds every agent's variables, and those that authors take for some agent's."""
 
 

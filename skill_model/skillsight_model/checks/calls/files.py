@@ -24,17 +24,23 @@ _STAND_IN = lazy_pattern(
     r"(?i)(?:^|[/_-])(?:foo|bar|baz|xx+|x|my|your|name|file|filename|topic|example|n+|yyyy)[._-]"
     r"|(?-i:[a-z][NX]\.)"
 )
-_NO_ORDER = lazy_pattern(
-    r"(?i)\b(?:e\.g|i\.e|eg|examples?|such as|like|for instance|suppose|if|unless|when present"
-    r"|optional(?:ly)?|might|may|could|would|not|never|no|don't|without|instead of|formerly"
-    r"|(?:re)?(?:creat|generat|writ|sav|stor|produc|mov|renam|delet|remov|plac)(?:e[sd]?|ing|ten)"
-    r"|outputs?|emits?|adds?|put|appends?|exports?|downloads?|scaffolds?|bad|good|wrong"
-    r"|project's|repo's|repository's|user's|your)\b|[❌✅✗✓]"
+_IN_DOUBT = lazy_pattern(
+    r"(?i)\b(?:e\.g|i\.e|eg|for example|example(?=:)|such as|like|for instance|suppose|bad|good"
+    r"|wrong|exists?|present|available|optional(?:ly)?|not|never|don't|instead of|formerly"
+    r"|project's|repo's|repository's|user's|(?:in|of) (?:the|your) (?:project|repo\w*))\b|[❌✅✗✓]"
 )
+"""Words that make a path an example, optional or the user's, even where it is to be read."""
+_NO_ORDER = lazy_pattern(
+    r"(?i)\b(?:examples?|if|unless|might|may|could|would|no|without|your"
+    r"|(?:re)?(?:creat|generat|writ|sav|stor|produc|mov|renam|delet|remov|plac)(?:e[sd]?|ing|ten)"
+    r"|outputs?|emits?|adds?|put|appends?|exports?|downloads?|scaffolds?)\b"
+)
+"""Words that raise such a doubt where nothing says to read or run it."""
 _NO_ORDERS_BELOW = lazy_pattern(r"(?i)example|output|mistake|anti-?pattern|generated|deliverable")
 _ORDER = lazy_pattern(
     r"(?i)\b(?:read|see|load|run|open|follow|consult|refer to|use|execute)\b[^`.]{0,40}`+$"
 )
+_PLAIN_ORDER = lazy_pattern(r"(?i)(?<!to )\b(?:read|see|load|run|follow|consult)[:*\s]*+`+$")
 _ITEM = r"[ \t]*+(?:[-*+]|\d++[.)]) "
 _SENTENCE_END = lazy_pattern(rf"(?<!e\.g)(?<!i\.e)[.!?]\s|\n[ \t\r]*+\n|\n(?:{_ITEM}|[#|])")
 _LEAD_OF_LIST = lazy_pattern(rf"(?m)^(.*:)\**+\s*?(?:\n{_ITEM}.*)++\Z")
@@ -55,16 +61,19 @@ def missing_files(subject: Subject, suspects: set[str]) -> Iterator[Finding]:
     """A file is reported at its first mention, and only if each mention takes it to be there."""
     bundled = subject.skill.file.bundled
     folders = {name.partition("/")[0] for name in bundled if "/" in name}
+    is_text_alone = subject.skill.loose and not bundled
     by_path: dict[paths.WrittenPath, list[_Mention]] = {}
-    for mention in _mentions(subject, suspects):
+    for mention in islice(_mentions(subject, suspects), limits.PLACES_OF_A_KIND):
         base, relative = mention.path
         is_own = base or relative.partition("/")[0] in folders | USUAL_FOLDERS
         if is_own and base != "project" and relative not in bundled:
             by_path.setdefault(mention.path, []).append(mention)
-    for mentions in islice(by_path.values(), limits.FINDINGS_PER_FILE):
+    for mentions in by_path.values():
         if _is_anywhere(subject, mentions[0]):
             continue
         others = _skills_with(subject, mentions[0].path.relative)
+        if is_text_alone and any(other.name == subject.skill.name for other in others):
+            continue  # A translation, or another copy to be read.
         is_needed = all(_needs_it(subject.document, each, others) for each in mentions)
         if is_needed and (severity := _severity(subject, mentions, folders)):
             yield _finding(subject, mentions, others, severity)
@@ -132,7 +141,10 @@ def _needs_it(document: Document, mention: _Mention, others: list[Skill]) -> boo
     if any(other.name in words.replace(mention.path.relative, "") for other in others):
         return False
     heading = text[max(0, start - 5 * _NEAR) : start].rpartition("\n#")[2].partition("\n")[0]
-    return not (_NO_ORDER.search(re.sub(r"`[^`]*`", "", words)) or _NO_ORDERS_BELOW.search(heading))
+    prose = re.sub(r"`[^`]*`", "", words)
+    if _IN_DOUBT.search(prose) or _NO_ORDERS_BELOW.search(heading):
+        return False
+    return bool(_PLAIN_ORDER.search(words_before(document, start)) or not _NO_ORDER.search(prose))
 
 
 def _sentence_at(text: str, offset: int) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from skillsight_model import limits
 from skillsight_model.findings import Finding, Related
 from skillsight_model.hosts.host import Exposure
 from skillsight_model.rules import Severity
@@ -16,7 +17,6 @@ from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, Verdict, verdicts
 
-_MOST_ENTRIES = 200
 _Offer = tuple[Skill, Verdict]
 
 
@@ -34,7 +34,7 @@ def skills_not_preloaded(
 ) -> Iterator[Finding]:
     view = subagent.view
     built_in = view.setup.commands.replaced
-    for span in list(view.host.preloads(document))[:_MOST_ENTRIES]:
+    for span in list(view.host.preloads(document))[: limits.PLACES_OF_A_KIND]:
         name, by_name = span.of(document.text), _offers(snapshot, subagent)
         offers = by_name.get(name, [])
         if "/" in name and not _has_preloaded(by_name.get(_bare(name), [])):

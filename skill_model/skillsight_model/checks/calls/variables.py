@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from skillsight_model import limits
 from skillsight_model.checks.calls import paths
 from skillsight_model.checks.calls.agents import (
     is_meant_for,
@@ -12,7 +14,7 @@ from skillsight_model.checks.calls.agents import (
     variables_of,
 )
 from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets_with
-from skillsight_model.checks.subject import Reader, Subject, agents_with_verb, host_ids
+from skillsight_model.checks.subject import Reader, Subject, host_ids
 from skillsight_model.findings import Finding
 from skillsight_model.hosts import HOSTS
 from skillsight_model.hosts.host import VARIABLE
@@ -58,7 +60,7 @@ def _uses(subject: Subject) -> Iterator[_Use]:
     document, text = subject.document, subject.document.text
     code_left = snippets_with(subject, set(VARIABLE.findall(text)))[::-1]
     assigned = set(re.findall(r"\b([A-Z_]{4,40}+)=", text))
-    for found in VARIABLE.finditer(text):
+    for found in islice(VARIABLE.finditer(text), limits.PLACES_OF_A_KIND):
         while code_left and code_left[-1].span.end <= found.start():
             code_left.pop()
         around = code_left[-1] if code_left and code_left[-1].span.start <= found.start() else None
@@ -77,13 +79,17 @@ def _is_meant_for_the_agent(subject: Subject, use: _Use) -> bool:
     if use.is_run:
         return True
     holds = paths.folder_named_by(use.name)
-    if use.path and holds and paths.find(subject, paths.WrittenPath(holds, use.path)):
+    names_file = "." in use.path.rpartition("/")[2]
+    base = "skill" if holds == "plugin" and not names_file else holds
+    if use.path and base and paths.find(subject, paths.WrittenPath(base, use.path)):
         return True
     if use.snippet and use.snippet.kind in (Kind.OTHER_BLOCK, Kind.PLAIN_BLOCK):
         return False
-    is_only_named = use.snippet is not None and use.snippet.text == use.written
-    if is_only_named or holds == "plugin":
+    if use.snippet and use.snippet.text == use.written:
         return False
+    if holds == "plugin":  # A skill that was copied out of its plugin has lost the file too.
+        is_about_plugins = subject.document.once(re.search, "[Pp]lugin", subject.document.text)
+        return names_file and not is_about_plugins
     return use.written.endswith("}") or (holds == "skill" and bool(use.path))
 
 
@@ -138,13 +144,13 @@ def _cure(subject: Subject, uses: list[_Use], deaf: list[Reader]) -> tuple[str, 
         # Without braces, it may be meant for a script that the model is to write.
         return _rewrite(uses, braced, safe=is_own or all(each.is_run for each in uses))
     holds = paths.folder_named_by(use.name)
+    if holds == "plugin" and use.path and not is_own:
+        return "Keep the file in the skill's folder, and write its path from there.", None
     if holds != "skill" and not (is_own and holds == "plugin"):
         return "Do without it, or say in the text what it stands for.", None
     if own := own_folder_variable(subject, deaf, use.in_hook):
         # An agent that replaces the old one might not know the new one.
-        is_for_all = use.in_hook or all(
-            reader in deaf for reader in readers_and_recipients(subject)
-        )
+        is_for_all = use.in_hook or len(deaf) == len(readers_and_recipients(subject))
         return _rewrite(uses, own, safe=is_own and is_for_all)
     if use.is_run:
         return "Write the path from the project's folder.", None
@@ -155,8 +161,7 @@ def _cure(subject: Subject, uses: list[_Use], deaf: list[Reader]) -> tuple[str, 
         if text[end : end + 1] == "/"
     )
     fix = Fix("Write the path from the skill's folder", edits, safe=False) if edits else None
-    told = agents_with_verb(deaf, "tell")
-    return f"Write the path from the skill's folder: {told} the model where that is.", fix
+    return "Write the path from the skill's folder, without a variable.", fix
 
 
 def _rewrite(uses: list[_Use], variable: str, safe: bool) -> tuple[str, Fix]:

@@ -41,6 +41,7 @@ _UNKNOWN_VARIABLE = re.compile(
     r"|TMPDIR|RANDOM|SECONDS)\b))\{?[A-Z]\w*\}?"
 )
 _OWN_VARIABLE = re.compile(r"\$\{CLAUDE_\w+\}")
+_MOST_COMPARISONS = 5000
 _UNLESS = ", so the command is refused unless the user's settings allow it"
 _ELSEWHERE = "leave it to the model, or move it into a script that `allowed-tools` names"
 
@@ -56,7 +57,7 @@ def refusal(document: Document, span: Span, rules: CommandRules, is_outside: boo
             return Fault(span, what, "change that rule, or leave the command to the model")
     granted = [*allowed_tools(document), *rules.allowed]
     patterns = patterns_for("Bash", granted)
-    if "*" in patterns:
+    if "*" in patterns or len(parts) * len(patterns) > _MOST_COMPARISONS:
         return None
     if beyond := next(_beyond_patterns(line, parts, granted), None):
         return Fault(span, f"no `Bash(…)` pattern can cover {beyond}{_UNLESS}", _ELSEWHERE)
