@@ -152,7 +152,7 @@ class WhyResult:
     page: str = ""
     """All of this as Markdown, with links to the files."""
     files: tuple[NamedFile, ...] = ()
-    """The copies, their rivals, and the settings files that switch them."""
+    """The copies, and the other files that the reasons and cures name, such as settings."""
 
 
 @frozen

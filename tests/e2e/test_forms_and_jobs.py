@@ -42,7 +42,7 @@ def test_in_vscode(world, model):
     install_server(world.path(".venv/bin"))
     world.write("todo.md", '/report topic="tides\n\n/report solve x=5\n')
     with vscode(world) as code:
-        expect(code.status).to_contain_text("skills")
+        expect(code.status).to_contain_text("Mode: ")
         code.open(world.path("todo.md"))
         lenses = code.page.locator(".codelens-decoration a")
         lenses.filter(has_text="Cannot run").click()

@@ -19,7 +19,7 @@ def becomes(world, expected):
 
 def rename_in_vscode(code, world):
     code.open(world.path(SKILL))
-    expect(code.status).to_contain_text("skills")
+    expect(code.status).to_contain_text("Mode: ")
     code.hover_at(2, 8, "Ships a release.")
     code.keys.press("F2")
     box = code.page.locator(".rename-box input")

@@ -19,6 +19,7 @@ from tests.e2e.editor_scene import (
     install_server,
     publish_skill,
     set_scene,
+    wait_until,
 )
 from tests.e2e.vscode import EXTENSION, vscode
 from tests.support.servers import CHAT
@@ -36,7 +37,7 @@ def test_from_a_parse_error_to_a_finished_run(world, model):
     set_scene(world, model)
     install_server(world.path(".venv/bin"))
     with vscode(world) as code:
-        expect(code.status).to_contain_text("agentic · 7 skills")
+        expect(code.status).to_contain_text("Mode: agentic")
         fix_the_parse_error(code, world)
         hover_on_the_shadowed_skill(code, world)
         complete_a_call_and_run_it(code, world, model)
@@ -181,7 +182,7 @@ def mount_a_workflow_and_answer_its_run(code, world):
 
 def explain_the_shadowed_skill(code):
     code.command("Skillsight: Explain Which Agents Load a Skill")
-    code.choose("Reviews $(pwd) for style.")
+    code.choose("Reviews a change against")
     expect(code.form.locator("body")).to_contain_text("Reviews $(pwd) for style.")
     expect(code.form.locator("body")).to_contain_text("runs: shadowed")
 
@@ -197,6 +198,7 @@ def test_the_side_bar_and_the_status_bar(world, model, tenant):
     world.write(".vscode/settings.json", json.dumps({"skillsight.arguments": arguments}))
     with vscode(world) as code:
         code.show_side_bar()
+        code.toggle("Skills")  # It leaves the other views little room.
         expect(code.view("Service Skills")).to_contain_text(
             re.compile("cache.*Catalog.*Local", re.S)
         )
@@ -207,24 +209,32 @@ def test_the_side_bar_and_the_status_bar(world, model, tenant):
 
 def switch_skills_and_modes(code, world):
     world.write(".codex/skills/bare/SKILL.md", "No front matter.")
-    expect(code.row("Skills", "bare")).to_contain_text("dropped")
-    code.row_action(code.row("Skills", "review.*shadowed"), "Compare with the Winner")
+    for view in ("Mode", "Service Skills"):
+        code.toggle(view)
+    expect(code.view("Mode")).to_contain_text("not what your agents load")
+    expect(code.row("Mode", "bare")).to_contain_text("dropped")
+    code.row_action(code.row("Mode", "review.*shadowed"), "Compare with the Winner")
     expect(code.page.locator(".monaco-diff-editor")).to_contain_text("tests, migrations")
 
-    code.tick(code.row("Skills", "standup"), False, "agentic · 6 skills")
+    code.tick(code.row("Mode", "standup"), False, code.row("Mode", "standup.*disabled"))
     assert world.states()["home:claude:standup"] == "disabled"
-    expect(code.row("Skills", "standup")).to_contain_text("disabled")
-    code.tick(code.row("Skills", "standup"), True, "agentic · 7 skills")
+    assert world.states("--host", "claude-code")["home:claude:standup"] == "active"
+    code.tick(code.row("Mode", "standup"), True, code.row("Mode", "standupClaude Code"))
     assert "standup" not in world.read(".skillsight.toml")
-    code.status.get_by_text("agentic").click()
+    code.status.get_by_text("Mode: agentic").click()
     code.choose("deep-review")
-    expect(code.status).to_contain_text("deep-review · 6 skills")
+    expect(
+        code.status.get_by_role("button", name=re.compile("deep-review.* 6 skills"))
+    ).to_be_visible()
+    assert world.json("mode")["mode"] == "deep-review"
 
-    code.row("Skills", "standup").click()
+    code.row("Mode", "standup").click()
     served = code.page.locator('.monaco-editor[data-uri^="skillsight:"]')
     expect(served).to_contain_text("Yesterday")
     world.write(AT_HOME, world.read(AT_HOME) + "And thanks.\n")
     expect(served).to_contain_text("And thanks.")
+    for view in ("Mode", "Service Skills"):
+        code.toggle(view)
 
 
 def manage_runs_and_jobs(code, model):
@@ -263,12 +273,13 @@ def test_restricted_mode_takes_no_server_from_the_project_and_runs_nothing(world
         code.press("Try Again")
         code.says("and the server version 99.")
         expect(code.page.locator(".notification-toast", has_text="protocol")).to_have_count(1)
-        expect(code.status).to_contain_text("agentic · 7 skills")
+        expect(code.status).to_contain_text("Mode: agentic")
         code.command("Skillsight: Switch the Mode")
         code.choose("plan")
-        expect(code.status).to_contain_text("plan ·")
+        expect(code.status).to_contain_text("Mode: plan")
+        server = world.read("~/pid")
         code.command("Skillsight: Restart Server")
-        expect(code.status).to_contain_text("agentic ·")
+        wait_until(lambda: world.read("~/pid") not in ("", server))
         code.command("Skillsight: Run a Skill")
         code.choose("release-notes")
         code.enter("Run release-notes", "")
@@ -294,7 +305,7 @@ def crash_and_fail_to_start(code, world):
     expect(told).to_have_count(2)
     world.write("~/.local/bin/skillsight", NEWER_SERVER)
     centre.get_by_role("button", name="Try Again").click()
-    expect(code.status).to_contain_text("agentic · 7 skills")
+    expect(code.status).to_contain_text("Mode: plan")
 
 
 def test_every_command_is_in_the_palette():
@@ -303,7 +314,7 @@ def test_every_command_is_in_the_palette():
         contribution["command"].removeprefix("skillsight.action.")
         for contribution in contributed["commands"]
     ]
-    source = "".join(file.read_text() for file in EXTENSION.glob("src/*.ts"))
+    source = "".join(file.read_text() for file in EXTENSION.glob("src/**/*.ts"))
     tables = "".join(re.findall(r"(?ms): Commands = \{$(.*?)^\};", source))
     assert sorted(re.findall(r"(?m)^  (?:async )?(\w+)[(:]", tables)) == sorted(declared)
     assert "commandPalette" not in contributed["menus"]

@@ -52,8 +52,17 @@ class VSCode:
         self.form = page.locator("iframe.webview").last.content_frame.frame_locator("#active-frame")
         self._picker = page.locator(".quick-input-widget")
 
+    def tab(self, title):
+        """The page in the tab of this title."""
+        frames = self.page.locator("iframe.webview:visible")
+        return frames.content_frame.frame_locator(f'#active-frame[title^="{title}"]')
+
     def command(self, title):
-        self.keys.press("F1")
+        def open_palette():  # A key is lost if the page that has the focus is just closing.
+            self.keys.press("F1")
+            expect(self._picker).to_be_visible(timeout=GLANCE_MILLISECONDS)
+
+        until_it_works(open_palette)
         self._picker.locator("input[type=text]").fill(f">{title}")
         self.choose(title)
 
@@ -120,16 +129,23 @@ class VSCode:
         row.hover()
         row.get_by_role("button", name=title).click()
 
-    def tick(self, row, checked, status):
-        """Until the status bar shows that it has had its effect."""
+    def tick(self, row, checked, effect):
+        """Until `effect` is in sight."""
         box = row.get_by_role("checkbox")
 
         def click():
             if box.is_checked() != checked:
                 box.click()
-            expect(self.status).to_contain_text(status, timeout=GLANCE_MILLISECONDS)
+            expect(effect).to_be_visible(timeout=GLANCE_MILLISECONDS)
 
         until_it_works(click)
+
+    def toggle(self, view):
+        self.view(view).locator("h3").click()
+
+    def reload(self):
+        with self.page.expect_navigation():
+            self.command("Developer: Reload Window")
 
     def show_side_bar(self):
         self.page.locator(".activitybar").get_by_role("tab", name="Skillsight").click()

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 import { LSPErrorCodes, ResponseError } from "vscode-languageclient/node";
 import type { Preview, Protocol } from "./protocol";
+import { plain } from "./quoting";
 
 const SLOW_MILLISECONDS = 1000;
 
@@ -36,17 +37,17 @@ export async function attempt(action: () => unknown): Promise<void> {
     await action();
   } catch (error) {
     if (!isDismissal(error)) {
-      void vscode.window.showErrorMessage(withoutLinks(explain(error)));
+      void vscode.window.showErrorMessage(forNotification(explain(error)));
     }
   }
 }
 
 export function tell(message: string, ...buttons: string[]): Thenable<string | undefined> {
-  return vscode.window.showInformationMessage(withoutLinks(message), ...buttons);
+  return vscode.window.showInformationMessage(forNotification(message), ...buttons);
 }
 
 export function warn(message: string, ...buttons: string[]): Thenable<string | undefined> {
-  return vscode.window.showWarningMessage(withoutLinks(message), ...buttons);
+  return vscode.window.showWarningMessage(forNotification(message), ...buttons);
 }
 
 /**
@@ -70,25 +71,27 @@ export function withProgressIfSlow<Result>(
 }
 
 /** A notification turns `[text](command:…)` into a link, and messages quote other people's text. */
-function withoutLinks(message: string): string {
-  return message.replaceAll("](", "] (");
+function forNotification(message: string): string {
+  return plain(message).replaceAll("](", "] (");
 }
 
 /** A picker turns `$(name)` into an icon, and skills quote shell commands. */
-function withoutIcons<Value>(choice: Choice<Value>): Choice<Value> {
-  const plain = (text = "") => text.replace(/\$\([A-Za-z0-9~-]+\)/g, "\\$&");
+function forPicker<Value>(choice: Choice<Value>): Choice<Value> {
+  const shown = (text = "") => plain(text).replace(/\$\([A-Za-z0-9~-]+\)/g, "\\$&");
   const { label, description, detail } = choice;
-  return { ...choice, label: plain(label), description: plain(description), detail: plain(detail) };
+  return { ...choice, label: shown(label), description: shown(description), detail: shown(detail) };
 }
 
 /** It gives the label of the button that was pressed. */
 export async function choose(question: string, detail: string, labels: string[]): Promise<string> {
-  const options = { modal: true, detail };
-  return answered(await vscode.window.showWarningMessage(question, options, ...labels));
+  const options = { modal: true, detail: plain(detail) };
+  const buttons = labels.map((label) => ({ label, title: plain(label) }));
+  return answered(await vscode.window.showWarningMessage(plain(question), options, ...buttons))
+    .label;
 }
 
 export async function pick<Value>(
-  title: string,
+  heading: string | Pick<vscode.QuickPickOptions, "title" | "placeHolder" | "ignoreFocusOut">,
   choices: Choice<Value>[],
   ifNone = "There is nothing to choose from.",
 ): Promise<Value> {
@@ -96,8 +99,9 @@ export async function pick<Value>(
     void tell(ifNone);
     throw new vscode.CancellationError();
   }
-  const options = { title, matchOnDescription: true, matchOnDetail: true };
-  return answered(await vscode.window.showQuickPick(choices.map(withoutIcons), options)).value;
+  const titled = typeof heading === "string" ? { title: heading } : heading;
+  const options = { ...titled, matchOnDescription: true, matchOnDetail: true };
+  return answered(await vscode.window.showQuickPick(choices.map(forPicker), options)).value;
 }
 
 /** All are ticked at first. One alone is not asked about. */
@@ -105,8 +109,8 @@ export async function pickSeveral<Value>(
   title: string,
   choices: Choice<Value>[],
 ): Promise<Value[]> {
-  const ticked = choices.map((choice) => ({ ...withoutIcons(choice), picked: true }));
-  const options = { title, canPickMany: true, ignoreFocusOut: true } as const;
+  const ticked = choices.map((choice) => ({ ...forPicker(choice), picked: true }));
+  const options = { title: plain(title), canPickMany: true, ignoreFocusOut: true } as const;
   const chosen = ticked.length > 1 ? await vscode.window.showQuickPick(ticked, options) : ticked;
   return answered(chosen?.length ? chosen : undefined).map((choice) => choice.value);
 }

@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 import { explain } from "./dialogs";
+import { linesOf, plain } from "./quoting";
 import type { Server } from "./server";
 
 const FILES = "skillsight";
@@ -24,7 +25,7 @@ export function provideDocuments(server: Server): vscode.Disposable {
         try {
           return (await server.ask("skillsight/readFile", { uri: wanted })).text;
         } catch (error) {
-          throw new Error(explain(error), { cause: error });
+          throw new Error(plain(explain(error)), { cause: error });
         }
       },
     }),
@@ -41,7 +42,7 @@ export function provideDocuments(server: Server): vscode.Disposable {
 }
 
 /** The file itself if it is here, or else the server's copy. */
-export async function reachable(fromServer: string): Promise<vscode.Uri> {
+async function reachable(fromServer: string): Promise<vscode.Uri> {
   const uri = vscode.Uri.parse(fromServer);
   try {
     if (uri.scheme === "file") {
@@ -57,14 +58,15 @@ export async function openFile(fromServer: string): Promise<void> {
   await vscode.window.showTextDocument(await reachable(fromServer));
 }
 
-export async function showReport(name: string, text: string): Promise<void> {
-  await vscode.window.showTextDocument(report(name, text));
+export async function compareFiles(left: string, right: string, title: string): Promise<void> {
+  const sides = await Promise.all([left, right].map(reachable));
+  await vscode.commands.executeCommand("vscode.diff", ...sides, title);
 }
 
-/** The name's extension gives the document its language. */
-export function report(name: string, text: string): vscode.Uri {
+export async function showReport(name: string, text: string): Promise<void> {
   const uri = vscode.Uri.from({ scheme: REPORTS, path: `/${name}` });
-  reports.set(uri.path, text);
+  const lines = linesOf(text).map(({ line, inDiff }) => (inDiff ? line : plain(line)));
+  reports.set(uri.path, lines.join("\n"));
   reportChanged.fire(uri);
-  return uri;
+  await vscode.window.showTextDocument(uri);
 }

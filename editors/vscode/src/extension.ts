@@ -2,25 +2,34 @@
 
 import * as vscode from "vscode";
 import { adapterCommands } from "./adapters";
-import { trust, withConsent } from "./consent";
+import { trust } from "./consent";
+import { cureCommands, switchSkill } from "./cures";
 import { attempt, tell, warn } from "./dialogs";
 import { provideDocuments } from "./documents";
 import { historyCommands } from "./history";
 import { marketCommands } from "./market";
+import { modeCommands, switchInMode } from "./modes";
 import { provideOutput } from "./output";
+import { overviewCommands, restoreOverview } from "./overview/panel";
+import { Picture } from "./picture";
 import { runAsGiven, runCommands } from "./running";
 import { Server } from "./server";
+import { mode } from "./sidebar/mode";
 import { runs } from "./sidebar/runs";
 import { services } from "./sidebar/services";
 import { skills } from "./sidebar/skills";
 import { commandId, createView, type Commands, type Row } from "./sidebar/tree";
-import { skillCommands, switchSkill } from "./skills";
-import { createStatusItem } from "./status";
+import { skillCommands } from "./skills";
+import { createAttentionItem, createModeItem } from "./status";
+import { restoreWhy } from "./why/panel";
 import { counted } from "./wording";
 import { announceQuestions, mount, runWorkflow, workflowCommands } from "./workflows";
 
 const COMMANDS: Commands = {
+  ...overviewCommands,
   ...skillCommands,
+  ...cureCommands,
+  ...modeCommands,
   ...runCommands,
   ...historyCommands,
   ...adapterCommands,
@@ -37,9 +46,6 @@ const COMMANDS: Commands = {
     const { skills } = await server.ask("skillsight.reload", {});
     vscode.window.setStatusBarMessage(`Read ${counted(skills, "skill")}.`, 4000);
   },
-  async undo(server) {
-    void tell((await withConsent(server, "skillsight.undo", {})).text);
-  },
   trust: (server) => trust(server),
   async revokeTrust(server) {
     await server.ask("skillsight.trust", { revoke: true });
@@ -53,32 +59,45 @@ let stop: (() => Promise<void>) | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const server = new Server();
+  const picture = new Picture(server, context.workspaceState);
   /** Whatever the user does may change what the views show. */
   const act = (action: () => unknown) => attempt(action).then(() => server.refresh());
+  const withBoxes = (view: vscode.TreeView<Row>, flip: (row: Row, on: boolean) => unknown) => {
+    view.onDidChangeCheckboxState(async ({ items }) => {
+      for (const [row, state] of items) {
+        await act(() => flip(row, state === vscode.TreeItemCheckboxState.Checked));
+      }
+    });
+    return view;
+  };
 
   server.interceptors["skillsight.run"] = (params) =>
     (params.target.kind === "workflow" ? runWorkflow : runAsGiven)(server, params);
   server.interceptors["skillsight.mountWorkflows"] = (params) => mount(server, params);
   announceQuestions(server);
   refreshOnNews(server);
-  const skillsView = createView("skillsight.skills", server, skills);
   context.subscriptions.push(
     server.log,
     provideDocuments(server),
     provideOutput(server),
-    createStatusItem(server),
+    restoreOverview(server, picture),
+    restoreWhy(server),
+    createAttentionItem(server, picture),
+    createModeItem(server),
+    withBoxes(
+      createView("skillsight.skills", server, () => skills(picture), picture.onChanged),
+      ({ skill, agent }, on) =>
+        skill && switchSkill(server, on ? "enable" : "disable", skill.name, agent),
+    ),
+    withBoxes(
+      createView("skillsight.mode", server, mode),
+      ({ skill }, on) => skill && switchInMode(server, skill.key, on),
+    ),
     createView("skillsight.services", server, services),
     createView("skillsight.runs", server, runs),
-    skillsView,
-    skillsView.onDidChangeCheckboxState(async ({ items }) => {
-      for (const [{ skill }, state] of items) {
-        const on = state === vscode.TreeItemCheckboxState.Checked;
-        await act(() => skill && switchSkill(server, skill, on));
-      }
-    }),
     ...Object.entries(COMMANDS).map(([name, command]) =>
       vscode.commands.registerCommand(commandId(name), (row?: Row) =>
-        act(() => command(server, row)),
+        act(() => command(server, row, picture)),
       ),
     ),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),

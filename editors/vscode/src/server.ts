@@ -26,6 +26,10 @@ export type Interceptors = { [Name in Operation]?: (params: Params<Name>) => Pro
 
 const SETTLE_MILLISECONDS = 150;
 const LANGUAGES = ["markdown", "skill", "prompt", "instructions", "chatagent", "yaml"];
+const CAUSES = new Map<number, string>([
+  [ErrorCodes.PendingResponseRejected, "Skillsight's server stopped before it answered."],
+  [ErrorCodes.MethodNotFound, "Skillsight's server is older than this extension. Update it."],
+]);
 
 class Client extends LanguageClient {
   /** The library forces its own exceptions on the user, and they name no cause. */
@@ -66,9 +70,8 @@ export class Server {
       ? this.client.sendRequest<Result<Name>>(method, sent, token)
       : this.client.sendRequest<Result<Name>>(method, sent);
     return answer.catch((error: unknown) => {
-      const lost =
-        error instanceof ResponseError && error.code === ErrorCodes.PendingResponseRejected;
-      throw lost ? new Error("Skillsight's server stopped before it answered.") : error;
+      const cause = error instanceof ResponseError ? CAUSES.get(error.code) : undefined;
+      throw cause ? new Error(cause) : error;
     });
   }
 

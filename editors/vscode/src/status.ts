@@ -1,30 +1,57 @@
-/** The status bar item: the mode, and how many skills a model is offered in it. */
+/** The status bar: how many skills need attention, and the mode. */
 
 import * as vscode from "vscode";
+import { explain } from "./dialogs";
+import { MODES_GOVERN } from "./modes";
+import { counted, needing } from "./phrases";
+import type { Picture } from "./picture";
+import { plain } from "./quoting";
 import type { Server } from "./server";
 import { commandId } from "./sidebar/tree";
-import { counted } from "./wording";
 
-export function createStatusItem(server: Server): vscode.Disposable {
-  const item = vscode.window.createStatusBarItem("mode", vscode.StatusBarAlignment.Right);
+export function createAttentionItem(server: Server, picture: Picture): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("skills", vscode.StatusBarAlignment.Right, 2);
   item.name = "Skillsight";
+
+  async function update(): Promise<void> {
+    item.command = commandId("overview");
+    try {
+      const { attention, skills, summary } = await picture.whole();
+      item.text = attention
+        ? `$(warning) ${counted(attention, "skill")} ${needing(attention)}`
+        : `$(eye) ${counted(skills.length, "skill")}`;
+      item.tooltip = `${plain(summary)} Click for the Overview.`;
+    } catch (error) {
+      item.text = "$(warning) Skillsight";
+      item.tooltip = plain(explain(error));
+      if (!server.running) {
+        item.tooltip = "The server is not running. Click to start it.";
+        item.command = commandId("restart");
+      }
+    }
+    item.show();
+    await vscode.commands.executeCommand("setContext", "skillsight.stopped", !server.running);
+  }
+
+  return vscode.Disposable.from(item, picture.onChanged(update));
+}
+
+export function createModeItem(server: Server): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("mode", vscode.StatusBarAlignment.Right, 1);
+  item.name = "Skillsight's Mode";
+  item.command = commandId("switchMode");
 
   async function update(): Promise<void> {
     const listing = await server.ask("skillsight/listing", {}).catch(() => undefined);
     if (listing) {
-      const skills = counted(listing.skills.length, "skill");
-      item.text = `$(eye) ${listing.mode} · ${skills}`;
+      item.text = `Mode: ${listing.mode}`;
       item.tooltip =
-        `Skillsight offers a model ${skills} in this mode, in about ` +
-        `${listing.estimatedTokens} tokens. Click to switch the mode.`;
-      item.command = commandId("switchMode");
+        `${MODES_GOVERN} This one lists ${counted(listing.skills.length, "skill")}, in about ` +
+        `${counted(listing.estimatedTokens, "token")}. Click to switch it.`;
+      item.show();
     } else {
-      item.text = "$(warning) Skillsight";
-      item.tooltip = "The server is not running. Click to start it.";
-      item.command = commandId("restart");
+      item.hide();
     }
-    item.show();
-    await vscode.commands.executeCommand("setContext", "skillsight.stopped", !listing);
   }
 
   return vscode.Disposable.from(item, server.onChanged(update));

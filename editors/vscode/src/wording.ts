@@ -1,22 +1,16 @@
 /** The server's data in words. */
 
 import * as vscode from "vscode";
+import { dotted } from "./phrases";
 import type { Job, Run, SlotValue } from "./protocol";
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
+export { counted, dotted } from "./phrases";
 
 export function moment(timestamp: string): string {
   const date = new Date(timestamp);
   const today = date.toDateString() === new Date().toDateString();
   const day = today ? {} : ({ month: "short", day: "numeric" } as const);
   return date.toLocaleString(vscode.env.language, { ...day, hour: "numeric", minute: "2-digit" });
-}
-
-/** The parts that are there, on one line. */
-export function dotted(...parts: (string | null | undefined | false)[]): string {
-  return parts.filter(Boolean).join(" · ");
 }
 
 export function slotsLine(slots: SlotValue[]): string {

@@ -86,7 +86,7 @@ async function answer(server: Server, run: Run, question: Question): Promise<voi
     title: `${run.target.id} asks`,
     summary: question.prompt,
     facts: dotted(`Step ${question.step}`, run.revision && `revision ${run.revision}`),
-    preview: question.text,
+    verbatim: question.text,
     text: { label: isInput ? "Answer" : "Comment", help: isInput ? "" : comment, value: "" },
     verbs: isInput ? ["Send", "Decline"] : ["Approve", "Reject"],
   };

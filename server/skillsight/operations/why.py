@@ -1,6 +1,6 @@
 """Explaining one name: every copy of it, and what each agent does with that copy."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
@@ -8,7 +8,7 @@ from skillsight.operations.last_evals import last_evals
 from skillsight.operations.lookup import unknown_skill
 from skillsight.operations.session import Session, implements
 from skillsight.operations.skills import host_to_wire, location_uris, settings_problems
-from skillsight.operations.why_page import why_page
+from skillsight.operations.why_page import named_files, why_page
 from skillsight.uris import to_uri
 from skillsight_model.hosts import HOSTS
 from skillsight_model.skills.skill import Skill
@@ -50,7 +50,7 @@ def why(session: Session, params: wire.WhyParams) -> wire.WhyResult:
         settings_problems(snapshot),
         summary=f"{counted(len(copies), 'copy', 'copies')}. {who}",
         grounds=" ".join(filter(None, (_assumed_models(copies, rows), _grounds(rows)))),
-        files=_named_files(snapshot, skills),
+        files=named_files(snapshot.layout, copies),
     )
     return evolve(result, page=why_page(result))
 
@@ -81,23 +81,6 @@ def _deliveries(snapshot: Snapshot, skill: Skill) -> tuple[Delivery, ...]:
     from skillsight.operations.published import deliveries
 
     return tuple(deliveries(snapshot, skill))
-
-
-def _named_files(snapshot: Snapshot, skills: Iterable[Skill]) -> tuple[wire.NamedFile, ...]:
-    paths = dict.fromkeys(path for skill in skills for path in _paths_behind(snapshot, skill))
-    return tuple(wire.NamedFile(snapshot.layout.show(path), to_uri(path)) for path in paths)
-
-
-def _paths_behind(snapshot: Snapshot, skill: Skill) -> Iterator[str]:
-    """The files that have a say in what becomes of a copy."""
-    yield skill.path
-    yield from (location.path for location in skill.locations)
-    if skill.listed and (override := standing(snapshot, skill).override):
-        yield override.file
-    for view in snapshot.all_views(skill if skill.listed else None):
-        if judged := verdict(snapshot, view, skill):
-            yield from (rival.path for rival in judged.rivals)
-            yield from (switch.file for switch in (judged.switch, judged.idle_switch) if switch)
 
 
 def describe_copy(

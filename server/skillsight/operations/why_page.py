@@ -1,13 +1,37 @@
 """The answer to `why` as Markdown, for the editors' page and their hover."""
 
+import os
 import re
+from collections.abc import Iterable, Iterator
 
+from skillsight.uris import to_path, to_uri
+from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.wording import code, escaped
+from skillsight_model.workspace.layout import Layout
 from skillsight_protocol import skills as wire
 from skillsight_protocol.published import Delivery
 
 _DESCRIPTION_CHARACTERS = 1024
-_CODE_SPAN = re.compile(r"(`+).+?\1")
+_CODE_SPAN = re.compile(r"(`+) ?(.+?) ?\1")
+
+
+def named_files(layout: Layout, copies: Iterable[wire.Copy]) -> tuple[wire.NamedFile, ...]:
+    labels: dict[str, str] = {}
+    for copy in copies:
+        labels |= {uri: layout.show(to_path(uri)) for uri in (copy.uri, *copy.uris)}
+        for quoted in _quoted(copy):
+            path = os.path.normpath(os.path.join(layout.folders[0], os.path.expanduser(quoted)))
+            # A bare `SKILL.md` speaks of all such files.
+            if quoted != SKILL_FILE and layout.show(path) == quoted and os.path.isfile(path):
+                labels[to_uri(path)] = quoted
+    return tuple(wire.NamedFile(label, uri) for uri, label in labels.items())
+
+
+def _quoted(copy: wire.Copy) -> Iterator[str]:
+    of_agents = (text for row in copy.rows for text in (row.reason, *row.cures))
+    of_ways = (text for way in copy.deliveries for text in (way.reason, way.cure))
+    for text in (*of_ways, *of_agents, copy.reason, copy.cure):
+        yield from (span[2] for span in _CODE_SPAN.finditer(text))
 
 
 def why_page(result: wire.WhyResult) -> str:

@@ -14,8 +14,10 @@ export interface Form {
   summary?: string;
   /** One line on where it comes from and how it runs. */
   facts?: string;
-  /** What the user should read before agreeing. */
-  preview?: string;
+  /** What the user should read before agreeing, in the server's words. */
+  report?: string;
+  /** The same, where it is somebody's own text and has to be shown as it is. */
+  verbatim?: string;
   slots?: Slot[];
   given?: Record<string, string>;
   text?: FreeText;

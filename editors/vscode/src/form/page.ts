@@ -1,6 +1,8 @@
-/** The form's page, which runs in the webview. All text goes in as text, never as HTML. */
+/** The form's page, which runs in the webview. */
 
+import { element, withCode } from "../pages/dom";
 import type { Slot, SlotProblem } from "../protocol";
+import { linesOf, plain } from "../quoting";
 import type { Answers, Form, FromPage, ToPage } from "./messages";
 
 declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
@@ -28,21 +30,6 @@ const fields = new Map<string, Field>();
 const visited = new Set<string>();
 const buttons = element("fieldset", {});
 const refused = element("p", { className: "refused", role: "alert" });
-
-function element<Tag extends keyof HTMLElementTagNameMap>(
-  tag: Tag,
-  properties: Partial<HTMLElementTagNameMap[Tag]>,
-  ...children: (Node | string)[]
-): HTMLElementTagNameMap[Tag] {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-/** The server's messages put names and values in backticks. */
-function withCode(text: string): (Node | string)[] {
-  return text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? element("code", {}, part) : part));
-}
 
 function controlFor(slot: Slot, value: string): Control {
   const { options, placeholder } = slot;
@@ -90,7 +77,7 @@ function fieldFor(slot: Slot, value: string): HTMLElement {
     "div",
     { className: "field" },
     element("label", { htmlFor: id }, slot.label, optional),
-    element("p", { className: "quiet" }, slot.help),
+    element("p", { className: "quiet" }, ...withCode(slot.help)),
     element("div", { className: "control" }, control, ...aidsFor(slot, control)),
     problem,
   );
@@ -109,36 +96,39 @@ function check(): void {
 }
 
 /** The lines of a diff get their colours, from its first hunk on. */
-function previewOf(text: string): HTMLElement {
-  let inDiff = false;
-  const lines = text.split("\n").map((line) => {
-    inDiff = line.startsWith("@@") || (inDiff && /^[-+ \\]/.test(line));
+function reportOf(text: string): HTMLElement {
+  const lines = linesOf(text).map(({ line, inDiff }) => {
     const className = inDiff ? { "+": "added", "-": "removed" }[line.charAt(0)] : undefined;
-    return element("span", { className: className ?? "" }, `${line}\n`);
+    const shown = inDiff ? [line] : withCode(line);
+    return element("span", { className: className ?? "" }, ...shown, "\n");
   });
   return element("pre", {}, ...lines);
 }
 
-function showForm({ title, summary, facts, preview, slots, given, text, verbs }: Form): void {
+function showForm(asked: Form): void {
+  const { title, summary, facts, report, verbatim, slots, given, text, verbs } = asked;
   const values = new Map(Object.entries(given ?? {}));
   const form = element(
     "form",
     { noValidate: true },
-    element("h1", {}, title),
-    element("p", {}, summary ?? ""),
+    element("h1", {}, ...withCode(title)),
+    element("p", {}, ...withCode(summary ?? "")),
     element("p", { className: "quiet" }, facts ?? ""),
-    preview ? previewOf(preview.trim()) : "",
+    report ? reportOf(report.trim()) : "",
+    verbatim ? element("pre", {}, verbatim.trim()) : "",
     ...(slots ?? []).map((slot) => fieldFor(slot, values.get(slot.key) ?? slot.default)),
     text ? fieldFor({ ...FREE_TEXT, ...text }, text.value) : "",
     refused,
     buttons,
   );
   buttons.append(
-    ...verbs.map((verb, at) => element("button", { className: at ? "secondary" : "" }, verb)),
+    ...verbs.map((verb, at) =>
+      element("button", { value: verb, className: at ? "secondary" : "" }, plain(verb)),
+    ),
   );
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const verb = event.submitter?.textContent ?? "";
+    const verb = event.submitter?.getAttribute("value") ?? "";
     extension.postMessage({ kind: "submit", answers: answers(), verb });
     buttons.disabled = true;
     refused.replaceChildren();

@@ -1,12 +1,11 @@
 /** The form's tab. The server judges every value; the page only shows what it says. */
 
-import * as path from "node:path";
 import * as vscode from "vscode";
 import { answered, explain, isDismissal } from "../dialogs";
+import { createPanel, loadPage } from "../pages/panel";
 import type { SlotProblem } from "../protocol";
+import { plain } from "../quoting";
 import type { Answers, Form, FromPage, ToPage } from "./messages";
-
-const EXTENSION = vscode.Uri.file(path.dirname(__dirname));
 
 export interface Judge<Result> {
   check?(slots: Answers["slots"]): Promise<SlotProblem[]>;
@@ -16,12 +15,7 @@ export interface Judge<Result> {
 
 /** It gives what submitting gave, once the form has closed. Closing the tab dismisses it. */
 export function showForm<Result>(form: Form, judge: Judge<Result>): Promise<Result> {
-  const panel = vscode.window.createWebviewPanel(
-    "skillsight.form",
-    form.title,
-    vscode.ViewColumn.Active,
-    { enableScripts: true, retainContextWhenHidden: true, localResourceRoots: [EXTENSION] },
-  );
+  const panel = createPanel("form", plain(form.title));
   const { webview } = panel;
   return new Promise((resolve, reject) => {
     const answer = answerer(form, judge, (result) => {
@@ -37,13 +31,13 @@ export function showForm<Result>(form: Form, judge: Judge<Result>): Promise<Resu
       }
     });
     panel.onDidDispose(() => reject(new vscode.CancellationError()));
-    webview.html = page(webview);
+    loadPage(panel, "form");
   });
 }
 
 /** Show what is too long for a dialog. It gives the verb that the user pressed. */
-export async function review(title: string, preview: string, verbs: string[]): Promise<string> {
-  const form = { title, preview, verbs: [...verbs, "Cancel"] };
+export async function review(title: string, report: string, verbs: string[]): Promise<string> {
+  const form = { title, report, verbs: [...verbs, "Cancel"] };
   const pressed = await showForm(form, { submit: (_, verb) => Promise.resolve(verb) });
   return answered(verbs.find((verb) => verb === pressed));
 }
@@ -75,19 +69,4 @@ function answerer<Result>(form: Form, judge: Judge<Result>, done: (result: Resul
 function slotPath(file: vscode.Uri): string {
   const inFirst = vscode.workspace.getWorkspaceFolder(file)?.index === 0;
   return inFirst ? vscode.workspace.asRelativePath(file, false) : file.fsPath;
-}
-
-function page(webview: vscode.Webview): string {
-  const address = (file: string) =>
-    webview.asWebviewUri(vscode.Uri.joinPath(EXTENSION, file)).toString();
-  const policy = `default-src 'none'; style-src ${webview.cspSource}; script-src ${webview.cspSource}`;
-  return `<!doctype html>
-    <html lang="en">
-      <head>
-        <meta charset="utf-8">
-        <meta http-equiv="Content-Security-Policy" content="${policy}">
-        <link rel="stylesheet" href="${address("media/form.css")}">
-      </head>
-      <body><script src="${address("dist/page.js")}"></script></body>
-    </html>`;
 }

@@ -1,51 +1,138 @@
-/** The view of skills, by level. */
+/** The view of skills, as the user's agents have them. */
 
 import * as vscode from "vscode";
-import type { Skill } from "../protocol";
-import type { Server } from "../server";
-import { isOn } from "../skills";
+import type { Picture } from "../picture";
+import type { Cure, Delivery, HostStatus, SkillInHost, SkillStatus } from "../protocol";
+import { deliveriesIn, deliveriesOf, deliveryLabel } from "../published";
+import { plain } from "../quoting";
+import { changesFiles, explained, healthOf, isHeldBack, isLoaded, isOn } from "../verdicts";
 import { card, dotted } from "../wording";
-import { clicking, ERROR, group, WARNING, type Content, type Row } from "./tree";
+import {
+  box,
+  clicking,
+  ERROR,
+  group,
+  icon,
+  LEVELS,
+  WARNING,
+  type Content,
+  type Heading,
+  type Row,
+} from "./tree";
 
-const LEVELS = {
-  project: { label: "Project", icon: "repo" },
-  home: { label: "Home", icon: "home" },
-  config: { label: "Configured", icon: "gear" },
-  builtin: { label: "Built in", icon: "package" },
+const ATTENTION = { label: "Needs attention", icon: "bell" };
+const PLUGINS = { label: "Plugins", icon: "plug" };
+const PUBLISHED = { label: "Published", icon: "cloud-upload" };
+const ELSEWHERE = { label: "Elsewhere", icon: "folder" };
+const HEADINGS = [ATTENTION, PUBLISHED, ...Object.values(LEVELS), PLUGINS, ELSEWHERE];
+const MARKS = {
+  error: ERROR,
+  warning: WARNING,
+  fine: icon("circle-small-filled", "charts.green"),
+  off: icon("circle-slash", "disabledForeground"),
 };
-const MARKS: Record<string, vscode.ThemeIcon> = { shadowed: WARNING, dropped: ERROR };
 
-export async function skills(server: Server): Promise<Content> {
-  const { skills, mode, problems } = await server.ask("skillsight/skills", {});
+export async function skills(picture: Picture): Promise<Content> {
+  const { agent, status } = await picture.narrowed();
+  const deliveries = deliveriesIn(status);
+  const under = (heading: Heading) =>
+    status.skills
+      .filter((skill) => headingOf(skill) === heading)
+      .map((skill) => skillRow(skill, status.hosts, agent, deliveriesOf(skill, deliveries)));
+  await vscode.commands.executeCommand("setContext", "skillsight.narrowed", agent !== null);
+  await vscode.commands.executeCommand("setContext", "skillsight.empty", !status.skills.length);
   return {
-    rows: Object.entries(LEVELS).flatMap(([level, heading]) => {
-      const rows = skills.filter((skill) => skill.level === level).map((skill) => row(skill, mode));
-      return group(heading, rows);
-    }),
-    description: mode ?? undefined,
-    message: problems.join(" "),
+    rows: HEADINGS.flatMap((heading) => group(heading, under(heading))),
+    description: status.hosts.map(({ label }) => label).join(", "),
+    message: status.problems.join(" "),
   };
 }
 
-function row(skill: Skill, mode: string | null): Row {
-  const { name, key, state, availability, description, reason } = skill;
-  const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
-  const checkboxState = {
-    state: isOn(skill) ? Checked : Unchecked,
-    tooltip: `Switch it ${isOn(skill) ? "off" : "on"} in the mode ${mode ?? ""}`,
-  };
+function headingOf({ attention, plugin, level }: SkillStatus): Heading {
+  if (attention) {
+    return ATTENTION;
+  }
+  return level === "published" ? PUBLISHED : plugin ? PLUGINS : (LEVELS[level] ?? ELSEWHERE);
+}
+
+/** The worst verdict, with each agent's below it. */
+function skillRow(
+  skill: SkillStatus,
+  hosts: HostStatus[],
+  agent: string | null,
+  deliveries: Delivery[],
+): Row {
+  const { name, key, uri, level, label, health, cures } = skill;
+  const agents = level !== "published" && hosts.length > 1 ? hosts : [];
+  const children = [
+    ...agents.flatMap((host) => agentRow(skill, host)),
+    ...deliveries.map(deliveryRow),
+  ];
+  const verdicts = Object.values(skill.hosts);
+  // Where all is well and the agents agree, their names would only fill the row.
+  const labels = new Set(verdicts.map((verdict) => verdict.label));
+  const [shared] = labels.size === 1 && level !== "published" && !skill.attention ? labels : [];
   return clicking("openSkill", {
-    skill,
-    id: key,
+    skill: { name, key, uri, level },
+    agent,
+    cures,
+    children,
+    id: `skill ${name}`,
     label: name,
-    description: dotted(
-      state !== "active" && state,
-      availability === "explicit" && availability,
-      skill.level !== "builtin" && skill.sourceLabel,
-    ),
-    tooltip: card(name, description, reason, `\`${key}\``),
-    iconPath: MARKS[state],
-    checkboxState: state === "dropped" ? undefined : checkboxState,
-    contextValue: `skill ${state}`,
+    description: shared ?? label,
+    tooltip: card(name, explained(skill), skill.description, dotted(skill.origin, usesOf(skill))),
+    iconPath: MARKS[health],
+    checkboxState: boxFor(isOn(verdicts), agent ? hosts[0]?.label : undefined),
+    collapsibleState: children.length > 0 ? vscode.TreeItemCollapsibleState.Collapsed : undefined,
+    contextValue: contextOf(verdicts, cures),
+    accessibilityInformation: { label: `${name}, ${label}` },
   });
+}
+
+function agentRow(skill: SkillStatus, host: HostStatus): Row | [] {
+  const verdict = skill.hosts[host.id];
+  if (!verdict) {
+    return [];
+  }
+  const { key, uri } = skill.copies.find((copy) => copy.key === verdict.key) ?? skill;
+  return clicking("openSkill", {
+    skill: { name: skill.name, key, uri },
+    agent: host.id,
+    id: `agent ${host.id} ${skill.name}`,
+    label: host.label,
+    description: verdict.label,
+    tooltip: card(`${skill.name} in ${host.label}`, verdict.reason, verdict.cure),
+    iconPath: MARKS[verdict.health],
+    checkboxState: boxFor(isOn([verdict]), host.label),
+    contextValue: contextOf([verdict]),
+    accessibilityInformation: { label: `${host.label}, ${verdict.label}` },
+  });
+}
+
+function deliveryRow({ label, state, reason, cure }: Delivery): Row {
+  return {
+    label: plain(`Through ${label}`),
+    description: deliveryLabel(state),
+    tooltip: card(`Through ${label}`, reason, cure),
+    iconPath: MARKS[healthOf(state)],
+  };
+}
+
+function boxFor(on: boolean | undefined, agents = "your agents"): Row["checkboxState"] {
+  return on === undefined ? undefined : box(on, `Turn it ${on ? "off" : "on"} in ${agents}`);
+}
+
+/** Which of the menu's entries fit. */
+function contextOf(verdicts: SkillInHost[], cures: Cure[] = []): string {
+  const fitting = {
+    loaded: verdicts.some(isLoaded),
+    held: verdicts.some(isHeldBack),
+    curable: cures.some(changesFiles),
+  };
+  const words = Object.entries(fitting).flatMap(([word, fits]) => (fits ? [word] : []));
+  return ["verdict", ...words].join(" ");
+}
+
+function usesOf({ uses }: SkillStatus): string | null {
+  return uses === null ? null : uses === 1 ? "used once" : `used ${uses} times`;
 }

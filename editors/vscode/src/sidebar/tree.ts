@@ -3,22 +3,40 @@
 import { isDeepStrictEqual } from "node:util";
 import * as vscode from "vscode";
 import { explain } from "../dialogs";
-import type { Job, Run, Service, Skill } from "../protocol";
+import type { Picture } from "../picture";
+import type { Cure, Job, Run, Service, Skill } from "../protocol";
+import { plain } from "../quoting";
 import type { Server } from "../server";
 
 const MINUTE = 60_000;
+
+export const LEVELS: Record<string, Heading> = {
+  project: { label: "Project", icon: "repo" },
+  home: { label: "Home", icon: "home" },
+  config: { label: "Configured", icon: "gear" },
+  builtin: { label: "Built in", icon: "package" },
+};
+
+/** The rest is known only of a skill in Skillsight's own listing. */
+export type SkillRef = Pick<Skill, "name" | "key" | "uri"> & Partial<Skill>;
 
 /** A row holds what it shows, and a command that is started from it acts on that. */
 export interface Row extends Omit<vscode.TreeItem, "resourceUri"> {
   children?: Row[];
   service?: Service;
-  skill?: Skill;
+  skill?: SkillRef;
+  /** The one agent that the row is about, if not all that are in use. */
+  agent?: string | null;
+  cures?: Cure[];
   run?: Run;
   job?: Job;
 }
 
 /** By the end of their ids. From the palette they get no row, and ask. */
-export type Commands = Record<string, (server: Server, row?: Row) => unknown>;
+export type Commands = Record<
+  string,
+  (server: Server, row: Row | undefined, picture: Picture) => unknown
+>;
 
 export interface Heading {
   label: string;
@@ -44,6 +62,7 @@ export function createView(
   id: string,
   server: Server,
   load: (server: Server) => Promise<Content>,
+  onChanged = server.onChanged,
 ): vscode.TreeView<Row> {
   const changed = new vscode.EventEmitter<void>();
   let shown: Row[] = [];
@@ -54,7 +73,7 @@ export function createView(
     manageCheckboxStateManually: true,
     treeDataProvider: {
       onDidChangeTreeData: changed.event,
-      getTreeItem: (row) => Object.assign(new vscode.TreeItem(""), row),
+      getTreeItem: treeItem,
       getChildren: (parent) => (parent ? parent.children : shown),
     },
   });
@@ -71,7 +90,7 @@ export function createView(
     if (turn === loads) {
       clearTimeout(ageing);
       ageing = ages ? setTimeout(() => void updateIfVisible(), MINUTE) : undefined;
-      Object.assign(view, { description, message: message?.replaceAll("`", "") });
+      Object.assign(view, { description, message: message && plain(message) });
       if (ticked || !isDeepStrictEqual(rows, shown)) {
         [shown, ticked] = [rows, false];
         changed.fire();
@@ -80,10 +99,15 @@ export function createView(
   }
 
   const updateIfVisible = () => view.visible && update();
-  server.onChanged(updateIfVisible);
+  onChanged(updateIfVisible);
   view.onDidChangeVisibility(updateIfVisible);
   view.onDidChangeCheckboxState(() => (ticked = true)); // If the server refuses, the box goes back.
   return view;
+}
+
+function treeItem(row: Row): vscode.TreeItem {
+  const description = typeof row.description === "string" && plain(row.description);
+  return Object.assign(new vscode.TreeItem(""), row, { description });
 }
 
 /** A heading with its rows, or nothing if there are none. */
@@ -96,6 +120,15 @@ export function group({ label, icon: name }: Heading, children: Row[]): Row[] {
 /** A click on the row starts this command. */
 export function clicking(name: string, row: Row): Row {
   return { ...row, command: { title: name, command: commandId(name), arguments: [row] } };
+}
+
+export function box(ticked: boolean, tooltip: string): Row["checkboxState"] {
+  const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+  return {
+    state: ticked ? Checked : Unchecked,
+    tooltip,
+    accessibilityInformation: { label: tooltip },
+  };
 }
 
 export function icon(name: string, color?: string): vscode.ThemeIcon {

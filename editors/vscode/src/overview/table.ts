@@ -1,0 +1,115 @@
+/** The table of skills by agents. */
+
+import { about, badge, element, link, sentence, withCode } from "../pages/dom";
+import type { Delivery, HostStatus, SkillInHost, SkillStatus } from "../protocol";
+import { deliveriesOf, deliveryLabel, type Deliveries } from "../published";
+import { plain } from "../quoting";
+import { changesFiles, explained, healthOf, isOn } from "../verdicts";
+import { cureButtons, extension, fileLink } from "./controls";
+
+export function skillTable(skills: SkillStatus[], hosts: HostStatus[]): HTMLElement {
+  const bodies = skills.map((skill) =>
+    rows(skill, [...hosts.map((host) => verdictCell(host, skill.hosts[host.id])), useCell(skill)]),
+  );
+  return table([...hosts.map(({ label }) => label), "Used"], bodies);
+}
+
+/** Its columns are the ways in which users install a repository's skills. */
+export function publishedTable(skills: SkillStatus[], published: Deliveries): HTMLElement {
+  const ways = new Map([...published.values()].flat().map(({ way, label }) => [way, label]));
+  const bodies = skills.map((skill) => {
+    const own = deliveriesOf(skill, published);
+    return rows(
+      skill,
+      [...ways].map(([id, label]) =>
+        deliveryCell(
+          label,
+          own.find(({ way }) => way === id),
+        ),
+      ),
+    );
+  });
+  return table([...ways.values()], bodies);
+}
+
+function table(columns: string[], bodies: HTMLElement[]): HTMLElement {
+  const heads = ["Skill", ...columns, "Actions"].map((title) =>
+    element("th", { scope: "col" }, ...withCode(title)),
+  );
+  const head = element("thead", {}, element("tr", {}, ...heads));
+  return element("div", { className: "scrolling" }, element("table", {}, head, ...bodies));
+}
+
+/** A skill that needs attention has a second row, with the reason and the cures. */
+function rows(skill: SkillStatus, cells: HTMLElement[]): HTMLElement {
+  const { name, uri, origin, description, attention, cures } = skill;
+  const title = element(
+    "th",
+    { scope: "row" },
+    Object.assign(fileLink(name, uri), { title: description ?? "" }),
+    " ",
+    element("span", { className: "quiet" }, origin),
+  );
+  const trouble = element(
+    "td",
+    { colSpan: cells.length + 2 },
+    sentence(explained(skill)),
+    ...cureButtons(cures.filter(changesFiles)),
+  );
+  const body = element(
+    "tbody",
+    {},
+    element("tr", {}, title, ...cells, actions(skill)),
+    attention ? element("tr", { className: "trouble" }, trouble) : "",
+  );
+  return about(name, body);
+}
+
+/** In a narrow tab there are no columns, and each cell shows its own heading. */
+function cell(heading: string, title: string, content: Node | string): HTMLElement {
+  const made = element("td", { title }, content);
+  made.dataset.heading = heading;
+  return made;
+}
+
+function verdictCell(host: HostStatus, verdict: SkillInHost | undefined): HTMLElement {
+  const title = verdict ? plain(`${verdict.reason} ${verdict.cure}`.trim()) : "";
+  return cell(host.label, title, verdict ? badge(verdict.health, verdict.label) : "");
+}
+
+function deliveryCell(way: string, delivery: Delivery | undefined): HTMLElement {
+  const { state = "unseen", reason = "", cure = "" } = delivery ?? {};
+  return cell(
+    plain(way),
+    plain(`${reason} ${cure}`.trim()),
+    badge(healthOf(state), deliveryLabel(state)),
+  );
+}
+
+function useCell({ uses, lastUsed }: SkillStatus): HTMLElement {
+  if (uses === null) {
+    const unknown = element("span", { className: "quiet" }, "unknown");
+    return cell("Used", "An agent that loads it keeps no record of use.", unknown);
+  }
+  const last = lastUsed && new Date(lastUsed).toLocaleDateString([], { dateStyle: "medium" });
+  return cell(
+    "Used",
+    "",
+    uses ? `${uses.toLocaleString()}×${last ? `, last ${last}` : ""}` : "never",
+  );
+}
+
+function actions({ name, key, level, hosts }: SkillStatus): HTMLElement {
+  const why = link("Why", () =>
+    extension.postMessage({ kind: "why", skill: { name, key, level } }),
+  );
+  why.ariaLabel = `Why ${name}`;
+  const on = isOn(Object.values(hosts));
+  const made = element("td", { className: "actions" }, why);
+  if (on !== undefined) {
+    const verb = on ? "Turn off" : "Turn on";
+    const flip = link(`${verb}…`, () => extension.postMessage({ kind: "switch", name, on: !on }));
+    made.append(Object.assign(flip, { ariaLabel: `${verb} ${name}`, role: "button" }));
+  }
+  return made;
+}

@@ -1,0 +1,48 @@
+/** Reading an agent's verdict, for the extension and its pages. */
+
+import type { Cure, SkillInHost, SkillStatus } from "./protocol";
+
+export function isLoaded({ state, health }: SkillInHost): boolean {
+  return (state === "active" || state === "contested") && health !== "off";
+}
+
+function isTurnedOff({ state, health }: SkillInHost): boolean {
+  return health === "off" && state !== "unseen";
+}
+
+/** Turned off, or kept from the model on purpose. */
+export function isHeldBack(verdict: SkillInHost): boolean {
+  const { health, modelSees } = verdict;
+  return isTurnedOff(verdict) || (health === "fine" && modelSees === "nothing");
+}
+
+/** A skill is on while any of these agents loads it. Undefined where no switch would help. */
+export function isOn(verdicts: SkillInHost[]): boolean | undefined {
+  if (verdicts.some(isLoaded)) {
+    return true;
+  }
+  return verdicts.some(isTurnedOff) ? false : undefined;
+}
+
+/** The other cures only explain, or have to be done by hand. */
+export function changesFiles({ operation }: Cure): boolean {
+  return operation?.startsWith("skillsight.") ?? false;
+}
+
+/** A reason may start with "It", so the label goes first and names the agents. */
+export function explained({ label, reason }: SkillStatus): string {
+  return `${label.charAt(0).toUpperCase()}${label.slice(1)}. ${reason}`;
+}
+
+const HEALTH_BY_STATE: Record<string, SkillStatus["health"]> = {
+  active: "fine",
+  dropped: "error",
+  contested: "warning",
+  shadowed: "warning",
+  unknown: "warning",
+};
+
+/** For a verdict that comes with its state alone. */
+export function healthOf(state: string): SkillStatus["health"] {
+  return HEALTH_BY_STATE[state] ?? "off";
+}
