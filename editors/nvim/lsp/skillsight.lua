@@ -28,6 +28,9 @@ return {
       local is_workflow = params.target.kind == 'workflow'
       require(is_workflow and 'skillsight.workflows' or 'skillsight.running').run(server, params)
     end),
+    ['skillsight.fix'] = intercept(function(server, params)
+      require('skillsight.fixing').fix_saved(server, params)
+    end),
     ['skillsight.mountWorkflows'] = intercept(function(server, params)
       require('skillsight.workflows').mount(server, params)
     end),

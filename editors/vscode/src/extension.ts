@@ -6,6 +6,7 @@ import { trust } from "./consent";
 import { cureCommands, switchSkill } from "./cures";
 import { attempt, tell, warn } from "./dialogs";
 import { provideDocuments } from "./documents";
+import { fixSaved } from "./fixing";
 import { historyCommands } from "./history";
 import { marketCommands } from "./market";
 import { modeCommands, switchInMode } from "./modes";
@@ -74,6 +75,7 @@ export function activate(context: vscode.ExtensionContext): void {
   server.interceptors["skillsight.run"] = (params) =>
     (params.target.kind === "workflow" ? runWorkflow : runAsGiven)(server, params);
   server.interceptors["skillsight.mountWorkflows"] = (params) => mount(server, params);
+  server.interceptors["skillsight.fix"] = (params) => fixSaved(server, params);
   announceQuestions(server);
   refreshOnNews(server);
   context.subscriptions.push(

@@ -28,6 +28,7 @@ from skillsight.workspace.workspace import Workspace
 from skillsight_model.hosts.parsers.settings_files import table
 from skillsight_model.settings import PROJECT_FILE
 from skillsight_model.skills.roots import SKILL_FILE
+from skillsight_model.text import BOM
 from skillsight_model.user_only_settings import CatalogSource
 from skillsight_model.workspace.listings import work_out_listings
 from skillsight_model.workspace.snapshot import Snapshot
@@ -135,6 +136,7 @@ class Server:
     def did_save(self, params: lsp.DidSaveTextDocumentParams) -> None:
         self._changed([params.text_document.uri])
         if buffer := self.editor.buffers.get(params.text_document.uri):
+            buffer.shows_mark = buffer.text.startswith(BOM)
             rename.follow_undo(self.editor, buffer)
 
     def did_close(self, params: lsp.DidCloseTextDocumentParams) -> None:
