@@ -93,11 +93,13 @@ def locate_now(path: Path, earlier: Sequence[Step]) -> Path | None:
 
     Returns None if nothing will be there.
     """
+    lineage = {path, *path.parents}
     for step in reversed(earlier):
-        if isinstance(step, Move) and path.is_relative_to(step.path):
+        if isinstance(step, Move) and step.path in lineage:
             path = step.source / path.relative_to(step.path)
-        elif (isinstance(step, Move) and path.is_relative_to(step.source)) or (
-            isinstance(step, Remove) and path.is_relative_to(step.path)
+            lineage = {path, *path.parents}
+        elif (isinstance(step, Move) and step.source in lineage) or (
+            isinstance(step, Remove) and step.path in lineage
         ):
             return None
     return path if is_there(path) else None

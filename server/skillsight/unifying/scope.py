@@ -33,6 +33,7 @@ class Scope:
         self.roots = own_roots(layout, at_home)
         self.real_roots = {root.path: Path(os.path.realpath(root.path)) for root in layout.roots}
         self.takes_links = cache(self._takes_links)
+        self._ignores_in = cache(self._read_ignores_in)
 
     def families(self, skills: Iterable[Skill]) -> list[Family]:
         paths: dict[tuple[str, int], list[str]] = {}
@@ -63,12 +64,16 @@ class Scope:
         """Whether git keeps a folder of the project from teammates."""
         if self.at_home or not self.layout.in_repository or not self.holds(folder):
             return False
-        top = Path(self.layout.projects[0])
-        ignores: Ignores | None = inherited_by(str(top))
-        for name in folder.relative_to(top).parts:
-            ignores = ignores and ignores.with_file_in(str(top)).entering(str(top / name), name)
-            top /= name
-        return ignores is None
+        return self._ignores_in(folder) is None
+
+    def _read_ignores_in(self, folder: Path) -> Ignores | None:
+        """None for a folder that is itself ignored."""
+        if str(folder) in self.layout.projects:
+            inherited: Ignores | None = inherited_by(str(folder))
+        else:
+            above = self._ignores_in(folder.parent)
+            inherited = above and above.entering(str(folder), folder.name)
+        return inherited and inherited.with_file_in(str(folder))
 
     def gate(self, view: HostView) -> Gate | None:
         """What stops an agent in all these roots alike, as a lack of trust does."""
