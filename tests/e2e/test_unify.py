@@ -38,7 +38,10 @@ def test_five_agents_load_each_skill_once_and_undo_restores_every_byte(world, tm
         world.skill(folder, body="The very body.")
     before = tree(world.project), tree(world.home)
     answer = ask("codex", "$twin")
-    assert (names(answer) == NAMES, "The very body." in str(answer["model_input"])) == (False, False)
+    assert (names(answer) == NAMES, "The very body." in str(answer["model_input"])) == (
+        False,
+        False,
+    )
 
     assert world.spawn("unify", "--yes").status == 0
     assert world.spawn("unify", "--global", "--yes").status == 0
