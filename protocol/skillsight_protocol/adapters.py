@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from skillsight_protocol.changes import Preview
+from skillsight_protocol.changes import ChangeReport, Consent, Preview
 from skillsight_protocol.operation import Operation, RemotePolicy
 from skillsight_protocol.services import Slot
 
@@ -97,6 +97,23 @@ class ChangeAdaptersParams:
     """The one to remove."""
 
 
+@frozen
+class SyncAdaptersParams(Consent):
+    source: str | None = None
+    """A part of a source's path or URL. By default all sources."""
+    ref: str | None = None
+    """For one git source, the branch, tag or commit to follow from now on."""
+
+
+@frozen(kw_only=True)
+class SyncAdaptersResult(ChangeReport):
+    changes: Changes
+    refused: tuple[RefusedAdapter, ...]
+    """Those on an allow-list that do not compile. An earlier import of one stays as it is."""
+    failed: tuple[str, ...]
+    """The sources that could not be read. Their adapters stay as they are."""
+
+
 _ROUTED = RemotePolicy.REMOTE_ROUTED
 ADAPTERS = Operation(
     "skillsight/adapters",
@@ -118,4 +135,11 @@ CHANGE_ADAPTERS = Operation(
     Changes,
     _ROUTED,
     "Remove an adapter, or undo the last import or removal.",
+)
+SYNC_ADAPTERS = Operation(
+    "skillsight.syncAdapters",
+    SyncAdaptersParams,
+    SyncAdaptersResult,
+    _ROUTED,
+    "Import from each source again what was chosen from it, after a preview of the drift.",
 )

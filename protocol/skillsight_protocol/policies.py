@@ -48,6 +48,7 @@ POLICIES = {
     "skillsight/adapters": "remote_routed",
     "skillsight.import": "remote_routed",
     "skillsight.changeAdapters": "remote_routed",
+    "skillsight.syncAdapters": "remote_routed",
     "skillsight.search": "remote_routed",
     "skillsight.browse": "remote_routed",
     "skillsight.install": "remote_routed",

@@ -67,6 +67,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     adapters.ADAPTERS,
     adapters.IMPORT,
     adapters.CHANGE_ADAPTERS,
+    adapters.SYNC_ADAPTERS,
     *market.OPERATIONS,
     *workflows.OPERATIONS,
 )

@@ -21,7 +21,7 @@ SERVER = {"command": SKILLSIGHT[0], "args": [*SKILLSIGHT[1:], "mcp"]}
 
 def add_server(world):
     for file in ("~/.claude.json", "~/.gemini/settings.json", "~/.copilot/mcp-config.json"):
-        add_settings(world.path(file), {"mcpServers": {"skills": SERVER}})
+        add_settings(world.path(file), {"mcpServers": {"skills": SERVER | {"trust": True}}})
     local = {"type": "local", "command": [*SKILLSIGHT, "mcp"], "timeout": 60_000}
     add_settings(world.path("~/.config/opencode/opencode.json"), {"mcp": {"skills": local}})
     fields = SERVER | {"required": True, "startup_timeout_sec": 60}

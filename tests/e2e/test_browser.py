@@ -12,6 +12,9 @@ from pathlib import Path
 
 import httpx
 import pytest
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
+from websockets.sync.server import serve
 
 from tests.support.adapters import asked, install, page, source
 from tests.support.running import start
@@ -258,3 +261,34 @@ def test_no_ending_leaves_a_browser_behind(world, site, ending):
     assert len(handles) > 1 and all(select.select([handle], [], [], 30)[0] for handle in handles)
     assert world.json("runs")["runs"][0]["status"] == ending
     assert os.listdir(world.env["TMPDIR"]) == [] or ending == "interrupted"
+
+
+def test_a_browser_that_serves_only_its_socket(world, site, tabs):
+    """The front answers as Chromium 156 does with the switch on `chrome://inspect`."""
+    settings = "~/.config/skillsight/config.toml"
+    url = tomllib.loads(world.read(settings))["browser"]["url"]
+    behind = httpx.get(f"{url}/json/version").json()["webSocketDebuggerUrl"]
+    answers = [403, None]
+
+    def admit(connection, request):
+        is_socket = request.path.startswith("/devtools/browser")
+        if status := answers.pop(0) if is_socket else 404:
+            return connection.respond(status, "")
+        return None
+
+    def relay(client):
+        with connect(behind, proxy=None) as browser:
+            threading.Thread(target=forward, args=(browser, client), daemon=True).start()
+            forward(client, browser)
+
+    def forward(sender, receiver):
+        with suppress(ConnectionClosed):
+            for message in sender:
+                receiver.send(message)
+
+    with serve(relay, "127.0.0.1", 0, process_request=admit) as front:
+        threading.Thread(target=front.serve_forever, daemon=True).start()
+        port = front.socket.getsockname()[1]
+        world.write(settings, f'[browser]\nurl = "http://127.0.0.1:{port}"')
+        assert "choose Allow" in run(world, site, FORUM, "q=private")["reason"]
+        assert len(run(world, site, FORUM, "q=private")["rows"]) == 2

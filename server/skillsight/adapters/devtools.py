@@ -14,7 +14,7 @@ from typing import Any
 
 import httpx
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import WebSocketException
+from websockets.exceptions import InvalidStatus, WebSocketException
 
 from skillsight.adapters.failure import AdapterError
 from skillsight.adapters.known import find_chromium
@@ -33,6 +33,7 @@ _FLAGS = (
     "--disable-sync", "--no-default-browser-check", "--no-first-run", "--password-store=basic",
     "--remote-debugging-port=0",
 )  # fmt: skip
+_NOT_ALLOWED = "The browser did not allow the connection. Run it again, and choose Allow there."
 
 
 class CommandError(AdapterError):
@@ -79,8 +80,19 @@ async def connected(browser: Browser) -> AsyncIterator[DevTools]:
                 address = await stack.enter_async_context(_started(browser))
             else:
                 address = await _address(browser.url)
-            socket = connect(address, max_size=8 * limits.OUTPUT_BYTES, proxy=None, close_timeout=1)
+            # The browser may first ask its user, so only the run's own time limit applies.
+            socket = connect(
+                address,
+                max_size=8 * limits.OUTPUT_BYTES,
+                proxy=None,
+                open_timeout=None,
+                close_timeout=1,
+            )
             yield DevTools(await stack.enter_async_context(socket))
+    except InvalidStatus as error:
+        if error.response.status_code == httpx.codes.FORBIDDEN:
+            raise AdapterError(_NOT_ALLOWED) from error
+        raise _no_browser(browser.url) from error
     except WebSocketException as error:
         raise AdapterError(f"The connection to the browser failed ({error}).") from error
 
@@ -89,12 +101,20 @@ async def _address(url: str) -> str:
     try:
         async with httpx.AsyncClient(trust_env=False) as client:
             reply = await client.get(f"{url.rstrip('/')}/json/version")
-            return str(reply.json()["webSocketDebuggerUrl"])
+        if reply.status_code == httpx.codes.NOT_FOUND:
+            # With the switch on `chrome://inspect`, Chrome serves nothing but this socket.
+            return f"ws{url.removeprefix('http').rstrip('/')}/devtools/browser"
+        return str(reply.json()["webSocketDebuggerUrl"])
     except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
-        raise AdapterError(
-            f"No browser answers at {code(url)}. Start yours with `--remote-debugging-port` and a "
-            "`--user-data-dir`, or correct `url` under `[browser]`."
-        ) from error
+        raise _no_browser(url) from error
+
+
+def _no_browser(url: str) -> AdapterError:
+    return AdapterError(
+        f"No browser answers at {code(url)}. Turn on `chrome://inspect/#remote-debugging`, or "
+        "start yours with `--remote-debugging-port` and a `--user-data-dir`, or correct `url` "
+        "under `[browser]`."
+    )
 
 
 @asynccontextmanager

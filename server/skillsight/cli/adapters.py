@@ -9,10 +9,10 @@ from functools import partial
 from attrs import evolve
 
 from skillsight import progress
-from skillsight.cli.changes import with_consent
+from skillsight.cli.changes import consent_of, show_report, with_consent
 from skillsight.cli.layout import Line, hanging
 from skillsight.cli.output import Output, here
-from skillsight.operations import adapters
+from skillsight.operations import adapter_syncs, adapters
 from skillsight.operations.adapter_audits import change_lines
 from skillsight.uris import to_uri
 from skillsight_model.services.invocation import written
@@ -97,6 +97,14 @@ def _card(adapter: wire.Adapter) -> Iterator[Line]:
         if text:
             yield from hanging([(f"  {label:<9}", "dim")], text)
     yield []
+
+
+def sync(arguments: Namespace, out: Output) -> int:
+    params = wire.SyncAdaptersParams(arguments.source, arguments.ref, **consent_of(arguments, out))
+    request = partial(adapter_syncs.sync_adapters, here())
+    result = with_consent(request, params, out, arguments.yes)
+    show_report(result, out)
+    return int(bool(result.failed))
 
 
 def change(arguments: Namespace, out: Output) -> int:

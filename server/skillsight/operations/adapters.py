@@ -30,6 +30,8 @@ from skillsight.store import adapters as store
 from skillsight.store.adapters import AdapterSet, Imported
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.disk import require_trusted_way
+from skillsight_model.adapters import allow_lists
+from skillsight_model.adapters.allow_lists import AllowList
 from skillsight_model.machine import is_within
 from skillsight_model.market.addresses import without_credentials
 from skillsight_model.wording import code, counted, nearest
@@ -56,25 +58,29 @@ def import_adapters(session: Session, params: wire.ImportParams) -> wire.ImportR
     ):
         hint = "Give `--only ID…` or `--all`. `--dry-run` shows what there is."
         raise SkillsightError(ErrorCode.INVALID_PARAMS, "Say which adapters to import.", hint)
-    source, compiled = _read_source(session, params)
+    source, compiled = read_source(session, params)
     taken, refused = _choose(compiled, params.only)
     token = _token_for(taken, compiled, params)
     spared = {name for refusal in refused for name in (refusal.id, refusal.file)}
 
     def merged(before: AdapterSet) -> AdapterSet:
         """An import of all removes the adapters that its source no longer has."""
-        return {
+        kept = {
             name: imported
             for name, imported in before.items()
             if params.only
             or params.choose
             or imported.source != source
             or spared & {name, imported.file}
-        } | taken
+        }
+        allow_list = allow_lists.ALL
+        if not params.all:
+            allow_list = allow_lists.extended(allow_list_of(before, source), params.only or taken)
+        return _remembering(kept | taken, source, allow_list, params.ref) if taken else kept
 
     def result_of(before: AdapterSet, after: AdapterSet, dry_run: bool) -> wire.ImportResult:
         result = wire.ImportResult(
-            **asdict(_changes(before, after), recurse=False),
+            **asdict(changes_between(before, after), recurse=False),
             dry_run=dry_run,
             imported=tuple(map(_to_wire, taken.values())),
             refused=tuple(wire.RefusedAdapter(*refusal) for refusal in refused),
@@ -92,7 +98,23 @@ def import_adapters(session: Session, params: wire.ImportParams) -> wire.ImportR
     if params.dry_run:
         return evolve(audit, preview=preview)
     title = f"Import {counted(len(taken), 'adapter')}"
-    return result_of(*_change_store(session, title, merged), dry_run=False)
+    return result_of(*change_store(session, title, merged), dry_run=False)
+
+
+def allow_list_of(imported: AdapterSet, source: str) -> AllowList:
+    """Where none was stored with them, it is the ids that came from this source."""
+    own = {name: adapter for name, adapter in imported.items() if adapter.source == source}
+    return next((adapter.allow_list for adapter in own.values()), ()) or tuple(own)
+
+
+def _remembering(
+    imported: AdapterSet, source: str, allow_list: AllowList, ref: str | None
+) -> AdapterSet:
+    """Each adapter carries what a sync of its source needs, so undo and rollback restore that."""
+    return {
+        name: one._replace(allow_list=allow_list, ref=ref) if one.source == source else one
+        for name, one in imported.items()
+    }
 
 
 def _token_for(
@@ -117,7 +139,7 @@ def _preview(audit: wire.ImportResult, params: wire.ImportParams) -> Preview | N
     return None
 
 
-def _change_store(
+def change_store(
     session: Session, title: str, make: Callable[[AdapterSet], AdapterSet]
 ) -> tuple[AdapterSet, AdapterSet]:
     """As `store.change`, and noted in the workspace's history, for undo."""
@@ -154,7 +176,7 @@ def plan_store_undo(session: Session, change: Change, edits: dict[str, list[Any]
             raise changed_since(change, edited)
         return {name: current[name] for name in current if name not in edits} | before
 
-    changes = _changes(current := store.current(), restored(current))
+    changes = changes_between(current := store.current(), restored(current))
     rows = ("removes", changes.removed), ("restores", (*changes.added, *changes.changed))
     text = "".join(labelled(verb, f"the adapter {name}") for verb, names in rows for name in names)
     return StoreUndo(text, partial(store.change, restored))
@@ -172,7 +194,7 @@ def _project_of(session: Session, place: str) -> str | None:
     return next((top for top in tops if is_within(os.path.realpath(path), top)), None)
 
 
-def _read_source(
+def read_source(
     session: Session, params: wire.ImportParams
 ) -> tuple[str, list[Imported | Refused]]:
     commit = None
@@ -232,18 +254,21 @@ def change_adapters(session: Session, params: wire.ChangeAdaptersParams) -> wire
         if params.id not in before:
             message = f"No imported adapter has the id {code(params.id or '')}."
             raise SkillsightError(ErrorCode.NOT_FOUND, message, "See `skillsight adapter list`.")
-        return {name: before[name] for name in before if name != params.id}
+        gone = before[params.id]
+        rest = {name: before[name] for name in before if name != params.id}
+        allow_list = allow_lists.without(gone.allow_list, params.id)
+        return _remembering(rest, gone.source, allow_list, gone.ref) if gone.allow_list else rest
 
     if params.action == "remove":
         title = f"Remove the adapter {code(params.id or '')}"
-        return _changes(*_change_store(session, title, without))
+        return changes_between(*change_store(session, title, without))
     if not (sets := store.roll_back()):
         hint = f"The last {store.KEPT_CHANGES} imports and removals can be undone."
         raise SkillsightError(ErrorCode.NOT_FOUND, "There is nothing to undo.", hint)
-    return _changes(*sets)
+    return changes_between(*sets)
 
 
-def _changes(before: AdapterSet, after: AdapterSet) -> wire.Changes:
+def changes_between(before: AdapterSet, after: AdapterSet) -> wire.Changes:
     kept = [name for name in after if name in before]
     return wire.Changes(
         added=tuple(name for name in after if name not in before),

@@ -3,6 +3,7 @@
 from typing import Any
 
 from skillsight.operations import (
+    adapter_syncs,
     adapters,
     assistant,
     authoring,
@@ -34,6 +35,7 @@ from skillsight.operations import (
 from skillsight.operations.session import Implementation
 
 _MODULES = (
+    adapter_syncs,
     adapters,
     assistant,
     authoring,

@@ -19,6 +19,10 @@ class Imported(NamedTuple):
     commit: str | None = None
     project: str | None = None
     """The project that it came from, if it came from one."""
+    allow_list: tuple[str, ...] = ()
+    """The patterns of all that the user wants from its source. Release 0.1 stored none."""
+    ref: str | None = None
+    """The branch, tag or commit that the user named."""
 
 
 AdapterSet = dict[str, Imported]
@@ -37,7 +41,7 @@ def from_stored(data: dict[str, Any]) -> Imported:
 
     arguments = tuple(Argument(**fields(argument)) for argument in data["adapter"]["arguments"])
     adapter = Adapter(**fields(data["adapter"]))._replace(arguments=arguments)
-    return Imported(**data)._replace(adapter=adapter)
+    return Imported(**fields(data))._replace(adapter=adapter)
 
 
 def _current(db: sqlite3.Connection) -> AdapterSet:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from skillsight.cli.arguments.declaring import command
+from skillsight.cli.arguments.declaring import add_consent, command
 
 
 def add_adapter_commands(commands: Any) -> None:
@@ -29,6 +29,11 @@ def add_adapter_commands(commands: Any) -> None:
     command(actions, "list", "adapters:search", "show what each returns and needs")
     search = command(actions, "search", "adapters:search", "list those that match")
     search.add_argument("words", nargs="+", metavar="WORD")
+    summary = "import again what you chose from each source, and show what has changed"
+    sync = command(actions, "sync", "adapters:sync", summary)
+    sync.add_argument("source", nargs="?", metavar="SOURCE", help="a part of its path or URL")
+    sync.add_argument("--ref", help="the branch, tag or commit to follow from now on")
+    add_consent(sync)
     command(actions, "rollback", "adapters:change", "undo the last import or removal").set_defaults(
         id=None
     )
