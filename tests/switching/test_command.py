@@ -66,6 +66,16 @@ def test_an_agent_that_lacks_such_a_file_says_which_it_has(world):
     assert error["hint"] == "Pass `--local` or `--global`."
 
 
+def test_at_home_a_switch_holds_everywhere_and_is_nobody_elses(world):
+    world.skill("~/.claude/skills/tidy")
+    world.path("~/.cline").mkdir()
+    files = world.json("disable", "tidy", "--yes", cwd="~/")["files"]
+    assert {world.short(at["path"]): (at["shared"], at["everywhere"]) for at in files} == {
+        USER: (False, True),
+        "~/.claude/skills/tidy/SKILL.md": (False, True),
+    }
+
+
 def test_no_settings_are_made_for_an_agent_that_is_not_in_use(world):
     world.skill(".agents/skills/tidy")
     assert "No agent in use finds `tidy`" in text(world, "disable", "tidy", "--yes")

@@ -61,6 +61,22 @@ def test_only_the_switch_comes_and_goes(syntax, marked, saved):
 
 
 @pytest.mark.parametrize(
+    ("syntax", "marked"),
+    [
+        ("JSON", '{\r\n  "skills": {"off": [\n    "a"«,\n    "x"»\n  ]}\r\n}'),
+        ("JSON", '{\r  "a": 1«,\r  "skills": {\r    "off": [\r      "x"\r    ]\r  }»\r}'),
+        ("YAML", 'skills:\r\n  "off":\n  - a«\n  - x»\n'),
+        ("YAML", 'skills:\n  "off":\n  - a«\n  - x»'),
+        ("TOML", f"a = 1«\n\n{WRITTEN_RULE.strip()}»"),
+    ],
+)
+def test_odd_line_ends_stay(syntax, marked):
+    before, after = (without_marks(marked, keep) for keep in (False, True))
+    add, remove = CHANGES.get(syntax, (ADD, REMOVE))
+    assert (rewritten(before, syntax, add), rewritten(after, syntax, remove)) == (after, before)
+
+
+@pytest.mark.parametrize(
     ("syntax", "before", "after"),
     [
         ("JSON", '{"skills": {"off": ["x", "a", "x"]}}', '{"skills": {"off": ["a"]}}'),

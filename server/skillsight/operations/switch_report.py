@@ -15,7 +15,7 @@ from skillsight_model.hosts import HOSTS
 from skillsight_model.hosts.host import Exposure
 from skillsight_model.hosts.levers import Extra, Reach
 from skillsight_model.switching.drafts import Draft
-from skillsight_model.switching.planning import Switching, is_at
+from skillsight_model.switching.planning import Switching
 from skillsight_model.switching.targets import Target, targets_of
 from skillsight_model.switching.words import Advice, advise
 from skillsight_model.wording import code, first_few, listed
@@ -26,6 +26,7 @@ from skillsight_protocol.changes import Choice, Preview
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 _NAMED_SKILLS = 5
+_SHOWN_WARNINGS = 20
 _CHOICES = {
     Extra.WHOLE_PLUGIN: Choice("Switch the Whole Plugin…", {"plugin": True}),
     Extra.EDIT_SKILL: Choice("Edit the Skill Itself…", {"editSkill": True}),
@@ -34,6 +35,8 @@ _UNCONFIRMED = {"confirmed": False, "token": None}
 
 
 class SwitchNotes:
+    """The fields of a `SwitchReport`, and the lines that say the same in a preview."""
+
     def __init__(self, switching: Switching, host_id: str | None) -> None:
         self._switching, self._layout = switching, switching.before.layout
         views = switching.before.all_views()
@@ -66,13 +69,15 @@ class SwitchNotes:
     def text(self) -> str:
         drafts = self._switching.drafts.by_path
         notes = (pull.lever.note for draft in drafts.values() for pull in draft.pulls)
+        more = len(self.warnings) - _SHOWN_WARNINGS
         return "".join(
             (
                 *(labelled("scope", line) for line in self._reaches()),
                 effect_lines(self._differences, intended_harm=True),
                 *(labelled("note", note) for note in dict.fromkeys(notes) if note),
                 *(labelled("note", note) for note in self._only_hidden()),
-                *(labelled("warning", warning) for warning in self.warnings),
+                *(labelled("warning", warning) for warning in self.warnings[:_SHOWN_WARNINGS]),
+                labelled("warning", f"And {more:,} more.") if more > 0 else "",
                 *(labelled("left", f"{_stays(left)} {left.cure}") for left in self.left),
             )
         )
@@ -129,7 +134,7 @@ class SwitchNotes:
     def _namesakes(self, host_id: str | None) -> Iterator[str]:
         """Of the copies that were not named, those that go with them and those that stay."""
         switching = self._switching
-        if (exposure := switching.wish.exposure) is Exposure.ON or not self.files:
+        if switching.wish.exposure is Exposure.ON or not self.files:
             return
         named = {target.skill for target in switching.targets}
         others = {
@@ -143,7 +148,7 @@ class SwitchNotes:
             path = code(self._layout.show(other.skill.path), 200)
             if now.model_visible:
                 yield f"{agent} still offers {code(now.reading.name)}, from {path}."
-            elif now.switch and not is_at(other.judged, min(exposure, now.exposure, key=_nearness)):
+            elif now.switch and now.switch != other.judged.switch:
                 yield f"{agent} goes by the name, so this also holds for {path}."
 
 
@@ -153,23 +158,19 @@ def _is_only_a_flag(found: Difference) -> bool:
     return found.shift is Shift.REWORDED and len(reals) == 1
 
 
-def _nearness(exposure: Exposure) -> int:
-    return list(Exposure).index(exposure)
-
-
 def _to_wire(layout: Layout, real: PurePath, draft: Draft) -> wire.SwitchedFile:
     hosts = tuple(dict.fromkeys(pull.view.host.id for pull in draft.pulls))
     reaches = {pull.lever.file.reach for pull in draft.pulls}
-    in_project = layout.in_project(str(real)) and Reach.USER not in reaches
+    is_at_home = str(layout.machine.home) in layout.projects
+    in_project = layout.in_project(str(real)) and not is_at_home and Reach.USER not in reaches
     everywhere = Reach.USER in reaches or (Reach.SKILL in reaches and not in_project)
-    is_shared = in_project and _goes_into_git(layout, real)
+    is_shared = in_project and _is_passed_on(layout, real, reaches)
     return wire.SwitchedFile(to_uri(str(real)), hosts, is_shared, everywhere)
 
 
-def _goes_into_git(layout: Layout, path: PurePath) -> bool:
-    top = repository_top(str(path.parent))
-    if top is None or layout.machine.home.is_relative_to(top):
-        return False
+def _is_passed_on(layout: Layout, path: PurePath, reaches: set[Reach]) -> bool:
+    if (top := repository_top(str(path.parent))) is None:
+        return Reach.LOCAL not in reaches
     is_ignored = GitIgnores(path.parent, layout.machine).ignores(path)
     return not is_ignored or Repository(top).tracks(str(path), False)
 

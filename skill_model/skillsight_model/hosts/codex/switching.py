@@ -50,7 +50,8 @@ def switchboard(place: Place) -> Switchboard:
 
     def levers(skill: Switchable) -> Iterator[Lever]:
         if not skill.plugin:  # The path of a plugin's skill changes with each version.
-            in_project = skill.location.root.level is Level.PROJECT
+            is_ours = PurePath(skill.file.real).is_relative_to(place.project()[-1])
+            in_project = is_ours and skill.location.root.level is Level.PROJECT
             reach = Reach.LOCAL if in_project else Reach.USER
             yield rule_lever(reach, "path", skill.file.real)
             yield _sidecar_lever(skill)

@@ -20,6 +20,8 @@ _LINE = re.compile(rf"(?=[\s\S]){_CODE.pattern}[^\n]*\n?")
 
 
 def with_values(text: str, old: Table, new: Table) -> str:
+    is_unended = bool(text) and not text.endswith("\n")
+    text += newline_of(text) * is_unended
     for keys, before, after in _changed_lists(old, new):
         change, lines = turnover(before, after), _LINE.findall(text)
         added = [after[int(index)] for index in change.added]
@@ -28,7 +30,7 @@ def with_values(text: str, old: Table, new: Table) -> str:
             text = _appended(_without(lines, headers, change), keys, added)
         else:
             text = _edited_inline(text, keys, change, added)
-    return text
+    return text.removesuffix(newline_of(text)) if is_unended else text
 
 
 def _changed_lists(old: Any, new: Any) -> Iterator[tuple[tuple[str, ...], list[Any], list[Any]]]:
@@ -76,8 +78,7 @@ def _appended(text: str, keys: Sequence[str], tables: list[Table]) -> str:
         return text
     newline = newline_of(text)
     written = "\n".join(f"[[{'.'.join(keys)}]]\n{tomlkit.dumps(table)}" for table in tables)
-    gap = "" if not text else newline if text.endswith("\n") else newline * 2
-    return text + gap + written.replace("\n", newline)
+    return text + newline * bool(text) + written.replace("\n", newline)
 
 
 def _edited_inline(text: str, keys: Sequence[str], change: Turnover, added: list[Table]) -> str:

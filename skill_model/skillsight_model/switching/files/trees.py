@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from skillsight_model.switching.files import json_tree
 from skillsight_model.switching.files.members import Key, Turnover, is_same, turnover
-from skillsight_model.text import Edit, Span, apply_edits, line_at, newline_of
+from skillsight_model.text import LINE_BREAK, Edit, Span, apply_edits, line_at, newline_of
 from skillsight_model.yaml_parser import parse_yaml
 from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence, Tree
 
 _GONE = "\0"
 """Stands for removed text until the lines that hold nothing else have been taken out."""
+_BREAK = LINE_BREAK.pattern
 _YAML_COMMENT = r"(?<!\S)#[^\r\n]*"
 _PLAIN_WORD = r"(?i)(?!(?:y|n|yes|no|on|off|true|false|null)$)[a-z][a-z0-9_-]*"
 
@@ -29,8 +30,9 @@ class TreeText:
     def __init__(self, text: str, is_yaml: bool) -> None:
         self._text, self._is_yaml, self._newline = text, is_yaml, newline_of(text)
         self._comment = _YAML_COMMENT if is_yaml else json_tree.COMMENT
-        first_indented = re.search(r"(?m)^([ \t]+)[\w\"']", text)
+        first_indented = re.search(r"[\r\n]([ \t]+)[\w\"']", text)
         self._step = first_indented[1] if first_indented else "  "
+        self._is_spread = bool(LINE_BREAK.search(text.strip()))
         self._root = _yaml_tree(text) if is_yaml else json_tree.json_tree(text)
 
     def without_removed(self, old: Any, new: Any) -> str:
@@ -38,14 +40,14 @@ class TreeText:
         edits = self._removals(self._root, old, new) if self._root else ()
         marked = apply_edits(self._text, edits)
         emptied = rf"[ \t]*{_GONE}[ \t{_GONE}]*"
-        marked = re.sub(rf"(?:\r?\n{emptied})+\Z", "", marked)  # The last line has no break.
-        marked = re.sub(rf"(?m)^{emptied}\r?\n", _GONE, marked)
+        marked = re.sub(rf"(?:(?:{_BREAK}){emptied})+\Z", "", marked)  # The last line has no break.
+        marked = re.sub(rf"(?<![^\r\n]){emptied}(?:{_BREAK})", _GONE, marked)
         return re.sub(rf"(?<=[\[{{])\s*{_GONE}[\s{_GONE}]*(?=[\]}}])|{_GONE}", "", marked)
 
     def with_added(self, old: Any, new: Any) -> str:
         """The text with the members that `old` lacks, and with the values that differ."""
         if self._root is None:
-            ending = self._newline * (self._text[-1:] not in ("", "\n"))
+            ending = self._newline * (self._text[-1:] not in ("", "\n", "\r"))
             lines = self._block_lines(new) if self._is_yaml else [self._as_json(new, "")]
             return self._text + ending + "".join(line + self._newline for line in lines)
         joined: dict[Span, str] = {}  # Blocks end together, and the inner one has to go on first.
@@ -70,7 +72,7 @@ class TreeText:
     def _erasure(self, holder: Node, span: Span) -> Edit:
         if isinstance(holder, Sequence) and not self._has_brackets(holder):
             span = Span(self._text.rindex("-", 0, span.start), span.end)
-        pieces = rf"({self._comment}|\s*\n\s*)|(?:{json_tree.STRING}|.)"
+        pieces = rf"({self._comment}|\s*[\r\n]\s*)|(?:{json_tree.STRING}|.)"
         return Edit(span, re.sub(pieces, lambda piece: piece[1] or _GONE, span.of(self._text)))
 
     def _comma_after(self, member: _Member) -> Span | None:
@@ -97,8 +99,7 @@ class TreeText:
     def _replacement(self, node: Node, new: Any) -> Edit:
         indent = self._indent_at(node.span.start)
         if not self._is_yaml:
-            is_spread = "\n" in self._text.strip()
-            return Edit(node.span, self._as_json(new, indent if is_spread else None))
+            return Edit(node.span, self._as_json(new, indent if self._is_spread else None))
         if node.span.start < node.span.end:
             return Edit(node.span, _as_yaml(new))
         if isinstance(new, dict | list):
@@ -111,8 +112,8 @@ class TreeText:
         return self._lines_after(end, " " * column, self._block_lines(more))
 
     def _lines_after(self, offset: int, indent: str, lines: list[str]) -> Edit:
-        end = line_at(self._text, offset).end
-        return Edit(Span(end, end), "".join(f"{self._newline}{indent}{line}" for line in lines))
+        end, newline = line_at(self._text, offset).end, self._newline_after(offset)
+        return Edit(Span(end, end), "".join(f"{newline}{indent}{line}" for line in lines))
 
     def _block_lines(self, value: Any) -> list[str]:
         if isinstance(value, list):
@@ -131,7 +132,7 @@ class TreeText:
         text, closer = self._text, node.span.end - 1
         tail = len(text[:closer].rstrip())
         if not members:
-            if self._is_yaml or not ("\n" in text.strip() or node is self._root):
+            if self._is_yaml or not (self._is_spread or node is self._root):
                 start = node.span.start + 1
                 return Edit(Span(start, start), self._as_json(more, None)[1:-1])
             spread = self._as_json(more, self._indent_at(node.span.start))
@@ -140,8 +141,9 @@ class TreeText:
         indent = self._indent_at(last.start)
         if line_at(text, last.start).start + len(indent) < last.start:
             return Edit(Span(last.end, last.end), f", {self._as_json(more, None)[1:-1]}")
-        own_lines = self._as_json(more, "")[1:-1].rstrip()
-        lines = own_lines.replace(f"\n{self._step}", f"\n{indent}")
+        own_lines = LINE_BREAK.split(self._as_json(more, ""))[1:-1]
+        start = self._newline_after(tail) + indent
+        lines = "".join(start + line.removeprefix(self._step) for line in own_lines)
         between = text[last.end : tail]
         joined = f"{between}{lines}," if self._comma_after(members[-1]) else f",{between}{lines}"
         return Edit(Span(last.end, tail), joined)
@@ -152,6 +154,11 @@ class TreeText:
             value, ensure_ascii=False, indent=None if indent is None else self._step
         )
         return written.replace("\n", f"{self._newline}{indent}")
+
+    def _newline_after(self, offset: int) -> str:
+        """In a file with mixed line ends, the line before an insertion keeps its own."""
+        found = LINE_BREAK.search(self._text, offset)
+        return found[0] if found else self._newline
 
     def _indent_at(self, offset: int) -> str:
         line = line_at(self._text, offset).of(self._text)
