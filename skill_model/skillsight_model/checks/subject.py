@@ -79,7 +79,7 @@ def subject_of(
         return Subject(snapshot, skill, (), exists)
     readers, owners = [], skill.owners
     for view in [snapshot.view(only, skill)] if only else snapshot.all_views(skill):
-        is_met = published or not view.scans.keys().isdisjoint(skill.roots)
+        is_met = published or view.reaches(skill)
         if not (is_met and (only or view.counts_for(skill))):
             continue
         host = view.host

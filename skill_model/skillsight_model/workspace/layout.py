@@ -30,6 +30,10 @@ class HostView(NamedTuple):
     presumed: bool = False
     """Whether it counts for a skill that has no owner, though it is not in use."""
 
+    def reaches(self, skill: Skill) -> bool:
+        """Whether the skill lies under one of the agent's roots."""
+        return not self.scans.keys().isdisjoint(skill.roots)
+
     def counts_for(self, skill: Skill | None) -> bool:
         """Whether the agent is judged, named and sets severities. None stands for a new skill."""
         if self.in_use or skill is None:

@@ -41,6 +41,8 @@ def is_own_folder(skill: Skill, location: Location) -> bool:
 
 def is_meant_for(layout: Layout, skill: Skill, view: HostView) -> bool:
     """Whether the agent is in use, and the skill is not kept from it under either of its names."""
+    if not layout.settings.only_for:
+        return view.in_use
     names = {skill.name, skill.location.folder_name}
     return view.in_use and all(layout.settings.is_meant_for(name, view.host.id) for name in names)
 
@@ -50,12 +52,16 @@ def turned_off(snapshot: Snapshot, skill: Skill) -> Verdict | None:
 
     That is so if no agent loads it, or not the one in whose own root alone it lies.
     """
-    found = list(filter(None, (verdict(snapshot, view, skill) for view in snapshot.views(skill))))
-    owning = [] if skill.ownerless else [own for own in found if own.host.id in skill.owners]
-    deciding = owning or found
-    if any(own.loaded for own in deciding):
-        return None
-    return next((own for own in deciding if own.state is State.DISABLED and not own.gate), None)
+    reaching = [view for view in snapshot.all_views(skill) if view.reaches(skill)]
+    owners = () if skill.ownerless else skill.owners
+    owning = [view for view in reaching if view.host.id in owners]
+    switched_off = None
+    for view in owning or (view for view in reaching if view.counts_for(skill)):
+        if (own := verdict(snapshot, view, skill)) and own.loaded:
+            return None
+        if own and own.state is State.DISABLED and not own.gate:
+            switched_off = switched_off or own
+    return switched_off
 
 
 def unseen_skills(snapshot: Snapshot, view: HostView, at_home: bool = False) -> list[Skill]:
@@ -70,10 +76,10 @@ def unseen_skills(snapshot: Snapshot, view: HostView, at_home: bool = False) -> 
     unread = {root.path for root in roots if root.distance in places} - view.scans.keys()
     unseen = {
         skill.name: skill
-        for root, skills in (_by_root(snapshot).items() if unread else ())
-        if root in unread
-        for skill in skills
-        if _is_unseen(snapshot, view, skill)
+        for root in snapshot.layout.roots
+        if root.path in unread
+        for skill, reached_in in _wanted_skills(snapshot, root.path)
+        if view.scans.keys().isdisjoint(reached_in) and is_meant_for(layout, skill, view)
     }
     return [unseen[name] for name in sorted(unseen)]
 
@@ -89,24 +95,19 @@ def in_words(layout: Layout, view: HostView, unseen: list[Skill]) -> str:
     )
 
 
-def _by_root(snapshot: Snapshot) -> dict[str, list[Skill]]:
-    """Each skill under the root of its strongest location."""
+def _wanted_skills(snapshot: Snapshot, root: str) -> list[tuple[Skill, set[str]]]:
+    """Those whose strongest location is in a root, each with the roots that hold its name."""
 
-    def index() -> dict[str, list[Skill]]:
-        by_root: dict[str, list[Skill]] = {}
-        for skill in snapshot.skills.values():
-            by_root.setdefault(skill.location.root.path, []).append(skill)
-        return by_root
+    def roots_with_name(skill: Skill) -> set[str]:
+        places = (at for copy in (skill, *snapshot.called(skill.name)) for at in copy.locations)
+        return {at.root.path for at in places if not at.root.plugin_folder}
 
-    return snapshot.once(_by_root, index)
+    def find() -> list[tuple[Skill, set[str]]]:
+        return [
+            (skill, roots_with_name(skill))
+            for skill in snapshot.skills.values()
+            if skill.roots[0] == root and is_own_folder(skill, skill.location)
+            if not turned_off(snapshot, skill)
+        ]
 
-
-def _is_unseen(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
-    for copy in (skill, *snapshot.called(skill.name)):
-        if any(at.root.path in view.scans and not at.root.plugin_folder for at in copy.locations):
-            return False
-    return (
-        is_own_folder(skill, skill.location)
-        and is_meant_for(snapshot.layout, skill, view)
-        and not turned_off(snapshot, skill)
-    )
+    return snapshot.once((_wanted_skills, root), find)

@@ -231,7 +231,7 @@ def _before_clashes(snapshot: Snapshot, view: HostView, skill: Skill) -> Verdict
 
 def _remembered(view: HostView, skill: Skill) -> Verdict | None:
     own: Verdict | None = skill.memo.get(view.key)
-    if own is None and not view.scans.keys().isdisjoint(skill.roots):
+    if own is None and view.reaches(skill):
         own = skill.memo[view.key] = _alone(view, skill)
     return own
 
