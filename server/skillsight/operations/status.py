@@ -104,7 +104,7 @@ class _Picture:
             ),
             skills=tuple(skills),
             duplicates=tuple(map(self._duplicate, twice)),
-            overlaps=tuple(map(_overlap, alike_rows(rows, twice))),
+            overlaps=tuple(map(_overlap, alike_rows(rows, twice, give_way))),
             cures=self._cures(self._adviser.most_helpful(rows, twice)),
             grounds=grounds(self._views),
             problems=tuple(problems(self._snapshot, self._all_records)),

@@ -1,6 +1,6 @@
 """The rows whose descriptions overlap, among those that one model is offered together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from skillsight_model.status.doubles import Double
@@ -15,13 +15,15 @@ class Alike(NamedTuple):
     """The agents that offer both."""
 
 
-def alike_rows(rows: Sequence[Row], doubles: Sequence[Double]) -> Iterator[Alike]:
+def alike_rows(
+    rows: Sequence[Row], doubles: Sequence[Double], give_way: Callable[[], None]
+) -> Iterator[Alike]:
     """A plugin's copy of another row is a double, and is not reported again."""
     in_doubles = (row for double in doubles for row, _ in double.copies[1:])
     copies = {row.name for row in in_doubles if row.copies[0].plugin}
     offered = [row for row in rows if row.name not in copies and _offered_by(row)]
     offered.sort(key=lambda row: row.name)
-    for first, second, similarity in overlaps([_described(row) for row in offered]):
+    for first, second, similarity in overlaps([_described(row) for row in offered], give_way):
         one, other = offered[first], offered[second]
         hosts = [host_id for host_id in _offered_by(one) if host_id in _offered_by(other)]
         yield Alike((one, other), similarity, hosts)

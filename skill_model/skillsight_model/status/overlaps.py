@@ -7,7 +7,7 @@ keeps out the skills that come from one template, such as one for each vendor or
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -80,7 +80,7 @@ class Overlap(NamedTuple):
     similarity: float
 
 
-def overlaps(skills: Sequence[Described]) -> list[Overlap]:
+def overlaps(skills: Sequence[Described], give_way: Callable[[], None]) -> list[Overlap]:
     """The most alike first. Of several that say the same, each is paired with the first alone."""
     saying: defaultdict[Wording, list[int]] = defaultdict(list)
     distinct, found = {}, []
@@ -93,6 +93,7 @@ def overlaps(skills: Sequence[Described]) -> list[Overlap]:
             distinct[index] = skill
     collection = _Collection(distinct.values())
     for first, second in _likely_pairs(distinct, collection.counts):
+        give_way()
         one, other = skills[first], skills[second]
         if one.hosts & other.hosts and (similarity := collection.overlap(one, other)):
             found.append(Overlap(first, second, similarity))
