@@ -63,7 +63,7 @@ agents:
 $(MODEL):
 	scripts/install-model $(CURDIR)/.tools
 
-conformance: setup
+conformance: setup .tools/skills/.ready
 	$(BIN)/python -m tests.conformance.compare $(ARGS)
 
 conformance-switches: setup

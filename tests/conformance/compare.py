@@ -15,6 +15,7 @@ from tests.conformance.judging import surprises
 from tests.conformance.oracle import DRIVERS, PINNED, OracleError, installed_version
 from tests.conformance.piles import generated_pile, published_pile
 from tests.conformance.published import published_cases
+from tests.conformance.publishing import installs
 from tests.conformance.worlds import FURNISHERS, generated_world
 from tests.support.world import REPOSITORY
 
@@ -29,6 +30,13 @@ def parse_options():
     add("--seeds", type=int, nargs="+", default=[], help=f"try {FILES_PER_SEED} files for each")
     add("--worlds", type=int, nargs=2, metavar=("FIRST", "LAST"), help="try a world for each seed")
     add("--piles", type=int, nargs=2, metavar=("FIRST", "LAST"), help="try a pile for each seed")
+    add(
+        "--marketplaces",
+        type=int,
+        nargs=2,
+        metavar=("FIRST", "LAST"),
+        help="install a generated repository for each seed, also with the `skills` package",
+    )
     add("--piles-from", type=Path, metavar="FOLDER", help="draw the piles from these skills")
     add("--skills", type=Path, nargs="+", default=[], help="try each SKILL.md in these folders")
     add("--newest", action="store_true", help="take the newest releases, not the modelled ones")
@@ -36,8 +44,10 @@ def parse_options():
     add("--collect", action="store_true", help="only cache the answers, and show none")
     add("--record", action="store_true", help="record the verdicts that are missing or outdated")
     options = parser.parse_args()
-    if not (options.recorded or options.seeds or options.worlds or options.piles or options.skills):
+    asked = options.seeds, options.worlds, options.piles, options.skills, options.marketplaces
+    if not (options.recorded or any(asked)):
         options.recorded, options.seeds, options.piles = True, [0], [1, 3]
+        options.marketplaces = [1, 10]
     options.installation = NEWEST if options.newest else PINNED
     return options
 
@@ -148,6 +158,8 @@ def main():
         except OracleError as error:
             print(error, file=sys.stderr)
             agreed = False
+    if options.marketplaces:
+        agreed &= installs.compare(options)
     return 0 if agreed else 1
 
 

@@ -1,12 +1,9 @@
 """What `check` tells a publisher. The real installers confirm these in `make conformance`."""
 
-import json
-
 import pytest
 
+from tests.publishing.repositories import SHOP, market, plugin
 from tests.support.markup import check_findings
-
-SHOP = '"name": "shop", "owner": {"name": "Someone"}'
 
 
 def messages(findings):
@@ -18,17 +15,6 @@ def codes(world, *arguments, **options):
         (world.short(finding["path"]), finding["severity"], finding["code"])
         for finding in world.findings(*arguments, **options)
     ]
-
-
-def market(world, *plugins, file=".claude-plugin/marketplace.json", **more):
-    world.write(file, json.dumps(json.loads(f"{{{SHOP}}}") | {"plugins": plugins} | more, indent=1))
-
-
-def plugin(world, folder, *skills, agent="claude", **fields):
-    fields = {"name": folder.rpartition("/")[2].strip(".") or "kit"} | fields
-    world.write(f"{folder}/.{agent}-plugin/plugin.json", json.dumps(fields))
-    for name in skills:
-        world.skill(f"{folder}/skills/{name}")
 
 
 def test_a_sound_marketplace_for_every_agent_has_no_finding(world):

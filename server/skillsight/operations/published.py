@@ -8,7 +8,6 @@ from skillsight_model.machine import is_within
 from skillsight_model.skills.samples import is_sample
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import listed
-from skillsight_model.workspace.publication import is_for_own_use
 from skillsight_model.workspace.published import (
     channels,
     explain_omission,
@@ -23,7 +22,7 @@ _ARRIVED = ("active", "contested")
 
 
 def published_skills(snapshot: Snapshot, host: str | None = None) -> tuple[PublishedSkill, ...]:
-    """By name, with those that nobody receives, and without those for the repository's own use."""
+    """By name, with those that nobody receives."""
     rows = (describe_published(snapshot, skill, host) for skill in offered_skills(snapshot, host))
     return tuple(sorted(rows, key=lambda row: (row.name.casefold(), row.key)))
 
@@ -32,7 +31,6 @@ def offered_skills(snapshot: Snapshot, host: str | None = None) -> list[Skill]:
     skills = {
         real: snapshot.skills.get(real, own[0].skill)
         for real, own in shipments_by_file(snapshot, host).items()
-        if not all(is_for_own_use(shipment.channel, shipment.parcel) for shipment in own)
     }
     tops = {str(channel.top) for channel in channels(snapshot, host)}
     for real, skill in snapshot.skills.items():

@@ -10,7 +10,7 @@ from skillsight_model.rules import Severity
 from skillsight_model.skills.document import EMPTY
 from skillsight_model.text import START
 from skillsight_model.wording import code, first_few
-from skillsight_model.workspace.published import channels, shipments_by_file
+from skillsight_model.workspace.published import channels
 from skillsight_model.workspace.snapshot import Snapshot
 
 
@@ -19,7 +19,7 @@ def manifest_findings(snapshot: Snapshot, host_id: str | None = None) -> list[Fi
     merged: dict[object, Finding] = {}
     ways = channels(snapshot, host_id)
     for channel in ways:
-        unlisted = _unlisted(snapshot, channel, ways, host_id)
+        unlisted = _unlisted(snapshot, channel, ways)
         for finding in (*channel.findings, *unlisted, *_broken_links(snapshot, channel)):
             owner = reader_of(finding.path)
             if finding.severity is Severity.ERROR and owner not in (None, channel.host.id):
@@ -29,40 +29,33 @@ def manifest_findings(snapshot: Snapshot, host_id: str | None = None) -> list[Fi
     return [*merged.values(), *(snapshot.published.unreadable if snapshot.published else ())]
 
 
-def _unlisted(
-    snapshot: Snapshot, channel: Channel, ways: list[Channel], host_id: str | None
-) -> Iterator[Finding]:
+def _unlisted(snapshot: Snapshot, channel: Channel, ways: list[Channel]) -> Iterator[Finding]:
     """A plugin that its marketplace lacks, if it has skills that no listed plugin brings."""
-    if not channel.missing_from:
+    catalog, host = channel.missing_from, channel.host
+    if not (catalog and channel.parcels) or reader_of(str(catalog)) not in (None, host.id):
         return
-    show, by_file, (parcel,) = (
-        snapshot.layout.show,
-        shipments_by_file(snapshot, host_id),
-        channel.parcels,
-    )
-    market = next(
-        way for way in ways if way.manifest == channel.missing_from and way.host is channel.host
-    )
-    if any(entry.name == parcel.name for entry in market.parcels):
-        return  # Its entry leads elsewhere: to a build of it, or nowhere, which is reported.
-    lost = [
-        code(locations[0].folder_name)
-        for file, locations in parcel.contents
-        if not any(shipment.channel is market for shipment in by_file.get(file.real, ()))
-    ]
-    if not lost:
+    (parcel,) = channel.parcels
+    market = next(way for way in ways if way.manifest == catalog and way.host is host)
+    if any(entry.name == parcel.name and entry.gate for entry in market.parcels):
+        return  # It has an entry, and what is wrong with that is reported.
+    offered = snapshot.once((_offered, id(market)), lambda: _offered(market))
+    names = (locations[0].folder_name for _, locations in parcel.contents)
+    if not (lost := [code(name) for name in names if name not in offered]):
         return
     source = code(from_top(parcel.folder, market.top), 200)
-    catalog = code(show(str(market.manifest)), 200)
     message = (
-        f"The plugin {code(parcel.name)} is in no entry of {catalog}, "
-        f"so nobody receives {first_few(lost, 3)} from that marketplace in {channel.host.label}. "
-        f"Add an entry whose source is {source}."
+        f"No entry of {code(snapshot.layout.show(str(catalog)), 200)} leads to this plugin, so "
+        f"nobody receives {first_few(lost, 3)} from that marketplace in {host.label}. Add an entry "
+        f"whose source is {source}."
     )
     finding = unpublished_skill(span_at(channel.document, ("name",)), Severity.WARNING, message)
-    yield finding._replace(
-        hosts=(channel.host.id,), path=str(channel.manifest), document=channel.document
-    )
+    yield finding._replace(hosts=(host.id,), path=str(channel.manifest), document=channel.document)
+
+
+def _offered(market: Channel) -> set[str]:
+    """By name, since a listed plugin may be a build of one that is not."""
+    contents = (found for parcel in market.parcels for found in parcel.contents)
+    return {location.folder_name for _, locations in contents for location in locations}
 
 
 def _broken_links(snapshot: Snapshot, channel: Channel) -> Iterator[Finding]:

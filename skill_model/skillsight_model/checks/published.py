@@ -109,7 +109,7 @@ def omissions(subject: Subject) -> Iterator[Finding]:
     ways = [way for way in channels(snapshot, subject.only) if is_within(skill.path, str(way.top))]
     if not (skill.loose and ways) or skill.location.misnamed or _is_held_back(skill, ways[-1], own):
         return
-    if any(way.is_rejected or way.missing_from for way in ways):
+    if any(way.refusal or way.missing_from for way in ways):
         return  # The manifest has the finding.
     reached = {shipment.channel.host.id for shipment in own}
     is_in_plugin = any(shipment.channel.is_plugin for shipment in own)

@@ -56,8 +56,8 @@ class Channel(NamedTuple):
     findings: tuple[Finding, ...] = ()
     """What is wrong in its manifests."""
     is_marketplace: bool = False
-    is_rejected: bool = False
-    """Whether the agent refuses the whole marketplace, so that what it offers is not known."""
+    refusal: Gate | None = None
+    """Why the agent refuses the whole marketplace: this one, or that above a lone plugin."""
     elsewhere: frozenset[str] = frozenset()
     """The names of the plugins that it fetches from other repositories."""
     copies_links: bool = True
@@ -284,7 +284,7 @@ class Review:
         ]
         return self.channel(top, path, parcels)._replace(
             is_marketplace=True,
-            is_rejected=bool(gate),
+            refusal=gate,
             elsewhere=frozenset(offer for offer in offers if isinstance(offer, str)),
         )
 

@@ -56,13 +56,18 @@ def channels_of(
         for channel in _of_agent(place, host_id, folders, host_id in borrowers)
     ]
     package = _of_skills_package(clone)
-    own = (
-        not is_for_own_use(package, parcel)
-        and not is_sample_path(parcel.folder.relative_to(clone.top).parts[:-1])
-        for parcel in package.parcels
+    has_plugins = any(not channel.is_borrowed for channel in channels)
+    return [*channels, package] if has_plugins or _is_meant(clone, package) else []
+
+
+def _is_meant(clone: Clone, package: Channel) -> bool:
+    """Whether a repository has skills for `npx skills`, and not just for its own use or tests."""
+    offered = (parcel.folder for parcel in package.parcels)
+    return any(
+        not skills_package.in_agent_root(folder, clone.top)
+        and not is_sample_path(folder.relative_to(clone.top).parts[:-1])
+        for folder in (clone.skills_below(clone.top) if package.is_advertised else offered)
     )
-    is_publisher = any(own) or any(not channel.is_borrowed for channel in channels)
-    return [*channels, package] if is_publisher else []
 
 
 def is_for_own_use(channel: Channel, parcel: Parcel) -> bool:
@@ -79,7 +84,7 @@ def _of_agent(
         return
     publisher = publisher_of(host_id)
     own = {path for path in marked if publisher.is_meant(place, path)}
-    for channel in _channels(place, publisher, folders, own) if own or borrows else ():
+    for channel in _channels(place, publisher, folders) if own or borrows else ():
         files = {channel.manifest, *(parcel.manifest for parcel in channel.parcels)}
         homes = {channel.top, *(parcel.folder for parcel in channel.parcels)}
         marks = (home / mark for home in homes for mark in PUBLISHING_MARKS[host_id])
@@ -89,9 +94,7 @@ def _of_agent(
             yield channel._replace(is_borrowed=True)
 
 
-def _channels(
-    place: Place, publisher: Publisher, folders: Sequence[PurePath], own: Collection[PurePath]
-) -> Iterator[Channel]:
+def _channels(place: Place, publisher: Publisher, folders: Sequence[PurePath]) -> Iterator[Channel]:
     """Each marketplace, and each plugin that none of them lists."""
     markets: list[Channel] = []
     listed: set[PurePath] = set()
@@ -106,11 +109,10 @@ def _channels(
         lone = publisher.from_plugin(place, folder)
         above = [market for market in markets if folder.is_relative_to(market.top)]
         names = {parcel.name for parcel in lone.parcels}
-        if not above or any(
-            market.manifest not in own or market.is_rejected or names & market.elsewhere
-            for market in above
-        ):
+        if not above or any(names & market.elsewhere for market in above):
             yield lone
+        elif above[-1].refusal:
+            yield lone._replace(refusal=above[-1].refusal)
         else:
             yield lone._replace(missing_from=above[-1].manifest)
 
@@ -140,6 +142,8 @@ def _filled(place: Place, clone: Clone, channel: Channel) -> Channel:
 
 
 def _gate(place: Place, clone: Clone, channel: Channel, parcel: Parcel) -> Gate | None:
+    if channel.refusal:
+        return channel.refusal
     if channel.missing_from:
         reason = f"Its plugin is in no entry of {place.quote(channel.missing_from)}."
         return Gate(reason, "Add an entry for the plugin.")

@@ -191,7 +191,7 @@ def explain_omission(snapshot: Snapshot, channel: Channel, skill: Skill) -> Expl
             return Explanation(reason, "Move that file into a folder of its own under `skills`.")
         reason = f"It lies in none of the places where {channel.host.label} looks."
         return Explanation(reason, f"Move it to {shown(channel.top / 'skills' / folder.name)}.")
-    if gate := _first_gate(around):
+    if gate := channel.refusal or _first_gate(around):
         return Explanation(gate.reason, gate.cure)
     if not around:
         reason = f"It is in no plugin entry of {shown(channel.manifest)}."
