@@ -92,6 +92,9 @@ def _against_validator(case, invalid, findings):
     starts = [number for number, line in enumerate(text.splitlines(), 1) if line == "  {"]
     for path in invalid:
         reported = in_catalog
+        # Of two entries with one name it refuses both, and we report the one that is lost.
+        if path.endswith(".name") and any(found["code"] == "install-clash" for found in in_catalog):
+            continue
         if index := re.match(r"plugins[.\[](\d+)", path):
             reported = [found for found in ours if found["path"].endswith("/plugin.json")]
             reported *= "plugin.json" in path

@@ -18,6 +18,7 @@ from skillsight_model.hosts.claude_code.plugins.manifest import (
 )
 from skillsight_model.hosts.claude_code.plugins.marketplaces import RESERVED_NAMES
 from skillsight_model.hosts.host import Gate
+from skillsight_model.hosts.manifest_review import Review, entries_of
 from skillsight_model.hosts.parsers.json_places import Keys
 from skillsight_model.hosts.parsers.settings_files import Table, strings, table
 from skillsight_model.hosts.parsers.shapes import (
@@ -38,7 +39,7 @@ from skillsight_model.hosts.plugins import (
     read_manifest,
     rejected_manifest,
 )
-from skillsight_model.hosts.publishing import Channel, Parcel, Publisher, Review, entries_of
+from skillsight_model.hosts.publishing import Channel, Parcel, Publisher
 from skillsight_model.machine import Place
 from skillsight_model.rules import Severity
 from skillsight_model.wording import code

@@ -8,6 +8,7 @@ from skillsight_model.hosts.codex import HOST
 from skillsight_model.hosts.codex.config import MANIFESTS
 from skillsight_model.hosts.codex.plugins import Plugin, is_usable_path, manifest_in, searched_in
 from skillsight_model.hosts.host import Gate
+from skillsight_model.hosts.manifest_review import Review, entries_of, paths_at
 from skillsight_model.hosts.parsers.json_places import Keys
 from skillsight_model.hosts.parsers.settings_files import Table, strings, table
 from skillsight_model.hosts.parsers.shapes import (
@@ -28,15 +29,7 @@ from skillsight_model.hosts.plugins import (
     read_manifest,
     rejected_manifest,
 )
-from skillsight_model.hosts.publishing import (
-    Channel,
-    Parcel,
-    Publisher,
-    Review,
-    entries_of,
-    paths_at,
-    reader_of,
-)
+from skillsight_model.hosts.publishing import Channel, Parcel, Publisher, reader_of
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import Location
 from skillsight_model.wording import code

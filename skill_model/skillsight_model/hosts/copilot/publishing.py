@@ -12,6 +12,7 @@ from skillsight_model.hosts.copilot.plugins import (
     source_folder,
 )
 from skillsight_model.hosts.host import Gate
+from skillsight_model.hosts.manifest_review import Review, entries_of
 from skillsight_model.hosts.parsers.json_places import Keys
 from skillsight_model.hosts.parsers.settings_files import Table, strings, table
 from skillsight_model.hosts.parsers.shapes import (
@@ -34,14 +35,7 @@ from skillsight_model.hosts.plugins import (
     read_manifest,
     rejected_manifest,
 )
-from skillsight_model.hosts.publishing import (
-    Channel,
-    Parcel,
-    Publisher,
-    Review,
-    entries_of,
-    reader_of,
-)
+from skillsight_model.hosts.publishing import Channel, Parcel, Publisher, from_top, reader_of
 from skillsight_model.machine import Place
 from skillsight_model.rules import Severity
 from skillsight_model.wording import code
@@ -105,12 +99,9 @@ def _offer(
         return name
     folder, keys = source_folder(place, top, catalog.fields, source), (*at, "source")
     if folder.is_relative_to(top):
-        root = plugin_root_of(catalog.fields)
-        gate: Gate | None = review.source(path, keys, source, folder)
-        if gate and root:
-            finding = review.findings.pop()
-            note = f" It puts `pluginRoot` before every source, and so seeks {place.quote(folder)}."
-            review.findings.append(finding._replace(message=finding.message + note))
+        # The folder that it seeks is named, since `pluginRoot` may have come before the source.
+        sought = from_top(folder, top) if plugin_root_of(catalog.fields) else source
+        gate = review.source(path, keys, sought, folder)
     else:
         what = f"{code(source, 200)} leaves the marketplace's folder"
         gate = review.report(dead_entry, path, keys, what, _REFUSES)

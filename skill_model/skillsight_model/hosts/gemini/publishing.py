@@ -5,10 +5,11 @@ from pathlib import PurePath
 from skillsight_model.hosts.gemini import HOST
 from skillsight_model.hosts.gemini.extensions import MANIFEST, NAME, searched_in
 from skillsight_model.hosts.gemini.setup import SCAN
+from skillsight_model.hosts.manifest_review import Review
 from skillsight_model.hosts.parsers.settings_files import strings
 from skillsight_model.hosts.parsers.shapes import Shape
 from skillsight_model.hosts.plugins import Manifest, read_manifest
-from skillsight_model.hosts.publishing import Channel, Parcel, Publisher, Review
+from skillsight_model.hosts.publishing import Channel, Parcel, Publisher
 from skillsight_model.machine import Place
 
 _SHAPES = {"name": NAME, "version": Shape("a version, and not empty", bool)}
