@@ -174,6 +174,7 @@ def test_paths_that_do_not_survive(world):
         world.write(name)
     world.write(".gitignore", "out.md\n")
     world.skill("kit/skills/sort")
+    world.write("kit/agents/clerk.md", "---\nname: clerk\ndescription: Files.\n---\n")
     archive = """
         === kit/skills/tidy/SKILL.md
         ---
@@ -183,6 +184,7 @@ def test_paths_that_do_not_survive(world):
         Read [it](«warning lost-path|../../../shared/style.md»), [again](../../../shared/style.md),
         [the guide](«warning lost-path|docs/guide.md»), [this](«warning lost-path|out.md»),
         `«SEVERITY lost-path|../../lib/help.md»`, [sort](../sort/SKILL.md) and `../your/file`.
+        Its subagent is in `../../agents/clerk.md`.
         """
     check_findings(world, archive.replace("SEVERITY", "hint"))
     world.write("README.md", "Run `npx skills add acme/shop`.")
@@ -194,6 +196,14 @@ def test_a_path_from_the_plugins_variable(world):
     world.write("scripts/run.md")
     world.skill("kit/skills/tidy", body="Read `${CLAUDE_PLUGIN_ROOT}/../scripts/run.md`.")
     assert ("kit/skills/tidy/SKILL.md", "warning", "lost-path") in codes(world)
+
+
+def test_a_path_on_the_authors_disk(world):
+    notes = world.write("skills/tidy/notes.md")
+    world.write("README.md")
+    world.skill("skills/tidy", body=f"Read {notes}, and update [this](README.md).")
+    assert codes(world) == [("skills/tidy/SKILL.md", "warning", "lost-path")]
+    assert "by its place on this machine" in messages(world.findings())
 
 
 def test_symbolic_links(world):
@@ -218,7 +228,7 @@ def test_symbolic_links(world):
 
 def test_a_call_to_a_skill_that_is_not_shipped(world):
     plugin(world, ".", "code-audit")
-    for folder in ("drafts/audit", ".claude/skills/release", "drafts/init"):
+    for folder in ("drafts/audit", ".claude/skills/release", "drafts/init", "drafts/outline"):
         world.skill(folder)
     world.write("commands/go.md", "Go.")
     findings = check_findings(
@@ -231,6 +241,7 @@ def test_a_call_to_a_skill_that_is_not_shipped(world):
         ---
         Use /«warning unshipped-call|audit», /audit again, `/«warning unshipped-call|release»` and
         /«warning unshipped-call|kit:gone». Fine: /code-audit /kit:go /go /init /other:audit /route.
+        Then use the `«warning unshipped-call|outline»` skill.
         """,
     )
     assert "`/audit` is the skill in `drafts/audit/SKILL.md`" in messages(findings)

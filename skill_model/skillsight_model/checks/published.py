@@ -1,17 +1,18 @@
 """Whether a published skill arrives. It is imported only for a workspace that publishes some."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePath
 
-from skillsight_model.checks.after_install import lost_links, lost_paths, unshipped_calls
+from skillsight_model.checks.after_install import lost_links, lost_paths
 from skillsight_model.checks.subject import Subject
+from skillsight_model.checks.unshipped_calls import unshipped_calls
 from skillsight_model.findings import Finding, Related
 from skillsight_model.hosts.plugins import (
     dropped_on_install,
     install_clash,
     unpublished_skill,
 )
-from skillsight_model.hosts.publishing import Channel, agent_ids
+from skillsight_model.hosts.publishing import Channel, agent_ids, either_of
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Effect, Severity
 from skillsight_model.skills.document import EMPTY
@@ -68,7 +69,7 @@ def _clashes(snapshot: Snapshot, skill: Skill, own: list[Shipment]) -> Iterator[
     for losses in by_rival.values():
         rival = losses[0].verdict.rivals[0]
         reason, cure = explain_shipment(snapshot.layout, losses[0])
-        others = _labels(loss.channel for loss in losses)[1:]
+        others = list(dict.fromkeys(loss.channel.host.label for loss in losses))[1:]
         also = f" They clash in {listed(others)} too." if others else ""
         finding = install_clash(skill.name_span, Severity.WARNING, f"{reason}{also} {cure}")
         related = Related(rival.document, rival.path, rival.name_span, "The other skill")
@@ -93,21 +94,15 @@ def _drops(subject: Subject, own: list[Shipment]) -> Iterator[Finding]:
                 cause = fault.span, sentence(fault.what), sentence(fault.cure)
                 hit.setdefault(cause, []).append(channel)
     for (span, what, cure), ways in hit.items():
-        message = (
-            f"{what} Those who install it with {listed(_labels(ways), 'or')} do not get it. {cure}"
-        )
+        message = f"{what} Those who install it with {either_of(ways)} do not get it. {cure}"
         yield dropped_on_install(span, Severity.WARNING, message)._replace(hosts=agent_ids(ways))
-
-
-def _labels(ways: Iterable[Channel]) -> list[str]:
-    return list(dict.fromkeys(channel.host.label for channel in ways))
 
 
 def omissions(subject: Subject) -> Iterator[Finding]:
     snapshot, skill = subject.snapshot, subject.skill
     own = shipments_by_file(snapshot, subject.only).get(skill.file.real, [])
     ways = [way for way in channels(snapshot, subject.only) if is_within(skill.path, str(way.top))]
-    if not (skill.loose and ways) or skill.location.misnamed or _is_held_back(skill, ways[-1], own):
+    if not (skill.loose and ways) or skill.location.misnamed or _is_held_back(subject, ways, own):
         return
     if any(way.refusal or way.missing_from for way in ways):
         return  # The manifest has the finding.
@@ -123,7 +118,7 @@ def omissions(subject: Subject) -> Iterator[Finding]:
     if not missing:
         return
     reason, cure = explain_omission(snapshot, missing[0], skill)
-    who = listed(_labels(missing), "or")
+    who = either_of(missing)
     if missing[0].is_plugin:
         effect = f"nobody receives it by installing a plugin in {who}"
     else:
@@ -135,11 +130,17 @@ def omissions(subject: Subject) -> Iterator[Finding]:
     yield unpublished_skill(skill.name_span, severity, message)._replace(hosts=agent_ids(missing))
 
 
-def _is_held_back(skill: Skill, way: Channel, own: list[Shipment]) -> bool:
-    above = skill.path[len(str(way.top)) :].replace("\\", "/").lower().split("/")[:-2]
+def _is_held_back(subject: Subject, ways: list[Channel], own: list[Shipment]) -> bool:
+    """The name of a plugin says nothing, so only the folders below its top are looked at."""
+    snapshot, skill, top = subject.snapshot, subject.skill, ways[-1].top
+    plugins = (
+        parcel for way in ways if way.is_plugin for parcel in parcels_around(snapshot, way, skill)
+    )
+    base = next((parcel.folder for parcel in plugins), top)
+    above = snapshot.layout.machine.path(skill.path).relative_to(base).parts[:-2]
     is_internal = any(shipment.verdict.reading.off for shipment in own)
-    is_marked = any(name.strip("._") in _HELD_BACK for name in above)
-    return is_internal or is_marked or is_sample(skill, str(way.top))
+    is_marked = any(name.lower().strip("._") in _HELD_BACK for name in above)
+    return is_internal or is_marked or is_sample(skill, str(top))
 
 
 def _looks_like_a_slip(
@@ -148,7 +149,7 @@ def _looks_like_a_slip(
     """Many publishers leave skills out on purpose, and then they leave out whole folders."""
     snapshot, skill = subject.snapshot, subject.skill
     names, shelves = snapshot.once((_shipped, id(way)), lambda: _shipped(subject, way))
-    around = parcels_around(way, skill)
+    around = parcels_around(snapshot, way, skill)
     if skill.name in names or any(parcel.gate for parcel in around):
         return False  # It is the source or a copy of one that is shipped, or has another finding.
     if not way.is_plugin:

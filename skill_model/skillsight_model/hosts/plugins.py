@@ -24,6 +24,8 @@ from skillsight_model.skills.roots import Level, Root, RootKind
 from skillsight_model.text import BOM, Span
 from skillsight_model.wording import code, sentence
 
+LOADED_FOLDERS = ("agents", "commands")
+"""The folders of a plugin that an agent loads beside its skills."""
 PORTABLE_MANIFEST = "plugin.json"
 """The manifest of the Agent Plugins specification, which lies at the plugin's top."""
 _PORTABLE_SCHEMAS = "https://agent-plugins.org/schemas/"
@@ -157,9 +159,9 @@ def lost_path(span: Span, severity: Severity, message: str) -> Finding:
 def unshipped_call(span: Span, severity: Severity, message: str) -> Finding:
     """A published skill calls one that its users do not get.
 
-    `/name` or `$name` is a skill of this repository that is not published in the same way, or
-    `/plugin:name` names this skill's own plugin, which has no such skill or command. Any other
-    word may be a skill from elsewhere, and is not reported.
+    `/name`, `$name` or "the `name` skill" is a skill of this repository that is not published in
+    the same way, or `/plugin:name` names this skill's own plugin, which has no such skill or
+    command. Any other word may be a skill from elsewhere, and is not reported.
     """
     return Finding(span, severity, message)
 

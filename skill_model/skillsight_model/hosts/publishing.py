@@ -1,5 +1,6 @@
 """What an agent's `publishing` module says about the ways in which it installs a repository."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterable
 from pathlib import PurePath
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from skillsight_model.machine import Place, relative
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.skills.roots import Location
 from skillsight_model.skills.skill import SkillFile
+from skillsight_model.wording import listed
 
 Contents = tuple[tuple[SkillFile, tuple[Location, ...]], ...]
 
@@ -82,6 +84,12 @@ class Publication(NamedTuple):
     ignored: frozenset[str] = frozenset()
     """The paths of the workspace's skills that a clone does not have."""
 
+    def links_in(self, folder: PurePath) -> tuple[tuple[str, str | None], ...]:
+        """The `links` below a folder. They are sorted, so those lie together."""
+        prefix = str(folder / "_")[:-1]
+        first, last = (bisect_left(self.links, (edge,)) for edge in (prefix, prefix + "\U0010ffff"))
+        return self.links[first:last]
+
 
 class Publisher(NamedTuple):
     """How one agent installs. Each tuple of files is in the order in which it tries them."""
@@ -112,6 +120,11 @@ def reader_of(path: str) -> str | None:
         if plain.endswith(tuple(f"/{mark}" for mark in marks if "/" in mark)):
             return host_id
     return None
+
+
+def either_of(channels: Iterable[Channel]) -> str:
+    """Their installers' names, as in `Codex or Copilot`."""
+    return listed(dict.fromkeys(channel.host.label for channel in channels), "or")
 
 
 def agent_ids(channels: Iterable[Channel]) -> tuple[str, ...]:

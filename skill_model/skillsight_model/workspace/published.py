@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from skillsight_model.hosts.host import Gate, Scan, Setup, Switches
 from skillsight_model.hosts.publishing import Channel, Parcel, from_top
-from skillsight_model.machine import is_within
 from skillsight_model.skills.roots import SKILL_FILE, Level, Location, Root
-from skillsight_model.skills.skill import Skill, assemble
+from skillsight_model.skills.skill import Skill, assemble, stem
 from skillsight_model.wording import code
 from skillsight_model.workspace.explain import (
     RENAME_ONE,
@@ -70,6 +69,20 @@ def shipments_by_file(snapshot: Snapshot, host_id: str | None = None) -> dict[st
         return by_file
 
     return snapshot.once((shipments_by_file, host_id), index)
+
+
+def shipped_names(snapshot: Snapshot, way: Channel, host_id: str | None = None) -> set[str]:
+    """Every name of what one installer comes upon, with those that it drops for a fault."""
+
+    def gather() -> set[str]:
+        return {
+            name
+            for channel, _, skill, judged in shipments(snapshot, host_id)
+            if channel.host is way.host and not channel.missing_from and not judged.reading.off
+            for name in (stem(judged.reading.name), skill.name, judged.location.folder_name)
+        }
+
+    return snapshot.once((shipped_names, way.host.id, host_id), gather)
 
 
 def _shipments(layout: Layout, channel: Channel) -> list[Shipment]:
@@ -167,10 +180,18 @@ def explain_shipment(layout: Layout, shipment: Shipment) -> Explanation:
     return Explanation(f"Installed as {code(shipment.name)}{how}.{hidden}")
 
 
-def parcels_around(channel: Channel, skill: Skill) -> list[Parcel]:
-    """The plugins in whose folder a skill lies, the innermost first."""
-    around = (parcel for parcel in channel.parcels if is_within(skill.path, str(parcel.folder)))
-    return sorted(around, key=lambda parcel: -len(parcel.folder.parts))
+def parcels_around(snapshot: Snapshot, channel: Channel, skill: Skill) -> list[Parcel]:
+    """Those in whose folder a skill lies, the innermost first."""
+
+    def index() -> dict[PurePath, list[Parcel]]:
+        by_folder: dict[PurePath, list[Parcel]] = {}
+        for parcel in channel.parcels:
+            by_folder.setdefault(parcel.folder, []).append(parcel)
+        return by_folder
+
+    by_folder = snapshot.once((parcels_around, id(channel)), index)
+    folders = snapshot.layout.machine.path(skill.path).parents
+    return [parcel for folder in folders for parcel in by_folder.get(folder, ())]
 
 
 def explain_omission(snapshot: Snapshot, channel: Channel, skill: Skill) -> Explanation:
@@ -180,7 +201,10 @@ def explain_omission(snapshot: Snapshot, channel: Channel, skill: Skill) -> Expl
     def shown(path: PurePath | None) -> str:
         return code(layout.show(str(path)), 200)
 
-    folder, around = layout.machine.path(skill.path).parent, parcels_around(channel, skill)
+    folder, around = (
+        layout.machine.path(skill.path).parent,
+        parcels_around(snapshot, channel, skill),
+    )
     if skill.location.misnamed:
         return Explanation(f"Its file is not called `{SKILL_FILE}`.", "Rename the file.")
     if snapshot.published and skill.path in snapshot.published.ignored:
