@@ -79,6 +79,7 @@ class Publisher:
         self._checker: Checker | None = None
         self._catalog: object = None
         self._has_checked_all = False
+        self._edited_manifests: set[str] = set()
 
     def settled(self, snapshot: Snapshot, paths: set[str]) -> None:
         """Called on the workspace's thread, which has the time to compare snapshots."""
@@ -98,7 +99,12 @@ class Publisher:
 
     def edited(self, buffer: Buffer) -> None:
         """An edit is always answered, even if the findings are the same."""
-        if self._editor.scanned.is_set():
+        if not self._editor.scanned.is_set():
+            return
+        if buffer.is_manifest:  # A large marketplace takes long, so edits may share one answer.
+            self._edited_manifests.add(buffer.uri)
+            self._queue((), False)
+        else:
             self._publish(_subject(buffer), always=buffer.uri)
 
     def closed(self, buffer: Buffer) -> None:
@@ -151,6 +157,9 @@ class Publisher:
                 self._queue(sorted(with_listing_findings(self._editor.snapshot)), False)
 
     def _publish(self, subject: str, always: str | None = None) -> None:
+        edited = {always} if always else set()
+        if subject == _SETTINGS:
+            edited, self._edited_manifests = self._edited_manifests, set()
         try:
             findings = self._findings(subject)
         except Exception as error:  # Rules have fences of their own. Old findings must not stay.
@@ -168,12 +177,8 @@ class Publisher:
             self._published[subject] = now
         # Two spellings of a URI may be one file to the client, so clearing has to come first.
         cleared = [uri for uri in before if uri not in now]
-        updated = [uri for uri in now if cleared or uri == always or now[uri] != before.get(uri)]
-        silent = (
-            [always]
-            if always and always not in (*cleared, *now) and not self._is_shown(always)
-            else []
-        )
+        updated = [uri for uri in now if cleared or uri in edited or now[uri] != before.get(uri)]
+        silent = [uri for uri in edited - {*cleared, *now} if not self._is_shown(uri)]
         for uri in (*cleared, *silent, *updated):
             version = buffer.version if (buffer := self._editor.buffers.get(uri)) else None
             params = lsp.PublishDiagnosticsParams(uri, now.get(uri, []), version)

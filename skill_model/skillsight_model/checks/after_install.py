@@ -13,7 +13,7 @@ from skillsight_model.hosts.plugins import LOADED_FOLDERS, lost_path
 from skillsight_model.hosts.publishing import agent_ids, either_of
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Severity
-from skillsight_model.skills.body import local_target
+from skillsight_model.skills.body import link_targets, local_target
 from skillsight_model.text import Span
 from skillsight_model.wording import code
 from skillsight_model.workspace.published import Shipment, shipped_names
@@ -82,7 +82,10 @@ def _named_files(subject: Subject, arriving: list[Shipment]) -> Iterator[_Named]
         near = (path for path in targets if path.is_relative_to(top) and path not in folder.parents)
         return next((path for path in near if subject.exists(str(path))), None)
 
-    for span in document.body.links:
+    # The usual link is to a bundled file, and that needs no look at where code is.
+    everything = link_targets(text, Span(document.front.end, len(text)))
+    is_usual = all(span.of(text) in subject.skill.file.bundled for span in everything)
+    for span in () if is_usual else document.body.links:
         if (written := local_target(span.of(text))) and written not in subject.skill.file.bundled:
             # A bare name such as `README.md` may well mean the file in the user's own project.
             bases = (folder, top) if "/" in written.removeprefix("./") else (folder,)
