@@ -133,6 +133,12 @@ def test_a_skill_that_the_entry_omits(world):
     assert world.findings("skills/tidy/SKILL.md") == [finding]
 
 
+def test_a_repository_that_is_named_from_outside(world):
+    market(world, {"name": "kit", "source": "./gone"})
+    expected = [(".claude-plugin/marketplace.json", "error", "dead-entry")]
+    assert codes(world, "project", cwd="..") == codes(world, world.project, cwd="~/") == expected
+
+
 def test_skills_that_no_plugin_reaches(world):
     market(world, {"name": "kit", "source": "./plugins/kit"})
     plugin(world, "plugins/kit", "a", "b", "c", "d", "e", "group/deep")

@@ -143,7 +143,9 @@ def select_skills(session: Session, params: wire.CheckParams) -> tuple[Snapshot,
         )
     if paths:
         snapshot = session.workspace.include(folder_of_manifest(path) or path for path in paths)
-        if snapshot.published:  # What is published of one skill depends on all the others.
+        # What is published of one skill depends on all the others.
+        ways = snapshot.published.channels if snapshot.published else ()
+        if any(str(way.top) in snapshot.layout.projects for way in ways):
             snapshot = session.workspace.survey()
         chosen = set(_named(snapshot, paths))
     else:

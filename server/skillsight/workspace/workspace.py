@@ -201,16 +201,13 @@ class Workspace:
         """Only a surveyed project with a manifest, or with a skill in no root, may publish."""
         surveys = list(self._surveys.values())
         branches = [branch for survey in surveys for branch in list(survey.branches.values())]
-        searched = [survey.top for survey in surveys]
+        searched = {survey.top for survey in surveys}
         tops = {
             top: top in searched
-            for top in dict.fromkeys((*snapshot.layout.projects, *sorted(self._named_projects)))
-            if any(is_within(folder, top) for folder in searched)
-            and (
-                branches
-                or unsaved
-                or any(watched.exists(Path(top, mark)) for mark in _PUBLISHING_MARKS)
-            )
+            for top in sorted({self._published_top(folder) for folder in searched if folder})
+            if branches
+            or unsaved
+            or any(watched.exists(Path(top, mark)) for mark in _PUBLISHING_MARKS)
         }
         if not tops:
             return None
@@ -218,6 +215,12 @@ class Workspace:
 
         links = [link for branch in branches for link in branch.links]
         return publication(snapshot, tops, watched, links, self._asked_hosts, unsaved)
+
+    def _published_top(self, folder: str) -> str:
+        """What users would fetch to get a folder: its repository, or else its workspace folder."""
+        around = (str(own) for own in self._folders if is_within(folder, str(own)))
+        tops = (repository_top(folder), *around)
+        return next((top for top in tops if top and top != str(self._machine.home)), folder)
 
     def _next_snapshot(self, changes: Changes | None) -> Snapshot:
         walker, surveys = Walker(self._guarded(), self.give_way), self._surveys.values()
