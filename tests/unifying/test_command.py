@@ -103,7 +103,7 @@ def test_a_terminal_shows_the_difference_and_asks(world, monkeypatch, capsys, ty
     assert list(links(world).values()) == ["../../.agents/skills/pdf"] * linked
 
 
-@pytest.mark.parametrize("name", ["notes.md", ".env", "node_modules/a/index.js"])
+@pytest.mark.parametrize("name", ["notes.md", ".env", "node_modules/a/index.js", "inner/SKILL.md"])
 def test_a_bundled_file_makes_copies_differ(world, name):
     use(world, "claude-code", "codex")
     for root in (SHARED, CLAUDE):
@@ -111,6 +111,16 @@ def test_a_bundled_file_makes_copies_differ(world, name):
         world.write(f"{root}/pdf/{name}", root)
     assert f"differs in {name}" in unify(world)["drifted"][0]["versions"][1]["detail"]
     assert links(world) == {}
+    assert "drifted-copy" in {finding["code"] for finding in world.findings()}
+
+
+def test_a_chosen_copy_does_not_replace_the_folder_that_it_links_into(world):
+    drift(world)
+    world.write(f"{CODEX}/pdf/data.csv", "1,2")
+    world.link(f"{CLAUDE}/pdf/data.csv", f"../../../{CODEX}/pdf/data.csv")
+    report = unify(world, "--keep", "project:claude:pdf")
+    assert "has a link into it" in left(report)["pdf",]
+    assert world.read(f"{CLAUDE}/pdf/data.csv") == "1,2"
 
 
 def test_it_makes_no_clash(world):

@@ -16,6 +16,10 @@ def unify(world, *arguments):
     return world.json("unify", "--yes", *arguments)
 
 
+def refuse(*_):
+    raise OSError(errno.EPERM, "Operation not permitted")
+
+
 @pytest.fixture
 def copied(world):
     use(world, "claude-code", "codex")
@@ -26,20 +30,17 @@ def copied(world):
 
 
 def test_a_disk_without_links_gets_copies(world, monkeypatch):
-    def refuse(*_):
-        raise OSError(errno.EPERM, "Operation not permitted")
-
     use(world, "claude-code", "codex", "opencode")
     for folder in (ORIGINAL, ".claude/skills/mine", ".claude/skills/twin", ".agents/skills/twin"):
         world.skill(folder)
     before = tree(world.project)
-    monkeypatch.setattr(Path, "symlink_to", refuse)
-    assert "2 copies in place of links" in unify(world)["text"]
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, "symlink_to", refuse)
+        assert "2 copies in place of links" in unify(world)["text"]
     assert (
         set(loaded(world, "claude-code")) == set(loaded(world, "codex")) == {"pdf", "mine", "twin"}
     )
     assert loaded(world, "opencode")["mine"] == ["active"]
-    monkeypatch.undo()  # As in CI, where links work.
     assert (world.run("unify", "--check").status, links(world)) == (0, {})
     world.run("undo", "--yes")
     assert tree(world.project) == before
@@ -63,6 +64,9 @@ def test_a_copy_follows_its_original(world, copied):
     assert world.run("unify", "--check").status == 1
     assert unify(world)["unified"]
     assert tree(world.path(COPY)) == tree(world.path(ORIGINAL))
+    world.path(f"{ORIGINAL}/new.md").chmod(0o755)
+    assert unify(world)["done"]
+    assert tree(world.path(COPY)) == tree(world.path(ORIGINAL))
     assert not world.path(COPY).is_symlink()
 
 
@@ -82,6 +86,19 @@ def test_an_edited_copy_is_not_overwritten_until_the_user_chooses(world, copied)
     world.skill(ORIGINAL, body="Later.")
     assert unify(world)["unified"]
     assert "Later." in world.read(f"{COPY}/SKILL.md")
+
+
+def test_a_copy_that_an_install_made_stays_fit_for_updates(world, monkeypatch):
+    use(world, "claude-code", "codex")
+    world.skill("../source/pdf", body="One.")
+    with monkeypatch.context() as patched:
+        patched.setattr(Path, "symlink_to", refuse)
+        world.run("install", "../source", "--yes")
+    assert unify(world)["unified"]
+    world.skill("../source/pdf", body="Two.")
+    assert world.run("update", "--yes").status == 0
+    assert "Two." in world.read(f"{COPY}/SKILL.md")
+    assert world.run("unify", "--check").status == 0
 
 
 def test_without_the_record_copies_become_links(world, copied):

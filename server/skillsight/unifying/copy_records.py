@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from skillsight.changes.disk_entries import is_file, is_there, walk
+from skillsight.changes.disk_entries import is_file, is_folder, is_there, walk
 from skillsight.changes.steps import Write
 from skillsight_model import limits
 from skillsight_model.wording import code
@@ -16,6 +16,7 @@ from skillsight_model.workspace.layout import Layout
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 RECORD_FILE = ".skillsight-copies.json"
+_NO_CONTENT = frozenset({".git", "Thumbs.db"})
 
 
 class CopyRecords:
@@ -58,17 +59,22 @@ class CopyRecords:
         raise SkillsightError(ErrorCode.INVALID_FILE, message, hint)
 
 
-def contents(folder: Path) -> Iterator[tuple[str, bytes]]:
-    """Each file and link as it is in every clone: git may turn line ends, and that is no edit."""
+def entries_of(folder: Path) -> Iterator[tuple[str, Path]]:
+    """Each file and link that someone has put into a skill's folder, by its path from there."""
     for path in walk(folder):
         name = path.relative_to(folder)
-        if ".git" in name.parts:
-            continue
+        if not is_folder(path) and _NO_CONTENT.isdisjoint(name.parts):
+            yield name.as_posix(), path
+
+
+def contents(folder: Path) -> Iterator[tuple[str, bytes]]:
+    """What is the same in every clone: git may turn line ends, and that is no edit."""
+    for name, path in entries_of(folder):
         if path.is_symlink():
-            yield name.as_posix(), b"link to %s\n" % bytes(path.readlink())
+            yield name, b"link to %s\n" % bytes(path.readlink())
         elif path.is_file():
             data = path.read_bytes()
-            yield name.as_posix(), data if b"\0" in data else data.replace(b"\r\n", b"\n")
+            yield name, data if b"\0" in data else data.replace(b"\r\n", b"\n")
 
 
 def content_hash(folder: Path) -> str:

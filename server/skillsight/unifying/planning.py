@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillsight.changes.steps import Copy, Step, relative_link
-from skillsight.unifying.copy_records import CopyRecords, content_hash
+from skillsight.unifying.copy_records import CopyRecords
+from skillsight.unifying.originals import Originals, are_equal, holds_repository, links_into
 from skillsight.unifying.scope import Family, Scope, folder_of
 from skillsight.workspace.disk import real_entry
 from skillsight_model.skills.roots import Location, Root
@@ -25,7 +26,6 @@ from skillsight_model.workspace.rehearsal import (
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.unseen import is_meant_for, turned_off
 from skillsight_model.workspace.verdicts import State, Verdict, verdict
-from skillsight_model.workspace.versions import versions
 
 
 class Drift(NamedTuple):
@@ -51,6 +51,7 @@ class Unifying:
         self._scope, self._layout, self._copies_only = scope, snapshot.layout, copies_only
         self._chosen = {skill.file.real for skill in chosen}
         self._records = CopyRecords(snapshot.layout)
+        self._originals = Originals(scope, self._records)
         self.rehearsal = Rehearsal(scope.without_gates(), snapshot.skills.values())
         self._views = self.rehearsal.layout.views[str(snapshot.layout.folders[0])]
         self._filled: set[str] = set()
@@ -80,11 +81,10 @@ class Unifying:
             return None
         kept = next((skill for skill in members if skill.file.real in self._chosen), None)
         if kept is None:
-            originals = [skill for skill in members if not self._is_mere_copy(skill)] or members
-            if len(found := self._versions(originals)) > 1:
+            if len(found := self._originals.versions(members)) > 1:
                 self.drifted.append(Drift(family.name, found))
                 return None
-            kept = originals[0]
+            kept = found[0][0]
         path = self._own_locations(family, kept)[0].path
         for copy in (skill for skill in members if skill is not kept):
             for place, at in self._places_to_replace(family, copy, kept).items():
@@ -96,8 +96,8 @@ class Unifying:
     def _places_to_replace(self, family: Family, copy: Skill, kept: Skill) -> dict[Place, str]:
         """Each with the copy's path there. A link to a folder elsewhere goes only by choice."""
         locations = self._own_locations(family, copy)
-        replaced = [at for at in locations if self._is_real_folder(copy, at)]
-        if not replaced and not copy.same_folder(kept):
+        replaced = [at for at in self._scope.real_locations(copy) if at in locations]
+        if not replaced and not are_equal(copy, kept):
             replaced = locations
         return {self._scope.place(at.root, at.folder): at.path for at in replaced}
 
@@ -106,11 +106,13 @@ class Unifying:
         root, entry = self._real_root(place), Path(place.real)
         if not self._scope.holds(entry) or real_entry(str(entry)) != str(entry):
             return "It lies behind a link."
-        if not entry.is_symlink() and os.path.lexists(entry / ".git"):
-            return "It is a git repository of its own."
-        is_recorded = place.folder in self._records.of(root)
-        if is_recorded and _same_content(copy, kept):
+        is_in_step = self._originals.are_in_step(copy, kept)
+        if is_in_step and place.folder in self._records.of(root):
             return ""
+        if holds_repository(entry):
+            return "It holds a git repository of its own."
+        if links_into(folder_of(kept), entry):
+            return "The copy that is kept has a link into it."
         # Teammates have no way to a folder outside the project, or to one that git ignores.
         source = folder_of(kept)
         is_private = not self._scope.holds(source) or (
@@ -119,7 +121,7 @@ class Unifying:
         trial, reason = self._try(Placement(kept, place, is_private, copy))
         if reason:
             return reason
-        if trial.placement.is_copy and _same_content(copy, kept):
+        if trial.placement.is_copy and is_in_step:
             self._records.add(root, place.folder, folder_of(copy))
         else:
             self._accept(trial)
@@ -199,7 +201,8 @@ class Unifying:
         self._filled.add(str(place.real).lower())
         if is_copy:
             # An edit that flows back from a copy leaves the original the original.
-            flows_back = replaced and not self._recorded_at(replaced) and self._recorded_at(source)
+            recorded_at = self._originals.recorded_at
+            flows_back = replaced and not recorded_at(replaced) and recorded_at(source)
             root, folder = flows_back or (self._real_root(place), place.folder)
             self._records.add(root, folder, folder_of(source))
 
@@ -211,45 +214,7 @@ class Unifying:
             return skills if views else []
         read = {root for view in views for root in view.scans}
         reached = [skill for skill in skills if any(at.root.path in read for at in skill.locations)]
-        return sorted(reached or skills, key=self._keeping_order)
-
-    def _keeping_order(self, skill: Skill) -> tuple[object, ...]:
-        """Smaller is better: what teammates have, then what cannot be replaced, then the shared."""
-        folder, locations = folder_of(skill), self._scope.locations(skill)
-        real = [at for at in locations if self._is_real_folder(skill, at)]
-        return (
-            not self._scope.holds(folder) or self._scope.is_ignored(folder),
-            bool(real) and not os.path.lexists(folder / ".git"),
-            self._recorded_at(skill) is not None,
-            not any(at.root.owner is None for at in real),
-            skill.location.root.rank,
-        )
-
-    def _versions(self, members: list[Skill]) -> list[list[Skill]]:
-        """A recorded copy is in step by its content, even if links in it lead elsewhere."""
-        first, *others = members
-        in_step = [
-            skill for skill in others if self._recorded_at(skill) and _same_content(skill, first)
-        ]
-        return versions(skill for skill in members if skill not in in_step)
-
-    def _is_mere_copy(self, skill: Skill) -> bool:
-        """Whether it is a recorded copy that nobody has edited."""
-        if not (recorded := self._recorded_at(skill)):
-            return False
-        root, folder = recorded
-        return self._records.of(root)[folder] == content_hash(folder_of(skill))
-
-    def _recorded_at(self, skill: Skill) -> tuple[Path, str] | None:
-        """The root and the folder under which it is recorded as a copy."""
-        for location in self._scope.locations(skill):
-            root = self._scope.real_roots[location.root.path]
-            if location.folder in self._records.of(root) and self._is_real_folder(skill, location):
-                return root, location.folder
-        return None
-
-    def _is_real_folder(self, skill: Skill, location: Location) -> bool:
-        return self._scope.real_roots[location.root.path] / location.folder == folder_of(skill)
+        return sorted(reached or skills, key=self._originals.keeping_order)
 
     def _own_locations(self, family: Family, skill: Skill) -> list[Location]:
         return [at for at in self._scope.locations(skill) if at.root.distance == family.distance]
@@ -284,10 +249,6 @@ class Unifying:
     def _why_unloaded(self, own: Verdict) -> str:
         reason, cure = explain_verdict(self._layout, own)
         return f"{reason} {cure}" if own.state is State.DROPPED else reason
-
-
-def _same_content(copy: Skill, kept: Skill) -> bool:
-    return copy.same_folder(kept) or content_hash(folder_of(copy)) == content_hash(folder_of(kept))
 
 
 def _loaded_namesake(around: Snapshot, view: HostView, kept: Skill) -> str:

@@ -20,6 +20,7 @@ from skillsight_protocol import unifying as wire
 
 _NAMED = 5
 _NAMED_FILES = 2
+_UNSEEN = "line ends, modes or where links lead"
 
 
 def drifted_skill(snapshot: Snapshot, scope: Scope, drift: Drift) -> wire.DriftedSkill:
@@ -27,16 +28,18 @@ def drifted_skill(snapshot: Snapshot, scope: Scope, drift: Drift) -> wire.Drifte
     groups = [
         [snapshot.skills.get(skill.file.real, skill) for skill in group] for group in drift.versions
     ]
-    first = dict(contents(folder_of(groups[0][0])))
-    versions = (_version(snapshot, scope, group, first) for group in groups)
-    return wire.DriftedSkill(drift.name, tuple(versions))
+    first, *others = groups
+    versions = (_version(snapshot, scope, group, first[0]) for group in others)
+    return wire.DriftedSkill(drift.name, (_version(snapshot, scope, first, None), *versions))
 
 
 def _version(
-    snapshot: Snapshot, scope: Scope, equals: list[Skill], first: dict[str, bytes]
+    snapshot: Snapshot, scope: Scope, equals: list[Skill], base: Skill | None
 ) -> wire.SkillVersion:
+    """`base` is the first version, unless this one is."""
     folder = folder_of(equals[0])
     files = dict(contents(folder))
+    first = dict(contents(folder_of(base))) if base else files
     changed = sorted(name for name in {*first, *files} if first.get(name) != files.get(name))
     views = (view for view in snapshot.views() if view.in_use)
     judged = (verdict(snapshot, view, skill) for view in views for skill in equals)
@@ -49,7 +52,7 @@ def _version(
         locations[0].key,
         to_uri(locations[0].path),
         first_few([snapshot.layout.show(str(Path(at.path).parent)) for at in locations], _NAMED),
-        f"{detail}; differs in {first_few(changed, _NAMED_FILES)}" if changed else detail,
+        f"{detail}; differs in {first_few(changed or [_UNSEEN], _NAMED_FILES)}" if base else detail,
         hosts,
         "".join(patch(name, first.get(name), files.get(name)) for name in changed),
     )

@@ -51,6 +51,14 @@ class Scope:
             if not self.real_roots[at.root.path].is_relative_to(folder_of(skill))
         ]
 
+    def real_locations(self, skill: Skill) -> list[Location]:
+        """Those at which its folder itself stands, and no link to it."""
+        return [
+            at
+            for at in self.locations(skill)
+            if self.real_roots[at.root.path] / at.folder == folder_of(skill)
+        ]
+
     def place(self, root: Root, folder: str) -> Place:
         real = self.real_roots[root.path]
         same = (other for other in self.layout.roots if self.real_roots[other.path] == real)

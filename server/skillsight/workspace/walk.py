@@ -75,6 +75,11 @@ class _Folder(NamedTuple):
     behind: str = ""
     """The link in a skill's folder through which it is reached."""
 
+    def bundle(self, name: str) -> None:
+        """Count a file in it among those of each skill around it."""
+        for depth, files in self.bundles:
+            files.add("/".join((*self.parts[depth:], name)))
+
     def real_path(self, entry: os.DirEntry[str]) -> str:
         return entry.path if self.path == self.real else os.path.join(self.real, entry.name)
 
@@ -247,6 +252,7 @@ class _Walk:
         if skill_file := self._skill_file(folder, entries):
             files: set[str] = set()
             entry = entries.pop(skill_file)
+            folder.bundle(skill_file)
             self._add_file(folder, entry.path, entry.name, entry.is_symlink(), files)
             folder = folder._replace(bundles=(*folder.bundles, (len(folder.parts), files)))
         for name in sorted(entries, reverse=True):
@@ -288,8 +294,7 @@ class _Walk:
         else:
             if is_link and not folder.in_dependency:
                 self._rest_on(folder.real_path(entry), os.path.realpath(entry.path))
-            for depth, files in folder.bundles:
-                files.add("/".join((*folder.parts[depth:], entry.name)))
+            folder.bundle(entry.name)
             # A SKILL.md hides the commands beside it, but not those in folders below.
             if not folder.bundles or (
                 self._root.kind is RootKind.COMMANDS and folder.bundles[-1][0] < len(folder.parts)
