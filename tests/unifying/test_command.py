@@ -75,6 +75,15 @@ def test_the_preview_gives_the_effect_on_each_agent(world):
         assert line in report["text"]
 
 
+def test_the_preview_warns_of_what_an_agent_gains_only_in_part(world):
+    use(world, "claude-code", "codex")
+    world.skill(f"{SHARED}/compact")
+    world.skill(f"{SHARED}/dashes", '"Before --- after"')
+    text = world.json("unify", "--dry-run")["text"]
+    assert "warning  Claude Code gives up its built-in command for `compact`." in text
+    assert "warning  Claude Code misreads `dashes`." in text
+
+
 def test_yes_leaves_copies_that_differ_alone_and_keep_chooses(world):
     drift(world)
     before = tree(world.project)

@@ -13,7 +13,7 @@ from skillsight.uris import to_uri
 from skillsight_model.hosts import HOSTS
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, counted, first_few, listed
-from skillsight_model.workspace.comparison import Difference, Shift
+from skillsight_model.workspace.comparison import Difference, Outcome, Shift
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import verdict
 from skillsight_protocol import unifying as wire
@@ -111,25 +111,31 @@ def caveats(
     if private:
         names = first_few(list(private), _NAMED)
         yield labelled("warning", f"git ignores {names}, but not what is added. Do not commit it.")
-    yield from _exposures(snapshot, effects)
+    yield from _drawbacks(snapshot, effects)
 
 
-def _exposures(snapshot: Snapshot, effects: list[Difference]) -> Iterator[str]:
-    """A skill that only its user may start, as a deployment, stays so only in some agents."""
-    names: dict[str, list[str]] = {}
+def _drawbacks(snapshot: Snapshot, effects: list[Difference]) -> Iterator[str]:
+    """Where an agent gains a skill, but not quite as its author meant it."""
+    names: dict[tuple[str, str], list[str]] = {}
     for host, name, shift, _, after in effects:
-        if shift is Shift.GAINED and after and after.verdict.model_visible:
-            old = snapshot.skills.get(after.skill.file.real, after.skill)
-            judged = filter(None, (verdict(snapshot, view, old) for view in snapshot.views(old)))
-            if any(own.loaded and own.reading.hidden for own in judged):
-                names.setdefault(host.id, []).append(code(name))
-    for host_id, skills in names.items():
-        host = HOSTS[host_id]
-        yield labelled(
-            "warning",
-            f"{host.cited} offers its model {first_few(skills, _NAMED)}, which another agent "
-            f"keeps from its own. {host.how_to_hide}".strip(),
-        )
+        for drawback in _drawbacks_of(snapshot, after) if after and shift is Shift.GAINED else ():
+            names.setdefault((host.cited, drawback), []).append(code(name))
+    for (agent, drawback), skills in names.items():
+        yield labelled("warning", f"{agent} {drawback.replace('{}', first_few(skills, _NAMED), 1)}")
+
+
+def _drawbacks_of(snapshot: Snapshot, gained: Outcome) -> Iterator[str]:
+    """Each follows the agent's name, and has `{}` for the skills."""
+    host, reading = gained.verdict.host, gained.verdict.reading
+    if any(fault.effect.severe for fault in reading.faults):
+        yield "misreads {}. `skillsight check` then says how to mend that."
+    if reading.name in snapshot.view(host.id).setup.commands.replaced:
+        yield "gives up its built-in command for {}."
+    old = snapshot.skills.get(gained.skill.file.real, gained.skill)
+    elsewhere = filter(None, (verdict(snapshot, view, old) for view in snapshot.views(old)))
+    if gained.verdict.model_visible and any(own.loaded and own.reading.hidden for own in elsewhere):
+        hint = host.how_to_hide
+        yield f"offers its model {{}}, which another agent keeps from its own. {hint}".strip()
 
 
 def _labels(host_ids: tuple[str, ...]) -> str:
