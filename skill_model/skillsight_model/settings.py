@@ -84,6 +84,9 @@ class Settings(NamedTuple):
     exclude: tuple[tuple[str, str], ...] = ()
     """What `check` passes over: for each file a folder, and lines as in a `.gitignore` there."""
 
+    rejections: tuple[Finding, ...] = ()
+    """Those of the findings that cost a whole file."""
+
     @property
     def mode(self) -> Mode:
         return self.modes[self.mode_id]
@@ -118,6 +121,8 @@ class _SettingsFile:
 
     def apply(self, settings: Settings) -> Settings:
         found = self._table()
+        if self._findings and not found:
+            settings = settings._replace(rejections=(*settings.rejections, *self._findings))
         if (hosts := self._words(found, "hosts", HOSTS)) or found.get("hosts") == []:
             settings = settings._replace(hosts=hosts)
         if roots := self._words(found, "roots"):

@@ -183,7 +183,11 @@ def test_a_slip_in_the_setting_is_reported_and_spreads_nothing(world):
     use(world, "claude-code", "codex", settings='[only_for]\ndeploy = ["claude"]\n')
     world.skill(f"{CLAUDE}/deploy")
     assert "The nearest is `claude-code`" in world.findings()[0]["message"]
-    assert not unify(world)["done"]
+    assert "The nearest is `claude-code`" in unify(world)["text"]
+    for broken in (b"[only_for\n", "[only_for]\n".encode("utf-16")):
+        world.write(".skillsight.toml", broken)
+        assert unify(world)["error"]["code"] == "invalid-file"
+    assert links(world) == {}
 
 
 def test_it_says_what_else_stops_an_agent(world):

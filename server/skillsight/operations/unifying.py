@@ -1,6 +1,7 @@
 """Giving every agent in use the same skills, from one copy."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from attrs import asdict, evolve
 
@@ -13,9 +14,12 @@ from skillsight.operations.session import Session, implements
 from skillsight.unifying.planning import Unifying
 from skillsight.unifying.report import caveats, drifted_skill, left_alone, open_lines
 from skillsight.unifying.scope import Family, Scope
+from skillsight.workspace.workspace import user_settings_file
+from skillsight_model.settings import PROJECT_FILE
 from skillsight_model.skills.skill import Skill
 from skillsight_model.wording import code, listed
 from skillsight_model.workspace.comparison import differences
+from skillsight_model.workspace.layout import Layout
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.unseen import is_home_workspace
 from skillsight_protocol import unifying as wire
@@ -28,6 +32,7 @@ _NO_AGENT = "No agent has a folder in the project or at home. Name yours in the 
 def unify(session: Session, params: wire.UnifyParams) -> wire.UnifyReport:
     # Folders are about to be replaced because they are equal, so no watcher's delay may count.
     snapshot = session.workspace.refresh(None)
+    _require_settings(snapshot.layout)
     scope = Scope(snapshot.layout, params.scope == "user" or is_home_workspace(snapshot.layout))
     unifying = Unifying(snapshot, scope, _chosen(snapshot, scope, params.keep), params.copy)
     unifying.unify(_families(snapshot, scope, params.names))
@@ -55,6 +60,15 @@ def unify(session: Session, params: wire.UnifyParams) -> wire.UnifyReport:
         drifted=tuple(drifted),
         left=tuple(left),
     )
+
+
+def _require_settings(layout: Layout) -> None:
+    """Without them, a skill that is kept for one agent would go to all."""
+    ours = (PROJECT_FILE, str(user_settings_file()))
+    unread = (finding for finding in layout.unreadable if finding.path.endswith(ours))
+    if lost := next(chain(layout.settings.rejections, unread), None):
+        message = f"{code(layout.show(lost.path), 200)} may keep skills for some agents."
+        raise SkillsightError(ErrorCode.INVALID_FILE, message, lost.message)
 
 
 def _families(snapshot: Snapshot, scope: Scope, words: Iterable[str]) -> list[Family]:

@@ -90,6 +90,8 @@ def open_lines(drifted: list[wire.DriftedSkill], left: list[wire.LeftAlone]) -> 
 def caveats(
     snapshot: Snapshot, scope: Scope, unifying: Unifying, effects: list[Difference]
 ) -> Iterator[str]:
+    for problem in snapshot.layout.settings.findings:
+        yield labelled("warning", f"{snapshot.layout.show(problem.path)}: {problem.message}")
     if any(effect.shift is Shift.SEEN_LESS for effect in effects):
         hint = "More skills share a listing's budget. `skillsight status` says how to make room."
         yield labelled("hint", hint)
