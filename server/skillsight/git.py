@@ -2,16 +2,17 @@
 
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from skillsight import progress
 from skillsight_model.market.addresses import concealed, without_credentials
@@ -23,6 +24,7 @@ _RECENT_COMMITS = 200
 _CHECK_OUT = ("read-tree", "--reset", "-u", "--no-recurse-submodules")
 _REF = re.compile(r"(?![-+])[^\x00-\x20\x7f~^:?*\[\\]+")  # Neither an option nor a refspec.
 _COMMIT = re.compile(r"[0-9a-fA-F]{4,64}")
+_NO_ACCESS = re.compile(r"Authentication failed|could not read Username|Repository not found|: 403")
 _QUIET = (
     f"core.hooksPath={os.devnull}",
     "core.fsmonitor=false",
@@ -52,25 +54,36 @@ class GitError(Exception):
     """git failed. The message is the cause that it gave."""
 
 
-def checkout(url: str, ref: str | None, folder: Path) -> str:
+class Commit(NamedTuple):
+    id: str
+    trees: Mapping[str, str]
+    """The id of each folder, by its path. The top's path is empty."""
+
+
+def checkout(url: str, ref: str | None, folder: Path) -> Commit:
     """Put the files of a branch, tag or commit into an empty folder, and return the commit.
 
     Without a ref, those of the default branch. The folder gets no `.git`.
     """
     with _repository(url, ref, folder) as git:
         commit = git.run("rev-parse", "--verify", f"{_fetch(git, url, ref, 1)}^{{commit}}")
-        git.run(*_CHECK_OUT, commit)
-    return commit
+        return _checked_out(git, commit)
 
 
-def history(url: str, ref: str | None, path: str, folder: Path) -> Generator[str, None, None]:
-    """Check out each recent commit that changed a path, the newest first, and yield its id."""
+def history(url: str, ref: str | None, path: str, folder: Path) -> Generator[Commit, None, None]:
+    """Check out each recent commit that changed a path, the newest first."""
     with _repository(url, ref, folder) as git:
         tip = _fetch(git, url, ref, _RECENT_COMMITS)
         for commit in git.run("rev-list", tip, "--", f":(top,literal){path}").split():
             progress.step()
-            git.run(*_CHECK_OUT, commit)
-            yield commit
+            yield _checked_out(git, commit)
+
+
+def _checked_out(git: "Git", commit: str) -> Commit:
+    git.run(*_CHECK_OUT, commit)
+    rows = git.run("ls-tree", "-r", "-d", "-z", "--full-tree", commit).split("\0")[:-1]
+    trees = {path: facts.split()[2] for facts, path in (row.split("\t", 1) for row in rows)}
+    return Commit(commit, trees | {"": git.run("rev-parse", f"{commit}^{{tree}}")})
 
 
 @contextmanager
@@ -99,7 +112,37 @@ def _repository(url: str, ref: str | None, folder: Path) -> Iterator["Git"]:
 
 def _fetch(git: "Git", url: str, ref: str | None, depth: int) -> str:
     """Fetch a ref, and return a name by which git now knows it."""
-    fetch = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
+    try:
+        return _fetch_from(git, url, ref, depth)
+    except GitError as refusal:
+        for way, other_url, options in (
+            _other_ways_in(url) if _NO_ACCESS.search(str(refusal)) else ()
+        ):
+            progress.step(f"It may be private. Trying {way}")
+            with suppress(GitError):
+                return _fetch_from(git, other_url, ref, depth, options)
+        raise
+
+
+def _other_ways_in(url: str) -> Iterator[tuple[str, str, tuple[str, ...]]]:
+    """How else a user reaches their own repository on GitHub: a name, a URL and git's options."""
+    host, _, path = url.removeprefix("https://").partition("/")
+    if host in ("github.com", os.environ.get("GH_HOST", "").strip() or None):
+        if gh := _on_path("gh"):
+            helper = f"credential.helper=!{shlex.quote(Path(gh).as_posix())} auth git-credential"
+            yield "the login of `gh`", url, ("-c", helper)
+        yield "SSH", f"git@{host}:{path}", ()
+
+
+def _on_path(program: str) -> str | None:
+    """Never relative to the project, which could have a program of that name."""
+    return shutil.which(program, path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
+
+
+def _fetch_from(
+    git: "Git", url: str, ref: str | None, depth: int, options: Sequence[str] = ()
+) -> str:
+    fetch = (*options, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
     try:
         git.run(*fetch, f"--depth={depth}", "--", url, ref or "HEAD")
     except GitError as error:
@@ -115,11 +158,7 @@ def _fetch(git: "Git", url: str, ref: str | None, depth: int) -> str:
 class Git:
     def __init__(self, store: Path, folder: Path, settings: Sequence[str]) -> None:
         """`store` is the repository, and `folder` its work tree."""
-        # Never relative to the project, which could have a program of that name.
-        program = shutil.which(
-            "git", path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
-        )
-        if program is None:
+        if (program := _on_path("git")) is None:
             raise SkillsightError(
                 ErrorCode.FETCH_FAILED, "`git` is not on the PATH.", "Install it."
             )

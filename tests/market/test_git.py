@@ -20,7 +20,7 @@ def test_any_kind_of_ref_gives_its_files_and_its_commit(world, repository):
     last = repository.commit({"a": "2"})
     for index, ref in enumerate([None, "main", "v1", "old/line", first, first[:8]]):
         folder = world.top / f"copy{index}"
-        commit = checkout(repository.url, ref, folder)
+        commit = checkout(repository.url, ref, folder).id
         found = commit, {file.name: file.read_text() for file in folder.iterdir()}
         assert found == ((last, {"a": "2"}) if index < 2 else (first, {"a": "1"}))
 
@@ -31,7 +31,7 @@ def test_a_static_server_will_do(world, repository, site):
     store = repository.folder / ".git"
     for file in filter(lambda path: path.is_file(), store.rglob("*")):
         site.routes[f"/r.git/{file.relative_to(store)}"] = 200, file.read_bytes()
-    assert checkout(f"{site.url}/r.git", None, world.top / "copy") == commit
+    assert checkout(f"{site.url}/r.git", None, world.top / "copy").id == commit
 
 
 def test_no_hook_filter_or_command_runs(world, repository):

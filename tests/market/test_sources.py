@@ -76,16 +76,28 @@ def test_links_within_a_repository_become_files_and_nothing_runs(world, reposito
     assert world.json("outdated", "--offline")["skills"][0]["modified"] is False
 
 
-@pytest.mark.parametrize(
-    "target", ["{home}/private", "../../home/private", "..", "gone", "../.git"]
-)
+@pytest.mark.parametrize("target", ["{home}/private", "../../home/private", "..", "odd", "../.git"])
 def test_other_links_in_a_repository_are_refused(world, repository, target):
     world.write("~/private", "Private.")
     repository.commit({"pdf/SKILL.md": SKILL[1]})
     (repository.folder / "pdf/odd").symlink_to(target.format(home=world.home))
     repository.commit({})
-    for source in (repository.url, repository.folder):
+    # In a checkout, which lies elsewhere and has no `.git`, two of them lead to nothing.
+    for source in (repository.folder, *[repository.url] * (not target.startswith("../"))):
         assert "`pdf` is refused. The link `odd` leads" in refusal(world, source)
+
+
+@pytest.mark.parametrize("target", ["gone", "/home/author/notes", "../../home/private", "../.git"])
+def test_a_link_that_leads_to_nothing_is_left_out(world, repository, target):
+    world.write("~/private", "Private.")
+    repository.commit({"pdf/SKILL.md": SKILL[1]})
+    (repository.folder / "pdf/odd").symlink_to(target)
+    repository.commit({})
+    (installed,) = world.json("install", repository.url, "--yes")["skills"]
+    assert installed["notes"] == ["These links lead to nothing, and are left out: odd."]
+    assert [path.name for path in world.path(".agents/skills/pdf").iterdir()] == ["SKILL.md"]
+    (compared,) = world.json("outdated")["skills"]
+    assert (compared["state"], compared["modified"]) == ("current", False)
 
 
 def test_a_marketplace_leads_to_its_plugins_skills(world, repository):

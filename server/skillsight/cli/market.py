@@ -69,7 +69,7 @@ def outdated(arguments: Namespace, out: Output) -> int:
     elif result.skills:
         out.lines(table([("NAME", "STATE", "COMMIT", "SOURCE"), *map(_row, result.skills)]))
         _warn(failed, out)
-    else:
+    if result.text and not out.as_json:
         out.lines([[result.text]])
     return int(bool(failed))
 

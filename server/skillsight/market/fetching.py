@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any, TypeVar
@@ -56,7 +57,7 @@ class Fetcher:
 
     def choose(self, source: Source, names: Sequence[str], refusals: Refusals) -> list[Offer]:
         """The skills of these names, or of the plugins of these names. Without names, all."""
-        shelf, chosen = self.shelf(source), []
+        shelf, chosen, names = self.shelf(source), [], () if "*" in names else names
         for name in names:
             with refusing(name, refusals):
                 chosen += _named(shelf, name)
@@ -93,27 +94,45 @@ class Fetcher:
 
     def locked(self, lock: Lock, entry: Entry) -> Package | None:
         """The very version that an entry describes, if its source can still give it."""
-        source, commit = lock.source_of(entry), entry.text("commit")
-        if not (source.is_git and entry.text("skillPath")):
+        source = lock.source_of(entry)
+        if not source.is_git:
             package = self.latest(lock, entry)
             return package if entry.describes(package) else None
+        if entry.text("skillPath"):
+            return self._locked_at(source, entry)
+        # Older entries do not say where the skill lay. Most still lie where they did.
+        latest = if_possible(self.latest, lock, entry)
+        version = latest and self._locked_at(source._replace(path=latest.source.path), entry)
+        return version or self._in_history(source, partial(self._locked_by_name, entry))
 
-        def matching(top: Path, commit: str) -> Package | None:
+    def _locked_at(self, source: Source, entry: Entry) -> Package | None:
+        def matching(repository: Repository) -> Package | None:
             with suppress(RefusedError):
-                package = Repository(source, top, commit).package(top / source.path, entry.name)
+                package = repository.package(repository.start, entry.name)
                 return package if entry.describes(package) else None
             return None
 
         # `skills` records no commit, and a rebase gives the same files another.
-        if commit:
+        if commit := entry.text("commit"):
             with refusing(entry.name, {}):
-                if version := matching(*self._checkout(source._replace(ref=commit))):
+                checkout = self._checkout(source._replace(ref=commit))
+                if version := matching(Repository(source, *checkout)):
                     return version
-        if version := matching(*self._checkout(source)):
-            return version
+        return matching(self._repository(source)) or self._in_history(source, matching)
+
+    def _locked_by_name(self, entry: Entry, repository: Repository) -> Package | None:
+        for offer in repository.shelf(self._repository).skills:
+            with suppress(RefusedError):
+                if offer.is_called(entry.name) and entry.describes(package := offer.fetch()):
+                    return package._replace(name=entry.name)
+        return None
+
+    def _in_history(
+        self, source: Source, find: Callable[[Repository], Package | None]
+    ) -> Package | None:
         top = Path(mkdtemp(dir=self._scratch))
         with closing(git.history(source.url, source.ref, source.path, top)) as commits:
-            return next(filter(None, (matching(top, past) for past in commits)), None)
+            return next(filter(None, (find(Repository(source, top, at)) for at in commits)), None)
 
     def _at_or_moved(self, source: Source, name: str) -> list[Offer]:
         shelf = self.shelf(source)
@@ -131,8 +150,8 @@ class Fetcher:
             raise SkillsightError(ErrorCode.NOT_FOUND, message, "Check the path.")
         return Repository(source, Path(source.url).resolve())
 
-    def _checkout(self, source: Source) -> tuple[Path, str]:
-        def fetch() -> tuple[Path, str]:
+    def _checkout(self, source: Source) -> tuple[Path, git.Commit]:
+        def fetch() -> tuple[Path, git.Commit]:
             top = Path(mkdtemp(dir=self._scratch))
             return top, git.checkout(source.url, source.ref, top)
 

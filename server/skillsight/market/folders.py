@@ -26,16 +26,26 @@ def read_source(folder: Path, top: Path, skipped: frozenset[str]) -> tuple[Files
         if not file.is_link:
             files[name] = file
             continue
+        if _leads_nowhere(folder / name):
+            continue
         real = Path(os.path.realpath(folder / name))
         if not real.is_relative_to(top) or ".git" in real.relative_to(top).as_posix().split("/"):
             raise RefusedError(f"The link {code(name, 200)} leads out of its source.")
         if not os.path.exists(real) or (folder / name).parent.resolve().is_relative_to(real):
-            raise RefusedError(f"The link {code(name, 200)} leads to nothing, or in a circle.")
+            raise RefusedError(f"The link {code(name, 200)} leads in a circle.")
         if real.is_dir():
             pending += _walk(real, f"{name}/", skipped | {".git"}, allowance)
         else:
             files[name] = _read(real, name, allowance)
     return files, original
+
+
+def _leads_nowhere(link: Path) -> bool:
+    try:
+        link.stat()
+    except OSError as error:
+        return isinstance(error, FileNotFoundError | NotADirectoryError)
+    return False
 
 
 def read_installed(path: Path) -> Files:

@@ -9,8 +9,11 @@ from skillsight.market.receipts import is_as_written
 from skillsight.market.scope import Scope, Surroundings
 from skillsight_model.market import sources
 from skillsight_model.market.files import Files, diff
+from skillsight_model.market.gh_skill import before_rewriting, has_rewritten
 from skillsight_model.market.lock import Entry
 from skillsight_model.market.package import Package
+
+ELSEWHERE = "`gh skill` installed it, and not in your home. Run `gh skill update` in its project."
 
 
 class OwnedFolders(NamedTuple):
@@ -20,6 +23,11 @@ class OwnedFolders(NamedTuple):
     """The locked version, if it had to be fetched to tell what is edited."""
     superseded: Sequence[Path] = ()
     """The folders that are untouched, but of another version than the lock now names."""
+
+
+def lies_elsewhere(entry: Entry, around: Surroundings) -> bool:
+    """Whether no folder at home is the one that `gh skill` wrote for an entry of its own."""
+    return entry.may_lie_elsewhere and not any(map(has_rewritten, around.contents.values()))
 
 
 def owned_folders(
@@ -87,7 +95,7 @@ def _diff(base: Package, files: Files, labels: tuple[str, str]) -> str:
         return f"{labels[1]} is not compared: it holds more than a skill may, or a special file.\n"
     if "." in files:
         return f"{labels[1]} is now a {'link' if files['.'].is_link else 'file'}, not a folder.\n"
-    return diff(base.as_in(files), files, labels)
+    return diff(base.as_in(files), before_rewriting(files, base.files), labels)
 
 
 def _is_in_source(scope: Scope, entry: Entry, path: Path) -> bool:

@@ -8,7 +8,13 @@ from typing import NamedTuple
 from skillsight.market.fetching import Fetcher, if_possible
 from skillsight.market.folders import fingerprint, fingerprint_at
 from skillsight.market.offers import is_same_name
-from skillsight.market.ownership import OwnedFolders, local_changes, owned_folders
+from skillsight.market.ownership import (
+    ELSEWHERE,
+    OwnedFolders,
+    lies_elsewhere,
+    local_changes,
+    owned_folders,
+)
 from skillsight.market.refusals import Refusals, refusing
 from skillsight.market.scope import Scope, Surroundings, WayIn
 from skillsight_model.market import sources
@@ -74,7 +80,7 @@ class Planner:
                 self.plans.append(self._saving_last_copy(plan))
 
     def restore(self, names: Sequence[str]) -> None:
-        for entry in self._entries(names):
+        for entry in self._entries_here(names):
             with refusing(entry.name, self.refusals):
                 package = self._intact(entry) or self._fetcher.locked(self.lock, entry)
                 if package is None:
@@ -84,7 +90,7 @@ class Planner:
                 self.plans.append(self._put(package, entry)._replace(keeps_entry=True))
 
     def update(self, names: Sequence[str]) -> None:
-        for entry in self._entries(names):
+        for entry in self._entries_here(names):
             with refusing(entry.name, self.refusals):
                 plan = self._put(self._fetcher.latest(self.lock, entry), entry, updating=True)
                 if plan.action == "skip" and plan.keeps_entry:
@@ -144,6 +150,16 @@ class Planner:
             )
         named = {entry.name: entry for entry in map(self._entry, names) if entry}
         return list((named if names else known).values())
+
+    def _entries_here(self, names: Sequence[str]) -> Iterator[Entry]:
+        """Those that belong in a project are kept as they are, with a note."""
+        for entry in self._entries(names):
+            around = self._scope.surroundings(entry.name)
+            if lies_elsewhere(entry, around):
+                plan = SkillPlan(entry.name, "keep", around.folder, entry, notes=(ELSEWHERE,))
+                self.plans.append(plan)
+            else:
+                yield entry
 
     def _entry(self, name: str) -> Entry | None:
         entry = self.lock.find(name)
@@ -205,6 +221,10 @@ class Planner:
             yield "The lock does not keep the credential in its URL."
         if pointers := lfs_pointers(package.files):
             yield f"Git LFS is not used, so these are only pointers: {', '.join(pointers)}."
+        if links := package.broken_links:
+            yield f"These links lead to nothing, and are left out: {', '.join(links)}."
+        if entry and entry.text("pinnedRef") and source.ref == entry.text("pinnedRef"):
+            yield f"`gh skill` has pinned it to {code(source.ref or '')}, so it stays there."
         if entry is None and owned.folders:
             yield "The same files are already there. From now on the lock owns their folder."
         before = entry.text("skillPath") if entry and source.is_git else None

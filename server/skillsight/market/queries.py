@@ -10,7 +10,7 @@ from skillsight.market.fetching import (
     first_of_each_name,
     if_possible,
 )
-from skillsight.market.ownership import owned_folders
+from skillsight.market.ownership import ELSEWHERE, lies_elsewhere, owned_folders
 from skillsight.market.preview_text import nothing_locked
 from skillsight.market.refusals import Refusals, as_refusals, refusing
 from skillsight.market.scope import Scope
@@ -24,6 +24,7 @@ from skillsight_model.market.package import Package
 from skillsight_model.market.refusal import RefusedError
 from skillsight_model.market.settings import DEFAULT_MARKETS
 from skillsight_model.market.sources import LOCAL, Source, parse_source
+from skillsight_model.wording import code
 from skillsight_model.workspace.layout import Layout
 from skillsight_protocol import market as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -95,10 +96,17 @@ def browse_source(layout: Layout, params: wire.BrowseParams) -> wire.BrowseResul
 def compare_with_sources(layout: Layout, params: wire.OutdatedParams) -> wire.OutdatedResult:
     scope = Scope(layout, params.scope == "user")
     lock = scope.read_lock()
+    elsewhere = [
+        entry.name
+        for entry in lock.entries()
+        if entry.may_lie_elsewhere and lies_elsewhere(entry, scope.surroundings(entry.name))
+    ]
     with fetcher() as fetch:
         asked = None if params.offline else fetch
-        skills = tuple(_compared(scope, lock, entry, asked) for entry in lock.entries())
-    return wire.OutdatedResult(skills, "" if skills else nothing_locked(scope.is_global))
+        entries = [entry for entry in lock.entries() if entry.name not in elsewhere]
+        skills = tuple(_compared(scope, lock, entry, asked) for entry in entries)
+    notes = " ".join(f"{code(name)} is not compared: {ELSEWHERE}" for name in elsewhere)
+    return wire.OutdatedResult(skills, notes or ("" if skills else nothing_locked(scope.is_global)))
 
 
 def _compared(scope: Scope, lock: Lock, entry: Entry, fetch: Fetcher | None) -> wire.Installed:
@@ -123,7 +131,7 @@ def _compared(scope: Scope, lock: Lock, entry: Entry, fetch: Fetcher | None) -> 
         to_uri(str(around.folder)),
         entry_label(scope, entry),
         state,
-        bool(owned.edited),
+        bool(owned.edited) and bool(fetch or not entry.may_lie_elsewhere),
         None if owned.superseded else entry.text("commit"),
         latest.commit if latest else None,
         next((error.with_hint for error in refusals.values()), None),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from skillsight.git import Commit
 from skillsight.market.folders import read_source
 from skillsight.market.offers import Offer, RemotePlugin, Shelf
 from skillsight.market.source_tree import SourceTree
@@ -22,9 +23,9 @@ from skillsight_model.wording import code
 
 
 class Repository:
-    def __init__(self, source: Source, top: Path, commit: str | None = None) -> None:
+    def __init__(self, source: Source, top: Path, commit: Commit | None = None) -> None:
         self._source, self._tree, self._commit = source, SourceTree(top), commit
-        self._start = top / source.path
+        self.start = top / source.path
 
     def shelf(self, fetch: Callable[[Source], "Repository"]) -> Shelf:
         """`fetch` gets the repository of a plugin that lies elsewhere."""
@@ -33,11 +34,11 @@ class Repository:
             folder: plugin.name
             for plugin in reversed(marketplace.plugins)
             if not plugin.source
-            for folder in self._tree.plugin_skills(self._start / plugin.folder, plugin.entry)
+            for folder in self._tree.plugin_skills(self.start / plugin.folder, plugin.entry)
         }
-        usual = dict.fromkeys([*self._tree.usual_skills(self._start), *sorted(plugins)])
-        others = [folder for folder in self._tree.other_skills(self._start) if folder not in usual]
-        names = plugin_names(self._tree, self._start)
+        usual = dict.fromkeys([*self._tree.usual_skills(self.start), *sorted(plugins)])
+        others = [folder for folder in self._tree.other_skills(self.start) if folder not in usual]
+        names = plugin_names(self._tree, self.start)
         offers = [self._offer(folder, plugins.get(folder, names.get(folder))) for folder in usual]
         offers += (
             offer._replace(hidden=offer.hidden or bool(usual)) for offer in map(self._offer, others)
@@ -58,12 +59,15 @@ class Repository:
         skipped = frozenset() if self._source.is_git else CACHES
         files, original = read_source(folder, self._tree.top, skipped)
         source = self._source._replace(path=self._path(folder))
-        return Package(name, source, installable(files), original, self._commit, plugin=plugin)
+        package = Package(name, source, installable(files), original, plugin=plugin)
+        if commit := self._commit:
+            return package._replace(commit=commit.id, tree=commit.trees.get(source.path))
+        return package
 
     def _marketplace(self) -> Marketplace:
         is_local = not self._source.is_git or self._source.url.startswith("file:")
         try:
-            data = self._tree.json(self._start / MARKETPLACE_FILE)
+            data = self._tree.json(self.start / MARKETPLACE_FILE)
             return Marketplace([], {}) if data is None else read_marketplace(data, is_local)
         except RefusedError as error:
             return Marketplace([], {MARKETPLACE_FILE: str(error)})
@@ -72,7 +76,7 @@ class Repository:
         self, plugin: Plugin, source: Source, fetch: Callable[[Source], "Repository"]
     ) -> list[Offer]:
         other = fetch(source)
-        folders = other._tree.plugin_skills(other._start, plugin.entry)
+        folders = other._tree.plugin_skills(other.start, plugin.entry)
         return [other._offer(folder, plugin.name, self._source) for folder in folders]
 
     def _offer(

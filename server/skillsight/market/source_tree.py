@@ -77,7 +77,7 @@ class SourceTree:
             yield folder
         elif depth:
             for name in self.subfolders(folder):
-                if name not in skills_package.SKIPPED:
+                if name not in skills_package.SKIPPED or _is_skill(folder / name):
                     yield from self._skills_in(folder / name, depth - 1)
 
     # The rest is how the model looks at the source.

@@ -11,7 +11,7 @@ from skillsight.market.scope import Scope
 from skillsight.uris import to_uri
 from skillsight_model.callers import caller_warnings
 from skillsight_model.market import sources
-from skillsight_model.market.files import diff, scripts
+from skillsight_model.market.files import Files, diff, scripts
 from skillsight_model.market.lock import Entry
 from skillsight_model.market.preview import skill_from
 from skillsight_model.market.sources import Source
@@ -89,11 +89,16 @@ def diff_of(scope: Scope, plan: SkillPlan) -> str:
     """Compare what is installed with what will be. A skill that stays shows its local changes."""
     if not plan.writes:
         return plan.diff
-    replaced = [spot.path for spot in plan.spots if spot.fingerprint and not spot.is_link]
-    if not (plan.package and replaced) or (installed := read_installed(replaced[0])) is UNREAD:
-        return plan.diff
-    folder = scope.layout.show(str(replaced[0]))
-    return diff(installed, plan.package.files, (f"a/{folder}", f"b/{folder}"))
+    after, diffs, shown = plan.package.files if plan.package else {}, [], list[Files]()
+    for spot in (spot for spot in plan.spots if not spot.is_link):
+        before = read_installed(spot.path) if spot.fingerprint else {}
+        folder = scope.layout.show(str(spot.path))
+        if before is UNREAD:
+            diffs.append(f"{folder} holds more than a skill may, so it is not compared.\n")
+        elif before not in shown and (before or not shown):  # Equal copies are shown once.
+            shown.append(before)
+            diffs.append(diff(before, after, (f"a/{folder}", f"b/{folder}")))
+    return "".join(diffs)
 
 
 def with_standing(

@@ -204,7 +204,7 @@ def read_source(
             # An adapter without `site` is named for its folder, which must not be a random one.
             top = Path(scratch, Path(source).stem or "site").resolve()
             top.mkdir()
-            commit = git.checkout(params.git, params.ref, top)
+            commit = git.checkout(params.git, params.ref, top).id
             compiled = compile_source(top, source)
     elif params.uri and not (params.git or params.ref):
         require_trusted_way(to_path(params.uri), session.workspace.snapshot.layout.guarded)

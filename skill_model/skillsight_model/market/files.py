@@ -93,6 +93,16 @@ def with_unix_lines(files: Files) -> Files:
     }
 
 
+def with_windows_lines(files: Files, but: tuple[str, ...] = ()) -> Files:
+    """As git checks them out on Windows by default, which also makes a file of each link."""
+
+    def checked_out(name: str, file: File) -> bytes:
+        stays = file.is_link or name.endswith(but) or b"\0" in file.data or b"\r" in file.data
+        return file.data if stays else file.data.replace(b"\n", b"\r\n")
+
+    return {name: File(checked_out(name, file)) for name, file in files.items()}
+
+
 def diff(before: Files, after: Files, labels: tuple[str, str]) -> str:
     before, after = with_unix_lines(before), with_unix_lines(after)
     return "".join(

@@ -2,8 +2,9 @@
 
 import hashlib
 import unicodedata
+from collections.abc import Iterator
 
-from skillsight_model.market.files import File, Files
+from skillsight_model.market.files import File, Files, with_windows_lines
 
 # The order of Unicode's root collation, which JavaScript's `localeCompare` follows.
 _SIGNS = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
@@ -29,6 +30,18 @@ def computed_hash(files: Files) -> str:
     )
 
 
+def hashes_of(files: Files) -> Iterator[str]:
+    """Each hash that `skills` may have locked for these files, the likeliest first."""
+    yield computed_hash(files)
+    yield tree_id(files)
+    # For some owners it downloads from its own server, and locks the hash that it is sent.
+    yield listed_digest(files).removeprefix("sha256:")
+    yield _listed(files, sorted(files, key=_collated))
+    # On Windows it hashes what git has checked out, where many repositories exempt scripts.
+    yield computed_hash(with_windows_lines(files))
+    yield computed_hash(with_windows_lines(files, but=(".sh",)))
+
+
 def tree_id(files: Files) -> str:
     """git's id for the folder, which the global lock has for a skill from GitHub."""
     rows: dict[bytes, bytes] = {}
@@ -52,7 +65,12 @@ def digest(data: bytes) -> str:
 def listed_digest(files: Files) -> str:
     """`wellKnownDigest` for an index of version 0.1.0, which has no digests of its own."""
     names = sorted(files, key=lambda name: name.encode("utf-16-be", "replace"))
-    return digest(b"".join(b"%s\0%s\0" % (_bytes(name), files[name].data) for name in names))
+    return f"sha256:{_listed(files, names)}"
+
+
+def _listed(files: Files, names: list[str]) -> str:
+    rows = (b"%s\0%s\0" % (_bytes(name), files[name].data) for name in names)
+    return hashlib.sha256(b"".join(rows)).hexdigest()
 
 
 def _row(mode: bytes, name: str, object_id: str) -> bytes:

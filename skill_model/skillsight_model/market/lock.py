@@ -10,13 +10,14 @@ from skillsight_model.hosts.parsers.settings_files import strings, table
 from skillsight_model.hosts.skills_package import folder_name
 from skillsight_model.json_data import JsonError, parse_json
 from skillsight_model.machine import Machine, relative
-from skillsight_model.market import sources
+from skillsight_model.market import gh_skill, sources
 from skillsight_model.market.addresses import without_credentials
 from skillsight_model.market.files import Files, with_unix_lines
 from skillsight_model.market.hashes import (
     computed_hash,
     content_hash,
     digest,
+    hashes_of,
     listed_digest,
     tree_id,
 )
@@ -56,6 +57,11 @@ class Entry(NamedTuple):
         """The agents' folders that got a copy in place of a link."""
         return list(strings(self.own.get("copies")))
 
+    @property
+    def may_lie_elsewhere(self) -> bool:
+        """`gh skill` records even what it installs in a project in the global lock."""
+        return not self.own and gh_skill.wrote(self.text("updatedAt") or "")
+
     def with_copies(self, copies: Iterable[str]) -> "Entry":
         own = {"version": _OWN_VERSION, **self.own, "copies": sorted(copies)}
         return Entry(self.name, {**self.data, _OWN: own})
@@ -70,7 +76,8 @@ class Entry(NamedTuple):
             return False
         if locked := self.text("wellKnownDigest"):
             return locked == package.digest
-        return self._hash in (computed_hash(package.original), tree_id(package.original))
+        is_tree = package.tree is not None and self._hash == package.tree
+        return is_tree or (self._hash or "") in hashes_of(package.original)
 
     def is_current(self, package: Package) -> bool:
         """Whether this is the locked version, even if packed anew or with other line ends."""
@@ -84,7 +91,8 @@ class Entry(NamedTuple):
             digests = listed_digest(installed), digest(alone.data) if alone else ""
             return self.text("wellKnownDigest") in digests
         return any(
-            locked in (content_hash(version), tree_id(version))
+            locked == content_hash(version)
+            or (not self.installed_hash and _may_be(locked, version))
             for version in (installed, with_unix_lines(installed))
         )
 
@@ -118,9 +126,8 @@ class Lock(NamedTuple):
             )
         if kind == sources.GITHUB and ":" not in url:
             url = sources.github(url).url
-        return Source(
-            kind, url, entry.text("ref"), sources.folder_in(entry.text("skillPath") or "")
-        )
+        ref = entry.text("ref") or entry.text("pinnedRef")
+        return Source(kind, url, ref, sources.folder_in(entry.text("skillPath") or ""))
 
     def marketplace_of(self, entry: Entry) -> Source | None:
         fields = table(entry.own, "marketplace")
@@ -153,6 +160,8 @@ class Lock(NamedTuple):
         if self.is_global:
             fields |= {"installedAt": now, "updatedAt": now}
         unknown = {key: value for key, value in old.data.items() if key not in _WRITTEN}
+        if unknown.get("pinnedRef") != package.source.ref:
+            unknown.pop("pinnedRef", None)
         return Entry(package.name, _present(fields) | unknown)
 
     def _origin(self, source: Source) -> dict[str, Any]:
@@ -185,8 +194,9 @@ class Lock(NamedTuple):
                 "sourceBaseUrl": package.source.address,
                 "wellKnownDigest": package.digest,
             }
-        hashed = tree_id if package.source.kind == sources.GITHUB else computed_hash
-        return {"skillFolderHash": hashed(package.original)}
+        if package.source.kind == sources.GITHUB:
+            return {"skillFolderHash": package.tree or tree_id(package.original)}
+        return {"skillFolderHash": computed_hash(package.original)}
 
     def text_with(self, old: Entry | None, new: Entry | None) -> str:
         """The file with one entry added, replaced or removed, laid out as `skills` does it."""
@@ -210,6 +220,7 @@ def read_lock(data: bytes | None, machine: Machine, base: PurePath, is_global: b
     except JsonError as error:
         conflict = b"<<<<<<<" in data
         raise RefusedError("It has a merge conflict." if conflict else str(error)) from error
+    json.loads(data, object_pairs_hook=_require_single_keys)
     skills = content.get("skills") if isinstance(content, dict) else None
     if not isinstance(skills, dict) or not all(
         isinstance(fields, dict) for fields in skills.values()
@@ -223,6 +234,21 @@ def read_lock(data: bytes | None, machine: Machine, base: PurePath, is_global: b
     if any(entry.own.get("version", _OWN_VERSION) != _OWN_VERSION for entry in lock.entries()):
         raise RefusedError("It is from a newer Skillsight.")
     return lock
+
+
+def _may_be(locked: str, installed: Files) -> bool:
+    """The hashes of `skills` pass over links and dependencies, so a folder with any is in doubt."""
+    is_plain = computed_hash(installed) == content_hash(installed)
+    return locked in (hashes_of(installed) if is_plain else [tree_id(installed)])
+
+
+def _require_single_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A merge can leave a key twice. Writing the lock back would lose the first without a word."""
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if fields.setdefault(key, value) != value:
+            raise RefusedError(f"It has {code(key)} twice, with different values. Keep one.")
+    return fields
 
 
 def _present(fields: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from skillsight_model.market.files import Files, with_unix_lines
+from skillsight_model.market.gh_skill import before_rewriting
 from skillsight_model.market.hashes import content_hash
 from skillsight_model.market.sources import Source
 
@@ -25,10 +26,19 @@ class Package(NamedTuple):
     plugin: str | None = None
     marketplace: Source | None = None
     """Set if that is another source, which says which version of the plugin is current."""
+    tree: str | None = None
+    """git's own id for the folder. A checkout's files may give another, as with `eol=crlf`."""
 
     @property
     def size(self) -> int:
         return sum(len(file.data) for file in self.files.values())
+
+    @property
+    def broken_links(self) -> list[str]:
+        """The links that are left out, as they lead to nothing."""
+        links = (name for name, file in self.original.items() if file.is_link)
+        paths = [f"{name}/" for name in self.files]
+        return [link for link in links if not any(path.startswith(f"{link}/") for path in paths)]
 
     def as_in(self, installed: Files) -> Files:
         """Its files, less those that a folder lacks because `skills` never copies them."""
@@ -40,6 +50,7 @@ class Package(NamedTuple):
 
     def is_installed_as(self, installed: Files) -> bool:
         """Whether a folder is an untouched copy."""
+        installed = before_rewriting(installed, self.files)
         ours, theirs = (
             content_hash(with_unix_lines(side)) for side in (self.as_in(installed), installed)
         )

@@ -90,6 +90,10 @@ def github(repository: str, host: str = "github.com") -> Source:
 
 
 def _remote(address: str, github_host: str) -> Source | None:
+    host, _, rest = address.removeprefix("www.").partition("/")
+    if host.lower() in ("github.com", "gitlab.com", github_host):  # The scheme was left out.
+        is_short = host == github_host and not re.match(r"[^/]+/[^/]+/(tree|blob)/", rest)
+        address = rest if is_short else f"https://{address}"
     if short := _SHORTHAND.fullmatch(address.removeprefix("github:")):
         return github(short[1], github_host)._replace(path=short[2] or "", skill=short[3])
     if address.startswith("gitlab:"):
