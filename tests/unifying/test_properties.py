@@ -15,6 +15,8 @@ from tests.unifying.scene import FIVE, use
 
 ROOTS = (".agents/skills", ".claude/skills", ".codex/skills", ".gemini/skills", ".openclaw/skills")
 NAMES = "abcd"
+HARD_SEEDS = (51, 356, 488, 835)
+"""Inner skills that differ, copies with bundled files, and a link of another name."""
 
 
 def build(world, random):
@@ -87,7 +89,7 @@ def snapshot(world):
     return Workspace([world.project]).snapshot
 
 
-@pytest.mark.parametrize("seed", range(settings().max_examples // 4))
+@pytest.mark.parametrize("seed", sorted({*range(settings().max_examples // 5), *HARD_SEEDS}))
 def test_nothing_is_lost_and_a_second_run_does_nothing(world, monkeypatch, seed):
     flags, only_for = build(world, Random(seed))
     world.env["XDG_DATA_HOME"] = f"{world.top}/data"

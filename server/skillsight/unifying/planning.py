@@ -145,7 +145,8 @@ class Unifying:
 
     def _give(self, family: Family, kept: Skill, view: HostView) -> str:
         """Returns why not, if the agent cannot have the skill."""
-        name = self._own_locations(family, kept)[0].folder_name
+        names = [at.folder_name for at in self._own_locations(family, kept)]
+        name = kept.name if kept.name in names else names[0]
         trials, reasons, obstacles = [], [], []
         for root in self._roots_for(view, family.distance):
             place = self._scope.place(root, name)
@@ -162,11 +163,12 @@ class Unifying:
                 trials.append(trial)
         if trials:
             self._accept(trials[0])
+            family.paths.append(trials[0].placed.location.path)
             return ""
         around = self.rehearsal.around([kept])
         if not reasons and (own := verdict(around, view, kept)):
             return self._why_unloaded(own)
-        return (*reasons, *obstacles, "It reads no root beside this skill's.")[0]
+        return (*reasons, *obstacles, "It reads no skills from this folder.")[0]
 
     def _try(self, placement: Placement, gaining: HostView | None = None) -> tuple[Trial, str]:
         """A link if that works, or else a copy; and what speaks against it."""

@@ -78,11 +78,13 @@ class Rehearsal:
         locations: dict[str, list[Location]] = {}
         arrivals: dict[Inside, str] = {}
         for inside, skill, model in self._contents(placement.source):
-            file = _copied(skill.file, place.real, inside) if placement.is_copy else skill.file
-            known = () if placement.is_copy else skill.locations
-            files[file.real], arrivals[inside] = file, file.real
-            elsewhere = [at for at in known if not self._lies_at(at, place)]
-            locations[file.real] = [*elsewhere, *self._arriving(placement, inside, file, model)]
+            file = files[skill.file.real] = _comparable(skill.file)
+            locations[file.real] = [at for at in skill.locations if not self._lies_at(at, place)]
+            if placement.is_copy:
+                file = _copied(file, place.real, inside)
+                files[file.real], locations[file.real] = file, []
+            arrivals[inside] = file.real
+            locations[file.real] += self._arriving(placement, inside, file, model)
         changes: dict[str, Skill | None] = {}
         dangling: list[Location] = []
         for inside, old, _ in self._contents(placement.replaced) if placement.replaced else ():
@@ -166,6 +168,12 @@ class Rehearsal:
 
 def _afresh(skill: Skill) -> Skill:
     return Skill(skill.file, skill.locations, skill.name)
+
+
+def _comparable(file: SkillFile) -> SkillFile:
+    """A folder without a twin has no hashes yet, and would not count as equal to its copy."""
+    stand_ins = frozenset((name, file.real) for name in file.authored)
+    return file if file.hashes else file._replace(hashes=stand_ins)
 
 
 def _copied(file: SkillFile, top: PurePath, inside: Inside) -> SkillFile:
