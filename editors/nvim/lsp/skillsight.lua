@@ -31,6 +31,9 @@ return {
     ['skillsight.fix'] = intercept(function(server, params)
       require('skillsight.fixing').fix_saved(server, params)
     end),
+    ['skillsight.eval'] = intercept(function(server, params)
+      require('skillsight.triggers').run(server, params)
+    end),
     ['skillsight.mountWorkflows'] = intercept(function(server, params)
       require('skillsight.workflows').mount(server, params)
     end),

@@ -15,12 +15,13 @@ export async function withConsent<Name extends Operation>(
   server: Server,
   name: Name,
   params: Params<Name>,
+  send = (sent: Params<Name>) => server.askAtLength("Working", name, sent),
 ): Promise<Result<Name>> {
   requireWorkspaceTrust();
   for (let wasTrusted = false; ;) {
     let preview;
     try {
-      const result = await server.askAtLength("Working", name, params);
+      const result = await send(params);
       preview = (result as { preview?: Preview | null }).preview;
       if (!preview) {
         return result;

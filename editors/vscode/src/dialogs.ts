@@ -75,9 +75,13 @@ function forNotification(message: string): string {
   return plain(message).replaceAll("](", "] (");
 }
 
-/** A picker turns `$(name)` into an icon, and skills quote shell commands. */
+/** A picker or a test's label turns `$(name)` into an icon, and skills quote shell commands. */
+export function withoutIcons(text: string): string {
+  return text.replace(/\$\([A-Za-z0-9~-]+\)/g, "\\$&");
+}
+
 function forPicker<Value>(choice: Choice<Value>): Choice<Value> {
-  const shown = (text = "") => plain(text).replace(/\$\([A-Za-z0-9~-]+\)/g, "\\$&");
+  const shown = (text = "") => withoutIcons(plain(text));
   const { label, description, detail } = choice;
   return { ...choice, label: shown(label), description: shown(description), detail: shown(detail) };
 }

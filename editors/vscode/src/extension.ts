@@ -22,6 +22,7 @@ import { skills } from "./sidebar/skills";
 import { commandId, createView, type Commands, type Row } from "./sidebar/tree";
 import { skillCommands } from "./skills";
 import { createAttentionItem, createModeItem } from "./status";
+import { provideTests } from "./testing";
 import { restoreWhy } from "./why/panel";
 import { counted } from "./wording";
 import { announceQuestions, mount, runWorkflow, workflowCommands } from "./workflows";
@@ -82,6 +83,7 @@ export function activate(context: vscode.ExtensionContext): void {
     server.log,
     provideDocuments(server),
     provideOutput(server),
+    provideTests(server),
     restoreOverview(server, picture),
     restoreWhy(server),
     createAttentionItem(server, picture),

@@ -102,7 +102,18 @@ async def _actions_on_skill(
     for related in (related for finding in drifts for related in finding.related):
         if other := snapshot.skills.get(os.path.realpath(related.path)):
             actions.append(_open_action(snapshot, "other copy", other))
+    # A description is to be mended before it is tested.
+    if not on_line and (described := view.described) and _shares_a_line(described[1], params.range):
+        actions += await _test_actions(editor, described[0])
     return list({action.title: action for action in actions}.values())
+
+
+async def _test_actions(editor: Editor, skill: Skill) -> list[lsp.CodeAction]:
+    """Not every editor shows the lens that runs them."""
+    from skillsight.lsp.trigger_tests import command_to_run, command_to_start
+
+    command = await command_to_run(editor, skill) or command_to_start(editor.snapshot, skill)
+    return [lsp.CodeAction(command.title, "quickfix", command=command)] if command else []
 
 
 def _open_action(snapshot: Snapshot, role: str, skill: Skill) -> lsp.CodeAction:

@@ -258,11 +258,8 @@ class Publisher:
     def _refresh_lenses(self, checker: Checker) -> None:
         """A workflow's lenses say what is mounted, so they are due when the catalog changes."""
         before, self._catalog = self._catalog, checker.survey.catalog
-        transport = self._editor.transport
-        workspace = transport.client_capabilities.workspace
-        can_refresh = workspace and workspace.code_lens and workspace.code_lens.refresh_support
-        if can_refresh and before not in (None, self._catalog):
-            transport.workspace_code_lens_refresh(None)
+        if before not in (None, self._catalog):
+            self._editor.refresh_lenses()
 
 
 def _skill_to_check(snapshot: Snapshot, subject: str, buffers: list[Buffer]) -> Skill | None:

@@ -44,6 +44,13 @@ class View(NamedTuple):
         unread = not self.skill or self.skill.file.fault or self.skill.document.garbled
         return self.skill.document if self.skill and not unread else self.buffer.document
 
+    @property
+    def described(self) -> tuple[Skill, lsp.Range] | None:
+        """The skill as it is saved, and where this text has its `description` key."""
+        saved = self.snapshot.skills.get(self.buffer.real)
+        field = self.document.front.fields.get("description") if saved else None
+        return (saved, self.range(field.key_span)) if saved and field else None
+
     def offset(self, position: lsp.Position) -> int:
         return self.buffer.offset(position, self.document)
 
@@ -67,6 +74,8 @@ class Editor(Client):
         self.can = capabilities_of(transport.client_capabilities)
         self.buffers: dict[str, Buffer] = {}
         self.client_name = ""
+        self.shows_scores = False
+        """Whether it was sent a lens for trigger tests, which any change may put out of date."""
         self.renames: dict[str, EditorsRename] = {}
         """The renames that the editor was offered, by the folder that each would make."""
         self.scanned = asyncio.Event()
@@ -127,6 +136,11 @@ class Editor(Client):
             )
         else:
             self.tell(f"See {to_path(uri)}")
+
+    def refresh_lenses(self) -> None:
+        workspace = self.transport.client_capabilities.workspace
+        if workspace and workspace.code_lens and workspace.code_lens.refresh_support:
+            self.soon(self.transport.workspace_code_lens_refresh, None)
 
     def show_page(self, page: Path) -> None:
         """Show a text of the server's own. An editor on another machine gets it as a message."""

@@ -22,7 +22,7 @@ async def mount_asking(editor: Editor, params: wire.MountParams) -> wire.MountRe
         if not (preview := error.preview):
             raise
         question = f"{as_plain_text(preview.text)}\n{preview.diff}"
-        if await _choice(editor, question, "Mount", "Cancel") != "Mount":
+        if await choice_of(editor, question, "Mount", "Cancel") != "Mount":
             raise SkillsightError(ErrorCode.CANCELED, "Nothing was mounted.") from None
         return await mount_asking(editor, evolve(params, confirmed=True, token=preview.token))
     for refused in result.refused:
@@ -37,7 +37,9 @@ async def put_question(editor: Editor, run: runs.Run, question: runs.Question) -
     if question.kind == "input":
         answer = f"skillsight workflow answer {run.run_id} --question {question.number} --text TEXT"
         editor.tell(f"{asks} Answer with `{answer}`.")
-    elif choice := await _choice(editor, f"{asks}\n\n{question.text}".strip(), "Approve", "Reject"):
+    elif choice := await choice_of(
+        editor, f"{asks}\n\n{question.text}".strip(), "Approve", "Reject"
+    ):
         params = wire.AnswerParams(run.run_id, choice == "Approve", question=question.number)
         try:
             await asyncio.to_thread(workflows.answer, editor.session, params)
@@ -45,7 +47,7 @@ async def put_question(editor: Editor, run: runs.Run, question: runs.Question) -
             editor.warn(error.message)
 
 
-async def _choice(editor: Editor, message: str, *titles: str) -> str | None:
+async def choice_of(editor: Editor, message: str, *titles: str) -> str | None:
     actions = [lsp.MessageActionItem(title) for title in titles]
     params = lsp.ShowMessageRequestParams(lsp.MessageType.Info, message, actions)
     try:

@@ -153,7 +153,9 @@ class Server:
         async def call(params: object) -> Any:
             # The server starts, and serves editing, without most of the operations.
             from skillsight.lsp.questions import mount_asking
+            from skillsight.lsp.trigger_tests import evaluate
             from skillsight.operations.table import HANDLERS
+            from skillsight_protocol.triggers import EVAL
             from skillsight_protocol.workflows import MOUNT
 
             operation = HANDLERS[name].operation
@@ -161,6 +163,8 @@ class Server:
             work = partial(HANDLERS[name], self.editor.session, typed)
             if operation is MOUNT and typed.ask:
                 return to_json(await mount_asking(self.editor, typed))
+            if operation is EVAL:
+                return to_json(await evaluate(self.editor, typed))
             result = await with_progress(self.editor, work)
             if operation is RUN:
                 self._announcer.heard(result)
@@ -199,6 +203,8 @@ class Server:
         announce(editor.session)
         self.publisher.settled(snapshot, paths)
         work_out_listings(snapshot)
+        if editor.shows_scores or any(path.endswith(".json") for path in paths):
+            editor.refresh_lenses()
         if editor.has_plugin:
             editor.notify(WORKSPACE_CHANGED, WorkspaceChanged())
 

@@ -102,7 +102,15 @@ async def code_lenses(editor: Editor, params: lsp.CodeLensParams) -> list[lsp.Co
         return workflow.lenses(editor.has_plugin)
     if not (view := await editor.view(params.text_document.uri)):
         return []
-    return [
+    lenses = [
         lsp.CodeLens(view.range(call.name_span), run_commands(editor, view, call)[0])
         for call in calls_in(view.snapshot, view.document)
     ]
+    if described := view.described:
+        from skillsight.lsp.trigger_tests import command_to_run  # The server starts without it.
+
+        skill, place = described
+        if command := await command_to_run(editor, skill):
+            editor.shows_scores = True
+            lenses.insert(0, lsp.CodeLens(place, command))
+    return lenses

@@ -9,6 +9,7 @@ local running = require('skillsight.running')
 local servers = require('skillsight.server')
 local skills = require('skillsight.skills')
 local task = require('skillsight.task')
+local triggers = require('skillsight.triggers')
 local workflows = require('skillsight.workflows')
 
 local M = {}
@@ -76,6 +77,7 @@ end
 local SUBCOMMANDS = {
   skills = { skills.skills },
   why = { skills.why, skill_names },
+  eval = { triggers.run_named, skill_names },
   mode = { skills.mode, fields_of('skillsight/modes', 'modes', 'id') },
   sync = { skills.sync },
   reload = { skills.reload },
