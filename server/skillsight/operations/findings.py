@@ -123,7 +123,7 @@ class Checker:
 
         file, skills = PurePath(os.path.realpath(path)), self.snapshot.skills
         folders = (above for above in file.parents[:2] if str(above / SKILL_FILE) in skills)
-        beside = (own_case_files(folder, (), (), lambda _: [file.name]) for folder in folders)
+        beside = (own_case_files(folder, (), (), lambda _: file.parts[-2:]) for folder in folders)
         if not (is_case_file(file) or any(file in files for files in beside)):
             return []
         return check.in_file(self.snapshot, path, document, read_cases(file, document).findings)
