@@ -82,8 +82,9 @@ def test_the_cures_and_a_new_skill(nvim, world):
     world.skill(".agents/skills/tidy", "Sweeps floors.", body="Old.")
     world.skill(".claude/skills/tidy", "Sweeps floors.", body="New `broom`.")
     world.write(".agents/skills/marked/SKILL.md", "\ufeff" + skill_text("marked"))
+    world.skill("skills/gift", "Wraps presents.")
     nvim.command("Skillsight status")
-    nvim.shows("tidy  copies differ")
+    assert "gift  published" in nvim.shows("tidy  copies differ").partition("\nPublished")[2]
     press(nvim, "^Apply the safe fixes", "\\<CR>")
     nvim.agree_to("Mend what is safe")
     nvim.says("Mended")

@@ -79,6 +79,8 @@ def test_at_home_a_switch_holds_everywhere_and_is_nobody_elses(world):
 def test_no_settings_are_made_for_an_agent_that_is_not_in_use(world):
     world.skill(".agents/skills/tidy")
     assert "No agent in use finds `tidy`" in text(world, "disable", "tidy", "--yes")
+    world.skill("skills/for-others")
+    assert "No agent in use finds `for-others`" in text(world, "disable", "for-others")
     assert switch(world, "disable", "demo") == [LOCAL]
 
 

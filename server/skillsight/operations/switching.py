@@ -20,6 +20,7 @@ from skillsight_model.status.uses import unused
 from skillsight_model.switching.planning import Switching, Wish
 from skillsight_model.switching.targets import Target, skills_meant, targets_of, whole_plugins
 from skillsight_model.wording import code, counted, listed
+from skillsight_model.workspace.explain import copies
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import switching as wire
 from skillsight_protocol.changes import Preview
@@ -82,7 +83,7 @@ def _wish(params: wire.SwitchParams, exposure: Exposure) -> Wish:
 
 
 def _named(snapshot: Snapshot, word: str, host_id: str | None) -> list[Target]:
-    if not (skills := skills_meant(snapshot, word)):
+    if not (skills := skills_meant(snapshot, word) or copies(snapshot, word)):
         raise unknown_skill(snapshot, word)
     if targets := targets_of(snapshot, skills, host_id):
         return targets

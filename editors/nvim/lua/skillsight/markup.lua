@@ -36,6 +36,17 @@ function M.quoted(text, highlight)
   return chunks
 end
 
+--- A line of a page, with further `fields`.
+function M.prose(indent, text, highlight, fields)
+  local chunks = vim.list_extend({ { indent } }, M.quoted(text, highlight))
+  return vim.tbl_extend('force', chunks, fields or {})
+end
+
+--- With commas between the thousands.
+function M.number(value)
+  return (('%d'):format(value):reverse():gsub('(%d%d%d)', '%1,'):reverse():gsub('^,', ''))
+end
+
 --- For messages and prompts, which have no highlights.
 function M.plain(text)
   local parts = vim.tbl_map(function(chunk)

@@ -142,8 +142,8 @@ class TreeText:
         if line_at(text, last.start).start + len(indent) < last.start:
             return Edit(Span(last.end, last.end), f", {self._as_json(more, None)[1:-1]}")
         own_lines = LINE_BREAK.split(self._as_json(more, ""))[1:-1]
-        start = self._newline_after(tail) + indent
-        lines = "".join(start + line.removeprefix(self._step) for line in own_lines)
+        lead = self._newline_after(tail) + indent
+        lines = "".join(lead + line.removeprefix(self._step) for line in own_lines)
         between = text[last.end : tail]
         joined = f"{between}{lines}," if self._comma_after(members[-1]) else f",{between}{lines}"
         return Edit(Span(last.end, tail), joined)
