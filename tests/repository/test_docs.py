@@ -11,7 +11,7 @@ from tests.market.sources import GIT, Repository
 from tests.support.servers import configure
 from tests.support.world import REPOSITORY, skill_text
 
-PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md")]
+PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/**/*.md")]
 
 
 def blocks(language):

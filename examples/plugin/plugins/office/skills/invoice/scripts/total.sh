@@ -1,0 +1,3 @@
+#!/bin/sh
+# Adds up the numbers in a file.
+awk '{ sum += $1 } END { print sum }' "$1"
