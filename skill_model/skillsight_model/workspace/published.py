@@ -138,8 +138,8 @@ def as_installed(snapshot: Snapshot, host_id: str) -> tuple[Snapshot, HostView]:
     The agent must have been laid out.
     """
     view, layout = snapshot.view(host_id)._replace(key=f"{host_id} published"), snapshot.layout
-    plugins = [way for way in channels(snapshot, host_id) if way.is_plugin and way.parcels]
-    if parcels := [parcel for way in plugins for parcel in way.parcels if not parcel.gate]:
+    if plugins := [way for way in channels(snapshot, host_id) if way.is_plugin and way.parcels]:
+        parcels = [parcel for way in plugins for parcel in way.parcels if not parcel.gate]
         return _installed(layout, view, parcels)
     folder = layout.folders[0] / "skills"
     root = Root(str(folder), Level.PROJECT, "published", start=view.start)
