@@ -39,7 +39,8 @@ class Scope:
         paths: dict[tuple[str, int], list[str]] = {}
         for skill in skills:
             for location in self.locations(skill):
-                paths.setdefault((skill.name, location.root.distance), []).append(location.path)
+                name = skill.file.field_text("name") or location.folder_name
+                paths.setdefault((name, location.root.distance), []).append(location.path)
         return [Family(*key, sorted(paths[key])) for key in sorted(paths)]
 
     def locations(self, skill: Skill) -> list[Location]:

@@ -43,7 +43,7 @@ def is_meant_for(layout: Layout, skill: Skill, view: HostView) -> bool:
     """Whether the agent is in use, and the skill is not kept from it under either of its names."""
     if not layout.settings.only_for:
         return view.in_use
-    names = {skill.name, skill.location.folder_name}
+    names = {skill.name, skill.file.real_folder_name}
     return view.in_use and all(layout.settings.is_meant_for(name, view.host.id) for name in names)
 
 
