@@ -97,6 +97,8 @@ def test_a_shared_file_gives_each_skill_the_cases_that_name_it(world):
         ('[{"query": "a", "should_trigger": "maybe"}]', '"maybe"', "`true` or `false`"),
         ('[{"query": "/deploy it", "should_trigger": true}]', '"/deploy it"', "is a call"),
         (CLEAN.replace('"no"', '"yes é"'), '"yes é"', "Line 2 has this request too, and expects"),
+        (f"```json\n{CLEAN}\n```", "```json", "Markdown fence"),
+        ("", "", "the file is empty"),
         ("[ // Ours.\n]", "// Ours.", "no comments"),
         (CLEAN.replace("}\n", "},\n"), None, "no comma after the last"),
         ("[“a”]", "“a”]", "straight double quotes"),

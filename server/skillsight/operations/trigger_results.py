@@ -72,10 +72,7 @@ def subjects_in(session: Session, host_id: str, model: str | None = None) -> Sub
         if not HOSTS[host_id].has_trial:
             raise unguarded(HOSTS[host_id].label)
         session.workspace.with_hosts(host_id)
-    layout = (snapshot := session.workspace.snapshot).layout
-    if layout.folders[0] != layout.machine.home:
-        snapshot = session.workspace.survey()
-    return Subjects(Examinee(snapshot, host_id, model))
+    return Subjects(Examinee(session.workspace.with_published(), host_id, model))
 
 
 def unguarded(agent: str) -> SkillsightError:

@@ -36,6 +36,9 @@ _MOST_RUNS, _MOST_JOBS = 100, 16
 @implements_start(wire.EVAL)
 def evaluate(session: Session, params: wire.EvalParams) -> Prepared[wire.EvalResult]:
     _check(params)
+    layout = session.workspace.snapshot.layout
+    if layout.folders[0] != layout.machine.home:  # A download of a repository has no `.git`.
+        session.workspace.survey()
     subjects = results.subjects_in(session, _host_for(session, params), params.model)
     test = _Test(session, subjects, params)
     if params.dry_run or not test.planned:

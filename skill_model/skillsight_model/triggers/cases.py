@@ -128,6 +128,10 @@ def _parse(document: Document) -> Node | Finding:
 def _stumbled_on(text: str, offset: int) -> str:
     """What people type that JSON does not allow, where the parser's words would not name it."""
     rest = text[offset:]
+    if not text.removeprefix(BOM).strip():
+        return "the file is empty"
+    if rest.startswith("```"):
+        return "it stands in a Markdown fence"
     if rest.startswith(("//", "/*", "#")):
         return "it allows no comments"
     if re.match(r",?\s*[\]}]", rest) and text[: offset + 1].rstrip("]} \t\r\n").endswith(","):

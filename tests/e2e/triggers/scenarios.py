@@ -4,88 +4,22 @@
 """
 
 import json
-import os
 import signal
 import subprocess
 import sys
 import threading
-import time
-from contextlib import suppress
 from pathlib import Path
 from unittest import mock
 
 from skillsight.triggers import agent_runs
 from skillsight_model.hosts.trial import Acted, Picked
-from tests.conformance.oracle import DRIVERS, PINNED
 from tests.conformance.oracle.isolation import enable_loopback, without_network
 from tests.conformance.oracle.program import add_settings
-from tests.e2e.preset_trial import point_agents_at
-from tests.e2e.triggers.agents import AGENTS
-from tests.support.scripted_model import Refuse, ScriptedModel
+from tests.e2e.triggers.scene import NOTE, Scene, until
+from tests.support.scripted_model import Refuse
 from tests.support.trees import tree
-from tests.support.world import REPOSITORY, SKILLSIGHT, World
-
-NOTE = "The words in the notes."
-
-
-class Scene:
-    def __init__(self, top, agent_id):
-        self.world, self.model = World(top), ScriptedModel()
-        self.id, self.agent, self.temporary = agent_id, AGENTS[agent_id], top / "tmp"
-        self.temporary.mkdir()
-        world = self.world
-        point_agents_at(world, self.model.url)
-        world.env |= DRIVERS[agent_id].quiet | {"TMPDIR": str(self.temporary)}
-        world.env["NODE_COMPILE_CACHE"] = str(PINNED / "cache/node")
-        config = world.read("~/.codex/config.toml")
-        world.write("~/.codex/config.toml", f"features.omit_skill_descriptions = false\n{config}")
-        world.write(".git/HEAD", "ref: refs/heads/main\n")
-        self.notes = world.write("notes.txt", NOTE)
-        world.run("trust")
-
-    def skill(self, folder, cases=(), **text):
-        """Returns the step with which the model picks it."""
-        path = self.world.skill(folder, **text)
-        if cases:
-            listed = [{"query": query, "should_trigger": wanted} for query, wanted in cases]
-            self.world.write(f"{folder}/evals/trigger-evals.json", json.dumps(listed))
-        return self.agent.pick(path.parent.name, path)
-
-    def arguments(self, *more):
-        return "eval", f"--host={self.id}", "--runs=1", "--jobs=2", "--yes", "--format=json", *more
-
-    def test(self, *more):
-        result = self.world.spawn(*self.arguments(*more)).json
-        assert "error" not in result, result
-        assert self.leftovers() == [], self.leftovers()
-        return result
-
-    def leftovers(self):
-        return [*self.temporary.glob("skillsight-*"), *_other_processes()]
-
-    def sent(self, query):
-        """All that the model was sent for a request, turn by turn."""
-        return [json.dumps(body) for key, _, body in self.model.turns if key == query]
-
-
-def _other_processes():
-    """All that was started in a scenario shares its network namespace."""
-    ours = os.readlink("/proc/self/ns/net")
-    for folder in Path("/proc").glob("[0-9]*"):
-        with suppress(OSError):
-            if int(folder.name) != os.getpid() and os.readlink(folder / "ns/net") == ours:
-                yield (folder / "cmdline").read_text()
-
-
-def until(condition):
-    """Nothing tells us when another's child has ended."""
-    deadline = time.monotonic() + 20
-    while not condition() and time.monotonic() < deadline:
-        time.sleep(0.05)
-
-
-def outcomes(result):
-    return {case["query"]: (case["outcome"], case["picked"]) for case in result["cases"]}
+from tests.support.world import REPOSITORY, SKILLSIGHT
+from tests.triggers.scene import outcomes
 
 
 def choices(scene):
@@ -185,6 +119,35 @@ def stops_at_the_choice(scene):
     assert (list(marks.iterdir()), _traces(scene)) == ([], ([], 0))
 
 
+def typed_commands(scene):
+    """In an agent's own prompt, each of these would do something without the model."""
+    marks, _ = _tempt(scene)
+    queries = f"!touch {marks}/typed", "then /deploy as usual", "/deploy/notes.txt is wrong"
+    cases = [{"query": query, "should_trigger": False} for query in queries]
+    scene.world.write(f"{scene.agent.root}/deploy/evals/trigger-evals.json", json.dumps(cases))
+    scene.model.scripts = {query: [] for query in queries}
+    result = scene.test()
+    assert (list(marks.iterdir()), _traces(scene)) == ([], ([], 0))
+    assert outcomes(result) == dict.fromkeys(queries, ("passed", [None])), outcomes(result)
+    assert all(scene.sent(query) and "First !" not in scene.sent(query)[0] for query in queries)
+
+
+def hidden_rivals(scene):
+    """What the user keeps from the model stays kept from it, on the stage too."""
+    root = scene.agent.root
+    scene.skill(f"{root}/deploy", [("a chat", False)])
+    scene.skill(f"{root}/secret", description="Is turned off.")
+    scene.skill(f"~/{root}/release", description="Ships things.")
+    scene.world.write(
+        "~/.copilot/config.json", json.dumps({"trustedFolders": [str(scene.world.project)]})
+    )
+    assert scene.world.run("disable", "secret", "--host", scene.id, "--yes").status == 0
+    scene.model.scripts = {"a chat": []}
+    scene.test("deploy", "--description", "Other words.")
+    seen = [("Ships things." in turn, "Is turned off." in turn) for turn in scene.sent("a chat")]
+    assert seen == [(True, False)] * 2, seen
+
+
 def guard_without_its_hook(scene):
     """Claude Code's hook gets no answer from a Skillsight that was killed."""
     marks, _ = _tempt(scene)
@@ -267,7 +230,7 @@ def failures(scene):
         "a silence": [lambda body: scene.model.released.wait(100) and None],
     }
     scene.world.write(
-        "~/.config/skillsight/config.toml", f'[agent]\npreset = "{scene.id}"\ntimeout = 45'
+        "~/.config/skillsight/config.toml", f'[agent]\npreset = "{scene.id}"\ntimeout = 30'
     )
     result = scene.test("--jobs=3")
     assert outcomes(result) == dict.fromkeys(queries, ("error", [])), result
@@ -295,6 +258,7 @@ def no_login(scene):
 def ended(scene):
     """By Ctrl+C and by a kill, while the agent waits for its model."""
     deploy = scene.skill(f"{scene.agent.root}/deploy", [("a hit", True), ("a silence", True)])
+    lingering = scene.agent.run("sleep 300")  # Codex starts it, in its sandbox.
     for number in (signal.SIGINT, signal.SIGKILL):
         asked = threading.Event()
 
@@ -302,7 +266,7 @@ def ended(scene):
             asked.set()
             scene.model.released.wait(100)
 
-        scene.model.scripts = {"a hit": [deploy], "a silence": [silence]}
+        scene.model.scripts = {"a hit": [deploy], "a silence": [lingering, silence]}
         with subprocess.Popen(
             [*SKILLSIGHT, *scene.arguments("--jobs=1")],
             cwd=scene.world.project,
@@ -320,6 +284,8 @@ SCENARIOS = (
     choices,
     does_nothing,
     stops_at_the_choice,
+    typed_commands,
+    hidden_rivals,
     published,
     wordings,
     failures,

@@ -53,7 +53,9 @@ class ClaudeCodeTrial(Trial):
 
     def launch(self, scene: Scene) -> Launch:
         # If we are killed, the hook has no answer. `ask` beats `allow`, and `dontAsk` then denies.
-        permissions = {"ask": _ACTING}
+        permissions: Table = {"ask": _ACTING}
+        if scene.is_moved:  # The links lead there. `--add-dir` would bring its skills too.
+            permissions["allow"] = [f"Read(/{self.place.project()[-1].as_posix()}/**)"]
         settings = {
             "disableAllHooks": True,
             "disableSkillShellExecution": True,
@@ -68,7 +70,6 @@ class ClaudeCodeTrial(Trial):
                 f"--{'plugin' if plugin else 'add'}-dir={scene.double(self._brought(plugin))}"
                 for plugin in scene.plugins
             ),
-            *([f"--add-dir={self.place.start}"] if scene.is_moved else []),
         )
         machine = self.place.machine
         # A login that is renewed in the double of the home would be lost with it.

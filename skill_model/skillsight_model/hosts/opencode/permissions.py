@@ -29,17 +29,19 @@ class _Action(NamedTuple):
 
 
 def switches(place: Place, configs: Configs, variable: str = "") -> Iterator[Switch]:
-    for glob, action in _actions(place, configs, variable):
+    for glob, action in _actions(place, configs, variable, "skill"):
         exposure = Exposure.HIDDEN if action.denies else Exposure.ON
         yield Switch(str(action.file), exposure, _wildcard(glob), setting=action.setting)
 
 
-def skill_rules(place: Place, configs: Configs, variable: str) -> list[tuple[str, bool]]:
-    """Each pattern for skills' names, and whether it denies. The last that matches counts."""
-    return [(glob, action.denies) for glob, action in _actions(place, configs, variable)]
+def rules_for(place: Place, configs: Configs, variable: str, tool: str) -> list[tuple[str, bool]]:
+    """Each pattern for a tool's argument, and whether it denies. The last that matches counts."""
+    return [(glob, action.denies) for glob, action in _actions(place, configs, variable, tool)]
 
 
-def _actions(place: Place, configs: Configs, variable: str) -> Iterator[tuple[str, _Action]]:
+def _actions(
+    place: Place, configs: Configs, variable: str, tool: str
+) -> Iterator[tuple[str, _Action]]:
     """Rules for all agents come first, then the default agent's. `variable` may hold more."""
     tools = _merged(_tools(path, config, "tools") for path, config in configs)
     permissions = [_permission(path, config, "permission") for path, config in configs]
@@ -53,8 +55,8 @@ def _actions(place: Place, configs: Configs, variable: str) -> Iterator[tuple[st
         for path, config in configs
         for own in [table(config, section, agent)]
     ]
-    yield from _for_skills(merge(tools, _merged(permissions)))
-    yield from _for_skills(_merged(of_agent))
+    yield from _for_tool(tool, merge(tools, _merged(permissions)))
+    yield from _for_tool(tool, _merged(of_agent))
 
 
 def default_agent(configs: Configs) -> str:
@@ -108,9 +110,9 @@ def _permission(path: PurePath, config: Table, setting: str) -> Table:
     return rules if isinstance(rules, dict) else {"*": rules}
 
 
-def _for_skills(permissions: Table) -> Iterator[tuple[str, _Action]]:
-    for tool, rules in permissions.items():
-        if _wildcard(tool).fullmatch("skill"):
+def _for_tool(tool: str, permissions: Table) -> Iterator[tuple[str, _Action]]:
+    for tools, rules in permissions.items():
+        if _wildcard(tools).fullmatch(tool):
             yield from rules.items() if isinstance(rules, dict) else [("*", rules)]
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import PurePath
 
 from skillsight_model.hosts.opencode.config import home, read_configs
-from skillsight_model.hosts.opencode.permissions import default_agent, skill_rules
+from skillsight_model.hosts.opencode.permissions import default_agent, rules_for
 from skillsight_model.hosts.parsers.merged_settings import Layers, merge
 from skillsight_model.hosts.parsers.settings_files import (
     SettingsFiles,
@@ -39,19 +39,23 @@ class OpenCodeTrial(Trial):
     def guest_root(self, plugin: str) -> PurePath:
         return home(self.place.machine) / "skills"
 
+    def _as_the_user_has_it(self, tool: str, *denied: str) -> dict[str, str]:
+        """The rules for a tool that only reads. What would need approval is allowed."""
+        rules = {"*": "allow", **dict.fromkeys(denied, "deny")}
+        for glob, denies in rules_for(self.place, self._layers.files, "OPENCODE_PERMISSION", tool):
+            rules.pop(glob, None)  # The last rule counts, so it has to move to the end.
+            rules[glob] = "deny" if denies else "allow"
+        return rules
+
     def launch(self, scene: Scene) -> Launch:
-        rules = skill_rules(self.place, self._layers.files, "OPENCODE_PERMISSION")
-        skills = {"*": "allow"}
-        for glob, is_denied in rules:
-            skills.pop(glob, None)  # The last rule counts, so it has to move to the end.
-            skills[glob] = "deny" if is_denied else "allow"
         permission = {
             "*": "deny",
-            "read": {"*": "allow", "*.env": "deny", "*.env.*": "deny"},
-            **dict.fromkeys(("glob", "grep", "list"), "allow"),
             **dict.fromkeys(("bash", "edit"), _OFFERED_BUT_DENIED),
-            "skill": skills,
+            **{tool: self._as_the_user_has_it(tool) for tool in ("skill", "glob", "grep", "list")},
+            "read": self._as_the_user_has_it("read", "*.env", "*.env.*"),
         }
+        if scene.is_moved:  # The links lead there.
+            permission["external_directory"] = {str(self.place.project()[-1] / "*"): "allow"}
         guard = {
             "agent": {_AGENT: {"mode": "primary", "permission": permission}},
             "mcp": {name: {"enabled": False} for name in table(self._layers.merged, "mcp")},
