@@ -103,7 +103,8 @@ def test_a_shadowing_diagnostic_shows_once_and_clears_when_the_other_copy_is_del
     assert (finding["code"], finding["lnum"], finding["col"]) == ("shadowed", 1, 6)
     assert WINNER in finding["message"]
     world.path(WINNER).unlink()
-    nvim.findings(0)
+    # Claude Code does not read the root of the copy that is left.
+    nvim.until("#vim.diagnostic.get(0) == 1 and vim.diagnostic.get(0)[1].code == 'unseen-skills'")
     change = nvim.until("events[1]")
     assert [skill["key"] for skill in change["changed"]] == ["project:agents:review"]
 
