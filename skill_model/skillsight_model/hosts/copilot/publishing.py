@@ -12,7 +12,7 @@ from skillsight_model.hosts.copilot.plugins import (
     source_folder,
 )
 from skillsight_model.hosts.host import Gate
-from skillsight_model.hosts.manifest_review import Review, entries_of
+from skillsight_model.hosts.manifest_review import Review, entries_of, paths_at
 from skillsight_model.hosts.parsers.json_places import Keys
 from skillsight_model.hosts.parsers.settings_files import Table, strings, table
 from skillsight_model.hosts.parsers.shapes import (
@@ -105,6 +105,10 @@ def _offer(
     else:
         what = f"{code(source, 200)} leaves the marketplace's folder"
         gate = review.report(dead_entry, path, keys, what, _REFUSES)
+    for keys, written in paths_at((*at, "skills"), entry.get("skills")):
+        if not place.machine.resolve(written, folder).is_relative_to(folder):
+            what, cure = f"{code(written, 200)} leaves the plugin's folder", "Remove the path."
+            gate = gate or review.report(dead_entry, path, keys, what, _REFUSES, cure)
     manifest = manifest_in(place, folder) or Manifest(path, {})
     if manifest.fault:
         effect, severity = "ignores this manifest", Severity.WARNING
