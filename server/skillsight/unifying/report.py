@@ -81,9 +81,9 @@ def open_lines(drifted: list[wire.DriftedSkill], left: list[wire.LeftAlone]) -> 
     if drifted:
         yield labelled(
             "hint",
-            "Copies that differ are left alone until you choose one: run `skillsight unify` in a "
-            "terminal, or pass `--keep KEY`. If they are meant to differ, see `only_for` in the "
-            "settings.",
+            "Copies that differ are left alone until you choose one: run `unify` in a terminal "
+            "without `--yes`, or pass `--keep KEY`. If they are meant to differ, see `only_for` in "
+            "the settings.",
         )
 
 
