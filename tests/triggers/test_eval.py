@@ -84,7 +84,10 @@ def test_why_and_status_show_the_last_result_and_whether_it_is_current(world, sc
     assert label in world.run("status").out and label in world.run("why", "deploy").out
     scripted.scripts["tag it"] = picks("deploy")
     (skill,) = world.json(*RUN)["skills"]
-    assert skill["change"].startswith("1 case got better and 0 got worse than in the last result.")
+    assert skill["change"] == (
+        "1 case got better and 0 got worse than in the last result, where 2 passed. "
+        "So few could be chance."
+    )
     assert last() == ("Endpoint: 3 of 4 passed", True)
 
 

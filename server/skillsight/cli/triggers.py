@@ -83,10 +83,9 @@ class _Progress:
 
 
 def _report(result: EvalResult, is_dry: bool) -> Iterator[Line]:
-    for skill, cases in result.by_skill():
-        yield from (
-            [[]] if result.made_runs or skill is not next(iter(result.skills), None) else []
-        )
+    for place, (skill, cases) in enumerate(result.by_skill()):
+        if place or result.made_runs:
+            yield []
         if skill:
             yield from _skill_lines(skill, cases)
         if not (skill and skill.blocked):
@@ -94,11 +93,13 @@ def _report(result: EvalResult, is_dry: bool) -> Iterator[Line]:
     if result.problems:
         yield []
     for problem in result.problems:
-        place = f"{shown(problem.uri)}:{problem.line}:{problem.column}"
-        yield [(place, "bold"), f": {problem.severity}: {problem.message}"]
+        where = f"{shown(problem.uri)}:{problem.line}:{problem.column}"
+        yield [(where, "bold"), f": {problem.severity}: {problem.message}"]
     yield []
     summary = result.preview.text if result.preview else _summary(result, is_dry)
-    for text in filter(None, (summary, result.stopped, *result.notes)):
+    told = " ".join(skill.score.text for skill in result.skills if skill.score)
+    notes = (note for note in result.notes if note not in told)
+    for text in filter(None, (summary, result.stopped, *notes)):
         yield from hanging([], text)
 
 

@@ -163,7 +163,8 @@ class _Test:
         preview = self._preview() if self.planned else None
         if preview:
             asked = wire.EVAL.name, self._params.names, self._params.case_ids
-            goes_ahead(self._session, asked, preview, self._params, preview.text.strip())
+            message = f"{preview.text}Nothing is run until you agree."
+            goes_ahead(self._session, asked, preview, self._params, message)
         if self._params.dry_run:
             return self._result(0, "", preview)
         reused = [request for request in self._requests.values() if request in self._reused]

@@ -51,9 +51,11 @@ def change(before: Sequence[Judged], after: Sequence[Judged], since: str) -> str
     if not pairs:
         return ""
     if not (better or worse):
-        return f"No case has another outcome than {since}."
+        return f"No case fares differently than {since}."
+    passed = sum(case.outcome == "passed" for case in before)
     doubt = " So few could be chance." if _sign_test(better, worse) > _UNLIKELY else ""
-    return f"{counted(better, 'case')} got better and {worse:,} got worse than {since}.{doubt}"
+    moves = f"{counted(better, 'case')} got better and {worse:,} got worse"
+    return f"{moves} than {since}, where {passed:,} passed.{doubt}"
 
 
 def _sign_test(better: int, worse: int) -> float:

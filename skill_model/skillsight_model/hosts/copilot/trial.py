@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import PurePath
 
-from skillsight_model.hosts.copilot.setup import trusted_settings
+from skillsight_model.hosts.copilot.setup import key_in, trusted_settings
 from skillsight_model.hosts.parsers.settings_files import (
     SettingsFiles,
     Table,
@@ -59,20 +59,25 @@ class CopilotTrial(Trial):
         return next(filter(None, strings(named)), "")
 
     def files(self) -> Mapping[PurePath, str]:
+        of_project = {path: self._read(path) for path in self._of_project}
         ignored = strings(self._settings.get("ignoredSkillsLocations"))
         if not self.place.repository():  # It would climb into the real home, as into a project.
             ignored.append(str(self.place.machine.home / ".claude/skills"))
-        settings = {
+        # Given a prompt on the command line, it would list the skills that a project turns off.
+        disabled = [
+            name
+            for values in (self._settings, *of_project.values())
+            for name in strings(values.get(key_in(values, "disabledSkills")))
+        ]
+        own = self._settings | {"ignoredSkillsLocations": ignored, "disabledSkills": disabled}
+        changed = {
             path: values
-            for path in self._of_project
-            if (values := self._read(path)).get("disableAllHooks") is False
-        }
-        settings[self._folder / "settings.json"] = self._settings | {
-            "ignoredSkillsLocations": ignored
+            for path, values in of_project.items()
+            if values.get("disableAllHooks") is False
         }
         return {
             path: json.dumps(values | {"disableAllHooks": True})
-            for path, values in settings.items()
+            for path, values in (*changed.items(), (self._folder / "settings.json", own))
         }
 
     def records(self) -> Sequence[PurePath]:
