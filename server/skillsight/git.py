@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from skillsight import progress
+from skillsight.programs import find_program
 from skillsight_model.market.addresses import concealed, without_credentials
 from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -128,15 +128,10 @@ def _other_ways_in(url: str) -> Iterator[tuple[str, str, tuple[str, ...]]]:
     """How else a user reaches their own repository on GitHub: a name, a URL and git's options."""
     host, _, path = url.removeprefix("https://").partition("/")
     if host in ("github.com", os.environ.get("GH_HOST", "").strip() or None):
-        if gh := _on_path("gh"):
+        if gh := find_program("gh"):
             helper = f"credential.helper=!{shlex.quote(Path(gh).as_posix())} auth git-credential"
             yield "the login of `gh`", url, ("-c", helper)
         yield "SSH", f"git@{host}:{path}", ()
-
-
-def _on_path(program: str) -> str | None:
-    """Never relative to the project, which could have a program of that name."""
-    return shutil.which(program, path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
 
 
 def _fetch_from(
@@ -158,7 +153,7 @@ def _fetch_from(
 class Git:
     def __init__(self, store: Path, folder: Path, settings: Sequence[str]) -> None:
         """`store` is the repository, and `folder` its work tree."""
-        if (program := _on_path("git")) is None:
+        if (program := find_program("git")) is None:
             raise SkillsightError(
                 ErrorCode.FETCH_FAILED, "`git` is not on the PATH.", "Install it."
             )
@@ -218,7 +213,8 @@ def _output_of(process: "subprocess.Popen[bytes]") -> tuple[bytes, bytes]:
 def _kill(pid: int) -> None:
     """Kill git, together with the helpers that it started."""
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/T", "/F", "/PID", str(pid)], capture_output=True)
+        taskkill = os.path.expandvars(r"%SYSTEMROOT%\System32\taskkill.exe")
+        subprocess.run([taskkill, "/T", "/F", "/PID", str(pid)], capture_output=True)
     else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -10,22 +9,23 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import Any
 
+APART: dict[str, Any] = {"start_new_session": True}
+"""The options with which to start a process that will be `guarded`."""
+
+if sys.platform == "win32":
+    from skillsight import windows_jobs
+
+    APART = {"creationflags": windows_jobs.SUSPENDED | subprocess.CREATE_NEW_PROCESS_GROUP}
+
 GRACE_SECONDS = 2
 # Waits for its stdin to close, which happens even if we are killed, and then ends the group.
 _GUARD = "import os, signal, sys\nsys.stdin.read(); os.killpg(int(sys.argv[1]), signal.SIGKILL)"
 
 
-def find_program(written: str) -> str | None:
-    """Never relative to the project, which could have a program of that name."""
-    name = os.path.expanduser(written)
-    if os.path.dirname(name) and not os.path.isabs(name):
-        return None
-    return shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
-
-
 def end_group(pid: int, gently: bool = False) -> None:
+    """Only while the process is `guarded`. Windows has no gentle way."""
     if sys.platform == "win32":
-        subprocess.run(["taskkill", "/T", "/F", "/PID", str(pid)], capture_output=True)
+        windows_jobs.end_job(pid)
     else:
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGTERM if gently else signal.SIGKILL)
@@ -34,7 +34,8 @@ def end_group(pid: int, gently: bool = False) -> None:
 @asynccontextmanager
 async def child(*command: str, **options: Any) -> AsyncIterator[asyncio.subprocess.Process]:
     """However the block ends, the process and all that it started end with it."""
-    process = await asyncio.create_subprocess_exec(*command, start_new_session=True, **options)
+    options |= APART
+    process = await asyncio.create_subprocess_exec(*command, **options)
     with guarded(process.pid):
         try:
             yield process
@@ -46,8 +47,10 @@ async def child(*command: str, **options: Any) -> AsyncIterator[asyncio.subproce
 
 @contextmanager
 def guarded(pid: int) -> Iterator[None]:
+    """The process was started `APART`. It ends with all that it started, even if we are killed."""
     if sys.platform == "win32":
-        yield
+        with windows_jobs.in_job(pid):
+            yield
         return
     command = [sys.executable, "-I", "-S", "-c", _GUARD, str(pid)]
     guard = subprocess.Popen(

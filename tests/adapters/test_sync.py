@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.market.sources import GIT, Repository
+from tests.market.sources import Repository, put_git_on_path
 from tests.support.adapters import source
 
 
@@ -67,7 +67,7 @@ def test_a_source_that_is_gone_costs_only_itself(world):
 
 
 def test_a_pinned_source_stays_until_it_is_given_another_ref(world):
-    (world.top / "bin/git").symlink_to(GIT)
+    put_git_on_path(world)
     repository = Repository(world.top / "adapters.git")
     first = repository.commit({"news/top.yaml": adapter("news/top")})
     world.run("import", f"{repository.url}#{first}", "--all", "--yes")

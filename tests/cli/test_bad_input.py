@@ -8,7 +8,7 @@ from skillsight_model import limits
 from skillsight_model.checks.check import check_skill
 from tests.conformance.records import recorded
 from tests.support.mendable import MENDABLE
-from tests.support.world import skill_text
+from tests.support.world import IS_WINDOWS, skill_text, symlink
 
 BAD = ".codex/skills/bad/SKILL.md"
 BOMB = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n" + "".join(
@@ -45,7 +45,13 @@ def test_a_bad_file_gives_one_finding_and_costs_only_itself(world, content, code
     assert words in finding["message"]
 
 
-@pytest.mark.parametrize("make", [os.mkfifo, os.mkdir, lambda path: os.symlink("/dev/zero", path)])
+def make_pipe(path):
+    if IS_WINDOWS:
+        pytest.skip("Windows has no pipes in folders.")
+    os.mkfifo(path)
+
+
+@pytest.mark.parametrize("make", [make_pipe, os.mkdir, lambda path: symlink(path, "/dev/zero")])
 def test_what_is_no_regular_file_is_never_read(world, make):
     world.path(BAD).parent.mkdir(parents=True)
     make(world.path(BAD))

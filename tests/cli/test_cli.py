@@ -1,9 +1,9 @@
 import os
-import pty
 import subprocess
 
 import pytest
 
+from tests.support.running import open_terminal
 from tests.support.world import SKILLSIGHT
 
 
@@ -102,7 +102,7 @@ def test_why_finds_a_skill_by_any_agents_name_for_it(world):
 @pytest.mark.parametrize("arguments", [["check"], ["list"], ["why", "demo"]])
 def test_a_skill_cannot_steer_the_terminal(world, arguments):
     world.skill(".claude/skills/demo", "a: \x1b]0;title\x07 [red]b[/red] \x9b2J")
-    leader, follower = pty.openpty()
+    leader, follower = open_terminal()
     subprocess.run(
         [*SKILLSIGHT, *arguments], stdout=follower, env=world.env | {"TERM": "xterm"}, timeout=60
     )

@@ -1,9 +1,9 @@
 import pytest
 
-from tests.market.sources import GIT, Repository
+from tests.market.sources import Repository, put_git_on_path
 
 
 @pytest.fixture
 def repository(world):
-    (world.top / "bin/git").symlink_to(GIT)
+    put_git_on_path(world)
     return Repository(world.top / "tools é.git")

@@ -10,8 +10,21 @@ import zipfile
 from pathlib import Path
 from urllib.parse import quote
 
+import pytest
+
+from tests.support.world import IS_WINDOWS
+
 GIT = shutil.which("git")
 SCHEMA = "https://schemas.agentskills.io/discovery/0.2.0/schema.json"
+
+
+def put_git_on_path(world):
+    if not IS_WINDOWS:
+        (world.top / "bin/git").symlink_to(GIT)
+    elif GIT:  # It finds its own libraries by its place.
+        world.env["PATH"] += f";{Path(GIT).parent}"
+    else:
+        pytest.skip("Git for Windows is not installed.")
 
 
 class Repository:

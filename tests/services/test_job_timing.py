@@ -1,25 +1,25 @@
 """Jobs whose runs take long, and jobs under clocks and time zones that are out of the ordinary."""
 
-import os
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from textwrap import indent
 from zoneinfo import TZPATH, ZoneInfo
 
 import pytest
 
 from tests.services.test_jobs import BRIEFING, minutes_until, only_job
-from tests.support.running import make_due, sql, start, use_program, watch_agent
+from tests.support.running import WATCHED, make_due, sql, start, use_program, wait_for, watch_agent
 from tests.support.servers import configure
 from tests.support.workflows import mount, saying
 
-# It never ends if its prompt says "endless", and holds the pipe of `watch_agent` meanwhile.
-AGENT = """
-import os, signal, sys
+# It never ends if its prompt says "endless", and `watch_agent` sees it meanwhile.
+AGENT = f"""
+import sys, time
 if "endless" in sys.stdin.read():
-    alive = open(os.path.expanduser("~/alive"), "w")
+{indent(WATCHED, "    ")}
     open(os.path.expanduser("~/begun"), "w").close()
-    signal.pause()
+    time.sleep(3600)
 print("Done.")
 """
 
@@ -34,11 +34,10 @@ def endless_job(world, command="work"):
     """Yield the job as it runs, its process, and what tells whether the agent has ended."""
     use_program(world, AGENT)
     has_ended = watch_agent(world)
-    os.mkfifo(world.path("~/begun"))
     make_job(world, "endless")
     make_due(world)
     with start(world, "jobs", command) as process:
-        world.read("~/begun")
+        wait_for(world.path("~/begun"))
         yield only_job(world), process, has_ended
 
 

@@ -1,5 +1,4 @@
 import os
-import pty
 import signal
 import subprocess
 
@@ -7,9 +6,17 @@ import pytest
 
 from skillsight.store import database
 from skillsight_model import limits
-from tests.support.running import STUBBORN, make_due, sql, start, use_program, watch_agent
+from tests.support.running import (
+    STUBBORN,
+    make_due,
+    open_terminal,
+    sql,
+    start,
+    use_program,
+    watch_agent,
+)
 from tests.support.servers import CHAT, KEY, SCENES, TOKEN, configure, words
-from tests.support.world import SKILLSIGHT
+from tests.support.world import IS_WINDOWS, SKILLSIGHT
 
 
 @pytest.mark.parametrize("offline", [False, True])
@@ -167,6 +174,8 @@ ENDINGS = {
 
 @pytest.mark.parametrize(("end", "status"), ENDINGS.values(), ids=ENDINGS)
 def test_however_a_run_ends_no_process_is_left(world, end, status):
+    if IS_WINDOWS and end in (ENDINGS["ctrl-c"][0], ENDINGS["sigterm"][0]):
+        pytest.skip("Windows sends no signals to a single process.")
     use_program(world, STUBBORN, "timeout = 3" if status == "timeout" else "")
     all_ended = watch_agent(world)
     with start(world, "run", "write-skill") as process:
@@ -180,7 +189,7 @@ def test_however_a_run_ends_no_process_is_left(world, end, status):
 
 def test_at_a_terminal_missing_slots_are_asked_for(world, model):
     configure(world, model)
-    leader, follower = pty.openpty()
+    leader, follower = open_terminal()
     os.write(leader, b"not a link\nhttps://example.org/v\n")
     done = subprocess.run(
         [*SKILLSIGHT, "run", "video-dubbing-language"],

@@ -1,25 +1,36 @@
 """Agents that are small programs, and a clock for jobs."""
 
 import json
-import os
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 from select import select
+
+import pytest
 
 from tests.support.servers import configure
 from tests.support.world import SKILLSIGHT
 
-# It and a child of its own hold a pipe open, ignore SIGTERM, and never end.
-STUBBORN = """
-import os, signal, sys
+# The first lines of an agent that `watch_agent` can see, for as long as it lives.
+WATCHED = """
+import os, socket
+with open(os.path.expanduser("~/port")) as port:
+    alive = socket.create_connection(("127.0.0.1", int(port.read())))
+"""
+# It and a child of its own ignore SIGTERM, and never end.
+STUBBORN = f"""{WATCHED}
+import signal, subprocess, sys, time
 signal.signal(signal.SIGTERM, signal.SIG_IGN)
-alive = open(os.path.expanduser("~/alive"), "w")
-if os.fork():
+sys.stdout.reconfigure(newline="")
+if sys.argv[1:]:
     print("Begun.", flush=True)
-signal.pause()
+else:
+    subprocess.Popen([sys.executable, "-I", "-S", __file__, "child"], stdout=sys.stdout)
+time.sleep(3600)
 """
 
 
@@ -30,15 +41,33 @@ def use_program(world, source, settings="", tenant=None):
 
 
 def watch_agent(world):
-    """A pipe that `STUBBORN` holds. Reading it returns once none of its processes is left."""
-    os.mkfifo(world.path("~/alive"))
-    reading = os.open(world.path("~/alive"), os.O_RDONLY | os.O_NONBLOCK)
+    """Returns a function that waits until none of the `WATCHED` processes is left."""
+    listener = socket.create_server(("127.0.0.1", 0))
+    world.write("~/port", str(listener.getsockname()[1]))
+
+    def has_ended(connection):
+        with connection:
+            return bool(select([connection], [], [], 20)[0])  # It sends nothing but its end.
 
     def all_ended():
-        with os.fdopen(reading, "rb") as pipe:
-            return bool(select([pipe], [], [], 20)[0]) and pipe.read() == b""
+        ended = []
+        with listener:
+            while select([listener], [], [], 0)[0]:
+                ended.append(has_ended(listener.accept()[0]))
+        return bool(ended) and all(ended)
 
     return all_ended
+
+
+def wait_for(path):
+    deadline = time.monotonic() + 60
+    while not path.exists():
+        assert time.monotonic() < deadline, f"{path} was never written."
+        time.sleep(0.02)
+
+
+def open_terminal():
+    return pytest.importorskip("pty", reason="Windows has no such terminals.").openpty()
 
 
 @contextmanager

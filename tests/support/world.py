@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -11,10 +12,43 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+import pytest
+
 from skillsight.cli.main import main
 
 SKILLSIGHT = [sys.executable, "-m", "skillsight"]
 REPOSITORY = Path(__file__).parents[2]
+IS_WINDOWS = sys.platform == "win32"
+# Tests name Skillsight's own folders as Linux has them.
+_OWN_FOLDERS_ON_WINDOWS = {
+    "~/.config/skillsight": "~/AppData/Local/skillsight",
+    "~/.local/share/skillsight": "~/AppData/Local/skillsight",
+    "~/.cache/skillsight": "~/AppData/Local/skillsight/Cache",
+}
+# Programs for Windows do not start without these, which say nothing of the developer.
+_SYSTEM_VARIABLES = {
+    name: os.environ[name]
+    for name in ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP")
+    if IS_WINDOWS and name in os.environ
+}
+
+
+def native(name):
+    """A path from `~`, with Skillsight's own folders where this system has them."""
+    for on_linux, on_windows in _OWN_FOLDERS_ON_WINDOWS.items() if IS_WINDOWS else ():
+        name = name.replace(on_linux, on_windows)
+    return name
+
+
+def symlink(path, target):
+    """The test is skipped where no link comes of it. Wine even reports success."""
+    try:
+        path.symlink_to(target, (path.parent / target).is_dir())
+    except OSError:
+        if not IS_WINDOWS:
+            raise
+    if not path.is_symlink():
+        pytest.skip("This system makes no symbolic links.")
 
 
 def skill_text(name, description="Does one thing.", fields="", body="Body."):
@@ -51,18 +85,25 @@ class World:
         if git:
             (self.project / ".git").mkdir(exist_ok=True)
         self.env = {"HOME": str(self.home), "PATH": str(top / "bin"), "LANG": "C.UTF-8"}
+        if IS_WINDOWS:
+            local = str(self.home / "AppData/Local")
+            self.env |= _SYSTEM_VARIABLES | {
+                "USERPROFILE": str(self.home),
+                "APPDATA": str(self.home / "AppData/Roaming"),
+                "LOCALAPPDATA": local,
+                "WIN_PD_OVERRIDE_LOCAL_APPDATA": local,  # Or platformdirs would ask the system.
+            }
 
     def path(self, name):
-        name = str(name)
+        name = native(str(name))
         return self.home / name[2:] if name.startswith("~/") else self.project / name
 
     def short(self, path):
         path = Path(path)
         if path.is_relative_to(self.home):
-            return f"~/{path.relative_to(self.home)}"
-        return (
-            str(path.relative_to(self.project)) if path.is_relative_to(self.project) else str(path)
-        )
+            return f"~/{path.relative_to(self.home).as_posix()}"
+        is_inside = path.is_relative_to(self.project)
+        return (path.relative_to(self.project) if is_inside else path).as_posix()
 
     def write(self, name, content=""):
         path = self.path(name)
@@ -75,7 +116,7 @@ class World:
 
     def link(self, name, target):
         self.path(name).parent.mkdir(parents=True, exist_ok=True)
-        self.path(name).symlink_to(self.path(target) if target.startswith("~/") else target)
+        symlink(self.path(name), self.path(target) if target.startswith("~/") else target)
 
     def skill(self, folder, description="Does one thing.", fields="", body="Body.", name=None):
         return self.write(

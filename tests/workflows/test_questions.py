@@ -1,13 +1,19 @@
 """Runs that wait for the user, and runs that are cancelled."""
 
 import os
-import pty
 import subprocess
 from contextlib import contextmanager
 
 import pytest
 
-from tests.support.running import STUBBORN, start, use_program, watch_agent
+from tests.support.running import (
+    STUBBORN,
+    open_terminal,
+    start,
+    use_program,
+    wait_for,
+    watch_agent,
+)
 from tests.support.workflows import definition, mount, run, saying, ship, trail
 from tests.support.world import SKILLSIGHT
 
@@ -29,7 +35,7 @@ def waiting(process):
 @contextmanager
 def at_a_terminal(world, *arguments):
     """Gives a function that waits for a text on the screen, and then types."""
-    ours, theirs = pty.openpty()
+    ours, theirs = open_terminal()
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     with subprocess.Popen(
         [*SKILLSIGHT, *arguments], cwd=world.project, env=world.env, **streams
@@ -163,9 +169,9 @@ def test_an_approval_is_for_the_diff_that_was_shown(world):
 def test_cancel_ends_the_step_and_its_agent(world):
     use_program(world, STUBBORN.replace('print("Begun.", flush=True)', 'open("begun", "w")'))
     all_ended = watch_agent(world)
-    os.mkfifo(world.path("begun"))
     mount(world, definition("- {id: a, type: assign}\n- {id: b}\n- {id: c, type: assign}"))
-    with start(world, "workflow", "run", "flow"), world.path("begun").open():
+    with start(world, "workflow", "run", "flow"):
+        wait_for(world.path("begun"))
         ran = world.json("runs", "cancel", world.json("runs")["runs"][0]["runId"])["runs"][0]
     assert (ran["status"], trail(ran)) == ("canceled", [("a", "success"), ("b", "canceled")])
     assert all_ended()

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from skillsight.processes import find_program
+from skillsight.programs import find_program
 from skillsight.store import adapters
 from skillsight.store.adapters import AdapterSet, Imported
 from skillsight.store.trust import is_trusted

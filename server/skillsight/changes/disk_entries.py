@@ -7,6 +7,8 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from skillsight.changes.linking import make_link
+from skillsight.workspace.links import is_link, link_text
 from skillsight_model.market.files import CACHES, Files
 
 
@@ -20,11 +22,11 @@ def is_there(path: Path) -> bool:
 
 
 def is_folder(path: Path) -> bool:
-    return path.is_dir() and not path.is_symlink()
+    return path.is_dir() and not is_link(path)
 
 
 def is_file(path: Path) -> bool:
-    return path.is_file() and not path.is_symlink()
+    return path.is_file() and not is_link(path)
 
 
 def walk(path: Path) -> Iterator[Path]:
@@ -44,9 +46,9 @@ def fingerprint_at(path: Path) -> str | None:
 
 
 def _mode_and_content(path: Path) -> tuple[int, str]:
+    if is_link(path):
+        return stat.S_IFLNK, link_text(path)
     mode = path.lstat().st_mode
-    if stat.S_ISLNK(mode):
-        return stat.S_IFLNK, os.readlink(path)
     if not stat.S_ISREG(mode):  # Opening a pipe would wait for a writer.
         return mode, ""
     with path.open("rb") as file:
@@ -57,6 +59,8 @@ def copy_entry(source: Path, target: Path) -> None:
     """Copy with links, modes and times, and with the owners as far as this user may give them."""
     if is_folder(source):
         shutil.copytree(source, target, symlinks=True)
+    elif is_link(source) and not source.is_symlink():  # `shutil` would follow a junction.
+        make_link(target, link_text(source))
     else:
         shutil.copy2(source, target, follow_symlinks=False)
     for original in walk(source):

@@ -31,8 +31,8 @@ from skillsight.changes.disk_entries import (
 from skillsight.changes.plans import Plan, PlannedStep
 from skillsight.changes.staging import choose_stages, fill_stage
 from skillsight.changes.steps import Move
+from skillsight.path_wording import quoted_path
 from skillsight.store.database import Lock
-from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 _VERSION = 1
@@ -113,7 +113,7 @@ def take_steps(plan: Plan, record: Path, describe: Callable[[list[Swap]], str]) 
 
 def _swap(swap: Swap, planned: PlannedStep) -> None:
     if fingerprint_at(swap.path) != swap.old:
-        message = f"{code(str(swap.path), 400)} has changed meanwhile, and was left as it is."
+        message = f"{quoted_path(swap.path)} has changed meanwhile, and was left as it is."
         raise SkillsightError(ErrorCode.CONFLICT, message, "Try again.")
     if not swap.path.parent.exists():
         swap.path.parent.mkdir(parents=True, exist_ok=True)
@@ -237,5 +237,5 @@ def _read() -> _Journal | None:
 
 
 def unreadable(path: Path) -> SkillsightError:
-    message = f"{code(str(path), 400)} is damaged, or from a newer Skillsight."
+    message = f"{quoted_path(path)} is damaged, or from a newer Skillsight."
     return SkillsightError(ErrorCode.INVALID_FILE, message, "Upgrade Skillsight, or remove it.")

@@ -9,6 +9,8 @@ from pathlib import Path
 from skillsight.changes.disk_entries import is_file, is_folder, walk
 from skillsight.changes.plans import Plan, PlannedStep
 from skillsight.changes.steps import Copy, Link, Move, Remove, Write, WriteFolder
+from skillsight.path_wording import slashed
+from skillsight.workspace.links import is_link, link_text
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model import limits
 from skillsight_model.text import on_one_line
@@ -44,11 +46,11 @@ def _describe_step(layout: Layout, planned: PlannedStep) -> tuple[str, str, str]
         case Remove():
             return "removes", "removed", shown
         case Link(target=target) if planned.replaced and is_folder(planned.replaced):
-            return "replaces", "replaced", f"{shown} with a link to {target}"
+            return "replaces", "replaced", f"{shown} with a link to {slashed(target)}"
         case Link(target=target):
-            return "links", "linked", f"{shown} to {target}"
-        case Copy(source=source) if source.is_symlink():
-            return "links", "linked", f"{shown} to {os.readlink(source)}"
+            return "links", "linked", f"{shown} to {slashed(target)}"
+        case Copy(source=source) if is_link(source):
+            return "links", "linked", f"{shown} to {slashed(link_text(source))}"
     return ("changes", "changed", shown) if planned.replaced else ("writes", "wrote", shown)
 
 

@@ -5,19 +5,12 @@ import shutil
 from pathlib import Path
 
 from skillsight.changes.disk_entries import copy_entry, give_owner, is_file, write_folder
+from skillsight.changes.linking import make_link
 from skillsight.changes.plans import Plan, PlannedStep
 from skillsight.changes.steps import Copy, Link, Write, WriteFolder
+from skillsight.path_wording import quoted_path
 from skillsight_model.skills.roots import Root, RootKind
-from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
-
-
-class LinkError(OSError):
-    """A link cannot be made here, as on Windows without the right. A copy may still work."""
-
-    def __init__(self, path: Path, cause: OSError) -> None:
-        super().__init__(cause.errno, cause.strerror, str(path))
-        self.path = path
 
 
 def choose_stages(plan: Plan, journal_id: str) -> list[Path]:
@@ -73,16 +66,12 @@ def fill_stage(stage: Path, planned: PlannedStep) -> None:
         case Copy(source=source):
             copy_entry(source, new)
         case Link(path=path, target=target):
-            target_is_folder = not (path.parent / target).is_file()  # Only Windows asks.
-            try:
-                new.symlink_to(target, target_is_folder)
-            except OSError as error:
-                raise LinkError(path, error) from error
+            make_link(new, target, path)
 
 
 def _copy_with_owner(original: Path, new: Path) -> None:
     """Make a file with the original's mode, owner and access lists."""
     shutil.copy2(original, new)
     if not give_owner(original, new):
-        message = f"{code(str(original), 400)} would lose its owner, and was left as it is."
+        message = f"{quoted_path(original)} would lose its owner, and was left as it is."
         raise SkillsightError(ErrorCode.IO_FAILED, message, "Run this as its owner.")

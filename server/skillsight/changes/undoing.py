@@ -8,6 +8,7 @@ from skillsight.changes.history import Change
 from skillsight.changes.journal import Swap
 from skillsight.changes.plans import Plan, PlannedStep, locate_now
 from skillsight.changes.steps import Copy, Move, Remove, Step
+from skillsight.path_wording import quoted_path
 from skillsight_model.wording import code, first_few
 from skillsight_model.workspace.layout import Layout
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -41,7 +42,7 @@ def _reverse_of(swap: Swap, kept: Path) -> Step:
     if swap.moved_from:
         return Move(swap.moved_from, source=swap.path)
     if swap.old and not is_there(kept):
-        message = f"{code(str(kept), 400)} is gone, so what the change replaced cannot come back."
+        message = f"{quoted_path(kept)} is gone, so what the change replaced cannot come back."
         raise SkillsightError(ErrorCode.NOT_FOUND, message, "Take it back by hand.")
     return Copy(swap.path, source=kept) if swap.old else Remove(swap.path)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from skillsight.cli.layout import Line, cells, hanging, page_width
 from skillsight.cli.output import shown
+from skillsight.path_wording import slashed
 from skillsight.uris import to_path
 from skillsight_model.machine import is_within
 from skillsight_model.text import on_one_line
@@ -99,4 +100,4 @@ def _extent(group: Sequence[Finding]) -> str:
         return "this file"
     is_here = all(is_within(path, os.getcwd()) for path in paths)
     folder = os.path.relpath(os.path.commonpath(list(paths))) if is_here else os.curdir
-    return counted(len(paths), "file") if folder == os.curdir else folder
+    return counted(len(paths), "file") if folder == os.curdir else slashed(folder)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from skillsight.operations.session import Client, Session
+from skillsight.path_wording import slashed
 from skillsight.uris import is_file, to_path
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.machine import is_within
@@ -43,8 +44,8 @@ def shown(uri: str) -> str:
     """A path from the current folder or from `~`."""
     path, cwd, home = to_path(uri), os.getcwd(), os.path.realpath(os.path.expanduser("~"))
     if is_within(path, cwd) and cwd != home:
-        return os.path.relpath(path, cwd)
-    return os.path.join("~", os.path.relpath(path, home)) if is_within(path, home) else path
+        return slashed(os.path.relpath(path, cwd))
+    return slashed(f"~/{os.path.relpath(path, home)}" if is_within(path, home) else path)
 
 
 class Output:
@@ -53,7 +54,8 @@ class Output:
         self.is_terminal = sys.stdout.isatty()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(encoding="utf-8", errors="replace")
+                # Windows would turn a CRLF that is passed on into CR, CR and LF.
+                stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
 
     def json(self, result: object) -> None:
         """An operation's result, with paths where the wire has URIs."""

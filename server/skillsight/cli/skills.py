@@ -11,6 +11,7 @@ from skillsight.cli.output import Output, Piece, here, shown
 from skillsight.cli.published import published_lines
 from skillsight.operations import skills
 from skillsight.operations.why import why as explain_name
+from skillsight.path_wording import slashed
 from skillsight_model.wording import counted
 from skillsight_protocol import skills as wire
 
@@ -84,7 +85,7 @@ def _from_here(uri: str) -> str:
     """A copy that lies above or beside this folder is shown by the way to it."""
     path, here = Path(shown(uri)), Path.cwd()
     near = (folder for folder in here.parents[:-1] if not Path.home().is_relative_to(folder))
-    return os.path.relpath(path) if any(map(path.is_relative_to, near)) else str(path)
+    return slashed(os.path.relpath(path) if any(map(path.is_relative_to, near)) else path)
 
 
 def _copy(copy: wire.Copy) -> Iterator[Line]:

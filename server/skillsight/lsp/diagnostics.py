@@ -244,7 +244,7 @@ class Publisher:
 
         def exists(path: str) -> bool:
             targets.add(os.path.realpath(path))
-            return os.path.exists(path)
+            return checker.exists(path)
 
         # An open file says all that concerns it, also what another file says already.
         is_shown = None if is_open else partial(is_checked, checker.snapshot)

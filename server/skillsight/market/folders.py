@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from skillsight.changes.disk_entries import is_there
+from skillsight.workspace.links import is_link, link_text
 from skillsight_model import limits
 from skillsight_model.market.files import CACHES, Allowance, File, Files
 from skillsight_model.market.hashes import digest, listed_digest
@@ -51,7 +52,7 @@ def _leads_nowhere(link: Path) -> bool:
 def read_installed(path: Path) -> Files:
     """All that someone may have changed, which includes turning the folder into something else."""
     try:
-        if path.is_symlink() or not path.is_dir():
+        if is_link(path) or not path.is_dir():
             return {".": _read(path, path.name, Allowance())}
         return dict(_walk(path, "", CACHES, Allowance()))
     except RefusedError:
@@ -76,7 +77,7 @@ def _walk(
     for path in sorted(folder.iterdir()):
         if path.name in skipped:
             continue
-        if not path.is_symlink() and path.is_dir():
+        if not is_link(path) and path.is_dir():
             yield from _walk(path, f"{prefix}{path.name}/", skipped, allowance)
         else:
             yield prefix + path.name, _read(path, prefix + path.name, allowance)
@@ -85,8 +86,8 @@ def _walk(
 def _read(path: Path, name: str, allowance: Allowance) -> File:
     status = path.lstat()
     allowance.spend(status.st_size)
-    if stat.S_ISLNK(status.st_mode):
-        return File(os.fsencode(os.readlink(path)), is_link=True)
+    if is_link(path):
+        return File(os.fsencode(link_text(path)), is_link=True)
     if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for a writer.
         raise RefusedError(f"{code(name, 200)} is not a regular file.")
     return File(path.read_bytes(), bool(status.st_mode & stat.S_IXUSR))

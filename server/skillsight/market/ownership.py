@@ -7,6 +7,7 @@ from typing import NamedTuple
 from skillsight.market.folders import UNREAD
 from skillsight.market.receipts import is_as_written
 from skillsight.market.scope import Scope, Surroundings
+from skillsight.workspace.links import is_link
 from skillsight_model.market import sources
 from skillsight_model.market.files import Files, diff
 from skillsight_model.market.gh_skill import before_rewriting, has_rewritten
@@ -54,7 +55,7 @@ def owned_folders(
     ]
     if claims_only_copy and not recorded:
         places = scope.places_to_link(entry.name, in_use_only=False)
-        recorded = [path for path in unrecorded if path in places and not path.is_symlink()]
+        recorded = [path for path in unrecorded if path in places and not is_link(path)]
     candidates = {
         path: files for path, files in around.contents.items() if path in (*recorded, *unrecorded)
     }

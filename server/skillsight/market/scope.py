@@ -10,6 +10,7 @@ from skillsight.changes.plans import may_write
 from skillsight.market.folders import read_installed
 from skillsight.workspace.disk import leads_outside, real_entry
 from skillsight.workspace.installed import lock_path
+from skillsight.workspace.links import is_link, link_text
 from skillsight_model.hosts import specification
 from skillsight_model.hosts.skills_package import folder_name
 from skillsight_model.market.files import Files
@@ -151,6 +152,6 @@ class Scope:
 
 
 def _leads_to(link: Path, folder: Path) -> bool:
-    if not link.is_symlink():
+    if not is_link(link):
         return False
-    return real_entry(os.path.normpath(link.parent / os.readlink(link))) == str(folder)
+    return real_entry(os.path.normpath(link.parent / link_text(link))) == str(folder)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from skillsight.changes.history import Recording
 from skillsight.changes.journal import back_up, new_id
+from skillsight.changes.linking import LinkError
 from skillsight.changes.plans import plan_change
-from skillsight.changes.staging import LinkError
 from skillsight.changes.steps import Remove, Step, Write, WriteFolder, relative_link
 from skillsight.market.folders import fingerprint_at
 from skillsight.market.planning import SkillPlan

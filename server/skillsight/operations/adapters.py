@@ -26,6 +26,7 @@ from skillsight.operations.adapter_audits import (
 from skillsight.operations.consent import goes_ahead
 from skillsight.operations.services import slot_to_wire
 from skillsight.operations.session import Session, implements
+from skillsight.path_wording import quoted_path
 from skillsight.store import adapters as store
 from skillsight.store.adapters import AdapterSet, Imported
 from skillsight.uris import to_path, to_uri
@@ -211,7 +212,7 @@ def read_source(
         path = os.path.realpath(to_path(params.uri))
         if not os.path.exists(path):
             raise SkillsightError(
-                ErrorCode.INVALID_PARAMS, f"{code(path, 400)} does not exist.", "Check the path."
+                ErrorCode.INVALID_PARAMS, f"{quoted_path(path)} does not exist.", "Check the path."
             )
         compiled = compile_source(Path(path), source := to_uri(path))
     else:

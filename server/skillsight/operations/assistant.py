@@ -18,6 +18,7 @@ from skillsight.operations.lookup import (
     unknown_skill,
 )
 from skillsight.operations.session import Session, implements, require_known
+from skillsight.path_wording import quoted_path
 from skillsight.store import runs
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.disk import read_document
@@ -235,7 +236,7 @@ def read_file(session: Session, params: wire.ReadFileParams) -> wire.ReadFileRes
     ):
         hint = "Only the files in a skill's folder can be read, and no link that leads out of it."
         raise SkillsightError(
-            ErrorCode.FORBIDDEN, f"{code(path, 400)} is not a skill's file.", hint
+            ErrorCode.FORBIDDEN, f"{quoted_path(path)} is not a skill's file.", hint
         )
     document = read_document(real)
     if isinstance(document, Document) and document.utf8:

@@ -3,12 +3,16 @@
 import os
 from pathlib import Path
 
+from skillsight.changes.linking import takes_links
 from skillsight.changes.plans import plan_change
 from skillsight.changes.steps import Copy, Link, Write, WriteFolder, relative_link
 from skillsight.operations.changing import carry_out
 from skillsight.operations.lookup import skill_of
 from skillsight.operations.session import Session, implements, require_known
+from skillsight.unifying.copy_records import CopyRecords
+from skillsight.unifying.scope import folder_of
 from skillsight.uris import to_uri
+from skillsight.workspace.links import is_link
 from skillsight_model.editing.naming import scaffold, why_not_named
 from skillsight_model.hosts import HOSTS, specification
 from skillsight_model.market.files import File, Files
@@ -49,10 +53,12 @@ def new(session: Session, params: wire.NewParams) -> wire.Placed:
     _require_free(layout, write.path, "Choose another name.")
     skill = skill_from(files, layout.machine, os.path.realpath(folder), _roots_at(layout, {folder}))
     notes = _objections(snapshot, skill)
-    ways = _ways_for_new(snapshot, folder, files)
-    steps = [write, *ways.values()]
+    ways, records, copy_notes = _as_the_disk_allows(
+        layout, _ways_for_new(snapshot, folder, files), files
+    )
+    steps = [write, *ways.values(), *records]
     carry_out(session, plan_change(layout, f"Make the skill {code(params.name)}", steps))
-    return _placed(session.workspace.snapshot, skill.file.real, ways, notes)
+    return _placed(session.workspace.snapshot, skill.file.real, ways, [*copy_notes, *notes])
 
 
 def _objections(snapshot: Snapshot, skill: Skill) -> list[str]:
@@ -108,11 +114,12 @@ def link(session: Session, params: wire.LinkParams) -> wire.Placed:
         raise SkillsightError(
             ErrorCode.CONFLICT, message, f"See {code(f'skillsight why {skill.name}', 200)}."
         )
-    way = _way_for(snapshot.layout, view, skill)
-    verb = "Link" if isinstance(way, Link) else "Copy"
+    wanted: Ways = {view.host.id: _way_for(snapshot.layout, view, skill)}
+    ways, records, notes = _as_the_disk_allows(snapshot.layout, wanted, folder_of(skill))
+    verb = "Link" if isinstance(ways[view.host.id], Link) else "Copy"
     title = f"{verb} {code(skill.name)} for {view.host.label}"
-    carry_out(session, plan_change(snapshot.layout, title, [way]))
-    return _placed(session.workspace.snapshot, skill.file.real, {view.host.id: way}, [])
+    carry_out(session, plan_change(snapshot.layout, title, [*ways.values(), *records]))
+    return _placed(session.workspace.snapshot, skill.file.real, ways, notes)
 
 
 @implements(wire.OPEN)
@@ -125,10 +132,32 @@ def open_skill(session: Session, params: wire.OpenParams) -> wire.Opened:
 def _way_for(layout: Layout, view: HostView, skill: Skill) -> Link | Copy:
     """A copy may take the place of a link to the same skill, which the agent drops."""
     path = Path(home_for(layout, view, skill), skill.location.folder_name)
-    folder, is_copy = Path(skill.file.real).parent, needs_copy(layout, view, skill)
-    if not (is_copy and path.is_symlink() and os.path.realpath(path) == str(folder)):
+    folder, is_copy = folder_of(skill), needs_copy(layout, view, skill)
+    if not (is_copy and is_link(path) and os.path.realpath(path) == str(folder)):
         _require_free(layout, path, "Rename or remove it first.")
     return Copy(path, folder) if is_copy else relative_link(path, folder)
+
+
+def _as_the_disk_allows(
+    layout: Layout, wanted: Ways, source: Path | Files
+) -> tuple[Ways, list[Write], list[str]]:
+    """Where no link can be made, a copy that is recorded for `unify`. Notes explain each copy."""
+    ways, records, notes = dict(wanted), CopyRecords(layout), []
+    for host, way in wanted.items():
+        path, root = way.path, Path(os.path.realpath(way.path.parent))
+        if not isinstance(way, Link):
+            notes.append(why_copied(HOSTS[host].label))
+        elif not takes_links(root):
+            ways[host] = (
+                Copy(path, source) if isinstance(source, Path) else WriteFolder(path, source)
+            )
+            records.add(root, path.name, source)
+            command = "unify" if layout.in_project(str(path)) else "unify --global"
+            notes.append(
+                f"No link can be made in {code(layout.show(str(path.parent)), 200)}. "
+                f"After an edit, `skillsight {command}` brings the copy into step."
+            )
+    return ways, list(records.steps()), notes
 
 
 def _require_free(layout: Layout, path: Path, hint: str) -> None:
@@ -139,14 +168,14 @@ def _require_free(layout: Layout, path: Path, hint: str) -> None:
 
 def _placed(snapshot: Snapshot, real_file: str, ways: Ways, notes: list[str]) -> wire.Placed:
     links = [way.path for way in ways.values() if isinstance(way, Link)]
-    copied = {host: way.path for host, way in ways.items() if not isinstance(way, Link)}
-    reals = (real_file, *(os.path.realpath(path / SKILL_FILE) for path in copied.values()))
+    copied = [way.path for way in ways.values() if not isinstance(way, Link)]
+    reals = (real_file, *(os.path.realpath(path / SKILL_FILE) for path in copied))
     skills = [snapshot.skills[real] for real in reals if real in snapshot.skills]
     judged = (verdict(snapshot, view, skill) for skill in skills for view in snapshot.views(skill))
     return wire.Placed(
         to_uri(skills[0].path),
         tuple(to_uri(str(path)) for path in links),
         tuple({own.host.id: None for own in judged if own and own.loaded}),
-        tuple(to_uri(str(path)) for path in copied.values()),
-        (*(why_copied(HOSTS[host].label) for host in copied), *notes),
+        tuple(to_uri(str(path)) for path in copied),
+        tuple(notes),
     )

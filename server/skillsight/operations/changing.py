@@ -11,6 +11,7 @@ from skillsight.operations.assistant import announce
 from skillsight.operations.consent import goes_ahead, preview_of
 from skillsight.operations.recovery import finish_interrupted
 from skillsight.operations.session import Session
+from skillsight.path_wording import slashed
 from skillsight.uris import to_uri
 from skillsight_protocol.changes import ChangeReport, Consent
 
@@ -46,7 +47,8 @@ def changing(session: Session, title: str, undoes: int | None = None) -> Iterato
             yield change
         finally:
             for backup in change.backups:
-                session.client.warn(f"What was edited during the change is kept in {backup}.")
+                kept = slashed(backup)
+                session.client.warn(f"What was edited during the change is kept in {kept}.")
             session.workspace.refresh({str(path) for path in change.paths})
             announce(session)
 

@@ -6,6 +6,7 @@ from functools import cache, partial
 
 from skillsight.operations.findings import Checker
 from skillsight.operations.session import Session, implements, require_known
+from skillsight.path_wording import quoted_path
 from skillsight.uris import to_path, to_uri
 from skillsight.workspace.paths import lineage
 from skillsight.workspace.workspace import user_settings_file
@@ -193,7 +194,7 @@ def _named(snapshot: Snapshot, paths: list[str]) -> Iterator[Skill]:
         is_settings = path.endswith(".toml") or folder_of_manifest(path)
         if not (meant or os.path.isdir(path) or is_settings or real in Checker(snapshot).subagents):
             message, hint = (
-                f"{code(path, 400)} is no part of a skill.",
+                f"{quoted_path(path)} is no part of a skill.",
                 f"Name a SKILL.md or a folder, or a zip with `--host {UPLOAD}`.",
             )
             raise SkillsightError(ErrorCode.INVALID_PARAMS, message, hint)

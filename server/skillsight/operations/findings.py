@@ -7,6 +7,8 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from skillsight.workspace.disk import read_guarded
+from skillsight.workspace.paths import add_lineages
+from skillsight.workspace.spelling import exists_as_spelled
 from skillsight_model.checks import check
 from skillsight_model.findings import Finding
 from skillsight_model.skills.document import EMPTY, Document
@@ -41,10 +43,11 @@ class Checker:
     def skill(
         self,
         skill: Skill,
-        exists: Callable[[str], bool] = os.path.exists,
+        exists: Callable[[str], bool] | None = None,
         is_shown: Callable[[Skill], bool] | None = None,
     ) -> list[Finding]:
         """The findings in a SKILL.md and in the files beside it that say more about the skill."""
+        exists = exists or self.exists
         findings = check.check_skill(
             self.snapshot,
             skill,
@@ -57,6 +60,15 @@ class Checker:
         if skill.file.service:
             findings += check.check_service(self.snapshot, self._services(), skill)
         return findings
+
+    def exists(self, path: str) -> bool:
+        """A skill that names a file in the wrong case works here, and fails for a teammate."""
+        return exists_as_spelled(path, self._given_folders)
+
+    @cached_property
+    def _given_folders(self) -> set[str]:
+        layout = self.snapshot.layout
+        return add_lineages(set(), (*layout.projects, *(root.path for root in layout.roots)))
 
     def read_script(
         self, path: str, exists: Callable[[str], bool] = os.path.exists

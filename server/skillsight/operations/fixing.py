@@ -71,10 +71,10 @@ def fix(session: Session, params: wire.FixParams) -> wire.FixResult:
 
 def _fixes_of(snapshot: Snapshot, skills: list[Skill], host: str | None) -> Iterator[_FileFix]:
     """Scripts come last, and once each, since several skills may call one."""
-    read_script = Checker(snapshot).read_script
+    checker = Checker(snapshot)
     scripts: dict[str, _FileFix] = {}
     for skill in skills:
-        mended, findings = fix_skill(snapshot, skill, os.path.exists, host, read_script)
+        mended, findings = fix_skill(snapshot, skill, checker.exists, host, checker.read_script)
         in_text = [finding for finding in findings if finding.fix and finding.fix.edits]
         for (path, before), (_, after) in zip(_documents(skill), _documents(mended), strict=True):
             if before.text != after.text:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from skillsight.changes.data_paths import install_journal_path, journal_path
+from skillsight.path_wording import slashed
 from skillsight_protocol.errors import SkillsightError
 
 
@@ -21,4 +22,4 @@ def finish_interrupted(tell: Callable[[str], None]) -> None:
         tell(f"A change was cut short, and cannot be settled yet: {error}")
         return
     for backup in filter(None, backups):
-        tell(f"A change was cut short. What was edited since is kept in {backup}.")
+        tell(f"A change was cut short. What was edited since is kept in {slashed(backup)}.")

@@ -7,6 +7,7 @@ from attrs import asdict, evolve
 
 from skillsight.adapters.known import adapter_of
 from skillsight.operations.session import Session, implements
+from skillsight.path_wording import quoted_path
 from skillsight.services import catalog
 from skillsight.services.published import SlotFiles, all_services, service_of
 from skillsight.uris import to_path, to_uri
@@ -87,7 +88,7 @@ def check_catalog(session: Session, params: wire.CheckCatalogParams) -> wire.Che
     path = to_path(params.uri)
     if not os.path.isfile(path):
         raise SkillsightError(
-            ErrorCode.INVALID_PARAMS, f"{code(path, 400)} is no file.", "Check the path."
+            ErrorCode.INVALID_PARAMS, f"{quoted_path(path)} is no file.", "Check the path."
         )
     require_trusted_way(path, session.workspace.snapshot.layout.guarded)
     try:
@@ -98,7 +99,7 @@ def check_catalog(session: Session, params: wire.CheckCatalogParams) -> wire.Che
     except (JsonError, CatalogError) as error:
         hint = "A catalog has `version`, `tenantId`, `syncedAt` and `items`."
         raise SkillsightError(
-            ErrorCode.INVALID_FILE, f"{code(path, 400)} is no catalog. {error}", hint
+            ErrorCode.INVALID_FILE, f"{quoted_path(path)} is no catalog. {error}", hint
         ) from error
     return wire.CheckCatalogResult(checked.version, checked.usable, _problems(checked))
 

@@ -7,6 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from skillsight.operations.trust_gate import require_ready, untrusted_projects
+from skillsight.path_wording import system_message
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.hosts import HOSTS, UPLOAD
 from skillsight_model.readiness import Lack
@@ -78,7 +79,7 @@ class Implementation(Generic[Params, Result]):
             return prepared.start()
         except OSError as error:
             hint = "Check the permissions and the free space."
-            raise SkillsightError(ErrorCode.IO_FAILED, f"{error}.", hint) from error
+            raise SkillsightError(ErrorCode.IO_FAILED, f"{system_message(error)}.", hint) from error
 
 
 def implements(

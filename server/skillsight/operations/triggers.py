@@ -11,6 +11,7 @@ from skillsight.operations import trigger_results as results
 from skillsight.operations.consent import goes_ahead, preview_of
 from skillsight.operations.session import Prepared, Session, implements_start
 from skillsight.operations.trust_gate import untrusted_projects
+from skillsight.path_wording import quoted_path
 from skillsight.running.agent_work import secrets_of
 from skillsight.store.trigger_answers import keep_answers
 from skillsight.triggers.batch import Batch, Request
@@ -76,7 +77,7 @@ def _host_for(session: Session, params: wire.EvalParams) -> str:
         raise results.unguarded(HOSTS[agent.preset].label if agent.preset else "`agent.command`")
     if params.dry_run:
         return ENDPOINT
-    where = f"`[agent]` in {code(str(user_settings_file()), 400)}"
+    where = f"`[agent]` in {quoted_path(user_settings_file())}"
     hint = f"Pass `--host` with {results.testable()}, or set {where}."
     raise SkillsightError(ErrorCode.NOT_READY, "No agent is configured to be tested.", hint)
 

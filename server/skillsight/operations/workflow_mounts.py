@@ -9,6 +9,7 @@ from skillsight.operations.consent import goes_ahead
 from skillsight.operations.lookup import skill_of
 from skillsight.operations.mount_offers import mount_offer, preview_of_offer, request_of
 from skillsight.operations.session import Session, implements
+from skillsight.path_wording import quoted_path
 from skillsight.running.readiness import means_of
 from skillsight.store.records import now
 from skillsight.uris import to_path, to_uri
@@ -88,7 +89,7 @@ def _chosen(session: Session, params: wire.MountParams) -> tuple[Snapshot, Skill
     folders = [above for above in lineage(path) if os.path.isfile(os.path.join(above, SKILL_FILE))]
     snapshot = session.workspace.include(folders[:1])
     if not (folders and (place := locate(snapshot, path))):
-        message = f"{code(path, 400)} is no part of a skill."
+        message = f"{quoted_path(path)} is no part of a skill."
         raise SkillsightError(ErrorCode.NOT_FOUND, message, "Name a skill, or its folder.")
     return snapshot, place[0]
 

@@ -18,6 +18,7 @@ from skillsight.changes.steps import Move, Step, Write
 from skillsight.renaming.links import Relink
 from skillsight.renaming.planning import Renaming, Rewrite, relinking
 from skillsight.workspace.disk import read_document
+from skillsight.workspace.links import is_link, link_text
 from skillsight_model.machine import is_within
 from skillsight_model.skills.document import Document
 from skillsight_model.text import BOM, Edit, Span
@@ -158,7 +159,7 @@ def _relink_steps(links: Iterator[Relink]) -> Iterator[Step]:
     """Only for links that are as they were planned for, and whose new place is free."""
     for link in links:
         is_free = link.new_path == link.path or not os.path.lexists(link.new_path)
-        if is_free and os.path.islink(link.path) and os.readlink(link.path) == link.text:
+        if is_free and is_link(link.path) and link_text(link.path) == link.text:
             yield from relinking(link)
 
 

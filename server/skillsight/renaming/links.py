@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import PurePath
 from typing import NamedTuple
 
+from skillsight.workspace.links import link_text
+
 
 class Relink(NamedTuple):
     """One link, with where it lies and what it holds, before and after."""
@@ -18,7 +20,7 @@ class Relink(NamedTuple):
 def relinks(links: Iterable[str], folder: str, new_name: str) -> Iterator[Relink]:
     """A link to the folder that bears the folder's name takes the new name, as the folder does."""
     for link in links:
-        base, text = os.path.dirname(link), os.readlink(link)
+        base, text = os.path.dirname(link), link_text(link)
         new_path, new_text = (_renamed(path, base, folder, new_name) for path in (link, text))
         if new_text != text or os.path.basename(new_path) != os.path.basename(link):
             yield Relink(link, text, new_path, new_text)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from skillsight.workspace import ignore
 from skillsight.workspace.disk import list_folder, real_entry
+from skillsight.workspace.links import is_folder_entry, is_link, is_link_entry
 from skillsight.workspace.markdown_files import SUFFIXES
 from skillsight.workspace.repository import Repository
 from skillsight_model import limits
@@ -33,7 +34,7 @@ def search(target: Target) -> SearchResult:
     result = SearchResult({}, [], [])
     words = [word.casefold() for word in target.words]
     for path in dict.fromkeys(_candidates(target, result.unread)):
-        if os.path.islink(path):
+        if is_link(path):
             result.links.append(path)
         elif os.path.isfile(path):
             data = _text_bytes(path)
@@ -130,8 +131,8 @@ def _walk(top: str, unread: list[str], of_git: ignore.Ignores | None = None) -> 
         if of_git and ignore.IGNORE_FILE in entries:
             ignores = ignores.with_file_in(folder)
         for name, entry in entries.items():
-            if entry.is_dir(follow_symlinks=False):
+            if is_folder_entry(entry):
                 if inherited := ignores.entering(entry.path, name):
                     pending.append((entry.path, inherited))
-            elif name != ".git" and (entry.is_symlink() or not ignores.skips_file(entry.path)):
+            elif name != ".git" and (is_link_entry(entry) or not ignores.skips_file(entry.path)):
                 yield entry.path

@@ -6,7 +6,8 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 
-from skillsight.processes import GRACE_SECONDS, end_group, find_program, guarded
+from skillsight.processes import APART, GRACE_SECONDS, end_group, guarded
+from skillsight.programs import find_program
 from skillsight.store.records import Outcome
 from skillsight_model.hosts import HOSTS
 from skillsight_model.hosts.host import Answer
@@ -50,7 +51,7 @@ async def ask_command(
         cwd=folder,
         env={name: value for name, value in os.environ.items() if name not in withheld}
         | {"PWD": folder},
-        start_new_session=True,
+        **APART,
     )
     with guarded(transport.get_pid()):
         try:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Container, Iterator, Mapping
 
 from skillsight.adapters.known import sites_of
-from skillsight.processes import find_program
+from skillsight.programs import find_program
 from skillsight.services.published import builtin_services
 from skillsight.store.trust import is_trusted
 from skillsight.workflows import gateway

@@ -7,6 +7,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any, NamedTuple
 
 from skillsight import web
+from skillsight.path_wording import system_message
 from skillsight.store import runs
 from skillsight.store.records import Outcome, RunRecord, StepRecord
 from skillsight_model import limits
@@ -91,8 +92,10 @@ class Runner:
                     outcome = Outcome(RunStatus.FAILED, "It ended without an answer.")
             except SkillsightError as error:
                 outcome = Outcome(RunStatus.FAILED, error.with_hint)
-            except (web.WebError, OSError) as error:
+            except web.WebError as error:
                 outcome = Outcome(RunStatus.FAILED, str(error))
+            except OSError as error:
+                outcome = Outcome(RunStatus.FAILED, system_message(error))
             except Exception as error:
                 logger.exception("A run failed")
                 outcome = Outcome(RunStatus.FAILED, f"Skillsight itself failed: {error!r}")

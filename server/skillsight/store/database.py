@@ -8,6 +8,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from skillsight.path_wording import slashed
 from skillsight.store.records import now
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
@@ -79,7 +80,7 @@ def transaction(write: bool = True) -> Iterator[sqlite3.Connection]:
             "Try again." if _set_aside(path, error) else "Check the free space and the permissions."
         )
         raise SkillsightError(
-            ErrorCode.IO_FAILED, f"The store `{path}` failed: {error}.", hint
+            ErrorCode.IO_FAILED, f"The store `{slashed(path)}` failed: {error}.", hint
         ) from error
 
 
@@ -113,7 +114,7 @@ def _set_aside(path: Path, error: sqlite3.Error) -> bool:
             notices.warning(
                 "Skillsight's store was damaged, and is kept as `%s`. The new one has no runs, "
                 "jobs, trust, imported adapters or mounted workflows yet.",
-                kept,
+                slashed(kept),
             )
     finally:
         lock.release()
@@ -137,7 +138,8 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
     def version() -> int:
         stored: int = db.execute("PRAGMA user_version").fetchone()[0]
         if stored > len(MIGRATIONS):
-            message = f"The store `{path}` is from a newer Skillsight, and was left as it is."
+            store = f"The store `{slashed(path)}`"
+            message = f"{store} is from a newer Skillsight, and was left as it is."
             raise SkillsightError(ErrorCode.UNAVAILABLE, message, "Upgrade Skillsight.")
         return stored
 
@@ -168,7 +170,8 @@ class Lock:
         except sqlite3.DatabaseError as error:
             self.release()
             if _code(error) != sqlite3.SQLITE_BUSY:
-                raise OSError(f"The lock `{self._path}` cannot be taken: {error}") from error
+                message = f"The lock `{slashed(self._path)}` cannot be taken: {error}"
+                raise OSError(message) from error
         return self._db is not None
 
     def release(self, remove: bool = False) -> None:
@@ -176,4 +179,5 @@ class Lock:
             self._db.close()
             self._db = None
         if remove:
-            self._path.unlink(missing_ok=True)
+            with suppress(OSError):  # Windows refuses while another process looks at the lock.
+                self._path.unlink()

@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from skillsight.processes import GRACE_SECONDS, child, end_group, find_program
+from skillsight.processes import GRACE_SECONDS, child, end_group
+from skillsight.programs import find_program
 from skillsight.triggers.staging import build_stage, double
 from skillsight_model import limits
 from skillsight_model.hosts.parsers.settings_files import parse_table

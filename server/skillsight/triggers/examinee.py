@@ -9,7 +9,7 @@ from hashlib import sha256
 from itertools import count
 
 from skillsight import web
-from skillsight.processes import find_program
+from skillsight.programs import find_program
 from skillsight.triggers.batch import Ask
 from skillsight.workspace.disk import DiskFiles
 from skillsight_model.hosts.trial import Failed, Picked, trial_of

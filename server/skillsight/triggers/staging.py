@@ -15,6 +15,8 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
 from secrets import token_hex
 
+from skillsight.changes.linking import make_link
+
 # Waits for its stdin to close, which happens even if we are killed. An agent may still be writing.
 _SWEEPER = """
 import shutil, sys, time
@@ -73,4 +75,4 @@ def build_stage(
         for path in (folder / name for name in os.listdir(folder)):
             is_unwanted = path in absent or any(fnmatchcase(path.name, name) for name in unwanted)
             if not (is_unwanted or double(stage, path).exists()):
-                double(stage, path).symlink_to(path, os.path.isdir(path))
+                make_link(double(stage, path), str(path))

@@ -10,7 +10,9 @@ from pathlib import Path
 
 from skillsight.changes.disk_entries import is_file, is_folder, is_there, walk
 from skillsight.changes.steps import Write
+from skillsight.workspace.links import is_link, link_text
 from skillsight_model import limits
+from skillsight_model.market.files import Files
 from skillsight_model.wording import code
 from skillsight_model.workspace.layout import Layout
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -34,7 +36,7 @@ class CopyRecords:
             self._saved[root] = self._read(path) if is_there(path) else {}
         return self._saved[root]
 
-    def add(self, root: Path, folder: str, source: Path) -> None:
+    def add(self, root: Path, folder: str, source: Path | Files) -> None:
         self._added.setdefault(root, {})[folder] = content_hash(source)
 
     def steps(self) -> Iterator[Write]:
@@ -70,13 +72,22 @@ def entries_of(folder: Path) -> Iterator[tuple[str, Path]]:
 def contents(folder: Path) -> Iterator[tuple[str, bytes]]:
     """What is the same in every clone: git may turn line ends, and that is no edit."""
     for name, path in entries_of(folder):
-        if path.is_symlink():
-            yield name, b"link to %s\n" % bytes(path.readlink())
+        if is_link(path):
+            yield name, b"link to %s\n" % bytes(Path(link_text(path)))
         elif path.is_file():
-            data = path.read_bytes()
-            yield name, data if b"\0" in data else data.replace(b"\r\n", b"\n")
+            yield name, _as_in_any_clone(path.read_bytes())
 
 
-def content_hash(folder: Path) -> str:
-    hashes = sorted((name, hashlib.sha256(data).hexdigest()) for name, data in contents(folder))
+def _as_in_any_clone(data: bytes) -> bytes:
+    return data if b"\0" in data else data.replace(b"\r\n", b"\n")
+
+
+def content_hash(source: Path | Files) -> str:
+    """Of a folder, or of the files that a new one will have."""
+    held = (
+        contents(source)
+        if isinstance(source, Path)
+        else ((name, _as_in_any_clone(file.data)) for name, file in source.items())
+    )
+    hashes = sorted((name, hashlib.sha256(data).hexdigest()) for name, data in held)
     return hashlib.sha256(json.dumps(hashes).encode()).hexdigest()

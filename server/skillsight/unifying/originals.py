@@ -7,6 +7,7 @@ from pathlib import Path
 from skillsight.changes.disk_entries import is_file, walk
 from skillsight.unifying.copy_records import CopyRecords, content_hash, entries_of
 from skillsight.unifying.scope import Scope, folder_of
+from skillsight.workspace.links import is_link
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.skills.skill import Skill
 from skillsight_model.workspace.versions import versions
@@ -69,7 +70,7 @@ def holds_repository(folder: Path) -> bool:
 
 def links_into(folder: Path, other: Path) -> bool:
     """Whether a link in the folder leads into the other one."""
-    targets = (Path(os.path.realpath(path)) for path in walk(folder) if path.is_symlink())
+    targets = (Path(os.path.realpath(path)) for path in walk(folder) if is_link(path))
     return any(target.is_relative_to(other) for target in targets)
 
 

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from uuid import uuid4
 
+from skillsight.changes.linking import takes_links
 from skillsight.workspace.ignore import Ignores, inherited_by
 from skillsight_model.hosts.host import Gate
 from skillsight_model.skills.roots import Location, Root
@@ -32,7 +31,7 @@ class Scope:
         self.layout, self.at_home = layout, at_home
         self.roots = own_roots(layout, at_home)
         self.real_roots = {root.path: Path(os.path.realpath(root.path)) for root in layout.roots}
-        self.takes_links = cache(self._takes_links)
+        self.takes_links = cache(takes_links)
         self._ignores_in = cache(self._read_ignores_in)
 
     def families(self, skills: Iterable[Skill]) -> list[Family]:
@@ -103,18 +102,6 @@ class Scope:
 
         views = {start: tuple(map(opened, views)) for start, views in self.layout.views.items()}
         return self.layout._replace(views=views)
-
-    def _takes_links(self, root: Path) -> bool:
-        """Only a try tells: Windows asks for a right, and some file systems have no links."""
-        folder = next(above for above in root.parents if above.is_dir())
-        if not os.access(folder, os.W_OK):
-            return True
-        probe = folder / f".skillsight-{uuid4().hex}"
-        with suppress(OSError):
-            probe.symlink_to(probe.name)
-            probe.unlink()
-            return True
-        return False
 
 
 def folder_of(skill: Skill) -> Path:

@@ -7,6 +7,7 @@ from pathlib import Path
 from skillsight.git import Git, GitError
 from skillsight.workspace.disk import escapes, list_folder
 from skillsight.workspace.ignore import Ignores, rules_in
+from skillsight.workspace.links import is_folder_entry, is_link_entry
 from skillsight.workspace.repository import repository_top
 from skillsight_model import limits
 from skillsight_model.faults.files import upload_refused
@@ -61,7 +62,7 @@ class Contents:
         entries.pop(without, None)
         self._entries += len(entries)
         for own_name, entry in sorted(entries.items()):
-            name, is_folder = prefix + own_name, entry.is_dir(follow_symlinks=False)
+            name, is_folder = prefix + own_name, is_folder_entry(entry)
             inherited = ignores.below(entry.path) if is_folder else None
             is_ignored = inherited is None if is_folder else ignores.skips_file(entry.path)
             if is_ignored or own_name in _NEVER_PACKED or entry.path in self._zips:
@@ -69,7 +70,7 @@ class Contents:
             elif inherited:
                 rules = inherited.with_file_in(entry.path)
                 self._add_folder(f"{name}/", entry.path, rules, (*way, entry.path))
-            elif entry.is_symlink():
+            elif is_link_entry(entry):
                 self._add_link(name, entry.path, way)
             else:
                 self._add_file(name, entry.path)

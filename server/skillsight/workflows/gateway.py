@@ -6,6 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from skillsight import web
+from skillsight.path_wording import quoted_path
 from skillsight.workspace.workspace import user_settings_file
 from skillsight_model import limits
 from skillsight_model.hosts.parsers.settings_files import Table, table, tables
@@ -42,7 +43,7 @@ class Reply(NamedTuple):
 def lack_of(snapshot: Snapshot) -> Lack | None:
     settings = snapshot.layout.settings.gateway
     if settings is None:
-        file = code(str(user_settings_file()), 400)
+        file = quoted_path(user_settings_file())
         cure = f"Set `url` and `token_env` under `[gateway]` in {file}."
         return Lack("gateway", "No gateway is configured.", cure)
     if settings.token_env and not web.token_in(settings.token_env):

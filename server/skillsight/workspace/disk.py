@@ -6,6 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
+from skillsight.path_wording import quoted_path
+from skillsight.programs import find_program
 from skillsight.workspace.paths import links_on_the_way
 from skillsight_model import limits
 from skillsight_model.faults import files as faults
@@ -14,7 +16,7 @@ from skillsight_model.hosts.parsers.settings_files import bad_setting
 from skillsight_model.machine import Machine, Platform, is_within
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import EMPTY, Document
-from skillsight_model.wording import code, sentence
+from skillsight_model.wording import sentence
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 Entries = dict[str, os.DirEntry[str]]
@@ -31,9 +33,8 @@ def this_machine() -> Machine:
 
 def _is_on_path(program: str) -> bool:
     """A name from a skill's file may be any text. One with a folder in it is not on the PATH."""
-    from shutil import which  # It would cost every `check` the import of three compressors.
-
-    return program.isprintable() and os.path.basename(program) == program and bool(which(program))
+    is_name = program.isprintable() and os.path.basename(program) == program
+    return is_name and bool(find_program(program))
 
 
 def list_folder(path: str) -> Entries:
@@ -102,7 +103,7 @@ def escapes(path: str, real: str, projects: Sequence[str]) -> bool:
 def require_trusted_way(path: str, projects: Sequence[str]) -> None:
     """For a file that the user names, without knowing that a project has made it a link."""
     if leads_outside(path, real := os.path.realpath(path), projects):
-        message = f"{code(path, 400)} links to {code(real, 400)}, outside the project."
+        message = f"{quoted_path(path)} links to {quoted_path(real)}, outside the project."
         hint = "Run `skillsight trust` if you trust the project, or name that path itself."
         raise SkillsightError(ErrorCode.NEEDS_TRUST, message, hint)
 

@@ -3,6 +3,8 @@
 import os
 from collections.abc import Collection, Iterable, Iterator
 
+from skillsight.workspace.links import is_link, link_text
+
 
 def lineage(path: str) -> Iterator[str]:
     """A path, then each folder above it."""
@@ -29,17 +31,17 @@ def outermost(paths: Collection[str]) -> list[str]:
 def links_on_the_way(*paths: str) -> set[str]:
     """The real place of each link that the system follows to reach these paths."""
     links: set[str] = set()
-    pending = [step for step in add_lineages(set(), paths) if os.path.islink(step)]
+    pending = [step for step in add_lineages(set(), paths) if is_link(step)]
     while pending:
         folder, name = os.path.split(pending.pop())
         if (link := os.path.join(os.path.realpath(folder), name)) in links:
             continue
         links.add(link)
         try:
-            target = os.path.join(os.path.dirname(link), os.readlink(link))
+            target = os.path.join(os.path.dirname(link), link_text(link))
         except OSError:  # It is gone again, and an event will say so.
             continue
-        pending += filter(os.path.islink, lineage(target))
+        pending += filter(is_link, lineage(target))
     return links
 
 

@@ -8,6 +8,7 @@ import os
 from collections import deque
 from collections.abc import Iterator
 
+from skillsight.workspace import links
 from skillsight.workspace.disk import list_folder
 from skillsight.workspace.ignore import IGNORE_FILE, Ignores, inherited_by
 from skillsight.workspace.paths import Changes, lineage, outermost
@@ -116,7 +117,7 @@ class Survey:
             *(
                 entry.path
                 for entry in entries
-                if matters(entry.name, entry.is_dir(follow_symlinks=False))
+                if matters(entry.name, links.is_folder_entry(entry))
                 and entry.path not in self.folders
             ),
         ]
@@ -151,7 +152,7 @@ class Survey:
 
     def _visit(self, entry: str, walker: Walker) -> Iterator[Branch]:
         folder, name = os.path.split(entry)
-        is_link = os.path.islink(entry)
+        is_link = links.is_link(entry)
         if entry == self.top:
             yield from self._search(entry, self._inherited, walker)
         elif name == SKILL_FILE and not self._may_be_skill(folder):
@@ -187,8 +188,8 @@ class Survey:
             if not self._may_be_skill(folder):
                 yield from self._skill_at_the_top(walker)
             for name, entry in entries.items():
-                is_folder = entry.is_dir(follow_symlinks=False)
-                if (is_folder or (name in _ROOT_NAMES and entry.is_symlink())) and (
+                is_folder = links.is_folder_entry(entry)
+                if (is_folder or (name in _ROOT_NAMES and links.is_link_entry(entry))) and (
                     passed_on := self._meet(entry.path, name, not is_folder, ignores)
                 ):
                     pending.append((entry.path, passed_on))

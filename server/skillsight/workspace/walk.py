@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from skillsight.path_wording import slashed
 from skillsight.workspace.disk import (
     Entries,
     escapes,
@@ -14,6 +15,7 @@ from skillsight.workspace.disk import (
     real_entry,
 )
 from skillsight.workspace.ignore import DEPENDENCY_FOLDERS, IGNORE_FILE, Ignores
+from skillsight.workspace.links import is_link_entry, link_text
 from skillsight.workspace.paths import Changes, links_on_the_way
 from skillsight_model.faults import files as faults
 from skillsight_model.hosts import COMPANION_NAMES, PROJECT_ROOTS
@@ -171,7 +173,7 @@ def _shared(names: frozenset[str]) -> frozenset[str]:
 
 def _dangling(path: str) -> Fault | None:
     try:
-        return faults.dangling_link(os.readlink(path))
+        return faults.dangling_link(slashed(link_text(path)))
     except OSError:  # It is no link, or it is gone.
         return None
 
@@ -179,7 +181,7 @@ def _dangling(path: str) -> Fault | None:
 def _next_hop(path: str) -> str:
     """Where a link points, without following any further one. Any other path stays as it is."""
     try:
-        return os.path.normpath(os.path.join(os.path.dirname(path), os.readlink(path)))
+        return os.path.normpath(os.path.join(os.path.dirname(path), link_text(path)))
     except OSError:
         return path
 
@@ -285,7 +287,7 @@ class _Walk:
     def visit(self, folder: _Folder, entry: os.DirEntry[str]) -> None:
         if entry.name == ".git":
             return
-        is_link = entry.is_symlink()
+        is_link = is_link_entry(entry)
         # `DirEntry.is_dir` raises for a link to itself.
         if os.path.isdir(entry.path) if is_link else entry.is_dir(follow_symlinks=False):
             self._descend(folder, entry, is_link)

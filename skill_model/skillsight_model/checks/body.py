@@ -174,7 +174,8 @@ def dead_link(subject: Subject) -> Iterator[Finding]:
     The model is told to read a file that is not there. A link counts from the skill's folder; one
     that resolves from the project's top is accepted too. Links in code, and links with a
     placeholder such as `{baseDir}`, are skipped. The fix is offered when exactly one bundled file
-    has that name, and is safe if only the letters' case differs.
+    has that name, and is safe if only the letters' case differs. Case counts on every system, since
+    it does on Linux.
     """
     document, file = subject.document, subject.skill.file
     everything = link_targets(document.text, Span(document.front.end, len(document.text)))
@@ -188,6 +189,7 @@ def dead_link(subject: Subject) -> Iterator[Finding]:
         name = posixpath.basename(target).lower()
         alike = [path for path in file.bundled if posixpath.basename(path).lower() == name]
         fix, cure = None, "Add the file, or correct the link."
+        what = "does not exist, so any agent's model"
         if len(alike) == 1:
             edit = Edit(
                 Span(span.start, span.start + len(written.partition("#")[0])),
@@ -195,9 +197,9 @@ def dead_link(subject: Subject) -> Iterator[Finding]:
             )
             safe = alike[0].lower() == posixpath.normpath(target).lower()
             fix, cure = Fix(f"Link to {alike[0]}", (edit,), safe), f"Link to {code(alike[0])}."
-        message = (
-            f"{code(target)} does not exist, so any agent's model will fail to read it. {cure}"
-        )
+            if safe and subject.snapshot.layout.machine.platform != "linux":  # It may work here.
+                what = "is in the wrong case, so a model on Linux"
+        message = f"{code(target)} {what} will fail to read it. {cure}"
         yield Finding(span, Severity.WARNING, message, fix=fix)
 
 

@@ -4,6 +4,7 @@ import threading
 import time
 
 from skillsight.workspace.disk import Signature, list_folder, signature_of
+from skillsight.workspace.links import is_folder_entry
 from skillsight.workspace.watching.watches import Listener
 
 _SHORTEST_PAUSE_SECONDS = 1.0
@@ -61,7 +62,7 @@ def _listing(folder: str) -> _Listing:
     """A folder's times change with its entries, so only its inode tells that it was replaced."""
     return {
         entry.path: (True, entry.inode())
-        if entry.is_dir(follow_symlinks=False)
+        if is_folder_entry(entry)
         else (False, signature_of(entry.path))
         for entry in list_folder(folder).values()
     }
