@@ -6,6 +6,7 @@ READY := .venv/.ready
 MODEL := .tools/model.gguf
 
 .PHONY: setup demo test test-e2e lint lint-action format docs agents conformance conformance-triggers bench soak lock
+.PHONY: test-windows test-windows-quick
 .PHONY: conformance-switches conformance-uses
 
 setup: $(READY)
@@ -36,6 +37,16 @@ test: setup
 
 test-e2e: setup editors agents $(MODEL) .tools/skills/.ready
 	$(BIN)/pytest -q -n auto tests/e2e
+
+.tools/windows/.ready: scripts/install-windows pyproject.toml requirements.lock | $(READY)
+	scripts/install-windows $(CURDIR)/.tools/windows
+	@touch $@
+
+test-windows: .tools/windows/.ready
+	scripts/windows-python -m pytest -q -rs -n auto @tests/windows/quick.txt @tests/windows/more.txt
+
+test-windows-quick: .tools/windows/.ready
+	scripts/windows-python -m pytest -q -rs @tests/windows/quick.txt
 
 lint: setup
 	$(BIN)/ruff check

@@ -25,11 +25,11 @@ _OWN_FOLDERS_ON_WINDOWS = {
     "~/.local/share/skillsight": "~/AppData/Local/skillsight",
     "~/.cache/skillsight": "~/AppData/Local/skillsight/Cache",
 }
-# Programs for Windows do not start without these, which say nothing of the developer.
+# Programs for Windows do not work without these, which say nothing of the developer.
 _SYSTEM_VARIABLES = {
-    name: os.environ[name]
-    for name in ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP")
-    if IS_WINDOWS and name in os.environ
+    name: value
+    for name, value in os.environ.items()
+    if IS_WINDOWS and (name in ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP") or name[:4] == "WINE")
 }
 
 
