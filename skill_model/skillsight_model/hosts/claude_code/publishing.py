@@ -145,12 +145,14 @@ def _reviewed(
 ) -> Plugin:
     """The plugin with the gate that its manifest sets. Its paths are checked on the way."""
     effect = "loads nothing from this plugin"
-    if gate := (plugin.manifest and review.rejects(plugin.manifest, effect)) or plugin.gate:
-        return plugin._replace(gate=gate)
+    gate = (plugin.manifest and review.rejects(plugin.manifest, effect)) or plugin.gate
     if key := conflicting_key(plugin):
         what = f"the entry has `strict: false` and {code(key)}, while the plugin has a manifest"
         cure = "Remove `strict: false`."
-        gate = review.report(rejected_manifest, catalog, (*at, "strict"), what, effect, cure)
+        conflict = review.report(rejected_manifest, catalog, (*at, "strict"), what, effect, cure)
+        gate = gate or conflict
+    if gate:
+        return plugin._replace(gate=gate)
     declarations: list[tuple[PurePath, Keys, Table]] = [(catalog, at, plugin.entry)]
     if plugin.manifest:
         declarations.append((plugin.manifest.path, (), plugin.manifest.fields))
@@ -161,7 +163,7 @@ def _reviewed(
         )
         for part in _OTHER_PARTS if is_whole else ():
             review.other_paths(path, (*keys, part), fields.get(part), plugin.folder)
-    return plugin._replace(gate=gate)
+    return plugin
 
 
 def _ignored_value(review: Review, manifest: Manifest) -> None:
