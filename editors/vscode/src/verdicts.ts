@@ -31,7 +31,13 @@ export function changesFiles({ operation }: Cure): boolean {
 
 /** A reason may start with "It", so the label goes first and names the agents. */
 export function explained({ label, reason }: SkillStatus): string {
-  return `${label.charAt(0).toUpperCase()}${label.slice(1)}. ${reason}`;
+  const headline = `${label.charAt(0).toUpperCase()}${label.slice(1)}.`;
+  return reason.includes(label) ? reason : `${headline} ${reason}`;
+}
+
+/** The terminal's dash would say nothing beside a sign, or to a screen reader. */
+export function labelOf({ label }: SkillInHost): string {
+  return label === "-" ? "not for it" : label;
 }
 
 const HEALTH_BY_STATE: Record<string, SkillStatus["health"]> = {

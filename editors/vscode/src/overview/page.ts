@@ -4,6 +4,7 @@ import { about, element, redraw, sentence, withCode, type Child } from "../pages
 import type { Shown } from "../pages/shown";
 import type { SkillStatus, StatusResult } from "../protocol";
 import { deliveriesIn, deliveriesOf } from "../published";
+import { labelOf } from "../verdicts";
 import { agentCards } from "./bars";
 import { cureList, extension, section } from "./controls";
 import type { Overview } from "./messages";
@@ -91,7 +92,7 @@ function showLists(): void {
 }
 
 function textOf({ name, description, origin, label, hosts }: SkillStatus): string {
-  const verdicts = Object.values(hosts).map((verdict) => verdict.label);
+  const verdicts = Object.values(hosts).map(labelOf);
   return [name, description, origin, label, ...verdicts].join(" ").toLowerCase();
 }
 

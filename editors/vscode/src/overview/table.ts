@@ -1,10 +1,10 @@
 /** The table of skills by agents. */
 
 import { about, badge, element, link, sentence, withCode } from "../pages/dom";
-import type { Delivery, HostStatus, SkillInHost, SkillStatus } from "../protocol";
+import type { Delivery, HostStatus, LastEval, SkillInHost, SkillStatus } from "../protocol";
 import { deliveriesOf, deliveryLabel, type Deliveries } from "../published";
 import { plain } from "../quoting";
-import { changesFiles, explained, healthOf, isOn } from "../verdicts";
+import { changesFiles, explained, healthOf, isOn, labelOf } from "../verdicts";
 import { cureButtons, extension, fileLink } from "./controls";
 
 export function skillTable(skills: SkillStatus[], hosts: HostStatus[]): HTMLElement {
@@ -42,13 +42,14 @@ function table(columns: string[], bodies: HTMLElement[]): HTMLElement {
 
 /** A skill that needs attention has a second row, with the reason and the cures. */
 function rows(skill: SkillStatus, cells: HTMLElement[]): HTMLElement {
-  const { name, uri, origin, description, attention, cures } = skill;
+  const { name, uri, origin, description, attention, cures, lastEval } = skill;
   const title = element(
     "th",
     { scope: "row" },
     Object.assign(fileLink(name, uri), { title: description ?? "" }),
     " ",
     element("span", { className: "quiet" }, origin),
+    lastEval ? triggerTests(lastEval) : "",
   );
   const trouble = element(
     "td",
@@ -65,6 +66,10 @@ function rows(skill: SkillStatus, cells: HTMLElement[]): HTMLElement {
   return about(name, body);
 }
 
+function triggerTests({ label, text }: LastEval): HTMLElement {
+  return element("p", { className: "quiet", title: plain(text) }, `Trigger tests in ${label}`);
+}
+
 /** In a narrow tab there are no columns, and each cell shows its own heading. */
 function cell(heading: string, title: string, content: Node | string): HTMLElement {
   const made = element("td", { title }, content);
@@ -74,7 +79,7 @@ function cell(heading: string, title: string, content: Node | string): HTMLEleme
 
 function verdictCell(host: HostStatus, verdict: SkillInHost | undefined): HTMLElement {
   const title = verdict ? plain(`${verdict.reason} ${verdict.cure}`.trim()) : "";
-  return cell(host.label, title, verdict ? badge(verdict.health, verdict.label) : "");
+  return cell(host.label, title, verdict ? badge(verdict.health, labelOf(verdict)) : "");
 }
 
 function deliveryCell(way: string, delivery: Delivery | undefined): HTMLElement {

@@ -5,7 +5,15 @@ import type { Picture } from "../picture";
 import type { Cure, Delivery, HostStatus, SkillInHost, SkillStatus } from "../protocol";
 import { deliveriesIn, deliveriesOf, deliveryLabel } from "../published";
 import { plain } from "../quoting";
-import { changesFiles, explained, healthOf, isHeldBack, isLoaded, isOn } from "../verdicts";
+import {
+  changesFiles,
+  explained,
+  healthOf,
+  isHeldBack,
+  isLoaded,
+  isOn,
+  labelOf,
+} from "../verdicts";
 import { card, dotted } from "../wording";
 import {
   box,
@@ -70,7 +78,7 @@ function skillRow(
   ];
   const verdicts = Object.values(skill.hosts);
   // Where all is well and the agents agree, their names would only fill the row.
-  const labels = new Set(verdicts.map((verdict) => verdict.label));
+  const labels = new Set(verdicts.map(labelOf));
   const [shared] = labels.size === 1 && level !== "published" && !skill.attention ? labels : [];
   return clicking("openSkill", {
     skill: { name, key, uri, level },
@@ -80,7 +88,7 @@ function skillRow(
     id: `skill ${name}`,
     label: name,
     description: shared ?? label,
-    tooltip: card(name, explained(skill), skill.description, dotted(skill.origin, usesOf(skill))),
+    tooltip: card(name, explained(skill), skill.description, dotted(skill.origin, usesOf(skill)), skill.lastEval?.text ?? null),
     iconPath: MARKS[health],
     checkboxState: boxFor(isOn(verdicts), agent ? hosts[0]?.label : undefined),
     collapsibleState: children.length > 0 ? vscode.TreeItemCollapsibleState.Collapsed : undefined,
@@ -100,12 +108,12 @@ function agentRow(skill: SkillStatus, host: HostStatus): Row | [] {
     agent: host.id,
     id: `agent ${host.id} ${skill.name}`,
     label: host.label,
-    description: verdict.label,
+    description: labelOf(verdict),
     tooltip: card(`${skill.name} in ${host.label}`, verdict.reason, verdict.cure),
     iconPath: MARKS[verdict.health],
     checkboxState: boxFor(isOn([verdict]), host.label),
     contextValue: contextOf([verdict]),
-    accessibilityInformation: { label: `${host.label}, ${verdict.label}` },
+    accessibilityInformation: { label: `${host.label}, ${labelOf(verdict)}` },
   });
 }
 

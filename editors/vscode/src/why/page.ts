@@ -76,6 +76,7 @@ function section(copy: Copy, files: NamedFile[]): HTMLElement {
     element("p", { className: "quiet" }, copy.key, ...others),
     element("p", { className: "description" }, copy.description ?? ""),
     element("table", { ariaLabel: "Each agent's verdict" }, element("tbody", {}, ...verdicts)),
+    copy.lastEval ? sentence(`Trigger tests. ${copy.lastEval.text}`) : "",
     element("p", { className: "quiet" }, ...withLinks(own, files)),
   );
 }
