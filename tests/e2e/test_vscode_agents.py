@@ -56,6 +56,7 @@ def test_from_the_verdicts_to_their_cures(world):
         follow_the_why_page_through_a_reload(code, world)
         press_the_cures(code, world)
         publish_a_skill(code, world)
+        find_a_skill_among_many(code, world)
 
 
 def states(world, host):
@@ -193,3 +194,19 @@ def publish_a_skill(code, world):
     expect(published.get_by_role("row", name="tea")).to_contain_text("delivered")
     code.row_action(code.row("Skills", "teapublished"), "Explain")
     expect(code.tab("Why tea").locator("main")).to_contain_text("Through Claude Code")
+
+
+def find_a_skill_among_many(code, world):
+    for number in range(30):
+        world.skill(f"~/.claude/skills/a{number}", f"Does thing {number} after an audit.")
+    expect(code.view("Skills")).to_contain_text(
+        re.compile("Needs attention32.*auditcopies differ.*missing in Codex30.*Published", re.S)
+    )
+    expect(code.view("Skills")).not_to_contain_text("a29")
+    code.page.locator(".tab", has_text="Skills Overview").click()
+    page = code.tab("Skills Overview")
+    names = page.get_by_role("table").first.get_by_role("rowheader")
+    page.get_by_role("searchbox").fill("audit")
+    expect(names).to_have_count(25)
+    page.get_by_role("button", name="Show 6 More").click()
+    expect(names).to_have_count(31)

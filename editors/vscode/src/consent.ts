@@ -60,7 +60,7 @@ export async function trust(server: Server, reason = ""): Promise<void> {
 export function requireWorkspaceTrust(): void {
   if (!vscode.workspace.isTrusted) {
     throw new Error(
-      "Skillsight runs and installs nothing in Restricted Mode. " +
+      "Skillsight runs, installs and cures nothing in Restricted Mode. " +
         "Use “Workspaces: Manage Workspace Trust” first.",
     );
   }

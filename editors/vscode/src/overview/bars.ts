@@ -36,7 +36,7 @@ function listing(host: HostStatus, largestSize: number): Child[] {
     budget === null
       ? `${counted(wanted, "character")}, with no known budget`
       : `${wanted.toLocaleString()} of ${counted(budget, "character")}`;
-  const said = over ? `${size}: ${(wanted - budget).toLocaleString()} over its budget` : size;
+  const said = over ? `${size}, over budget` : size;
   const parts = largest(host.fillers);
   const bar = element("div", { className: "bar", role: "img", ariaLabel: `Listing: ${said}` });
   bar.classList.toggle("bounded", budget !== null);

@@ -4,7 +4,7 @@ import { about, element, redraw, sentence, withCode, type Child } from "../pages
 import type { Shown } from "../pages/shown";
 import type { SkillStatus, StatusResult } from "../protocol";
 import { deliveriesIn, deliveriesOf } from "../published";
-import { labelOf } from "../verdicts";
+import { labelOf, troubledByVerdict } from "../verdicts";
 import { agentCards } from "./bars";
 import { cureList, extension, section } from "./controls";
 import type { Overview } from "./messages";
@@ -54,10 +54,7 @@ function showLists(): void {
   }
   const { hosts, grounds } = status;
   const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  const skills = status.skills.filter((skill) => {
-    const text = textOf(skill);
-    return words.every((word) => text.includes(word));
-  });
+  const skills = matching(status.skills, words);
   const deliveries = deliveriesIn(status);
   const installed = skills.filter(({ level }) => level !== "published");
   const offered = skills.filter((skill) => deliveriesOf(skill, deliveries).length > 0);
@@ -91,9 +88,17 @@ function showLists(): void {
   ]);
 }
 
+/** Those whose name holds the words come first. */
+function matching(skills: SkillStatus[], words: string[]): SkillStatus[] {
+  const holdsAll = (text: string) => words.every((word) => text.toLowerCase().includes(word));
+  const ordered = [...troubledByVerdict(skills).flat(), ...skills.filter((one) => !one.attention)];
+  const named = ordered.filter(({ name }) => holdsAll(name));
+  return [...new Set([...named, ...ordered.filter((skill) => holdsAll(textOf(skill)))])];
+}
+
 function textOf({ name, description, origin, label, hosts }: SkillStatus): string {
   const verdicts = Object.values(hosts).map(labelOf);
-  return [name, description, origin, label, ...verdicts].join(" ").toLowerCase();
+  return [name, description, origin, label, ...verdicts].join(" ");
 }
 
 /** As many as there is room for, and a button for more. */

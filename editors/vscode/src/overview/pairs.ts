@@ -20,7 +20,7 @@ export function duplicateItem({ kind, name, copies, reason, cures }: Duplicate):
     "li",
     {},
     element("p", {}, element("strong", {}, name), ...places),
-    sentence(reason),
+    sentence(reason, "reason"),
     compare,
     ...cureButtons(cures),
   );

@@ -8,9 +8,10 @@ import { changesFiles, explained, healthOf, isOn, labelOf } from "../verdicts";
 import { cureButtons, extension, fileLink } from "./controls";
 
 export function skillTable(skills: SkillStatus[], hosts: HostStatus[]): HTMLElement {
-  const bodies = skills.map((skill) =>
-    rows(skill, [...hosts.map((host) => verdictCell(host, skill.hosts[host.id])), useCell(skill)]),
-  );
+  const bodies = skills.map((skill, at) => {
+    const verdicts = hosts.map((host) => verdictCell(host, skill.hosts[host.id]));
+    return rows(skill, [...verdicts, useCell(skill)], skills[at - 1]);
+  });
   return table([...hosts.map(({ label }) => label), "Used"], bodies);
 }
 
@@ -40,8 +41,8 @@ function table(columns: string[], bodies: HTMLElement[]): HTMLElement {
   return element("div", { className: "scrolling" }, element("table", {}, head, ...bodies));
 }
 
-/** A skill that needs attention has a second row, with the reason and the cures. */
-function rows(skill: SkillStatus, cells: HTMLElement[]): HTMLElement {
+/** A skill that needs attention has a second row, with the reason and the cures, if they are news. */
+function rows(skill: SkillStatus, cells: HTMLElement[], above?: SkillStatus): HTMLElement {
   const { name, uri, origin, description, attention, cures, lastEval } = skill;
   const title = element(
     "th",
@@ -51,17 +52,19 @@ function rows(skill: SkillStatus, cells: HTMLElement[]): HTMLElement {
     element("span", { className: "quiet" }, origin),
     lastEval ? triggerTests(lastEval) : "",
   );
+  const buttons = cureButtons(cures.filter(changesFiles));
+  const isNews = buttons.length > 0 || !above || explained(above) !== explained(skill);
   const trouble = element(
     "td",
     { colSpan: cells.length + 2 },
     sentence(explained(skill)),
-    ...cureButtons(cures.filter(changesFiles)),
+    ...buttons,
   );
   const body = element(
     "tbody",
     {},
     element("tr", {}, title, ...cells, actions(skill)),
-    attention ? element("tr", { className: "trouble" }, trouble) : "",
+    attention && isNews ? element("tr", { className: "trouble" }, trouble) : "",
   );
   return about(name, body);
 }

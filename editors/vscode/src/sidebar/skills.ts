@@ -13,6 +13,7 @@ import {
   isLoaded,
   isOn,
   labelOf,
+  troubledByVerdict,
 } from "../verdicts";
 import { card, dotted } from "../wording";
 import {
@@ -32,7 +33,8 @@ const ATTENTION = { label: "Needs attention", icon: "bell" };
 const PLUGINS = { label: "Plugins", icon: "plug" };
 const PUBLISHED = { label: "Published", icon: "cloud-upload" };
 const ELSEWHERE = { label: "Elsewhere", icon: "folder" };
-const HEADINGS = [ATTENTION, PUBLISHED, ...Object.values(LEVELS), PLUGINS, ELSEWHERE];
+const HEADINGS = [PUBLISHED, ...Object.values(LEVELS), PLUGINS, ELSEWHERE];
+const FOLDED_FROM = 10;
 const MARKS = {
   error: ERROR,
   warning: WARNING,
@@ -43,23 +45,44 @@ const MARKS = {
 export async function skills(picture: Picture): Promise<Content> {
   const { agent, status } = await picture.narrowed();
   const deliveries = deliveriesIn(status);
+  const rowOf = (skill: SkillStatus) =>
+    skillRow(skill, status.hosts, agent, deliveriesOf(skill, deliveries));
+  const troubled = troubledByVerdict(status.skills).flatMap((alike) => folded(alike.map(rowOf)));
+  const healthy = status.skills.filter(({ attention }) => !attention);
   const under = (heading: Heading) =>
-    status.skills
-      .filter((skill) => headingOf(skill) === heading)
-      .map((skill) => skillRow(skill, status.hosts, agent, deliveriesOf(skill, deliveries)));
+    healthy.filter((skill) => headingOf(skill) === heading).map(rowOf);
   await vscode.commands.executeCommand("setContext", "skillsight.narrowed", agent !== null);
   await vscode.commands.executeCommand("setContext", "skillsight.empty", !status.skills.length);
   return {
-    rows: HEADINGS.flatMap((heading) => group(heading, under(heading))),
+    rows: [
+      ...group(ATTENTION, troubled, status.attention),
+      ...HEADINGS.flatMap((heading) => group(heading, under(heading))),
+    ],
     description: status.hosts.map(({ label }) => label).join(", "),
     message: status.problems.join(" "),
   };
 }
 
-function headingOf({ attention, plugin, level }: SkillStatus): Heading {
-  if (attention) {
-    return ATTENTION;
+/** Many rows with one verdict go under a row that names it. */
+function folded(alike: Row[]): Row[] {
+  const [first] = alike;
+  if (!first || alike.length < FOLDED_FROM) {
+    return alike;
   }
+  const label = String(first.description);
+  return [
+    {
+      id: `verdict ${first.iconPath === ERROR ? "error" : "warning"} ${label}`,
+      label,
+      description: String(alike.length),
+      iconPath: first.iconPath,
+      children: alike,
+      collapsibleState: vscode.TreeItemCollapsibleState.Collapsed,
+    },
+  ];
+}
+
+function headingOf({ plugin, level }: SkillStatus): Heading {
   return level === "published" ? PUBLISHED : plugin ? PLUGINS : (LEVELS[level] ?? ELSEWHERE);
 }
 
@@ -88,7 +111,13 @@ function skillRow(
     id: `skill ${name}`,
     label: name,
     description: shared ?? label,
-    tooltip: card(name, explained(skill), skill.description, dotted(skill.origin, usesOf(skill)), skill.lastEval?.text ?? null),
+    tooltip: card(
+      name,
+      explained(skill),
+      skill.description,
+      dotted(skill.origin, usesOf(skill)),
+      skill.lastEval?.text ?? null,
+    ),
     iconPath: MARKS[health],
     checkboxState: boxFor(isOn(verdicts), agent ? hosts[0]?.label : undefined),
     collapsibleState: children.length > 0 ? vscode.TreeItemCollapsibleState.Collapsed : undefined,

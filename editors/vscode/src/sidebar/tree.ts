@@ -111,9 +111,13 @@ function treeItem(row: Row): vscode.TreeItem {
 }
 
 /** A heading with its rows, or nothing if there are none. */
-export function group({ label, icon: name }: Heading, children: Row[]): Row[] {
+export function group(
+  { label, icon: name }: Heading,
+  children: Row[],
+  count = children.length,
+): Row[] {
   const collapsibleState = vscode.TreeItemCollapsibleState.Expanded;
-  const heading = { id: label, label, description: String(children.length), iconPath: icon(name) };
+  const heading = { id: label, label, description: String(count), iconPath: icon(name) };
   return children.length > 0 ? [{ ...heading, children, collapsibleState }] : [];
 }
 
