@@ -98,7 +98,10 @@ function check(): void {
 /** The lines of a diff get their colours, from its first hunk on. */
 function reportOf(text: string): HTMLElement {
   const lines = linesOf(text).map(({ line, inDiff }) => {
-    const className = inDiff ? { "+": "added", "-": "removed" }[line.charAt(0)] : undefined;
+    const kinds: Record<string, string> = inDiff
+      ? { "+": "added", "-": "removed" }
+      : { " ": "labelled" };
+    const className = kinds[line.charAt(0)];
     const shown = inDiff ? [line] : withCode(line);
     return element("span", { className: className ?? "" }, ...shown, "\n");
   });
