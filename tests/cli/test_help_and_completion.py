@@ -42,7 +42,7 @@ OFFERS = [
     ("unin", ["uninstall"]),
     ("why de", ["debug", "deploy"]),
     ("list --host co", ["codex", "copilot"]),
-    ("rule dead", ["dead-link"]),
+    ("rule dead-l", ["dead-link"]),
     ("workflow mo", ["mount"]),
 ]
 

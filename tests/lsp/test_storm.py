@@ -7,6 +7,7 @@ import random
 import pytest
 
 from skillsight.uris import to_path
+from skillsight_model.wording import as_plain_text
 from tests.support.storm import change_something
 
 SEEDS, ROUNDS = int(os.environ.get("STORM_SEEDS", 3)), 25
@@ -29,7 +30,7 @@ async def test_the_diagnostics_equal_a_fresh_check_in_every_round(world, editor,
             change_something(world, rng)
             await asyncio.sleep(rng.choice((0, 0, 0, 0.001, 0.11)))  # Some meet a walk under way.
         fresh = sorted(
-            (finding["path"], finding["line"], finding["code"], finding["message"])
+            (finding["path"], finding["line"], finding["code"], as_plain_text(finding["message"]))
             for finding in world.findings()
         )
         await editor.until(

@@ -3,6 +3,7 @@
 import pytest
 from pygls.exceptions import JsonRpcException
 
+from skillsight_model.wording import as_plain_text
 from tests.support.running import make_due
 from tests.support.servers import configure
 
@@ -102,12 +103,12 @@ async def test_an_unclear_call_line_cannot_be_run(editor, model, options):
     for words, reason in UNCLEAR.items():
         command = await lens_of(editor, words)
         assert command["title"].startswith("Cannot run: "), words
-        with pytest.raises(JsonRpcException, match=reason):
+        with pytest.raises(JsonRpcException, match=reason if options else as_plain_text(reason)):
             await editor.ask(command["command"], *command["arguments"])
         actions = await editor.actions("notes.md", 0)
         assert [action for action in actions if "command" in action] == []
     editor.open("other.md", "/report audience = customers")
-    assert "`audience=value`" in (await editor.shows("other.md", "bad-slot"))[0].message
+    assert "“audience=value”" in (await editor.shows("other.md", "bad-slot"))[0].message
     assert model.requests == []
 
 

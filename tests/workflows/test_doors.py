@@ -51,7 +51,7 @@ async def test_diagnostics_follow_the_buffer_the_file_and_the_catalog(world, edi
     ship(world, FLOW.replace("next: last", "next: lost"))
     await editor.start()
     (found,) = await editor.shows(FILE, "missing-step")
-    assert (found.range.start.line, "Did you mean `last`?" in found.message) == (6, True)
+    assert (found.range.start.line, "Did you mean “last”?" in found.message) == (6, True)
     ship(world, FLOW)
     await editor.shows(FILE)
     for words in (["mount", "demo", "--yes"], ["bind", "flow"]):

@@ -143,6 +143,7 @@ def test_an_unknown_id_says_what_to_do_and_nothing_is_tried(world):
 
 
 def test_two_skills_cannot_share_an_id(world):
+    world.write(".skillsight.toml", '[rules]\nunseen-skills = "off"\n')
     other = ship(world, saying("other"), skill=".codex/skills/other")
     ship(world, saying("demo"))
     assert [finding["code"] for finding in world.findings()] == ["workflow-id-claimed"] * 2

@@ -29,6 +29,7 @@ def capped(world, *arguments):
 
 def messages(world):
     world.skill(".claude/skills/good")
+    world.write(".skillsight.toml", '[rules]\nunseen-skills = "off"\n')
     return [finding["message"] for finding in capped(world, "check")["findings"]]
 
 

@@ -28,6 +28,27 @@ def hermes_home(machine: Machine) -> PurePath:
     return machine.home / ".hermes"
 
 
+PUBLISHING_MARKS = {
+    "claude-code": (".claude-plugin/marketplace.json", ".claude-plugin/plugin.json"),
+    "codex": (".agents/plugins/marketplace.json", ".codex-plugin/plugin.json", "plugin.json"),
+    "copilot": (
+        *(".github/plugin/marketplace.json", ".github/plugin/plugin.json"),
+        *(".plugin/marketplace.json", ".plugin/plugin.json", "marketplace.json", "plugin.json"),
+    ),
+    "gemini": ("gemini-extension.json",),
+}
+"""The manifests that show that a folder is published for an agent. Each of these agents has a
+`publishing` module, which is imported only for a repository that has a manifest."""
+
+
+def folder_of_manifest(path: str) -> str | None:
+    """The folder of the plugin or marketplace that a file would be the manifest of."""
+    plain = path.replace("\\", "/")
+    marks = (mark for marks in PUBLISHING_MARKS.values() for mark in marks)
+    longest = max((len(mark) for mark in marks if plain.endswith(f"/{mark}")), default=0)
+    return path[: -longest - 1] if longest else None
+
+
 ON_DEMAND: tuple[Ecosystem, ...] = (
     Ecosystem(
         "copilot",
@@ -77,23 +98,3 @@ ON_DEMAND: tuple[Ecosystem, ...] = (
         project_roots=(),
     ),
 )
-
-PUBLISHING_MARKS = {
-    "claude-code": (".claude-plugin/marketplace.json", ".claude-plugin/plugin.json"),
-    "codex": (".agents/plugins/marketplace.json", ".codex-plugin/plugin.json", "plugin.json"),
-    "copilot": (
-        *(".github/plugin/marketplace.json", ".github/plugin/plugin.json"),
-        *(".plugin/marketplace.json", ".plugin/plugin.json", "marketplace.json", "plugin.json"),
-    ),
-    "gemini": ("gemini-extension.json",),
-}
-"""The manifests that show that a folder is published for an agent. Each of these agents has a
-`publishing` module, which is imported only for a repository that has a manifest."""
-
-
-def folder_of_manifest(path: str) -> str | None:
-    """The folder of the plugin or marketplace that a file would be the manifest of."""
-    plain = path.replace("\\", "/")
-    marks = (mark for marks in PUBLISHING_MARKS.values() for mark in marks)
-    longest = max((len(mark) for mark in marks if plain.endswith(f"/{mark}")), default=0)
-    return path[: -longest - 1] if longest else None

@@ -22,7 +22,7 @@ def add_catalog_commands(commands: Any) -> None:
 
 
 def add_eval_command(commands: Any) -> None:
-    summary = "test whether your agent picks a skill for the requests that it should"
+    summary = "test whether your agent picks a skill when it should"
     test = command(commands, "eval", "triggers:run_tests", summary, ("junit",))
     test.set_defaults(lasting=True)
     test.add_argument("arguments", nargs="*", metavar="NAME", help="by default all that have cases")
