@@ -63,7 +63,7 @@ async def test_diagnostics_follow_the_buffer_the_file_and_the_catalog(world, edi
     ship(world, f"{FLOW}# Changed.\n")
     assert "The file" in (await editor.shows(FILE, "workflow-drift"))[0].message
     world.spawn("workflow", "mount", "demo", "--yes")
-    await editor.until(lambda: "service `flow`" in str(editor.client.diagnostics[editor.uri(FILE)]))
+    await editor.until(lambda: "service “flow”" in str(editor.client.diagnostics[editor.uri(FILE)]))
     world.spawn("workflow", "bind", "flow")
     await editor.shows(FILE)
     ship(world, "name: flow")
