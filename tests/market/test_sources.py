@@ -17,7 +17,7 @@ from tests.market.sources import (
     tar,
     zipped,
 )
-from tests.support.world import skill_text
+from tests.support.world import IS_WINDOWS, skill_text
 
 SKILL = "SKILL.md", skill_text("pdf")
 SETTINGS = "~/.config/skillsight/config.toml"
@@ -141,6 +141,7 @@ def test_a_marketplace_leads_to_its_plugins_skills(world, repository):
 
 
 def test_both_versions_of_the_index_install_and_update(world, site):
+    odd_name = "a b#.md" if IS_WINDOWS else "a b#?.md"
     for body in ("One.", "Two."):
         texts = {name: skill_text(name, body=body) for name in ("a", "b", "c", "d")}
         artifacts = {
@@ -149,7 +150,7 @@ def test_both_versions_of_the_index_install_and_update(world, site):
             "c": zipped(("SKILL.md", texts["c"])),
         }
         serve_artifacts(site, artifacts)
-        serve_folders(site, {"d": {"SKILL.md": texts["d"], "a b#?.md": "A"}}, "/old")
+        serve_folders(site, {"d": {"SKILL.md": texts["d"], odd_name: "A"}}, "/old")
         runs = (
             [["update"]]
             if body == "Two."
@@ -159,7 +160,7 @@ def test_both_versions_of_the_index_install_and_update(world, site):
         assert contents(world.path(".agents/skills")) == {
             **{f"{name}/SKILL.md": text for name, text in texts.items()},
             "b/x/é": texts["b"],
-            "d/a b#?.md": "A",
+            f"d/{odd_name}": "A",
         }
     assert {skill["state"] for skill in world.json("outdated")["skills"]} == {"current"}
     assert "404" in world.json("install", f"{site.url}/other")["error"]["message"]

@@ -39,6 +39,7 @@ def test_no_message_has_a_backslash(world):
         world.skill(folder, body="See [this](gone.md).")
     world.write(".agents/skills/taken", "")
     world.write("~/.claude/settings.json", "{")
+    mixed = []
     for command in (
         "check",
         "check ../elsewhere",
@@ -62,7 +63,10 @@ def test_no_message_has_a_backslash(world):
     ):
         ran = world.run(*command.split())
         said = ran.out + ran.err
-        assert said and "usage:" not in said and "\\" not in said, command
+        assert said and "usage:" not in said, command
+        # A diff's added line is a file's own text.
+        mixed += (line for line in said.splitlines() if "\\" in line and line[0] != "+")
+    assert not mixed, "\n".join(mixed)
 
 
 def test_the_systems_own_error_names_a_path_in_the_same_way(world):

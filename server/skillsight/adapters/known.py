@@ -3,6 +3,7 @@
 from functools import cache
 from pathlib import Path
 
+from skillsight.path_wording import slashed
 from skillsight.programs import find_program
 from skillsight.store import adapters
 from skillsight.store.adapters import AdapterSet, Imported
@@ -70,5 +71,5 @@ def sites_of(browser: Browser) -> Sites:
         },
         browser=browser,
         has_chromium=bool(find_chromium(browser)),
-        settings_file=str(user_settings_file()),
+        settings_file=slashed(user_settings_file()),
     )

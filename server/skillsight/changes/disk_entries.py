@@ -4,12 +4,15 @@ import hashlib
 import os
 import shutil
 import stat
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from skillsight.changes.linking import make_link
 from skillsight.workspace.links import is_link, link_text
 from skillsight_model.market.files import CACHES, Files
+
+_FOLDER = stat.FILE_ATTRIBUTE_DIRECTORY
 
 
 def is_there(path: Path) -> bool:
@@ -61,6 +64,8 @@ def copy_entry(source: Path, target: Path) -> None:
         shutil.copytree(source, target, symlinks=True)
     elif is_link(source) and not source.is_symlink():  # `shutil` would follow a junction.
         make_link(target, link_text(source))
+    elif sys.platform == "win32" and source.lstat().st_file_attributes & _FOLDER:
+        target.symlink_to(link_text(source), True)  # `shutil` would make it a link to a file.
     else:
         shutil.copy2(source, target, follow_symlinks=False)
     for original in walk(source):

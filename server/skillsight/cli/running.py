@@ -19,6 +19,7 @@ from skillsight.cli.questions import ask, can_ask
 from skillsight.operations import jobs, live_runs, run_history, running, services
 from skillsight.operations import trust as trusting
 from skillsight.operations.session import Client, Session
+from skillsight.path_wording import slashed
 from skillsight.uris import to_path
 from skillsight.workspace.workspace import Workspace
 from skillsight_model.services.invocation import is_slot, loose_slot
@@ -221,5 +222,5 @@ def trust(arguments: Namespace, out: Output) -> int:
             if result.trusted
             else "is not trusted"
         )
-        out.lines([f"{to_path(uri)} {state}."] for uri in result.uris)
+        out.lines([f"{slashed(to_path(uri))} {state}."] for uri in result.uris)
     return 0

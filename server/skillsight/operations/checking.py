@@ -23,7 +23,7 @@ from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.samples import is_sample
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span, line_at
-from skillsight_model.wording import code, counted
+from skillsight_model.wording import counted
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import checking as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
@@ -140,7 +140,7 @@ def select_skills(session: Session, params: wire.CheckParams) -> tuple[Snapshot,
     paths = [to_path(uri) for uri in params.uris]
     if missing := next((path for path in paths if not os.path.lexists(path)), None):
         raise SkillsightError(
-            ErrorCode.INVALID_PARAMS, f"{code(missing, 400)} does not exist.", "Check the path."
+            ErrorCode.INVALID_PARAMS, f"{quoted_path(missing)} does not exist.", "Check the path."
         )
     if paths:
         snapshot = session.workspace.include(folder_of_manifest(path) or path for path in paths)

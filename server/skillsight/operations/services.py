@@ -66,7 +66,7 @@ def catalog_sync(session: Session, params: wire.ServicesParams) -> wire.SyncResu
         for finding in check_workspace(session.workspace.snapshot)
         if finding.path == file
     ]
-    unset = " ".join([f"To sync one, set `url` under `[catalog]` in {code(file, 400)}.", *faults])
+    unset = " ".join([f"To sync one, set `url` under `[catalog]` in {quoted_path(file)}.", *faults])
     result = wire.SyncResult(
         **asdict(listed if source else evolve(listed, failure=unset), recurse=False),
         added=tuple(name for name in after if name not in before),

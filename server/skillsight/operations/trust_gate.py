@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from skillsight.path_wording import quoted_path
 from skillsight_model.readiness import TRUST, UNTRUSTED_CURE, Lack
-from skillsight_model.wording import code
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.operation import Operation
@@ -28,7 +28,7 @@ def untrusted_projects(snapshot: Snapshot) -> list[Lack]:
     from skillsight.store.trust import is_trusted  # `check` starts without SQLite.
 
     return [
-        Lack(TRUST, f"The project {code(project, 400)} is not trusted.", UNTRUSTED_CURE)
+        Lack(TRUST, f"The project {quoted_path(project)} is not trusted.", UNTRUSTED_CURE)
         for project in dict.fromkeys(snapshot.layout.projects)
         if not is_trusted(project)
     ]

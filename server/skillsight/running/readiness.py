@@ -4,6 +4,7 @@ import os
 from collections.abc import Container, Iterator, Mapping
 
 from skillsight.adapters.known import sites_of
+from skillsight.path_wording import quoted_path, slashed
 from skillsight.programs import find_program
 from skillsight.services.published import builtin_services
 from skillsight.store.trust import is_trusted
@@ -28,7 +29,7 @@ from skillsight_model.workspace.snapshot import Snapshot
 def facts_of(snapshot: Snapshot) -> Facts:
     layout, catalog = snapshot.layout, snapshot.layout.settings.catalog
     return Facts(
-        settings_file=str(user_settings_file()),
+        settings_file=slashed(user_settings_file()),
         trusted=all(map(is_trusted, layout.projects)),
         agent_problem=_agent_problem(layout),
         has_token=bool(catalog and os.environ.get(catalog.token_env)),
@@ -41,7 +42,7 @@ def _agent_problem(layout: Layout) -> tuple[str, str] | None:
     if agent and agent.command and not find_program(agent.command[0]):
         return (
             f"{code(agent.command[0], 200)} is not on PATH.",
-            f"Install it, or give its full path as `agent.command` in {code(file, 400)}.",
+            f"Install it, or give its full path as `agent.command` in {quoted_path(file)}.",
         )
     if agent and agent.url and agent.api_key_env and not os.environ.get(agent.api_key_env):
         return f"The variable {code(agent.api_key_env)} is not set.", "Set it to your key."
@@ -50,7 +51,7 @@ def _agent_problem(layout: Layout) -> tuple[str, str] | None:
     ):
         return (
             f"No agent is configured, and your settings have a fault: {problems[0].message}",
-            f"Correct {code(file, 400)}.",
+            f"Correct {quoted_path(file)}.",
         )
     return None
 
@@ -85,7 +86,7 @@ def workflow_lacks(
         yield from late_callees(catalog, revision, revisions)
         starts_agent = agent and agent.command and needs_agent(reading.workflow)
         if project and not is_trusted(project):
-            reason = f"The workflow came from {code(project, 400)}, which is not trusted."
+            reason = f"The workflow came from {quoted_path(project)}, which is not trusted."
             yield Lack(TRUST, reason, UNTRUSTED_CURE)
         elif starts_agent and not facts_of(snapshot).trusted:
             yield AGENT_IN_UNTRUSTED_PROJECT

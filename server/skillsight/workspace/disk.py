@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
-from skillsight.path_wording import quoted_path
+from skillsight.path_wording import quoted_path, slashed
 from skillsight.programs import find_program
 from skillsight.workspace.paths import links_on_the_way
 from skillsight_model import limits
@@ -110,7 +110,11 @@ def require_trusted_way(path: str, projects: Sequence[str]) -> None:
 
 def read_guarded(path: str, projects: Sequence[str]) -> Document | Fault:
     real = os.path.realpath(path)
-    return faults.outside_link(real) if leads_outside(path, real, projects) else read_document(real)
+    return (
+        faults.outside_link(slashed(real))
+        if leads_outside(path, real, projects)
+        else read_document(real)
+    )
 
 
 def replace_file(path: str, data: bytes, read_only: bool = False) -> None:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
+from skillsight.path_wording import slashed
 from skillsight.workspace.disk import (
     DiskFiles,
     Signature,
@@ -57,7 +58,7 @@ class SkillReader:
         if location.path != real and all(
             leads_outside(seen.location.path, real, projects) for seen in sightings
         ):
-            fault = fault or faults.outside_link(real)
+            fault = fault or faults.outside_link(slashed(real))
         if (command := location.root.command) and command.text:
             document = Document(command.text)
         elif not fault:
