@@ -40,6 +40,8 @@ class RunParams:
     """Whether a skill's workflows are mounted first. New content needs confirmation."""
     token: str | None = None
     """A preview's. With it, `confirmed` holds for exactly what that showed."""
+    once: bool = False
+    """Run it now, even if it is a service skill that would make a job."""
 
 
 @frozen
@@ -108,7 +110,7 @@ class Run:
     service: str | None
     """The bound service that it ran as."""
     steps: tuple[RunStep, ...]
-    """Of its workflow. A notification has those that changed, and a list has none."""
+    """Of its workflow. A notification has those that changed, and a list has its `lastSteps`."""
     questions: tuple[Question, ...]
     """What it waits for. `skillsight.answerRun` answers one."""
 
@@ -188,17 +190,42 @@ class RunsParams:
     run_id: str | None = None
     """One run, with all its output. The start of an id will do. A pending one is asked after."""
     limit: int = 50
+    before: str | None = None
+    """For the next page, the id of the last run of this one."""
+    only_open: bool = False
+    """Only those that are running or pending, however old."""
+    last_steps: int = 0
+    """How many of its last steps each run of a list has."""
 
 
 @frozen
 class RunsResult:
     runs: tuple[Run, ...]
     """The newest first, of every workspace."""
+    has_older: bool = False
+    table: tuple[tuple[str, ...], ...] | None = None
+    """For one run whose whole result is an adapter's rows: the head, then each row, as text."""
 
 
 @frozen
 class RunIdParams:
     run_id: str
+
+
+@frozen
+class RerunWay:
+    label: str
+    job_id: str | None
+    """For `skillsight.runJob`."""
+    params: RunParams | None
+    """In its place, for `skillsight.run`."""
+
+
+@frozen
+class Rerun:
+    ways: tuple[RerunWay, ...]
+    notice: str
+    """What differs from the first time. If it is not empty, show it and let the user choose."""
 
 
 @frozen
@@ -240,6 +267,8 @@ class JobIdParams:
 @frozen
 class TrustParams:
     revoke: bool = False
+    job_id: str | None = None
+    """The projects of this job's workspace, in place of the present one's."""
 
 
 @frozen
@@ -271,6 +300,9 @@ RUN_IN_WINDOW = Operation(
     ),
 )
 RUNS = Operation("skillsight/runs", RunsParams, RunsResult, _ROUTED, "Past and present runs.")
+RERUN = Operation(
+    "skillsight/rerun", RunIdParams, Rerun, _ROUTED, "The ways in which a run can be repeated."
+)
 CANCEL_RUN = Operation(
     "skillsight.cancelRun", RunIdParams, Run, _ROUTED, "End a run, whichever process started it."
 )

@@ -81,6 +81,8 @@ class SyncResult(ServicesResult):
     added: tuple[str, ...]
     changed: tuple[str, ...]
     removed: tuple[str, ...]
+    summary: str = ""
+    """The status and what changed, in sentences."""
 
 
 @frozen

@@ -4,6 +4,7 @@ from typing import Any
 
 from skillsight_protocol import (
     adapters,
+    agent_choice,
     assistant,
     authoring,
     changes,
@@ -57,6 +58,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     triggers.EVALS,
     runs.RUN,
     runs.RUNS,
+    runs.RERUN,
     runs.CANCEL_RUN,
     runs.OPEN_RUN,
     runs.JOBS,
@@ -64,6 +66,8 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     runs.RUN_JOB,
     runs.TRUST,
     runs.RUN_IN_WINDOW,
+    agent_choice.AGENT,
+    agent_choice.CHOOSE_AGENT,
     adapters.ADAPTERS,
     adapters.IMPORT,
     adapters.CHANGE_ADAPTERS,

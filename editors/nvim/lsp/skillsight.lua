@@ -24,6 +24,10 @@ return {
   end,
 
   commands = {
+    -- The server's sign that a completion such as `slot=` leads on to values.
+    ['editor.action.triggerSuggest'] = vim.schedule_wrap(function()
+      vim.lsp.completion.get()
+    end),
     ['skillsight.run'] = intercept(function(server, params)
       local is_workflow = params.target.kind == 'workflow'
       require(is_workflow and 'skillsight.workflows' or 'skillsight.running').run(server, params)

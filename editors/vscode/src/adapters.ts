@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { requireWorkspaceTrust, withConsent } from "./consent";
-import { input, tell, type Choice } from "./dialogs";
+import { choose, input, pick, tell, type Choice } from "./dialogs";
 import { showReport } from "./documents";
 import type { Adapter, Changes, ImportParams } from "./protocol";
 import type { Commands } from "./sidebar/tree";
@@ -21,6 +21,17 @@ export const adapterCommands: Commands = {
     } else {
       void tell(describeChanges(result));
     }
+  },
+  async syncAdapters(server) {
+    const { done, text, changes } = await withConsent(server, "skillsight.syncAdapters", {});
+    void (done ? tell(describeChanges(changes)) : showReport("Adapters.txt", text));
+  },
+  async removeAdapter(server) {
+    const { adapters } = await server.ask("skillsight/adapters", {});
+    const { id } = await pick("Remove a Site Adapter", adapters.map(adapterChoice));
+    await choose(`Remove the adapter ${id}?`, "A sync does not bring it back.", ["Remove"]);
+    const changes = await server.ask("skillsight.changeAdapters", { action: "remove", id });
+    void tell(describeChanges(changes));
   },
   async undoImport(server) {
     void tell(

@@ -29,7 +29,7 @@ export async function withConsent<Name extends Operation>(
     } catch (error) {
       preview = refusal(error)?.preview;
       if (refusal(error)?.code === "needs-trust" && !wasTrusted) {
-        await trust(server, (error as Error).message);
+        await trust(server, (error as Error).message, (params as { jobId?: string }).jobId);
         wasTrusted = true;
       } else if (!preview) {
         throw error;
@@ -51,10 +51,11 @@ async function answerTo({ title, question, text, diff, choices, selection }: Pre
   };
 }
 
-export async function trust(server: Server, reason = ""): Promise<void> {
+/** A job needs trust in its own workspace, which may be another than this one. */
+export async function trust(server: Server, reason = "", jobId?: string): Promise<void> {
   requireWorkspaceTrust();
   await choose("Trust this project?", `${reason} ${TRUST_MEANS}`.trim(), ["Trust"]);
-  await server.ask("skillsight.trust", {});
+  await server.ask("skillsight.trust", { jobId });
 }
 
 export function requireWorkspaceTrust(): void {

@@ -2,11 +2,13 @@
 
 import * as vscode from "vscode";
 import { adapterCommands } from "./adapters";
+import { agentCommands } from "./agent";
 import { trust } from "./consent";
 import { cureCommands, switchSkill } from "./cures";
 import { attempt, tell, warn } from "./dialogs";
 import { provideDocuments } from "./documents";
 import { fixSaved } from "./fixing";
+import { restoreForms } from "./form/restoring";
 import { historyCommands } from "./history";
 import { marketCommands } from "./market";
 import { modeCommands, switchInMode } from "./modes";
@@ -33,16 +35,17 @@ const COMMANDS: Commands = {
   ...cureCommands,
   ...modeCommands,
   ...runCommands,
+  ...agentCommands,
   ...historyCommands,
   ...adapterCommands,
   ...marketCommands,
   ...workflowCommands,
   async sync(server) {
-    const { status, failure } = await vscode.window.withProgress(
+    const { summary, failure } = await vscode.window.withProgress(
       { location: { viewId: "skillsight.services" } },
       () => server.ask("skillsight.catalogSync", {}),
     );
-    void (failure ? warn(`${status} ${failure}`) : tell(status));
+    void (failure ? warn(`${summary} ${failure}`) : tell(summary));
   },
   async reload(server) {
     const { skills } = await server.ask("skillsight.reload", {});
@@ -86,6 +89,7 @@ export function activate(context: vscode.ExtensionContext): void {
     provideTests(server),
     restoreOverview(server, picture),
     restoreWhy(server),
+    restoreForms(server),
     createAttentionItem(server, picture),
     createModeItem(server),
     withBoxes(

@@ -1,41 +1,42 @@
 /** The commands on runs and jobs. */
 
-import * as vscode from "vscode";
+import { ensureAgent } from "./agent";
 import { withConsent } from "./consent";
-import { choose, pick, tell } from "./dialogs";
+import { choose, pick, tell, type Choice } from "./dialogs";
 import { showOutput } from "./output";
-import type { Job, JobParams, Run } from "./protocol";
+import type { Job, JobParams, Run, RunsParams } from "./protocol";
 import { runAsGiven } from "./running";
 import type { Server } from "./server";
-import { isOpen } from "./sidebar/runs";
+import { listMoreRuns } from "./sidebar/runs";
 import type { Commands, Row } from "./sidebar/tree";
 import { jobState, runState, slotsLine } from "./wording";
 
 export const historyCommands: Commands = {
   async showOutput(server, row) {
-    await showOutput(await pickRun(server, row, "Show a Run's Output"));
+    await showOutput(server, await pickRun(server, row, "Show a Run's Output"));
   },
   async cancelRun(server, row) {
-    const { runId } = await pickRun(server, row, "Cancel a Run", isOpen);
+    const { runId } = await pickRun(server, row, "Cancel a Run", { onlyOpen: true });
     await server.ask("skillsight.cancelRun", { runId });
   },
   async runAgain(server, row) {
-    const { target, slots, text, jobId, revision, workspaceUri } = await pickRun(
-      server,
-      row,
-      "Run Again",
-    );
-    if (jobId) {
-      await runJob(server, jobId);
-    } else {
-      await confirmIfElsewhere(workspaceUri);
-      const values = Object.fromEntries(slots.map(({ key, value }) => [key, value]));
-      await runAsGiven(server, { target, slots: values, text, revision });
+    const { runId } = await pickRun(server, row, "Run Again");
+    const { ways, notice } = await server.ask("skillsight/rerun", { runId });
+    const labels = ways.map(({ label }) => label);
+    const chosen = notice ? await choose("Run it again?", notice, labels) : labels[0];
+    const way = ways.find(({ label }) => label === chosen);
+    if (way?.jobId) {
+      await runJob(server, way.jobId);
+    } else if (way?.params) {
+      await runAsGiven(server, way.params);
     }
   },
   async runJob(server, row) {
-    await runJob(server, (await pickJob(server, row, "Run a Job Now")).jobId);
+    const { jobId, target } = await pickJob(server, row, "Run a Job Now");
+    await ensureAgent(server, target);
+    await runJob(server, jobId);
   },
+  showOlderRuns: () => listMoreRuns(),
   async pauseJob(server, row) {
     const { jobId } = await pickJob(server, row, "Pause a Job", (job) => job.state !== "paused");
     await changeJob(server, { jobId, action: "pause" });
@@ -51,14 +52,6 @@ export const historyCommands: Commands = {
   },
 };
 
-/** The history holds every workspace's runs, and a new run always starts in this one. */
-async function confirmIfElsewhere(workspaceUri: string): Promise<void> {
-  const uri = vscode.Uri.parse(workspaceUri);
-  if (!vscode.workspace.getWorkspaceFolder(uri)) {
-    await choose("Run it in this workspace?", `It ran in ${uri.path}.`, ["Run Here"]);
-  }
-}
-
 async function changeJob(server: Server, params: JobParams): Promise<void> {
   const { note } = await server.ask("skillsight.changeJob", params);
   if (note) {
@@ -67,24 +60,26 @@ async function changeJob(server: Server, params: JobParams): Promise<void> {
 }
 
 async function runJob(server: Server, jobId: string): Promise<void> {
-  await showOutput(await withConsent(server, "skillsight.runJob", { jobId }));
+  await showOutput(server, await withConsent(server, "skillsight.runJob", { jobId }));
 }
 
 async function pickRun(
   server: Server,
   row: Row | undefined,
   title: string,
-  fits: (run: Run) => boolean = () => true,
+  page: RunsParams = {},
 ): Promise<Run> {
   if (row?.run) {
     return row.run;
   }
-  const { runs } = await server.ask("skillsight/runs", {});
-  const choices = runs.filter(fits).map((value) => {
+  const { runs, hasOlder } = await server.ask("skillsight/runs", page);
+  const choices: Choice<Run | null>[] = runs.map((value) => {
     const detail = value.reason ?? slotsLine(value.slots);
     return { value, label: value.target.id, description: runState(value), detail };
   });
-  return pick(title, choices, "There is no such run.");
+  const older = hasOlder ? [{ value: null, label: "Older runs…", alwaysShow: true }] : [];
+  const run = await pick(title, [...choices, ...older], "There is no such run.");
+  return run ?? pickRun(server, row, title, { ...page, before: runs.at(-1)?.runId });
 }
 
 async function pickJob(

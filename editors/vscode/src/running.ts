@@ -1,9 +1,11 @@
 /** Starting runs, and the forms for that. */
 
+import type * as vscode from "vscode";
 import { adapterChoice } from "./adapters";
+import { ensureAgent } from "./agent";
 import { withConsent } from "./consent";
 import { input, pick, tell } from "./dialogs";
-import type { Form } from "./form/messages";
+import type { Form, Purpose } from "./form/messages";
 import { showForm } from "./form/panel";
 import { showOutput } from "./output";
 import type { Adapter, RunParams, Service, Skill } from "./protocol";
@@ -13,26 +15,25 @@ import { SOURCES } from "./sidebar/services";
 import { pickSkill } from "./skills";
 import { dotted, moment } from "./wording";
 
-type RunForm = Form & { target: { kind: "service" | "adapter"; id: string } };
+type RunForm = Form & { purpose: Purpose & { kind: "run" } };
 
 export const runCommands: Commands = {
   async run(server, row) {
-    await runFromForm(server, serviceForm(row?.service ?? (await pickService(server))));
+    const form = serviceForm(row?.service ?? (await pickService(server)));
+    await ensureAgent(server, form.purpose.target);
+    await runFromForm(server, form);
   },
   async runSkill(server, row) {
     const invocable = (skill: Skill) => skill.userInvocable && skill.state !== "dropped";
     const skill = await pickSkill(server, row, "Run a Skill", invocable);
+    const target = { kind: "skill", id: skill.key } as const;
+    await ensureAgent(server, target);
     const text = await input({
       title: `Run ${skill.name}`,
       prompt: "Its arguments, if any",
       placeHolder: skill.argumentHint,
     });
-    await present(
-      await withConsent(server, "skillsight.run", {
-        target: { kind: "skill", id: skill.key },
-        text,
-      }),
-    );
+    await present(server, await withConsent(server, "skillsight.run", { target, text }));
   },
   async runAdapter(server) {
     const { adapters } = await server.ask("skillsight/adapters", {});
@@ -44,6 +45,7 @@ export const runCommands: Commands = {
 /** Run at once, or open the form if a slot is missing or does not fit. */
 export async function runAsGiven(server: Server, params: RunParams): Promise<void> {
   const { kind, id } = params.target;
+  await ensureAgent(server, params.target);
   if (kind === "service" || kind === "adapter") {
     const { slots } = params;
     const { problems } = await server.ask("skillsight/checkSlots", { kind, id, slots });
@@ -53,7 +55,7 @@ export async function runAsGiven(server: Server, params: RunParams): Promise<voi
       return runFromForm(server, { ...form, given: slots, text });
     }
   }
-  await present(await withConsent(server, "skillsight.run", params));
+  await present(server, await withConsent(server, "skillsight.run", params));
 }
 
 async function formOf(server: Server, kind: string, id: string): Promise<RunForm | undefined> {
@@ -61,14 +63,14 @@ async function formOf(server: Server, kind: string, id: string): Promise<RunForm
     kind === "service"
       ? (await server.ask("skillsight/services", {})).items.map(serviceForm)
       : (await server.ask("skillsight/adapters", {})).adapters.map(adapterForm);
-  return forms.find((form) => form.target.id === id);
+  return forms.find((form) => form.purpose.target.id === id);
 }
 
 function serviceForm(service: Service): RunForm {
   const { id, title, summary, slots, outputHint } = service;
   const place = service.executionLocation === "cloud_required" && "Runs in the cloud";
   return {
-    target: { kind: "service", id },
+    purpose: { kind: "run", target: { kind: "service", id } },
     title,
     summary,
     facts: dotted(SOURCES[service.source]?.label, place, outputHint && `Delivers: ${outputHint}`),
@@ -82,7 +84,7 @@ function adapterForm(adapter: Adapter): RunForm {
   const { id, description, slots } = adapter;
   const facts = adapterChoice(adapter).detail;
   return {
-    target: { kind: "adapter", id },
+    purpose: { kind: "run", target: { kind: "adapter", id } },
     title: id,
     summary: description,
     facts,
@@ -91,22 +93,23 @@ function adapterForm(adapter: Adapter): RunForm {
   };
 }
 
-async function runFromForm(server: Server, { target, ...form }: RunForm): Promise<void> {
+export async function runFromForm(server: Server, form: RunForm, panel?: vscode.WebviewPanel): Promise<void> {
+  const { target } = form.purpose;
   const result = await showForm(form, {
     check: async (slots) =>
       (await server.ask("skillsight/checkSlots", { ...target, slots })).problems,
     submit: (answers) => withConsent(server, "skillsight.run", { target, ...answers }),
-  });
-  await present(result);
+  }, panel);
+  await present(server, result);
 }
 
-async function present(result: Result<"skillsight.run">): Promise<void> {
+async function present(server: Server, result: Result<"skillsight.run">): Promise<void> {
   if (result.kind === "job") {
     const state = result.created ? "is scheduled" : "was scheduled already";
     const next = result.nextRunAt ? `Next run: ${moment(result.nextRunAt)}.` : "It is paused.";
     void tell(`${result.target.id} ${state}. ${next}`);
   } else if (result.kind !== "dryRun") {
-    await showOutput(result);
+    await showOutput(server, result);
   }
 }
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from attrs import evolve
 
+from skillsight.cli.agent_choice import offer_agent
 from skillsight.cli.assistant import typed_line
 from skillsight.cli.changes import with_consent
 from skillsight.cli.history import edition, job_lines, local_time, run_summary, waiting_text
@@ -73,9 +74,8 @@ def interruptible_session(client: Client) -> Iterator[Session]:
 
 
 def run(arguments: Namespace, out: Output) -> int:
-    asks = can_ask(out)
     with interruptible_session(Terminal(out, streams=True)) as session:
-        params = _params(session, arguments, asks)
+        params = _params(session, arguments, out)
         request = partial(start, session, arguments=arguments)
         result = with_consent(request, params, out, show=None)
         return report(session, result, out)
@@ -102,17 +102,18 @@ def report(session: Session, result: wire.RunResult | wire.Run, out: Output) -> 
     return 0
 
 
-def _params(session: Session, arguments: Namespace, asks: bool) -> wire.RunParams:
+def _params(session: Session, arguments: Namespace, out: Output) -> wire.RunParams:
     target = running.target_named(session, arguments.name)
     params = wire.RunParams(
         target, dry_run=arguments.dry_run, confirmed=arguments.yes, mount=not arguments.no_mount
     )
+    offer_agent(session, params, out)
     if target.kind == "skill":
         return evolve(params, text=typed_line(arguments.arguments))
     given, notes = slots_and_notes(
         arguments.arguments, services.slot_keys(session, target.kind, target.id)
     )
-    if asks:
+    if can_ask(out):
         _ask_for_slots(session, target.id, given)
     return evolve(params, slots=given, text=notes)
 

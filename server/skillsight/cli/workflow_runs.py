@@ -10,6 +10,7 @@ from queue import SimpleQueue
 
 from attrs import evolve
 
+from skillsight.cli.agent_choice import offer_agent
 from skillsight.cli.history import question_text
 from skillsight.cli.layout import table
 from skillsight.cli.output import Output, Piece, here, printable
@@ -166,6 +167,7 @@ def run(arguments: Namespace, out: Output) -> int:
             (workflow,) = workflows.workflows(session, wire.WorkflowsParams(arguments.id)).workflows
             for drift in (drift for drift in workflow.drift if drift.service is None):
                 out.note(drift.message)
+        offer_agent(session, params, out)
         if isinstance(result := running.run(session, params), runs.Run):
             attendant.attend(session, result)
         return report(session, result, out)

@@ -26,6 +26,8 @@ _KINDS = {
     Kind.FILE: lsp.CompletionItemKind.File,
     Kind.TEXT: lsp.CompletionItemKind.Text,
 }
+# An editor asks after a `=` that is typed, but not after one that a completion brought.
+_COMPLETE_AGAIN = lsp.Command("Offer the values", "editor.action.triggerSuggest")
 _LINE_BREAK = Choice(Kind.TEXT, "New line", "or type a skill's name", insert="\n", matches=" ")
 
 
@@ -75,6 +77,7 @@ async def completion(editor: Editor, params: lsp.CompletionParams) -> lsp.Comple
             filter_text=choice.matches,
             text_edit=lsp.TextEdit(replaced, choice.insert or choice.label),
             data=choice.topic or None,
+            command=_COMPLETE_AGAIN if choice.leads_on and editor.has_plugin else None,
         )
         for rank, choice in enumerate(choices.items)
     ]

@@ -170,8 +170,21 @@ class Server:
                 self._announcer.heard(result)
             return to_json(result)
 
+        async def call_in_editors_words(params: object) -> Any:
+            if not self.editor.has_plugin:
+                return await call(params)
+            from skillsight.lsp.editor_words import EditorWords
+
+            words = EditorWords(self.editor.is_vscode, name)
+            try:
+                return words.result(await call(params))
+            except SkillsightError as error:
+                raise words.error(error) from None
+
         # An editor without our plug-in sends the commands of code actions itself.
-        return _refusing(call, lambda: names_command(name) and not self.editor.has_plugin)
+        return _refusing(
+            call_in_editors_words, lambda: names_command(name) and not self.editor.has_plugin
+        )
 
     def feature(
         self, method: str, answer: Callable[[Editor, Any], Awaitable[Any]], options: object = None

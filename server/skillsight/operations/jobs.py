@@ -20,6 +20,7 @@ from skillsight.running.scheduler import Scheduler, due_claims
 from skillsight.store import jobs, runs
 from skillsight.store.records import JobRecord, RunRecord
 from skillsight.uris import to_uri
+from skillsight_model.readiness import TRUST, Lack
 from skillsight_protocol import runs as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.run_status import RunStatus
@@ -46,13 +47,22 @@ def change_job(session: Session, params: wire.JobParams) -> wire.JobsResult:
 
 @implements_start(wire.RUN_JOB)
 def run_job(session: Session, params: wire.JobIdParams) -> Prepared[wire.Run]:
-    """The job's own workspace decides what it lacks, so `_work_of` asks that when it fires."""
+    """The user is there to give trust. Whatever else the job lacks is its run's failure."""
 
     def start() -> wire.Run:
         _fire(session, claim := jobs.claim_now(params.job_id))
         return run_to_wire(claim.run)
 
-    return Prepared(start)
+    return Prepared(start, _trust_lacks(jobs.find(params.job_id)))
+
+
+def _trust_lacks(job: JobRecord) -> list[Lack]:
+    from skillsight.operations.run_planning import plan_job  # The server starts without it.
+
+    try:
+        return [lack for lack in plan_job(job.request, job.id).route.lacks if lack.need == TRUST]
+    except SkillsightError:
+        return []
 
 
 def fire_due_jobs(session: Session) -> None:
@@ -79,7 +89,7 @@ def _work_of(run: RunRecord) -> Work:
     """A job that fires by itself is held to the same declaration as one that is run by hand."""
     from skillsight.operations.run_planning import plan_job  # The server starts without it.
 
-    plan = plan_job(run)
+    plan = plan_job(run.request, run.job_id)
     runs.amend(run.id, plan.request)
     require_ready(wire.RUN_JOB, plan.route.lacks)
     if plan.route.confirm:

@@ -49,7 +49,7 @@ def set_mode(session: Session, params: wire.SetModeParams) -> wire.ModesResult:
         # The file that defines a user's mode may not apply everywhere that this one does.
         definition: list[_Setting] = [] if mode.id in MODES else [(("modes", mode.id), {})]
         title = f"Switch the mode to {code(mode.id)}"
-        _write(session, title, params.scope, [(("mode",), mode.id), *definition])
+        write_settings(session, title, params.scope, [(("mode",), mode.id), *definition])
     session.workspace.set_mode(mode.id if params.scope == "session" else None)
     announce(session)
     return modes(session, wire.ModesParams())
@@ -71,11 +71,11 @@ def override(session: Session, params: wire.OverrideParams) -> wire.ModesResult:
     mode_id = params.mode or snapshot.layout.settings.mode_id
     title = f"Set {code(target)} to {params.availability} in the mode {code(mode_id)}"
     setting = ("modes", mode_id, target), None if removing else params.availability
-    _write(session, title, params.scope, [setting])
+    write_settings(session, title, params.scope, [setting])
     return modes(session, wire.ModesParams())
 
 
-def _write(session: Session, title: str, scope: str, settings: Sequence[_Setting]) -> None:
+def write_settings(session: Session, title: str, scope: str, settings: Sequence[_Setting]) -> None:
     """Change a settings file, and keep its comments and line ends."""
     layout = session.workspace.snapshot.layout
     path = (

@@ -1,6 +1,7 @@
 """Runs as the store has them: listing, cancelling and opening them."""
 
 import asyncio
+import sys
 import time
 from datetime import UTC, datetime
 from pathlib import Path
@@ -14,6 +15,7 @@ from skillsight.store import runs
 from skillsight.store.records import Outcome, Request, RunRecord, StepRecord
 from skillsight.uris import to_uri
 from skillsight.workspace.disk import replace_file
+from skillsight_model.adapters.rows import as_markdown
 from skillsight_protocol import runs as wire
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 from skillsight_protocol.run_status import RunStatus
@@ -27,11 +29,19 @@ _LEFT_IN_CLOUD = (
 @implements(wire.RUNS)
 def list_runs(session: Session, params: wire.RunsParams) -> wire.RunsResult:
     if params.run_id is None:
-        return wire.RunsResult(tuple(map(run_to_wire, runs.latest(params.limit))))
+        limit = params.limit if params.limit >= 0 else sys.maxsize
+        found = runs.latest(limit + 1, params.before, params.only_open, params.last_steps)
+        return wire.RunsResult(tuple(map(run_to_wire, found[:limit])), len(found) > limit)
     run = runs.find(params.run_id)
-    return wire.RunsResult(
-        (run_to_wire(_picked_up(session, run) if run.status is RunStatus.PENDING else run),)
-    )
+    run = _picked_up(session, run) if run.status is RunStatus.PENDING else run
+    return wire.RunsResult((run_to_wire(run),), table=_table_of(run))
+
+
+def _table_of(run: RunRecord) -> tuple[tuple[str, ...], ...] | None:
+    """Rows that only went into a prompt are not the result."""
+    if run.rows and run.rows.rows and run.output == as_markdown(run.rows):
+        return tuple(map(tuple, run.rows.cells()))
+    return None
 
 
 def await_attention(run_id: str, seconds: float) -> wire.Run:
@@ -97,7 +107,9 @@ def output_folder() -> Path:
 def output_text(run: RunRecord) -> str:
     notes = [f"{run.status}: {run.reason}"] if run.reason else []
     notes += [f"{run.request.id}, revision {run.request.revision}"] if run.request.revision else []
-    return run.output + "".join(f"\n\n---\n\n{note}\n" for note in notes)
+    is_empty = run.status is RunStatus.SUCCESS and not run.output.strip()
+    output = "It succeeded, and its result is empty." if is_empty else run.output
+    return output + "".join(f"\n\n---\n\n{note}\n" for note in notes)
 
 
 @implements(wire.OPEN_RUN)

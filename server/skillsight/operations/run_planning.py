@@ -19,7 +19,7 @@ from skillsight.running.runner import Work
 from skillsight.running.workflow_work import Surroundings, workflow_work
 from skillsight.services.published import SlotFiles, all_services, require_enabled, service_of
 from skillsight.store import jobs
-from skillsight.store.records import Request, RunRecord
+from skillsight.store.records import Request
 from skillsight.workflows.catalog import resolve
 from skillsight.workflows.files import catalog_of
 from skillsight.workflows.mounting import Offer, offer_of
@@ -82,16 +82,18 @@ def plan_run(snapshot: Snapshot, params: RunParams, browser: Browser) -> Plan:
         return _plan_adapter(snapshot, request, browser)
     if kind == "service":
         service = service_of(snapshot, request.id)
-        return _plan_service(snapshot, service, request, browser, params.mount)
+        plan = _plan_service(snapshot, service, request, browser, params.mount)
+        if params.once and plan.schedule:
+            return plan._replace(route=plan.route._replace(way=Way.LOCAL_RUN), schedule="")
+        return plan
     return _plan_skill(snapshot, request, params.mount)
 
 
-def plan_job(run: RunRecord) -> Plan:
+def plan_job(agreed: Request, job_id: str | None) -> Plan:
     """Plan a job's run in the workspace that made it, by today's definitions and settings.
 
     Its route asks for confirmation only if it is no longer what the user agreed to.
     """
-    agreed = run.request
     if not os.path.isdir(agreed.workspace):
         message = f"The job's folder {code(agreed.workspace, 400)} is gone."
         raise SkillsightError(ErrorCode.NOT_FOUND, message, "Remove the job.")
@@ -103,7 +105,7 @@ def plan_job(run: RunRecord) -> Plan:
     keys = {slot.key for slot in service.slots}  # A newer version may have dropped a slot.
     request = agreed._replace(slots={key: agreed.slots[key] for key in agreed.slots if key in keys})
     # Nobody is there to approve a mount, so the agent hears only of what is mounted already.
-    plan = _plan_service(snapshot, service, request, browser, False, jobs.last_result(run.job_id))
+    plan = _plan_service(snapshot, service, request, browser, False, jobs.last_result(job_id))
     if plan.route.way is not Way.CLOUD_RUN and plan.request.skill == agreed.skill:
         return plan._replace(route=plan.route._replace(confirm=""))
     return plan

@@ -73,6 +73,8 @@ def catalog_sync(session: Session, params: wire.ServicesParams) -> wire.SyncResu
         changed=tuple(name for name in after if before.get(name, after[name]) != after[name]),
         removed=tuple(name for name in before if name not in after),
     )
+    news = changes(result) or ([] if result.failure else ["Nothing changed."])
+    result = evolve(result, summary=" ".join([result.status, *news]))
     session.client.notify(wire.CATALOG_SYNCED, result)
     return result
 

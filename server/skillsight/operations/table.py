@@ -5,6 +5,7 @@ from typing import Any
 from skillsight.operations import (
     adapter_syncs,
     adapters,
+    agent_choice,
     assistant,
     authoring,
     case_starter,
@@ -15,6 +16,7 @@ from skillsight.operations import (
     modes,
     packing,
     renaming,
+    reruns,
     revision_diff,
     run_history,
     running,
@@ -37,6 +39,7 @@ from skillsight.operations.session import Implementation
 _MODULES = (
     adapter_syncs,
     adapters,
+    agent_choice,
     assistant,
     authoring,
     case_starter,
@@ -48,6 +51,7 @@ _MODULES = (
     modes,
     packing,
     renaming,
+    reruns,
     revision_diff,
     running,
     services,

@@ -49,6 +49,11 @@ def every_job() -> list[tuple[JobRecord, RunRecord | None]]:
         return [(JobRecord.of(row), _last_run(db, row["id"])) for row in rows]
 
 
+def find(start: str) -> JobRecord:
+    with transaction(write=False) as db:
+        return JobRecord.of(row_by_id(db, "jobs", start))
+
+
 def last_result(job_id: str | None) -> str | None:
     with transaction(write=False) as db:
         query = "SELECT * FROM runs WHERE job_id = ? AND status = ? ORDER BY rowid DESC"

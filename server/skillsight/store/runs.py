@@ -17,7 +17,7 @@ from skillsight.store.records import (
     save_progress,
 )
 from skillsight_model.adapters.rows import Rows
-from skillsight_model.services.jobs import after_failure
+from skillsight_model.services.jobs import after_failure, after_interruption
 from skillsight_protocol.run_status import RunStatus
 
 PREVIEW_CHARACTERS = 500
@@ -101,6 +101,8 @@ def _settle_job(db: sqlite3.Connection, run_id: str, outcome: Outcome) -> None:
         progress = progress._replace(due=job.regular_time(progress.due))
     if outcome.status is RunStatus.SUCCESS:
         progress = progress._replace(failures=0)
+    elif outcome.status is RunStatus.INTERRUPTED:
+        progress = after_interruption(progress, now())
     elif outcome.status is not RunStatus.CANCELED:
         progress = after_failure(progress, now(), outcome.reason or outcome.status)
     save_progress(db, job.id, progress)
@@ -137,13 +139,24 @@ def preview(run_id: str) -> RunRecord:
         return record(db, row_by_id(db, "runs", run_id), whole=False)
 
 
-def latest(limit: int) -> list[RunRecord]:
+def latest(
+    limit: int, before: str | None = None, only_open: bool = False, last_steps: int = 0
+) -> list[RunRecord]:
     recover()
     with transaction(write=False) as db:
-        rows = db.execute(
-            "SELECT * FROM runs ORDER BY rowid DESC LIMIT ?", [min(limit, 10**9)]
-        ).fetchall()
-        return [record(db, row, whole=False) for row in rows]
+        conditions, values = ["TRUE"], list[str]()
+        if before is not None:
+            conditions.append("rowid < (SELECT rowid FROM runs WHERE id = ?)")
+            values.append(row_by_id(db, "runs", before)["id"])
+        if only_open:
+            conditions.append("status IN (?, ?)")
+            values += [RunStatus.RUNNING, RunStatus.PENDING]
+        query = f"SELECT * FROM runs WHERE {' AND '.join(conditions)} ORDER BY rowid DESC LIMIT ?"
+        rows = db.execute(query, [*values, min(limit, 10**9)]).fetchall()
+        return [
+            record(db, row, whole=False)._replace(steps=steps.last_of(db, row["id"], last_steps))
+            for row in rows
+        ]
 
 
 def record(db: sqlite3.Connection, row: sqlite3.Row, whole: bool) -> RunRecord:

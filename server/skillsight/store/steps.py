@@ -28,9 +28,16 @@ def save(run_id: str, steps: Iterable[StepRecord]) -> None:
 def of_run(db: sqlite3.Connection, run_id: str, unanswered: bool = False) -> tuple[StepRecord, ...]:
     only = f"AND status = '{WAITING}' AND answer IS NULL" if unanswered else ""
     rows = db.execute(f"SELECT * FROM steps WHERE run_id = ? {only} ORDER BY number", [run_id])
-    return tuple(
-        StepRecord(**json.loads(row["facts"]))._replace(status=row["status"]) for row in rows
-    )
+    return tuple(map(_step, rows))
+
+
+def last_of(db: sqlite3.Connection, run_id: str, count: int) -> tuple[StepRecord, ...]:
+    query = "SELECT * FROM steps WHERE run_id = ? ORDER BY number DESC LIMIT ?"
+    return tuple(map(_step, reversed(db.execute(query, [run_id, min(count, 10**9)]).fetchall())))
+
+
+def _step(row: sqlite3.Row) -> StepRecord:
+    return StepRecord(**json.loads(row["facts"]))._replace(status=row["status"])
 
 
 def cut_off(db: sqlite3.Connection, run_id: str, status: RunStatus) -> None:

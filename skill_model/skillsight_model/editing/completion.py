@@ -42,6 +42,8 @@ class Choice(NamedTuple):
     """What the typed text is to be compared with, where that is not the label."""
     topic: str = ""
     """What to look up for its documentation: a skill's key, or a front-matter key."""
+    leads_on: bool = False
+    """Whether there is more to choose right after it, as there are values after `slot=`."""
 
 
 class Choices(NamedTuple):

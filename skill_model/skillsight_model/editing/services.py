@@ -92,7 +92,11 @@ def complete_call(
     ordered = sorted(open_slots, key=lambda slot: not slot.required or bool(slot.default))
     items = [
         Choice(
-            Kind.KEY, slot.key, f"{slot.label} · {slot.type}", slot.key + ("" if argument else "=")
+            Kind.KEY,
+            slot.key,
+            f"{slot.label} · {slot.type}",
+            slot.key + ("" if argument else "="),
+            leads_on=not argument and (slot.type == FILE or bool(suggestions_for(slot))),
         )
         for slot in ordered
     ]

@@ -22,3 +22,8 @@ def after_failure(progress: Progress, now: datetime, reason: str) -> Progress:
             progress.due, failures, f"{failures} runs in a row failed. The last: {reason}"
         )
     return Progress(min(progress.due, now + _BACK_OFF[failures - 1]), failures, progress.paused)
+
+
+def after_interruption(progress: Progress, now: datetime) -> Progress:
+    """An editor that closes or reloads is no fault of the job, so it is only tried again soon."""
+    return progress._replace(due=min(progress.due, now + _BACK_OFF[0]))

@@ -133,7 +133,7 @@ def agent_lacks(snapshot: Snapshot, facts: Facts) -> Iterator[Lack]:
         first, *others = (f'"{preset}"' for preset in PRESETS)
         cure = (
             f"Add the two lines `[agent]` and `preset = {first}` (or {', or '.join(others)}) "
-            f"to {code(facts.settings_file, 400)}."
+            f"to {code(facts.settings_file, 400)}, or choose one with `skillsight agent`."
         )
         yield Lack("model", "No agent is configured.", cure)
 

@@ -39,6 +39,18 @@ function M.import(server, typed, ...)
   task.say(('Adapters: %d added, %d changed.'):format(#result.added, #result.changed))
 end
 
+function M.sync(server, source)
+  local synced = consent.ask(server, 'skillsight.syncAdapters', { source = source })
+  buffers.report('adapters', vim.trim(synced.text), 'text')
+end
+
+function M.remove(server, id)
+  id = id or dialogs.pick('Site adapters', server:ask('skillsight/adapters').adapters, describe).id
+  dialogs.confirm(('Remove the adapter %s?'):format(id), { 'Remove' })
+  server:ask('skillsight.changeAdapters', { action = 'remove', id = id })
+  task.say(('%s is removed.'):format(id))
+end
+
 function M.run(server, id, ...)
   id = id or dialogs.pick('Site adapters', server:ask('skillsight/adapters').adapters, describe).id
   running.run_with(server, { kind = 'adapter', id = id }, { ... })

@@ -1,6 +1,7 @@
 -- `:Skillsight`: its subcommands, and their completion.
 
 local adapters = require('skillsight.adapters')
+local agent = require('skillsight.agent')
 local changes = require('skillsight.changes')
 local dialogs = require('skillsight.dialogs')
 local history = require('skillsight.history')
@@ -93,6 +94,12 @@ local SUBCOMMANDS = {
   jobs = { history.jobs },
   import = { adapters.import, paths },
   adapter = { adapters.run, with_slots('skillsight/adapters', 'adapters') },
+  ['sync-adapters'] = { adapters.sync },
+  ['remove-adapter'] = { adapters.remove, fields_of('skillsight/adapters', 'adapters', 'id') },
+  agent = { agent.choose, fields_of('skillsight/agent', 'found', 'preset') },
+  settings = { agent.settings },
+  trust = { agent.trust },
+  unmount = { workflows.unmount, fields_of('skillsight/workflows', 'workflows', 'id') },
   mount = { workflows.mount_named, skill_names },
   workflow = { workflows.run_named, fields_of('skillsight/workflows', 'workflows', 'id') },
   answer = { workflows.answer },

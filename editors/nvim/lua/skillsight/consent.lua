@@ -25,7 +25,7 @@ function M.ask(server, name, params, was_trusted)
   if carrier.code == 'needs-trust' and not was_trusted then
     local question = ' Trust it, so that its skills can run and your agent can start in it?'
     dialogs.confirm(failure.message .. question, { 'Trust this project' })
-    server:ask('skillsight.trust')
+    server:ask('skillsight.trust', { jobId = params.jobId }) -- A job has its own workspace.
     return M.ask(server, name, params, true)
   elseif carrier.preview then
     local answered = vim.tbl_extend('force', params, answer_to(carrier.preview))

@@ -107,4 +107,20 @@ function M.review(text, labels)
   end)
 end
 
+--- It returns the text as the user has edited it, once they agree to it.
+function M.edit(text, label)
+  local buffer = vim.api.nvim_create_buf(false, true)
+  vim.bo[buffer].bufhidden, vim.bo[buffer].modeline = 'wipe', false
+  vim.api.nvim_buf_set_lines(buffer, 0, -1, true, vim.split(text, '\n'))
+  vim.api.nvim_open_win(buffer, true, { split = 'below' })
+  vim.wo[0][0].winbar = ('gy: %s    :q: Cancel'):format(label)
+  return task.await(function(resume)
+    vim.keymap.set('n', 'gy', function()
+      local lines = vim.api.nvim_buf_get_lines(buffer, 0, -1, true)
+      vim.api.nvim_buf_delete(buffer, { force = true })
+      resume(table.concat(lines, '\n'))
+    end, { buffer = buffer, desc = label })
+  end)
+end
+
 return M

@@ -1,5 +1,7 @@
 -- The subcommands for runs and jobs.
 
+local agent = require('skillsight.agent')
+local buffers = require('skillsight.buffers')
 local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
 local output = require('skillsight.output')
@@ -7,6 +9,8 @@ local running = require('skillsight.running')
 local task = require('skillsight.task')
 
 local M = {}
+
+local OLDER = 'Older runs…'
 
 local function slots_line(values)
   return vim
@@ -30,31 +34,20 @@ local function run_job(server, job_id)
 end
 
 local function run_again(server, run)
-  if run.jobId then
-    return run_job(server, run.jobId)
+  local rerun = server:ask('skillsight/rerun', { runId = run.runId })
+  local labels = vim.tbl_map(function(way)
+    return way.label
+  end, rerun.ways)
+  local way = rerun.ways[rerun.notice == '' and 1 or dialogs.confirm(rerun.notice, labels)]
+  if way.jobId then
+    return run_job(server, way.jobId)
   end
-  -- The history holds every workspace's runs, and a new run always starts in this one.
-  if
-    vim.uri_decode(run.workspaceUri) ~= vim.uri_decode(vim.uri_from_fname(server.client.root_dir))
-  then
-    dialogs.confirm(('It ran in %s.'):format(vim.uri_decode(run.workspaceUri)), { 'Run it here' })
-  end
-  local values = vim.empty_dict()
-  for _, slot in ipairs(run.slots) do
-    values[slot.key] = slot.value
-  end
-  running.run(
-    server,
-    { target = run.target, slots = values, text = run.text, revision = run.revision }
-  )
+  running.run(server, way.params)
 end
 
-function M.runs(server, run_id)
-  if run_id then
-    return output.show(server, run_id)
-  end
-  local run = dialogs.pick('Runs', server:ask('skillsight/runs').runs, function(run)
-    return dialogs.line(
+local function describe(run)
+  return run == OLDER and run
+    or dialogs.line(
       run.target.id,
       #run.questions > 0 and 'waiting for you' or run.status,
       run.revision,
@@ -62,7 +55,27 @@ function M.runs(server, run_id)
       slots_line(run.slots),
       run.reason
     )
-  end)
+end
+
+local function pick_run(server, before)
+  local page = server:ask('skillsight/runs', { before = before })
+  local choices = vim.list_extend(vim.list_slice(page.runs), { page.hasOlder and OLDER or nil })
+  local run = dialogs.pick('Runs', choices, describe)
+  return run == OLDER and pick_run(server, page.runs[#page.runs].runId) or run
+end
+
+local function show_steps(server, run_id)
+  local lines = vim.tbl_map(function(step)
+    return dialogs.line(step.id, step.type, step.status, step.error or step.output)
+  end, server:ask('skillsight/runs', { runId = run_id }).runs[1].steps)
+  buffers.report('steps/' .. run_id, table.concat(lines, '\n'), 'text')
+end
+
+function M.runs(server, run_id)
+  if run_id then
+    return output.show(server, run_id)
+  end
+  local run = pick_run(server)
   local open = run.status == 'running' or run.status == 'pending'
   dialogs.choose(run.target.id, {
     {
@@ -82,6 +95,12 @@ function M.runs(server, run_id)
         run_again(server, run)
       end,
     },
+    run.revision and {
+      'Show steps',
+      function()
+        show_steps(server, run.runId)
+      end,
+    } or nil,
   })
 end
 
@@ -101,6 +120,7 @@ function M.jobs(server)
     {
       'Run now',
       function()
+        agent.ensure(server, job.target)
         run_job(server, job.jobId)
       end,
     },

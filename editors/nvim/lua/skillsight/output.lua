@@ -1,6 +1,7 @@
 -- A run's output, in a buffer that grows while the run writes.
 
 local buffers = require('skillsight.buffers')
+local servers = require('skillsight.server')
 local task = require('skillsight.task')
 
 local M = {}
@@ -9,7 +10,41 @@ local M = {}
 --- @type table<string, { pieces: string[]?, buffer: integer?, client: integer?, asked: table<integer, true> }>
 local followed = {}
 
+--- Rows as plain text, in columns.
+local function aligned(rows)
+  local widths = {}
+  for _, row in ipairs(rows) do
+    for at, cell in ipairs(row) do
+      row[at] = cell:gsub('%s+', ' ')
+      widths[at] = math.max(widths[at] or 0, vim.fn.strdisplaywidth(row[at]))
+    end
+  end
+  table.insert(rows, 2, vim.tbl_map(function(width)
+    return ('─'):rep(width)
+  end, widths))
+  local lines = vim.tbl_map(function(row)
+    for at = 1, #row - 1 do
+      row[at] = row[at] .. (' '):rep(widths[at] - vim.fn.strdisplaywidth(row[at]))
+    end
+    return table.concat(row, '  ')
+  end, rows)
+  return table.concat(lines, '\n')
+end
+
+--- It takes the place of the Markdown, whose escapes would show.
+local function fill_with_table(buffer, rows)
+  buffers.fill(buffer, aligned(rows))
+  vim.bo[buffer].filetype = 'text'
+  for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
+    vim.wo[window][0].wrap = false
+    vim.api.nvim_win_set_cursor(window, { 1, 0 })
+  end
+end
+
 local function outcome(run)
+  if run.status == 'success' and vim.trim(run.output) == '' then
+    return 'It succeeded, and its result is empty.'
+  end
   return run.reason and ('\n\n---\n\n%s: %s'):format(run.status, run.reason) or ''
 end
 
@@ -39,6 +74,14 @@ function M.updated(update)
   else
     known.pieces = nil
     announce(run)
+    if known.buffer and run.status == 'success' then
+      task.start(function()
+        local rows = servers.of(known.client):ask('skillsight/runs', { runId = run.runId }).table
+        if rows and vim.api.nvim_buf_is_loaded(known.buffer) then
+          fill_with_table(known.buffer, rows)
+        end
+      end)
+    end
   end
 end
 
@@ -56,15 +99,19 @@ end
 
 --- In a task.
 function M.show(server, run_id)
-  local run = server:ask('skillsight/runs', { runId = run_id }).runs[1]
+  local found = server:ask('skillsight/runs', { runId = run_id })
+  local run = found.runs[1]
   local known = followed[run.runId] or {}
   if run.status == 'running' and followed[run.runId] and not known.pieces then
-    run = server:ask('skillsight/runs', { runId = run_id }).runs[1] -- It has ended meanwhile.
+    found = server:ask('skillsight/runs', { runId = run_id }) -- It has ended meanwhile.
+    run = found.runs[1]
   end
   local live = run.status == 'running' and known.pieces
   local text = live and table.concat(live) or run.output .. outcome(run)
   local buffer = buffers.report(run.target.id .. '/' .. run.runId:sub(1, 8), text, 'markdown')
-  if live then
+  if found.table then
+    fill_with_table(buffer, found.table)
+  elseif live then
     known.buffer, known.client = buffer, server.client.id
     vim.api.nvim_win_set_cursor(0, { vim.api.nvim_buf_line_count(buffer), 0 })
   end

@@ -1,5 +1,6 @@
 -- Starting runs.
 
+local agent = require('skillsight.agent')
 local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
 local output = require('skillsight.output')
@@ -26,6 +27,7 @@ end
 --- Run as `params` say, after asking for the slots that are missing or do not fit.
 --- @param every boolean? whether to ask for the other slots too
 function M.run(server, params, every)
+  agent.ensure(server, params.target)
   local target, wanted = params.target, slots_of(server, params.target)
   if wanted then
     params = vim.deepcopy(params) -- A code lens keeps its arguments for the next time.

@@ -50,7 +50,7 @@ end
 function M.sync(server)
   local synced = server:ask('skillsight.catalogSync')
   if not synced.failure then -- Every failed sync is reported when its notification comes.
-    task.say(synced.status)
+    task.say(synced.summary)
   end
   for _, problem in ipairs(synced.problems) do
     task.say(problem.item .. ': ' .. problem.message, vim.log.levels.WARN)

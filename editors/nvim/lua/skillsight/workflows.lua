@@ -1,5 +1,6 @@
 -- Mounting workflows, running one, and answering a run that waits for the user.
 
+local agent = require('skillsight.agent')
 local buffers = require('skillsight.buffers')
 local consent = require('skillsight.consent')
 local dialogs = require('skillsight.dialogs')
@@ -32,6 +33,7 @@ end
 
 --- Without a `text`, it asks for one.
 function M.run(server, params)
+  agent.ensure(server, params.target)
   local text = params.text ~= '' and params.text or dialogs.input('Input, if any')
   running.run(server, vim.tbl_extend('force', params, { text = text }))
 end
@@ -46,6 +48,13 @@ function M.run_named(server, id, ...)
   M.run(server, { target = { kind = 'workflow', id = id }, text = table.concat({ ... }, ' ') })
 end
 
+function M.unmount(server, id)
+  id = id or dialogs.pick('Workflows', server:ask('skillsight/workflows').workflows, describe).id
+  dialogs.confirm(('Unmount %s? All its revisions go. Its file stays.'):format(id), { 'Unmount' })
+  server:ask('skillsight.unmountWorkflow', { id = id })
+  task.say(('%s is unmounted.'):format(id))
+end
+
 local function reply_to(question)
   if question.kind == 'input' then
     return true, dialogs.input(question.prompt)
@@ -56,15 +65,20 @@ local function reply_to(question)
   else
     prompt = dialogs.line(prompt, question.text)
   end
-  if dialogs.pick(prompt, { 'Approve', 'Reject' }) == 'Approve' then
-    return true, ''
+  local decision = dialogs.pick(prompt, { 'Approve', 'Edit the draft', 'Reject' })
+  if decision ~= 'Reject' then
+    local draft = decision == 'Approve' and question.text or dialogs.edit(question.text, 'Approve')
+    if draft == '' and question.text ~= '' then
+      task.fail('The draft is empty, so the run still waits.')
+    end
+    return true, draft ~= question.text and draft or ''
   end
   return false, dialogs.input('The reason, if any')
 end
 
 function M.answer(server)
   local waiting = {}
-  for _, run in ipairs(server:ask('skillsight/runs').runs) do
+  for _, run in ipairs(server:ask('skillsight/runs', { onlyOpen = true, limit = 1000 }).runs) do
     for _, question in ipairs(run.questions) do
       table.insert(waiting, { run = run, question = question })
     end

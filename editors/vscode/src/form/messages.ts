@@ -1,6 +1,6 @@
 /** What passes between the extension and the form's page. */
 
-import type { Slot, SlotProblem } from "../protocol";
+import type { Question, Slot, SlotProblem } from "../protocol";
 
 /** A field that takes any text, and that the server does not judge. */
 export interface FreeText {
@@ -9,7 +9,13 @@ export interface FreeText {
   value: string;
 }
 
+/** What a form is for. One that says so comes back after a reload of the window. */
+export type Purpose =
+  | { kind: "run"; target: { kind: "service" | "adapter"; id: string } }
+  | { kind: "answer"; runId: string; question: Question };
+
 export interface Form {
+  purpose?: Purpose;
   title: string;
   summary?: string;
   /** One line on where it comes from and how it runs. */

@@ -5,7 +5,10 @@ import type { Slot, SlotProblem } from "../protocol";
 import { linesOf, plain } from "../quoting";
 import type { Answers, Form, FromPage, ToPage } from "./messages";
 
-declare function acquireVsCodeApi(): { postMessage(message: FromPage): void };
+declare function acquireVsCodeApi(): {
+  postMessage(message: FromPage): void;
+  setState(filled: Form): void;
+};
 
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
@@ -28,6 +31,7 @@ const extension = acquireVsCodeApi();
 const fields = new Map<string, Field>();
 /** A slot is not called missing before the user has been there. */
 const visited = new Set<string>();
+let shownForm: Form | undefined;
 const buttons = element("fieldset", {});
 const refused = element("p", { className: "refused", role: "alert" });
 
@@ -42,7 +46,8 @@ function controlFor(slot: Slot, value: string): Control {
     return Object.assign(select, { value });
   }
   if (slot.type === "textarea" || slot.type === "account_list") {
-    return element("textarea", { value, placeholder, rows: 3 });
+    const rows = Math.min(Math.max(value.split("\n").length, 3), 24);
+    return element("textarea", { value, placeholder, rows });
   }
   return element("input", { value, placeholder, type: slot.type === "url" ? "url" : "text" });
 }
@@ -92,7 +97,12 @@ function answers(): Answers {
 }
 
 function check(): void {
-  extension.postMessage({ kind: "check", answers: answers() });
+  const { slots, text } = answers();
+  if (shownForm?.purpose) {
+    const filled = shownForm.text && { ...shownForm.text, value: text };
+    extension.setState({ ...shownForm, given: slots, text: filled });
+  }
+  extension.postMessage({ kind: "check", answers: { slots, text } });
 }
 
 /** The lines of a diff get their colours, from its first hunk on. */
@@ -110,6 +120,7 @@ function reportOf(text: string): HTMLElement {
 
 function showForm(asked: Form): void {
   const { title, summary, facts, report, verbatim, slots, given, text, verbs } = asked;
+  shownForm = asked;
   const values = new Map(Object.entries(given ?? {}));
   const form = element(
     "form",

@@ -14,8 +14,11 @@ export interface Judge<Result> {
 }
 
 /** It gives what submitting gave, once the form has closed. Closing the tab dismisses it. */
-export function showForm<Result>(form: Form, judge: Judge<Result>): Promise<Result> {
-  const panel = createPanel("form", plain(form.title));
+export function showForm<Result>(
+  form: Form,
+  judge: Judge<Result>,
+  panel = createPanel("form", plain(form.title)),
+): Promise<Result> {
   const { webview } = panel;
   return new Promise((resolve, reject) => {
     const answer = answerer(form, judge, (result) => {

@@ -1,7 +1,7 @@
 /** The view of jobs and runs. */
 
 import * as vscode from "vscode";
-import type { Job, Run } from "../protocol";
+import type { Job, Run, RunStep } from "../protocol";
 import type { Server } from "../server";
 import { card, dotted, jobState, moment, runState, slotsLine } from "../wording";
 import { clicking, ERROR, group, icon, WARNING, type Content, type Row } from "./tree";
@@ -14,30 +14,39 @@ const ICONS: Record<string, vscode.ThemeIcon> = {
   canceled: icon("circle-slash"),
   interrupted: WARNING,
   awaitingApproval: icon("cloud"),
+  waiting: icon("question"),
   active: icon("calendar"),
   paused: icon("debug-pause"),
 };
 
-export function isOpen(run: Run): boolean {
+const [PAGE, MOST_STEPS] = [50, 100];
+let limit = PAGE;
+
+export function listMoreRuns(): void {
+  limit += PAGE;
+}
+
+function isOpen(run: Run): boolean {
   return run.status === "running" || run.status === "pending";
 }
 
 export async function runs(server: Server): Promise<Content> {
-  const [{ jobs }, { runs }] = await Promise.all([
+  const [{ jobs }, { runs, hasOlder }] = await Promise.all([
     server.ask("skillsight/jobs", {}),
-    server.ask("skillsight/runs", {}),
+    server.ask("skillsight/runs", { limit, lastSteps: MOST_STEPS }),
   ]);
   return {
     rows: [
       ...group({ label: "Jobs", icon: "watch" }, jobs.map(jobRow)),
       ...group({ label: "Runs", icon: "history" }, runs.map(runRow)),
+      ...(hasOlder ? [clicking("showOlderRuns", { id: "older", label: "Show older runs…" })] : []),
     ],
   };
 }
 
 function runRow(run: Run): Row {
   const waits = run.questions.length > 0;
-  const children = [...given(run), ...detail("Reason", run.reason)];
+  const children = [...given(run), ...detail("Reason", run.reason), ...stepRows(run.steps)];
   return clicking("showOutput", {
     run,
     children,
@@ -49,6 +58,17 @@ function runRow(run: Run): Row {
     collapsibleState: children.length > 0 ? Collapsed : undefined,
     contextValue: `run ${isOpen(run) ? "open" : "ended"}${waits ? " waiting" : ""}`,
   });
+}
+
+function stepRows(steps: RunStep[]): Row[] {
+  const earlier = (steps[0]?.number ?? 1) - 1;
+  const rows = steps.map(({ id, type, status, attempt, output, error }) => ({
+    label: id,
+    description: dotted(status, attempt > 1 && `attempt ${attempt}`, error ?? type),
+    tooltip: card(id, dotted(type, status), error, output),
+    iconPath: ICONS[status] ?? ERROR,
+  }));
+  return [...detail("Earlier steps", earlier > 0 ? String(earlier) : null), ...rows];
 }
 
 function jobRow(job: Job): Row {

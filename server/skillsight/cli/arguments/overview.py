@@ -9,7 +9,7 @@ _GROUPS = {
     "Change your skills": "new unify link rename disable hide enable undo",
     "Install skills": "search install outdated update uninstall",
     "Publish skills": "diff pack",
-    "Run skills": "trust run runs jobs catalog import adapter workflow",
+    "Run skills": "agent trust run runs jobs catalog import adapter workflow",
     "Use Skillsight from other programs": "serve mcp mode completion",
 }
 _OPTIONS = {"-h, --help": "show this page, or a command's", "--version": "show the version"}

@@ -57,6 +57,10 @@ def add_running_commands(commands: Any) -> None:
     run.add_argument("--no-mount", action="store_true", help="leave its workflows as they are")
     add_browser(run)
 
+    summary = "show or choose the agent that carries out runs"
+    agent = command(commands, "agent", "agent_choice:agent", summary)
+    agent.add_argument("preset", nargs="?", metavar="PRESET", help="write it into your settings")
+
     runs = command(commands, "runs", "history:runs", "list the runs, show one, or cancel one")
     runs.usage = "%(prog)s [ID | cancel ID] [--limit N] [--format {text,json}]"
     runs.add_argument("id", nargs="?", metavar="ID", help="its start will do")
