@@ -102,8 +102,7 @@ def import_an_adapter_and_run_it(code):
     code.choose("forum/top")
     code.form.get_by_label("limit").fill("1")
     code.form.get_by_role("button", name="Run").click()
-    expect(code.text).to_contain_text("Green tea")
-    expect(code.text).not_to_contain_text("Black tea")
+    expect(code.tab("forum/top: 1 row").get_by_role("cell")).to_have_text(["Green tea"])
 
 
 def hear_how_a_quick_import_ended(code):
@@ -176,7 +175,8 @@ def mount_a_workflow_and_answer_its_run(code, world):
     code.show_side_bar()
     code.says("greet asks: Send it?")
     code.row_action(code.row("Runs and Jobs", "greet.*waiting for you"), "Answer")
-    code.agree_to("Zoë", "Approve")
+    expect(code.form.get_by_label("Draft")).to_have_value("Zoë")
+    code.form.get_by_role("button", name="Approve").click()
     expect(code.text).to_contain_text("Sent to Zoë.")
 
 

@@ -93,13 +93,21 @@ function adapterForm(adapter: Adapter): RunForm {
   };
 }
 
-export async function runFromForm(server: Server, form: RunForm, panel?: vscode.WebviewPanel): Promise<void> {
+export async function runFromForm(
+  server: Server,
+  form: RunForm,
+  panel?: vscode.WebviewPanel,
+): Promise<void> {
   const { target } = form.purpose;
-  const result = await showForm(form, {
-    check: async (slots) =>
-      (await server.ask("skillsight/checkSlots", { ...target, slots })).problems,
-    submit: (answers) => withConsent(server, "skillsight.run", { target, ...answers }),
-  }, panel);
+  const result = await showForm(
+    form,
+    {
+      check: async (slots) =>
+        (await server.ask("skillsight/checkSlots", { ...target, slots })).problems,
+      submit: (answers) => withConsent(server, "skillsight.run", { target, ...answers }),
+    },
+    panel,
+  );
   await present(server, result);
 }
 

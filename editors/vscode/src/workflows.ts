@@ -41,7 +41,11 @@ export const workflowCommands: Commands = {
   },
   async unmountWorkflow(server) {
     const { workflows } = await server.ask("skillsight/workflows", {});
-    const choices = workflows.map(({ id, skill }) => ({ value: id, label: id, description: skill }));
+    const choices = workflows.map(({ id, skill }) => ({
+      value: id,
+      label: id,
+      description: skill,
+    }));
     const id = await pick("Unmount a Workflow", choices, "No workflow is mounted.");
     await choose(`Unmount ${id}?`, "All its revisions go. Its file stays.", ["Unmount"]);
     await server.ask("skillsight.unmountWorkflow", { id });
