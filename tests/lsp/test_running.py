@@ -1,5 +1,6 @@
 """What the server decides for the editors' commands on runs."""
 
+import asyncio
 import threading
 
 import pytest
@@ -73,15 +74,14 @@ async def test_a_job_asks_for_trust_in_its_own_workspace(world, editor):
 
 async def test_a_reload_is_no_failure_and_a_removed_job_runs_once(world, editor, model, tenant):
     configure(world, model, tenant)
-    world.run("catalog", "sync")
+    world.spawn("catalog", "sync")
     job = world.json("run", "digest", "topic=tides")["jobId"]
     asked, answering = threading.Event(), model.routes[CHAT]
     model.routes[CHAT] = lambda handler: (asked.set(), handler.rfile.read())
     await editor.start(options=PLUGIN)
     run = await editor.ask("skillsight.runJob", {"jobId": job})
-    await editor.ask("skillsight/runs")
-    assert asked.wait(90)
-    await editor.stop()
+    assert await asyncio.to_thread(asked.wait, 90)
+    await editor.disconnect()
     (kept,) = world.json("jobs")["jobs"]
     assert (kept["lastRun"]["status"], kept["failures"]) == ("interrupted", 0)
 

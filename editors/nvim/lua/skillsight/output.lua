@@ -19,9 +19,13 @@ local function aligned(rows)
       widths[at] = math.max(widths[at] or 0, vim.fn.strdisplaywidth(row[at]))
     end
   end
-  table.insert(rows, 2, vim.tbl_map(function(width)
-    return ('─'):rep(width)
-  end, widths))
+  table.insert(
+    rows,
+    2,
+    vim.tbl_map(function(width)
+      return ('─'):rep(width)
+    end, widths)
+  )
   local lines = vim.tbl_map(function(row)
     for at = 1, #row - 1 do
       row[at] = row[at] .. (' '):rep(widths[at] - vim.fn.strdisplaywidth(row[at]))
