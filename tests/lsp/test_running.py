@@ -119,3 +119,13 @@ def test_neovim_keeps_the_flags_that_it_has():
     hint = "Name an agent with `--host`. See `skillsight list`."
     assert EditorWords(False, "skillsight.run").advice(hint) == "See `:Skillsight skills`."
     assert "`--host`" in EditorWords(False, "skillsight.disable").advice(hint)
+
+
+async def test_a_preview_names_no_flag(world, editor):
+    world.skill(".claude/skills/twice", body="One.")
+    world.skill(".agents/skills/twice", body="Other.")
+    world.write("~/.codex/config.toml")
+    assert "`--keep KEY`" in world.json("unify", "--dry-run")["text"]
+    await editor.start(options=PLUGIN)
+    text = (await editor.ask("skillsight.unify", {"dryRun": True}))["text"]
+    assert "until you choose one. If" in text

@@ -3,6 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from skillsight_protocol.errors import SkillsightError
 
 
@@ -34,7 +36,14 @@ _COMMAND_LINE = re.compile(rf"`skillsight ({_NAMES})(?: (?!-)[^` ]+)?`")
 _FLAG = r"`--[a-z][^`]*`"
 _FLAG_CLAUSE = re.compile(rf"(?:, or|; on the command line,) [^`.;]*{_FLAG}[^`.;]*(?=\.)")
 _SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z`])")
-_FORCE = " `--force` goes on, with a backup."
+_IN_REPORTS = {
+    " `--force` goes on, with a backup.": "",
+    " Those in the home take `--global`.": "",
+    ": run `unify` in a terminal without `--yes`, or pass `--keep KEY`.": ".",
+    "`--plugin` turns ": "“Switch the Whole Plugin” turns ",
+    "`--edit-skill` hides ": "“Edit the Skill Itself” hides ",
+    "`--edit-skill` takes ": "“Edit the Skill Itself” takes ",
+}
 _WITH_FLAGS_IN_NEOVIM = ("disable", "hide", "enable", "unify")
 
 
@@ -45,21 +54,31 @@ class EditorWords(NamedTuple):
     def advice(self, text: str) -> str:
         """Only for Skillsight's own sentences: it drops those that a flag is needed to follow."""
         text = _COMMAND_LINE.sub(self._command, text)
-        if not self.is_vscode and self.operation.endswith(_WITH_FLAGS_IN_NEOVIM):
+        if self._has_flags:
             return text
         sentences = _SENTENCE_END.split(_FLAG_CLAUSE.sub("", text))
         return " ".join(sentence for sentence in sentences if not re.search(_FLAG, sentence))
 
+    def report(self, text: str) -> str:
+        """A report may quote the user's files, so only phrases that are known are changed."""
+        for phrase, in_editor in () if self._has_flags else _IN_REPORTS.items():
+            text = text.replace(phrase, in_editor)
+        return text
+
     def error(self, error: SkillsightError) -> SkillsightError:
-        return SkillsightError(error.code, error.message, self.advice(error.hint), error.preview)
+        preview = error.preview and evolve(error.preview, text=self.report(error.preview.text))
+        return SkillsightError(error.code, error.message, self.advice(error.hint), preview)
 
     def result(self, result: Any) -> Any:
-        """A report may quote the user's files, so it loses only a sentence that is known."""
         if isinstance(note := result.get("note"), str):
             result["note"] = self.advice(note)
         if self.operation.startswith("skillsight.") and isinstance(result.get("text"), str):
-            result["text"] = result["text"].replace(_FORCE, "")
+            result["text"] = self.report(result["text"])
         return result
+
+    @property
+    def _has_flags(self) -> bool:
+        return not self.is_vscode and self.operation.endswith(_WITH_FLAGS_IN_NEOVIM)
 
     def _command(self, line: re.Match[str]) -> str:
         command = _COMMANDS[line[1]]

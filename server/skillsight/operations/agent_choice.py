@@ -6,7 +6,7 @@ from skillsight.operations.changing import carry_out
 from skillsight.operations.modes import write_settings
 from skillsight.operations.run_planning import plan_run
 from skillsight.operations.session import Session, implements, require_known
-from skillsight.processes import find_program
+from skillsight.programs import find_program
 from skillsight.services.published import service_of
 from skillsight.uris import to_uri
 from skillsight.workspace.workspace import user_settings_file
