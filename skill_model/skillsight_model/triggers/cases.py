@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from skillsight_model import limits
 from skillsight_model.findings import Finding
+from skillsight_model.hosts.parsers.json_tree import json_tree
 from skillsight_model.json_data import JsonError, parse_json
-from skillsight_model.json_tree import json_tree
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import EMPTY, Document
 from skillsight_model.text import BOM, START, Span, line_at
@@ -122,7 +122,7 @@ def _parse(document: Document) -> Node | Finding:
         offset = cause.pos + text.startswith(BOM)
         message = f"It is not valid JSON: {_stumbled_on(text, offset) or cause.msg.lower()}."
         return invalid_trigger_case(Span(offset, line_at(text, offset).end), message)
-    return json_tree(text)
+    return json_tree(text) or invalid_trigger_case(START, "The file is empty.")
 
 
 def _stumbled_on(text: str, offset: int) -> str:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from skillsight_model.switching.files import json_tree
+from skillsight_model.hosts.parsers import json_tree
 from skillsight_model.switching.files.members import Key, Turnover, is_same, turnover
 from skillsight_model.text import LINE_BREAK, Edit, Span, apply_edits, line_at, newline_of
 from skillsight_model.yaml_parser import parse_yaml

@@ -10,7 +10,7 @@ from skillsight_model.yaml_tree import Mapping, Node, Scalar, Sequence
 
 STRING = r""""(?:[^"\\]|\\[\s\S])*+"|'(?:[^'\\]|\\[\s\S])*+'"""
 COMMENT = r"//[^\r\n]*|/\*[\s\S]*?\*/"
-_TOKEN = re.compile(rf"{COMMENT}|({STRING}|[\[\]{{}}]|[^\s\[\]{{}},:/\"']+)")
+_TOKEN = re.compile(rf"{COMMENT}|({STRING}|[\[\]{{}}]|[^\s\ufeff\[\]{{}},:/\"']+)")
 
 _Tokens = Iterator[re.Match[str]]
 
@@ -24,7 +24,8 @@ def json_tree(text: str) -> Node | None:
 
 def _node(token: re.Match[str], tokens: _Tokens, depth: int) -> Node:
     if token[0] not in ("[", "{"):
-        return Scalar(Span(*token.span()), _unquoted(token[0]))
+        quote = token[0][0] if token[0][0] in "\"'" else ""
+        return Scalar(Span(*token.span()), _unquoted(token[0]), quote)
     if depth > limits.NESTING_LEVELS:
         raise ValueError(f"it has more than {limits.NESTING_LEVELS} levels")
     items = []
