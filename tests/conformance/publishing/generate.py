@@ -81,10 +81,10 @@ class Repository:
                 case 1:
                     self.skill(f"{self.skill(root)}/parts")
                 case 2:
-                    target = self.skill("shared/library")
+                    target = self.skill("common/library")
                     self.link(f"{root}/{posixpath.basename(target)}", target)
                 case 3:
-                    target = self.skill("shared/library")
+                    target = self.skill("common/library")
                     if self.is_free(folder := f"{root}/{posixpath.basename(target)}"):
                         self.link(f"{folder}/SKILL.md", f"{target}/SKILL.md")
                 case 4:
@@ -100,7 +100,7 @@ class Repository:
         for _ in range(self.rng.randint(1, 3)):
             parent = f"{folder}/{self.pick('skills', 'skills', 'extra')}"
             path = f"./{posixpath.relpath(self.skill(parent), folder)}"
-            slips = (path[2:], f"{path}/SKILL.md", "./gone", f"{path}/", "./../shared/library")
+            slips = (path[2:], f"{path}/SKILL.md", "./gone", f"{path}/", "./../common/library")
             slips += (posixpath.dirname(path),) * 3
             paths.append(self.pick(*slips) if self.chance(0.25) else path)
         return paths[0] if self.chance(0.15) else paths
