@@ -5,6 +5,8 @@ MIB = 1024 * KIB
 
 FILE_BYTES = 2 * MIB
 FRONT_MATTER_BYTES = 64 * KIB
+JSON5_CHARACTERS = 128 * KIB
+"""Of settings that need more of JSON5 than comments and last commas. Its parser is slow."""
 NESTING_LEVELS = 64
 NODES = 100_000
 ROOT_ENTRIES = 250_000

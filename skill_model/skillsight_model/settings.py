@@ -9,7 +9,12 @@ from typing import Any, NamedTuple
 
 from skillsight_model.findings import Finding
 from skillsight_model.hosts import ECOSYSTEMS, HOSTS
-from skillsight_model.hosts.parsers.settings_files import bad_setting, error_offset
+from skillsight_model.hosts.parsers.settings_files import (
+    bad_setting,
+    error_offset,
+    parse_settings,
+    table,
+)
 from skillsight_model.machine import Place
 from skillsight_model.market.settings import Market, read_markets
 from skillsight_model.modes import (
@@ -157,11 +162,11 @@ class _SettingsFile:
 
     def _modes(self, value: object, known: Mapping[str, Mode]) -> Mapping[str, Mode]:
         modes = dict(known)
-        for name, table in self._as_table(value, "modes").items():
+        for name, entries in self._as_table(value, "modes").items():
             mode = modes.get(name) or own_mode(name)
             overrides = {
                 target: Override(str(self._path), self._layer, Availability(word))
-                for target, word in self._choices(table, f"modes.{name}", CHOICES).items()
+                for target, word in self._choices(entries, f"modes.{name}", CHOICES).items()
                 if not target.startswith(GROUP_PREFIX) or self._is_known(target, _GROUPS, "a group")
             }
             modes[name] = mode._replace(overrides={**mode.overrides, **overrides})
@@ -191,10 +196,8 @@ class _SettingsFile:
         return {}
 
     def _table(self) -> dict[str, object]:
-        import tomllib  # Only those who have settings pay for it.
-
         try:
-            found = tomllib.loads(self._document.text.removeprefix(BOM))
+            found = table(parse_settings(self._document.text.removeprefix(BOM), "TOML"))
         except (ValueError, RecursionError) as error:
             message = f"The file is not valid TOML ({error}), so none of it applies. Correct it."
             offset = error_offset(self._document.text, error)

@@ -11,6 +11,7 @@ from skillsight.market.folders import read_installed
 from skillsight.workspace.disk import leads_outside, real_entry
 from skillsight.workspace.installed import lock_path
 from skillsight.workspace.links import is_link, link_text
+from skillsight_model import limits
 from skillsight_model.hosts import specification
 from skillsight_model.hosts.skills_package import folder_name
 from skillsight_model.market.files import Files
@@ -60,7 +61,7 @@ class Scope:
         try:
             if leads_outside(str(path), os.path.realpath(path), self.layout.projects):
                 raise RefusedError("It is a link that leads out of the project.")
-            data = path.read_bytes() if is_there(path) else None
+            data = _lock_bytes(path) if is_there(path) else None
             return read_lock(data, self.layout.machine, self.base, self.is_global)
         except RefusedError as error:
             message = f"{self.shown(path)} cannot be used, and was left as it is. {error}"
@@ -155,3 +156,11 @@ def _leads_to(link: Path, folder: Path) -> bool:
     if not is_link(link):
         return False
     return real_entry(os.path.normpath(link.parent / link_text(link))) == str(folder)
+
+
+def _lock_bytes(path: Path) -> bytes:
+    """At most one byte past the limit, which is enough for `read_lock` to refuse it."""
+    if not path.is_file():  # Opening a pipe would wait for a writer.
+        raise RefusedError("It is not a regular file.")
+    with path.open("rb") as file:
+        return file.read(limits.CATALOG_BYTES + 1)

@@ -1,11 +1,11 @@
 """Gates that several agents have: trust, an extension turned off, a SKILL.md atop a root."""
 
-import re
 from pathlib import PurePath
 from typing import NamedTuple
 
 from skillsight_model.hosts.host import Gate
 from skillsight_model.hosts.parsers.settings_files import Table, strings
+from skillsight_model.hosts.parsers.wildcards import fits
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import SKILL_FILE, Location
 
@@ -41,7 +41,6 @@ def is_enabled_in(start: PurePath, enablement: Table) -> bool:
     """
     folder, enabled = f"/{start.as_posix().strip('/')}/", True
     for rule in strings(enablement.get("overrides")):
-        pattern = re.escape(rule.removeprefix("!")).replace(r"/\*", "(/.*)?").replace(r"\*", ".*")
-        if re.fullmatch(pattern, folder):
+        if fits(rule.removeprefix("!"), {"/*": "(/.*)?", "*": ".*"}, folder):
             enabled = not rule.startswith("!")
     return enabled

@@ -5,6 +5,7 @@ A denied skill is kept from the model, yet still runs as a command.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from fnmatch import translate
 from functools import reduce
 from pathlib import PurePath
 from typing import NamedTuple
@@ -119,4 +120,4 @@ def _for_tool(tool: str, permissions: Table) -> Iterator[tuple[str, _Action]]:
 def _wildcard(glob: str) -> re.Pattern[str] | Exactly:
     if "*" not in glob and "?" not in glob:
         return Exactly(glob)
-    return re.compile(re.escape(re.sub(r"\*+", "*", glob)).replace(r"\*", ".*").replace(r"\?", "."))
+    return re.compile(translate(glob.replace("[", "[[]")))  # It does not backtrack without end.

@@ -7,6 +7,7 @@ from functools import lru_cache
 from pathlib import PurePath
 from typing import Any
 
+from skillsight_model import limits
 from skillsight_model.findings import Finding
 from skillsight_model.machine import Files
 from skillsight_model.rules import Severity, rule
@@ -17,19 +18,39 @@ from skillsight_model.yaml_tree import YamlError
 Table = dict[str, Any]
 
 
-def _json_with_comments(text: str) -> object:
+_STRING = r""""(?:[^"\\]|\\.)*+"?"""
+_TOML_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+
+
+class PastLimitError(ValueError):
+    """The text may be valid, but would take too long to parse. It says why, as a clause."""
+
+
+def _without_comments(text: str) -> str:
     def blanked(token: re.Match[str]) -> str:
         return token[0] if token[0][0] == '"' else re.sub(".", " ", token[0])
 
-    return json.loads(re.sub(r'(?s)"(?:[^"\\]|\\.)*+"?|//[^\n]*|/\*.*?(?:\*/|\Z)', blanked, text))
+    return re.sub(rf"(?s){_STRING}|//[^\n]*|/\*.*?(?:\*/|\Z)", blanked, text)
+
+
+def _without_last_commas(text: str) -> str:
+    return re.sub(rf"({_STRING}|[\[{{]\s*+,)|,(?=\s*+[\]}}])", r"\1", text)
+
+
+def _json_with_comments(text: str) -> object:
+    return json.loads(_without_comments(text))
 
 
 @lru_cache(maxsize=32)  # Settings are read again at each change, and json5 is slow.
 def _jsonc(text: str) -> object:
     """This also allows a comma at the end of a list or a table."""
     try:
-        return _json_with_comments(text)
-    except ValueError:
+        return json.loads(_without_last_commas(_without_comments(text)))
+    except ValueError as error:
+        if len(text) > limits.JSON5_CHARACTERS:
+            size = f"{limits.JSON5_CHARACTERS // limits.KIB} KiB"
+            what = f"it is not JSON with comments ({error}), and JSON5 is read only up to {size}"
+            raise PastLimitError(what) from error
         import json5
 
         return json5.loads(text) if text.strip() else {}
@@ -38,6 +59,9 @@ def _jsonc(text: str) -> object:
 def _toml(text: str) -> object:
     import tomllib
 
+    # The time and memory that tomllib takes grow with the square of a dotted key's parts.
+    if re.search(rf"(?:{_TOML_KEY_PART}){{{limits.NESTING_LEVELS}}}", text):
+        raise PastLimitError(f"it has a key of more than {limits.NESTING_LEVELS} levels")
     return tomllib.loads(text)
 
 
@@ -108,6 +132,11 @@ class SettingsFiles:
             return {}
         try:
             return table(_PARSERS[syntax](text.removeprefix(BOM)))
+        except PastLimitError as error:
+            message = f"The file's settings are left out of account, since {error}."
+            offset = error_offset(text, error)
+            self.findings.append(bad_setting(str(path), Document(text), offset, message))
+            return {}
         except (ValueError, RecursionError) as error:
             self.report(
                 path, f"the file is not valid {syntax} ({error})", error_offset(text, error)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skillsight_model import gitignore
 from skillsight_model.hosts.gates import BehindTopSkill, behind_top_skill
 from skillsight_model.hosts.host import Gate
+from skillsight_model.hosts.parsers.wildcards import fits
 from skillsight_model.machine import Place, relative
 from skillsight_model.skills.roots import SKILL_FILE, Location
 from skillsight_model.wording import code
@@ -61,9 +62,7 @@ def is_glob(entry: str) -> bool:
 
 
 def _fits(glob: str, names: set[str]) -> bool:
-    parts = re.split(r"(/\*\*/|\*\*/|\*\*|[*?])", glob)
-    pattern = "".join(_GLOB_PARTS.get(part) or re.escape(part) for part in parts)
-    return any(re.fullmatch(pattern, name) for name in names)
+    return any(fits(glob, _GLOB_PARTS, name) for name in names)
 
 
 class _IgnoreFile(NamedTuple):

@@ -4,7 +4,7 @@ from copy import deepcopy
 
 from skillsight_model import limits
 from skillsight_model.hosts.levers import FRONT_MATTER, Change
-from skillsight_model.hosts.parsers.settings_files import Table, parse_settings
+from skillsight_model.hosts.parsers.settings_files import PastLimitError, Table, parse_settings
 from skillsight_model.switching.files import front_matter
 from skillsight_model.switching.files.members import is_same
 from skillsight_model.switching.files.trees import TreeText
@@ -41,6 +41,8 @@ def _values(text: str, syntax: str) -> Table:
         return front_matter.flags_of(text)
     try:
         values = parse_settings(text, syntax) if text.strip() else {}
+    except PastLimitError:
+        raise
     except ValueError as error:
         raise ValueError(f"it is not valid {syntax} ({error})") from error
     if values is None and syntax == "YAML":
