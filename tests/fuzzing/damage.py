@@ -20,6 +20,7 @@ _VALUES = (
 )
 _KEYS = (None, '""', '"a\\u0000@b\\u0000"', '"\\ud800@\\ud800"', '"~nobody/[(*"')
 """None removes the key."""
+_ENDINGS = ("\0", "\ud800")
 _BYTES = (b"\0", b"\xff\xfe", b"\xed\xa0\x80", b"\xef\xbb\xbf", b"\r", b'"', b"{", b"\\", b"\x1b")
 
 
@@ -45,6 +46,7 @@ def damaged(name, sound, rng):
     value = parsed(name, sound.decode(errors="replace"))
     spots = list(places(value)) if value else []
     harms = [(_with_value, name, value, at, new) for at in spots for new in _VALUES]
+    harms += [(_with_ending, name, value, at, new) for at in spots for new in _ENDINGS]
     harms += [(_with_key, name, value, at, new) for at in spots[1:] for new in _KEYS]
     for _ in range(1 if value else 20):
         harms += [(_cut, sound, rng.randrange(len(sound))) for _ in range(4)]
@@ -60,6 +62,12 @@ def _with_value(name, value, keys, new):
     parent, key = _parent(holder, keys)
     parent[key] = _SLOT
     return f"{keys} = {new[:30]}", _written(name, holder[0], new)
+
+
+def _with_ending(name, value, keys, ending):
+    """A path keeps the start that gets it past the first checks."""
+    parent, key = _parent([value], keys)
+    return _with_value(name, value, keys, json.dumps(f"{parent[key]}{ending}"))
 
 
 def _with_key(name, value, keys, new):

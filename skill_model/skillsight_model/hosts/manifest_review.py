@@ -7,7 +7,7 @@ from pathlib import PurePath
 from skillsight_model.findings import Finding
 from skillsight_model.hosts.host import Gate, Host
 from skillsight_model.hosts.parsers.json_places import Keys, span_at
-from skillsight_model.hosts.parsers.settings_files import Table, line_from
+from skillsight_model.hosts.parsers.settings_files import Table, is_usable, line_from
 from skillsight_model.hosts.parsers.shapes import Shape, first_misfit
 from skillsight_model.hosts.plugins import Manifest, dead_entry, rejected_manifest
 from skillsight_model.hosts.publishing import Channel, Parcel
@@ -191,7 +191,7 @@ def paths_at(at: Keys, named: object) -> Iterator[tuple[Keys, str]]:
     """The texts of a value that is one path or a list of them."""
     listed = enumerate(named) if isinstance(named, list) else ()
     for keys, written in [(at, named), *(((*at, index), item) for index, item in listed)]:
-        if isinstance(written, str) and "\0" not in written:
+        if isinstance(written, str) and is_usable(written):
             yield keys, written
 
 

@@ -14,7 +14,7 @@ from skillsight_model.hosts.host import Clash, Evidence, Host, Reading, Scan, Se
 from skillsight_model.hosts.parsers.js_values import core_value
 from skillsight_model.hosts.parsers.npm_yaml import parse_as_npm_yaml
 from skillsight_model.hosts.parsers.repeated_keys import fields_or_fault
-from skillsight_model.hosts.parsers.settings_files import Table, strings, table, tables
+from skillsight_model.hosts.parsers.settings_files import Table, is_usable, strings, table, tables
 from skillsight_model.rules import Fault
 from skillsight_model.skills.document import Document
 from skillsight_model.skills.roots import SKILL_FILE, Location
@@ -128,7 +128,7 @@ def _plugins(tree: Tree, top: PurePath) -> Iterator[tuple[str, PurePath, list[Pu
 def _joined(top: PurePath, base: PurePath, *steps: object) -> PurePath | None:
     """None unless each step starts with `./`, and they end inside the repository."""
     for step in steps:
-        if not (isinstance(step, str) and step.startswith("./")) or "\0" in step:
+        if not (isinstance(step, str) and step.startswith("./")) or not is_usable(step):
             return None
         for part in re.split(r"[/\\]", step):
             base = base.parent if part == ".." else base / part

@@ -20,7 +20,7 @@ from skillsight_model.hosts.claude_code.plugins.marketplaces import RESERVED_NAM
 from skillsight_model.hosts.host import Gate
 from skillsight_model.hosts.manifest_review import Review, entries_of
 from skillsight_model.hosts.parsers.json_places import Keys
-from skillsight_model.hosts.parsers.settings_files import Table, strings, table
+from skillsight_model.hosts.parsers.settings_files import Table, is_usable, strings, table
 from skillsight_model.hosts.parsers.shapes import (
     LIST,
     OBJECT,
@@ -96,7 +96,7 @@ def from_marketplace(place: Place, top: PurePath, path: PurePath) -> Channel:
             what = f"an earlier entry has the name {code(name)}"
             effect, cure = "installs only that one", "Rename or remove this entry."
             refused = review.report(install_clash, path, (*at, "name"), what, effect, cure)
-        if isinstance(source := entry.get("source"), str) and "\0" not in source:
+        if isinstance(source := entry.get("source"), str) and is_usable(source):
             folder = place.machine.resolve(f"./{source}", top)
             written_source = table(written)["source"]
             refused = refused or review.source(path, (*at, "source"), written_source, folder)

@@ -11,6 +11,7 @@ from skillsight_model.hosts.parsers.settings_files import (
     SettingsFiles,
     Table,
     idle_setting,
+    is_usable,
     strings,
     table,
     tables,
@@ -110,7 +111,7 @@ def switches(place: Place, config: Config) -> Iterator[Switch]:
             match rule.get("name"), rule.get("path"):
                 case str(name), None:
                     yield Switch(str(file), exposure, Exactly(name.strip()), idle=idle)
-                case None, str(written) if "\0" not in written:
+                case None, str(written) if is_usable(written):
                     path, why = place.machine.resolve(written, file.parent), idle
                     if path.name != SKILL_FILE and place.files.exists(path / SKILL_FILE):
                         path /= SKILL_FILE

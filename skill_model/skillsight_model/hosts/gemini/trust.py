@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 from skillsight_model.hosts.gates import untrusted
 from skillsight_model.hosts.host import Gate
-from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, table
+from skillsight_model.hosts.parsers.settings_files import SettingsFiles, Table, is_usable, table
 from skillsight_model.machine import Place
 
 _DISTRUSTING = {"GEMINI_RESTRICTED_MODE": "true", "GEMINI_CLI_TRUST_WORKSPACE": "false"}
@@ -44,5 +44,5 @@ def _trust_level(place: Place, rules: Table) -> object:
         folder = folder.parent if rules[written] == "TRUST_PARENT" else folder
         return start.is_relative_to(place.files.real(folder))
 
-    covering = [written for written in rules if "\0" not in written and covers_start(written)]
+    covering = [written for written in rules if is_usable(written) and covers_start(written)]
     return rules[max(covering, key=len)] if covering else None

@@ -12,9 +12,16 @@ from typing import NamedTuple
 
 from skillsight_model.hosts.host import Exactly, Exposure, Switch
 from skillsight_model.hosts.parsers.merged_settings import Layers, merge
-from skillsight_model.hosts.parsers.settings_files import Table, parse_table, strings, table
+from skillsight_model.hosts.parsers.settings_files import (
+    SettingsFiles,
+    Table,
+    parse_table,
+    strings,
+    table,
+)
 from skillsight_model.machine import Place
 from skillsight_model.skills.document import Document
+from skillsight_model.wording import code
 from skillsight_model.yaml_tree import Mapping, Node, Scalar
 
 Configs = Sequence[tuple[PurePath, Table]]
@@ -58,6 +65,16 @@ def _actions(
     ]
     yield from _for_tool(tool, merge(tools, _merged(permissions)))
     yield from _for_tool(tool, _merged(of_agent))
+
+
+def report_unknown_actions(reader: SettingsFiles, configs: Configs) -> None:
+    """A rule such as `Deny` would otherwise pass for one that allows."""
+    for path, config in configs:
+        rules = table(config, "permission").get("skill", {})
+        for glob, action in rules.items() if isinstance(rules, dict) else [("skill", rules)]:
+            if action not in ("allow", "ask", "deny"):
+                what = f"the permission for {code(glob)} is not `allow`, `ask` or `deny`"
+                reader.report_key(path, what, ("permission", glob))
 
 
 def default_agent(configs: Configs) -> str:

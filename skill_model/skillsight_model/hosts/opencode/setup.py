@@ -7,7 +7,7 @@ from skillsight_model.hosts.host import (
 )
 from skillsight_model.hosts.listing import Commands, Listing, built_in, by_name, xml_entry
 from skillsight_model.hosts.opencode.config import own_folders, projects, read_configs, skill_paths
-from skillsight_model.hosts.opencode.permissions import switches
+from skillsight_model.hosts.opencode.permissions import report_unknown_actions, switches
 from skillsight_model.hosts.parsers.settings_files import SettingsFiles
 from skillsight_model.machine import Place
 from skillsight_model.skills.roots import Level, Root
@@ -19,6 +19,7 @@ def setup(place: Place) -> Setup:
     machine = place.machine
     reader = SettingsFiles(place.files, "OpenCode does not start with it. Correct it.")
     configs = read_configs(place, reader)
+    report_unknown_actions(reader, configs)
     scans, unread = [], []
     for name, variables in (
         (".claude", ("EXTERNAL_SKILLS", "CLAUDE_CODE", "CLAUDE_CODE_SKILLS")),

@@ -184,10 +184,15 @@ def tables(value: object) -> list[Table]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
+def is_usable(text: str) -> bool:
+    """False if an escape has put into it what no path can hold: NUL, or half of a character."""
+    return text.isprintable() or not re.search("[\0\ud800-\udc7f\udd00-\udfff]", text)
+
+
 def strings(value: object) -> list[str]:
     """The strings of a list, or a lone string."""
     return [
         item
         for item in (value if isinstance(value, list) else [value])
-        if isinstance(item, str) and "\0" not in item
+        if isinstance(item, str) and is_usable(item)
     ]

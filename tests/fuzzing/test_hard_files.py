@@ -1,4 +1,4 @@
-"""Files that would take minutes to parse are read another way, or refused by their limit."""
+"""Files that would take minutes to parse, crash a command or be misread in silence."""
 
 import json
 import os
@@ -46,6 +46,19 @@ def test_a_glob_with_many_stars_is_matched(world):
         skills = world.json("list", "--host", "opencode")["skills"]
         assert [not at["modelVisible"] for at in skills if at["name"] == name] == [is_denied]
         assert fits(glob + ending, {"*": "[^/]*"}, name) is is_denied
+
+
+def test_half_a_character_in_a_path_leaves_the_other_paths(world):
+    world.skill("~/more/demo")
+    world.write("~/.pi/agent/settings.json", json.dumps({"skills": ["\ud800", "~/more"]}))
+    assert [at["name"] for at in world.json("list", "--host", "pi")["skills"]] == ["demo"]
+
+
+def test_a_permission_that_opencode_refuses_is_reported(world):
+    world.skill(".agents/skills/demo")
+    world.write("opencode.json", '{"permission": {"skill": {"demo": "Deny", "other": "ask"}}}')
+    (finding,) = world.findings("--host", "opencode")
+    assert "`demo` is not `allow`, `ask` or `deny`" in finding["message"]
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
