@@ -103,7 +103,7 @@ def import_an_adapter_and_run_it(code):
     code.form.get_by_label("limit").fill("1")
     code.form.get_by_role("button", name="Run").click()
     expect(code.tab("forum/top: 1 row").get_by_role("cell")).to_have_text(["Green tea"])
-    code.command("View: Close All Editors")
+    code.page.get_by_role("tab", name="forum/top: 1 row").click(button="middle")  # To close it.
 
 
 def hear_how_a_quick_import_ended(code):
