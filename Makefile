@@ -6,7 +6,7 @@ READY := .venv/.ready
 MODEL := .tools/model.gguf
 
 .PHONY: setup demo test test-e2e lint lint-action format docs agents conformance conformance-triggers bench soak lock
-.PHONY: test-windows test-windows-quick
+.PHONY: e2e-tools test-windows test-windows-quick
 .PHONY: conformance-switches conformance-uses
 
 setup: $(READY)
@@ -35,7 +35,9 @@ test: setup
 	npm install --silent --prefix .tools/skills --ignore-scripts skills@1.7.4
 	@touch $@
 
-test-e2e: setup editors agents $(MODEL) .tools/skills/.ready
+e2e-tools: setup editors agents $(MODEL) .tools/skills/.ready
+
+test-e2e: e2e-tools
 	$(BIN)/pytest -q -n auto tests/e2e
 
 .tools/windows/.ready: scripts/install-windows pyproject.toml requirements.lock | $(READY)
