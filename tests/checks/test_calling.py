@@ -278,3 +278,21 @@ def test_a_hostile_body_stops_no_rule(world, piece):
     fields = f"allowed-tools: {json.dumps('Bash(' + '*a' * 500 + ')')}\n"
     world.skill(DEMO, fields=fields, body=f"{piece * 2000}\n\n!`{'a' * 5000}b`")
     assert "rule-failed" not in {found["code"] for found in world.findings()}
+
+
+@pytest.mark.parametrize("piece", ["`./scripts/a{}.sh`", "!`echo {}`", "${{CLAUDE_SKILL_DIR}}/{}"])
+@pytest.mark.parametrize(("count", "is_told"), [(400, False), (600, True)])
+def test_places_that_are_left_unexamined_are_told_of(world, piece, count, is_told):
+    world.skill(DEMO, body="\n\n".join(map(piece.format, range(count))))
+    told = [found for found in world.findings() if "examined only" in found["message"]]
+    assert [(found["code"], found["severity"]) for found in told] == [
+        ("limit-reached", "hint")
+    ] * is_told
+
+
+def test_preloads_that_are_left_unexamined_are_told_of(world):
+    world.skill(DEMO)
+    names = ", ".join(["demo"] * 500 + ["gone"])
+    world.write(".claude/agents/a.md", f"---\nname: a\ndescription: A.\nskills: {names}\n---\n")
+    (told,) = world.findings()
+    assert "more than 500 skills" in told["message"]

@@ -9,8 +9,6 @@ from skillsight_model.checks.calls.subagents import Subagent
 from skillsight_model.workspace.layout import HostView
 from skillsight_model.workspace.snapshot import Snapshot
 
-_MOST_FILES = 2000
-
 
 def find_subagents(snapshot: Snapshot) -> dict[str, Subagent]:
     """By real path."""
@@ -37,5 +35,5 @@ def _in_plugins(snapshot: Snapshot, view: HostView) -> Iterator[str]:
 def _markdown_in(folder: str) -> list[str]:
     with suppress(OSError):
         paths = (entry.path for name, entry in list_folder(folder).items() if name.endswith(".md"))
-        return sorted(paths)[:_MOST_FILES]
+        return sorted(paths)
     return []

@@ -82,6 +82,10 @@ def _skill_findings(subject: Subject) -> list[Finding]:
         return errors if skill.document.front.fields else []
     if unread_fault(skill.file) or skill.document.garbled:
         return faults
+    unexamined: set[Finding] = set()
+    subject = subject._replace(
+        on_too_many=lambda: unexamined.add(_unexamined("commands, paths or variables"))
+    )
     return [
         *faults,
         *_run(snapshot, table.SKILL_RULES, subject),
@@ -91,11 +95,22 @@ def _skill_findings(subject: Subject) -> list[Finding]:
             if snapshot.published
             else ()
         ),
+        *unexamined,
     ]
+
+
+def _unexamined(places: str) -> Finding:
+    message = (
+        f"This file names more than {limits.PLACES_OF_A_KIND} {places}. Skillsight examined only "
+        "that many, and may have missed what fails among the rest."
+    )
+    return limit_reached(START, Severity.HINT, message)
 
 
 def check_subagent(snapshot: Snapshot, subagent: "Subagent", document: Document) -> list[Finding]:
     findings = _run(snapshot, table.SUBAGENT_RULES, snapshot, subagent, document)
+    if len(list(subagent.view.host.preloads(document))) > limits.PLACES_OF_A_KIND:
+        findings.append(_unexamined("skills"))
     return in_file(snapshot, subagent.path, document, findings)
 
 

@@ -1,8 +1,10 @@
 """What a rule gets to look at: a skill, and the agents that count for it."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from skillsight_model import limits
 from skillsight_model.hosts.host import Host, Setup
 from skillsight_model.rules import rule
 from skillsight_model.skills.document import Document
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from skillsight_model.skills.scripts import Script
 
 ReadScript = Callable[[str], "Script | None"]
+Place = TypeVar("Place")
 
 lint = rule  # Release 0.1 documented this name.
 
@@ -60,6 +63,8 @@ class Subject(NamedTuple):
     """Whether the user gets another skill's findings along with this one's."""
     read_script: ReadScript = no_script
     """What is known of the file at a path, as one that is to be run."""
+    on_too_many: Callable[[], object] = lambda: None
+    """Called when a rule leaves places unexamined."""
 
     @property
     def document(self) -> Document:
@@ -68,6 +73,13 @@ class Subject(NamedTuple):
     def loading(self) -> list[Reader]:
         """The readers that get as far as the skill's text."""
         return [reader for reader in self.readers if reader.verdict.state is not State.DROPPED]
+
+    def examined(self, places: Iterable[Place]) -> list[Place]:
+        """As many commands, paths or variables as a rule may look at."""
+        first = list(islice(places, limits.PLACES_OF_A_KIND + 1))
+        if len(first) > limits.PLACES_OF_A_KIND:
+            self.on_too_many()
+        return first[: limits.PLACES_OF_A_KIND]
 
 
 def subject_of(

@@ -20,7 +20,8 @@ def limit_reached(span: Span, severity: Severity, message: str) -> Finding:
     """There is more than Skillsight looks at or shows.
 
     A scan visits at most 250,000 entries under one root, and at most 500 findings are shown for one
-    file. The rest of the workspace is not affected.
+    file. In one file, 500 each of its commands, paths, variables and preloaded skills are examined
+    for failures on call. The rest of the workspace is not affected.
     """
     return Finding(span, severity, message)
 

@@ -3,10 +3,8 @@
 import posixpath
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
-from skillsight_model import limits
 from skillsight_model.checks.calls import paths
 from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets_with, words_before
 from skillsight_model.checks.subject import Subject
@@ -63,7 +61,7 @@ def missing_files(subject: Subject, suspects: set[str]) -> Iterator[Finding]:
     folders = {name.partition("/")[0] for name in bundled if "/" in name}
     is_text_alone = subject.skill.loose and not bundled
     by_path: dict[paths.WrittenPath, list[_Mention]] = {}
-    for mention in islice(_mentions(subject, suspects), limits.PLACES_OF_A_KIND):
+    for mention in subject.examined(_mentions(subject, suspects)):
         base, relative = mention.path
         is_own = base or relative.partition("/")[0] in folders | USUAL_FOLDERS
         if is_own and base != "project" and relative not in bundled:

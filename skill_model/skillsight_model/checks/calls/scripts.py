@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
-from skillsight_model import limits
 from skillsight_model.checks.calls import paths
 from skillsight_model.checks.calls.agents import own_folder_variable
 from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets_with, words_before
@@ -77,7 +75,7 @@ def unrunnable_scripts(subject: Subject, signs: list[str]) -> Iterator[Finding]:
     """
     told: set[tuple[str, str]] = set()
     ways: dict[object, _Call] = {}
-    for call in islice(_calls(subject, signs), limits.PLACES_OF_A_KIND):
+    for call in subject.examined(_calls(subject, signs)):
         ways.setdefault((call.written, call.interpreter, call.snippet.kind), call)
     for call in ways.values():
         faults = (_wrong_folder, _line_ends, _run_bit, _first_line)

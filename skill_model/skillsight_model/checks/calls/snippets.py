@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from skillsight_model import limits
 from skillsight_model.checks.body import is_accidental_command
 from skillsight_model.checks.subject import Reader, Subject
 from skillsight_model.skills.document import Document
@@ -50,7 +49,7 @@ class Snippet(NamedTuple):
 def snippets_with(subject: Subject, pieces: Iterable[str]) -> list[Snippet]:
     """Those that hold one of these pieces of text, in the order of the file. No two overlap."""
     document, kept = subject.document, list[Snippet]()
-    offsets = sorted(_offsets(document.text, sorted(pieces)[: limits.PLACES_OF_A_KIND]))
+    offsets = sorted(_offsets(document.text, subject.examined(sorted(pieces))))
 
     def is_wanted(span: Span) -> bool:
         holds_one = bisect_left(offsets, span.start) < bisect_left(offsets, span.end)
@@ -63,7 +62,7 @@ def snippets_with(subject: Subject, pieces: Iterable[str]) -> list[Snippet]:
     for snippet in sorted((*run, *blocks, *spans), key=lambda each: each.span.start):
         if not kept or snippet.span.start >= kept[-1].span.end:
             kept.append(snippet)
-    return kept[: limits.PLACES_OF_A_KIND]
+    return subject.examined(kept)
 
 
 def _offsets(text: str, pieces: Iterable[str]) -> Iterator[int]:
@@ -90,7 +89,7 @@ def inline_commands(subject: Subject) -> list[Snippet]:
             runners.setdefault(Span(*found.span(1)), []).append(reader)
     return [
         Snippet(Kind.INLINE_COMMAND, span.of(text), span, tuple(readers))
-        for span, readers in sorted(runners.items())[: limits.PLACES_OF_A_KIND]
+        for span, readers in subject.examined(sorted(runners.items()))
         if span.end - span.start <= _LONGEST
     ]
 

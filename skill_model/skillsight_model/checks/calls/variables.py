@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
-from skillsight_model import limits
 from skillsight_model.checks.calls import paths
 from skillsight_model.checks.calls.agents import (
     is_meant_for,
@@ -60,7 +58,7 @@ def _uses(subject: Subject) -> Iterator[_Use]:
     document, text = subject.document, subject.document.text
     code_left = snippets_with(subject, set(VARIABLE.findall(text)))[::-1]
     assigned = set(re.findall(r"\b([A-Z_]{4,40}+)=", text))
-    for found in islice(VARIABLE.finditer(text), limits.PLACES_OF_A_KIND):
+    for found in subject.examined(VARIABLE.finditer(text)):
         while code_left and code_left[-1].span.end <= found.start():
             code_left.pop()
         around = code_left[-1] if code_left and code_left[-1].span.start <= found.start() else None
