@@ -3,19 +3,14 @@
 from lsprotocol import types as lsp
 
 from skillsight.lsp.editor import Editor
-from skillsight.lsp.markdown import markdown, skill_card
-from skillsight.lsp.service_calls import service_card
 from skillsight.lsp.workflow_files import workflow_view
-from skillsight.operations.service_calls import complete_markdown, service_with_id
+from skillsight.operations.service_calls import complete_markdown
 from skillsight_model.editing.completion import Choice, Choices, Kind
-from skillsight_model.editing.cursor import describe_key
 from skillsight_model.editing.services import (
-    SERVICE_TOPIC,
     complete_declaration,
 )
 from skillsight_model.skills.skill import SERVICE_FILE
 from skillsight_model.text import Span
-from skillsight_model.workspace.snapshot import Snapshot
 
 OPTIONS = lsp.CompletionOptions(trigger_characters=["/", "$", "(", "="], resolve_provider=True)
 
@@ -99,19 +94,3 @@ def _with_sigil(choices: Choices, text: str) -> Choices:
         for choice in choices.items
     ]
     return choices._replace(span=Span(start - 1, end), items=items)
-
-
-async def resolve(editor: Editor, item: lsp.CompletionItem) -> lsp.CompletionItem:
-    await editor.scanned.wait()
-    if isinstance(item.data, str):
-        text = _documentation(editor.snapshot, item.data)
-        item.documentation = markdown(text) if text else None
-    return item
-
-
-def _documentation(snapshot: Snapshot, topic: str) -> str | None:
-    if topic.startswith(SERVICE_TOPIC):
-        service = service_with_id(snapshot, topic.removeprefix(SERVICE_TOPIC))
-        return service_card(service) if service else None
-    skill = snapshot.by_key(topic) if ":" in topic else None
-    return skill_card(snapshot, skill) if skill else describe_key(snapshot, topic)

@@ -2,25 +2,22 @@
 
 import os
 import threading
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lsprotocol import types as lsp
 
-from skillsight.lsp import actions, completion, hover, navigation, references, rename, service_calls
+from skillsight.lsp import completion
 from skillsight.lsp.buffers import Buffer
 from skillsight.lsp.diagnostics import Publisher
 from skillsight.lsp.editor import Editor, Notices
 from skillsight.lsp.fitting import APPLY_EDIT, fitted
 from skillsight.lsp.path_map import PathMap
-from skillsight.lsp.progress import Announcer, with_progress
 from skillsight.lsp.transport import Call, Transport, refusal
-from skillsight.operations.assistant import announce
-from skillsight.operations.jobs import scheduler_of
-from skillsight.operations.live_runs import send_store_notices_to, stop_runs
-from skillsight.operations.services import catalog_sync
+from skillsight.operations.store_notices import send_store_notices_to
 from skillsight.uris import is_file, to_path, to_uri
 from skillsight.workspace.disk import real_entry
 from skillsight.workspace.live import LiveWorkspace
@@ -29,19 +26,15 @@ from skillsight_model.hosts.parsers.settings_files import table
 from skillsight_model.settings import PROJECT_FILE
 from skillsight_model.skills.roots import SKILL_FILE
 from skillsight_model.text import BOM
-from skillsight_model.user_only_settings import CatalogSource
-from skillsight_model.workspace.listings import work_out_listings
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.view import prepare
 from skillsight_protocol import PROTOCOL_VERSION
 from skillsight_protocol.errors import SkillsightError
 from skillsight_protocol.operation import names_command
 from skillsight_protocol.policies import POLICIES
-from skillsight_protocol.run_status import RunStatus
-from skillsight_protocol.runs import RUN
-from skillsight_protocol.services import ServicesParams, SyncResult
-from skillsight_protocol.skills import WORKSPACE_CHANGED, WorkspaceChanged
 from skillsight_protocol.wire import from_json, to_json
+
+if TYPE_CHECKING:
+    from skillsight.lsp.upkeep import Upkeep
 
 _FIRST_ANSWER_SECONDS = 0.25
 """The first answers import modules, which takes many times as long beside a busy thread."""
@@ -56,7 +49,8 @@ class Server:
     def __init__(self, path_map: PathMap) -> None:
         self.transport = Transport(path_map)
         self._live: LiveWorkspace | None = None
-        self._catalog: CatalogSource | None = None
+        self._upkeep: Upkeep | None = None
+        self._starting_upkeep = threading.Lock()
 
     def run(self) -> int:
         try:
@@ -64,9 +58,9 @@ class Server:
         finally:
             if self._live:
                 self._live.stop()
-                self._scheduler.stop()
-                reason = "The editor that ran it closed or lost its connection."
-                stop_runs(self.editor.session, RunStatus.INTERRUPTED, reason)
+            with self._starting_upkeep:
+                if self._upkeep:
+                    self._upkeep.stop()
         return 0 if self.transport.shut_down else 1
 
     def initialize(self, params: lsp.InitializeParams) -> None:
@@ -82,8 +76,6 @@ class Server:
         self.editor.client_name = params.client_info.name if params.client_info else ""
         if not self.editor.can.action_literals:
             self.transport.add_command(APPLY_EDIT, self.transport.ask_to_apply)
-        self._announcer = Announcer(self.editor)
-        self.editor.on_news = self._heard
         self.publisher = Publisher(self.editor, self._watch_too)
 
     def initialized(self, params: lsp.InitializedParams) -> None:
@@ -91,9 +83,7 @@ class Server:
         send_store_notices_to(Notices(editor))
         for mismatch in editor.mismatches():
             editor.warn(mismatch)
-        self._scheduler = scheduler_of(editor.session, editor.warn)
         self._live = LiveWorkspace(editor.session.workspace, self._settled, editor.warn)
-        threading.Thread(target=self._scheduler.work, name="jobs", daemon=True).start()
         workspace = self.transport.client_capabilities.workspace
         if (
             workspace
@@ -137,7 +127,8 @@ class Server:
         self._changed([params.text_document.uri])
         if buffer := self.editor.buffers.get(params.text_document.uri):
             buffer.shows_mark = buffer.text.startswith(BOM)
-            rename.follow_undo(self.editor, buffer)
+            if self.editor.renames:
+                _member("rename.follow_undo")(self.editor, buffer)
 
     def did_close(self, params: lsp.DidCloseTextDocumentParams) -> None:
         if buffer := self.editor.buffers.pop(params.text_document.uri, None):
@@ -152,13 +143,15 @@ class Server:
     def operation(self, name: str) -> Call:
         async def call(params: object) -> Any:
             # The server starts, and serves editing, without most of the operations.
+            from skillsight.lsp.progress import with_progress
             from skillsight.lsp.questions import mount_asking
             from skillsight.lsp.trigger_tests import evaluate
             from skillsight.operations.table import HANDLERS
+            from skillsight_protocol.runs import RUN
             from skillsight_protocol.triggers import EVAL
             from skillsight_protocol.workflows import MOUNT
 
-            operation = HANDLERS[name].operation
+            operation, upkeep = HANDLERS[name].operation, self._started_upkeep()
             typed = from_json(params, operation.params)
             work = partial(HANDLERS[name], self.editor.session, typed)
             if operation is MOUNT and typed.ask:
@@ -167,7 +160,7 @@ class Server:
                 return to_json(await evaluate(self.editor, typed))
             result = await with_progress(self.editor, work)
             if operation is RUN:
-                self._announcer.heard(result)
+                upkeep.announcer.heard(result)
             return to_json(result)
 
         async def call_in_editors_words(params: object) -> Any:
@@ -186,45 +179,30 @@ class Server:
             call_in_editors_words, lambda: names_command(name) and not self.editor.has_plugin
         )
 
-    def feature(
-        self, method: str, answer: Callable[[Editor, Any], Awaitable[Any]], options: object = None
-    ) -> None:
+    def feature(self, method: str, name: str, options: object = None) -> None:
+        """`name` is that of a function in this package, as `_member` takes it."""
+
         async def call(params: Any) -> Any:
-            return fitted(self.editor.can, method, params, await answer(self.editor, params))
+            needs = [self.publisher] if method == lsp.TEXT_DOCUMENT_CODE_ACTION else []
+            answer = await _member(name)(self.editor, *needs, params)
+            return fitted(self.editor.can, method, params, answer)
 
         self.transport.feature(method, options)(_refusing(call, lambda: True))
 
     def _settled(self, snapshot: Snapshot, paths: set[str]) -> None:
-        editor, source = self.editor, snapshot.layout.settings.catalog
-        if not editor.scanned.is_set():
+        if not self.editor.scanned.is_set():
             # Requests have been waiting for this snapshot.
             self.transport.pace.heard(_FIRST_ANSWER_SECONDS)
-            editor.soon(self._scanned)
-        if editor.renames:
-            rename.follow_renames(editor)
-            snapshot = editor.snapshot
-        if source != self._catalog:
-            self._catalog = source
-            if source:
-                editor.soon(editor.in_background, catalog_sync, editor.session, ServicesParams())
-        self._scheduler.wake()
-        for skill in snapshot.skills.values():  # What follows needs all of this, and cannot pause.
-            if not skill.memo:
-                self.transport.pace.give_way()
-                prepare(snapshot, skill)
-        editor.session.workspace.give_way = self.transport.pace.give_way
-        announce(editor.session)
-        self.publisher.settled(snapshot, paths)
-        work_out_listings(snapshot)
-        if editor.shows_scores or any(path.endswith(".json") for path in paths):
-            editor.refresh_lenses()
-        if editor.has_plugin:
-            editor.notify(WORKSPACE_CHANGED, WorkspaceChanged())
+            self.editor.soon(self._scanned)
+            self.transport.pace.give_way()
+        self._started_upkeep().settled(snapshot, paths)
 
-    def _heard(self, news: object) -> None:
-        self._announcer.heard(news)
-        if isinstance(news, SyncResult):
-            self.publisher.catalog_changed()
+    def _started_upkeep(self) -> "Upkeep":
+        from skillsight.lsp.upkeep import Upkeep
+
+        with self._starting_upkeep:
+            self._upkeep = self._upkeep or Upkeep(self.editor, self.publisher)
+            return self._upkeep
 
     def _watch_too(self, paths: set[str]) -> None:
         if self._live:
@@ -260,6 +238,12 @@ class Server:
         return folders
 
 
+def _member(name: str) -> Any:
+    """Import `module.function` on first use. Importing all would delay the start by a twentieth."""
+    module, _, function = name.partition(".")
+    return getattr(import_module(f"skillsight.lsp.{module}"), function)
+
+
 def _refusing(call: Call, is_shown_as_is: Callable[[], bool]) -> Call:
     async def answer(params: Any) -> Any:  # For `object`, pygls would pass the server too.
         try:
@@ -289,24 +273,24 @@ def create_server(mounts: Sequence[tuple[str, str]] = ()) -> Server:
             transport.add_command(name, server.operation(name))
         else:
             transport.requests[name] = server.operation(name)
-    server.feature(lsp.TEXT_DOCUMENT_COMPLETION, completion.completion, completion.OPTIONS)
-    server.feature(lsp.COMPLETION_ITEM_RESOLVE, completion.resolve)
-    server.feature(lsp.TEXT_DOCUMENT_CODE_LENS, service_calls.code_lenses)
-    server.feature(lsp.TEXT_DOCUMENT_HOVER, hover.hover)
+    server.feature(lsp.TEXT_DOCUMENT_COMPLETION, "completion.completion", completion.OPTIONS)
+    server.feature(lsp.COMPLETION_ITEM_RESOLVE, "completion_details.resolve")
+    server.feature(lsp.TEXT_DOCUMENT_CODE_LENS, "service_calls.code_lenses")
+    server.feature(lsp.TEXT_DOCUMENT_HOVER, "hover.hover")
     server.feature(
-        lsp.TEXT_DOCUMENT_SIGNATURE_HELP, hover.signature_help, lsp.SignatureHelpOptions([" "])
+        lsp.TEXT_DOCUMENT_SIGNATURE_HELP, "hover.signature_help", lsp.SignatureHelpOptions([" "])
     )
-    server.feature(lsp.TEXT_DOCUMENT_DEFINITION, navigation.definition)
-    server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_LINK, navigation.document_links)
-    server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL, navigation.document_symbols)
-    server.feature(lsp.WORKSPACE_SYMBOL, navigation.workspace_symbols)
-    server.feature(lsp.TEXT_DOCUMENT_REFERENCES, references.references)
-    server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME, rename.prepare_rename)
-    server.feature(lsp.TEXT_DOCUMENT_RENAME, rename.rename)
+    server.feature(lsp.TEXT_DOCUMENT_DEFINITION, "navigation.definition")
+    server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_LINK, "navigation.document_links")
+    server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL, "navigation.document_symbols")
+    server.feature(lsp.WORKSPACE_SYMBOL, "navigation.workspace_symbols")
+    server.feature(lsp.TEXT_DOCUMENT_REFERENCES, "references.references")
+    server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME, "rename.prepare_rename")
+    server.feature(lsp.TEXT_DOCUMENT_RENAME, "rename.rename")
     server.feature(
         lsp.TEXT_DOCUMENT_CODE_ACTION,
-        lambda editor, params: actions.code_actions(editor, server.publisher, params),
+        "actions.code_actions",
         lsp.CodeActionOptions(code_action_kinds=["quickfix"]),
     )
-    server.feature(lsp.CODE_ACTION_RESOLVE, actions.resolve)
+    server.feature(lsp.CODE_ACTION_RESOLVE, "actions.resolve")
     return server

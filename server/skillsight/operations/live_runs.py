@@ -1,11 +1,8 @@
 """The runs that a session has under way: hearing of them, waiting for them, and ending them."""
 
-import logging
-
 from skillsight.operations.run_history import run_to_wire, stored_run
 from skillsight.operations.session import Session
 from skillsight.running.runner import Runner
-from skillsight.store import database
 from skillsight.store.records import Outcome, RunRecord
 from skillsight_protocol import runs as wire
 from skillsight_protocol.run_status import RunStatus
@@ -29,8 +26,3 @@ def wait_for(session: Session, run_id: str) -> wire.Run:
 def stop_runs(session: Session, status: RunStatus, reason: str) -> None:
     """End all the session's runs, and return once they are recorded with this status."""
     runner_of(session).stop(Outcome(status, reason))
-
-
-def send_store_notices_to(handler: logging.Handler) -> None:
-    """Pass on what the user must hear whoever asked, such as that the store was damaged."""
-    database.notices.addHandler(handler)
