@@ -110,7 +110,7 @@ class Run:
     service: str | None
     """The bound service that it ran as."""
     steps: tuple[RunStep, ...]
-    """Of its workflow. A notification has those that changed, and a list has its `lastSteps`."""
+    """Of its workflow. A notification has those that changed, and a list has up to `stepLimit`."""
     questions: tuple[Question, ...]
     """What it waits for. `skillsight.answerRun` answers one."""
 
@@ -194,7 +194,7 @@ class RunsParams:
     """For the next page, the id of the last run of this one."""
     only_open: bool = False
     """Only those that are running or pending, however old."""
-    last_steps: int = 0
+    step_limit: int = 0
     """How many of its last steps each run of a list has."""
 
 
@@ -262,6 +262,8 @@ class JobParams:
 @frozen
 class JobIdParams:
     job_id: str
+    refuse_untrusted: bool = False
+    """Answer `needs-trust`, for a client that can ask for it. Otherwise the run fails for that."""
 
 
 @frozen

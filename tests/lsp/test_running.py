@@ -44,7 +44,7 @@ async def test_old_runs_are_reached_and_an_old_revision_is_a_choice(world, edito
     old = mount(world, saying("Old"))
     oldest, middle = (world.json("workflow", "run", "flow")["runId"] for _ in range(2))
     await editor.start(options=PLUGIN)
-    page = await editor.ask("skillsight/runs", {"limit": 1, "lastSteps": 5})
+    page = await editor.ask("skillsight/runs", {"limit": 1, "stepLimit": 5})
     assert (page["hasOlder"], [step["id"] for step in page["runs"][0]["steps"]]) == (True, ["say"])
     page = await editor.ask("skillsight/runs", {"limit": 1, "before": middle})
     assert (page["hasOlder"], page["runs"][0]["runId"]) == (False, oldest)
@@ -64,7 +64,7 @@ async def test_a_job_asks_for_trust_in_its_own_workspace(world, editor):
     world.run("trust", "--revoke")
     world.write("~/elsewhere/a.md")
     await editor.start(options=PLUGIN, folders=["~/elsewhere"])
-    refused = await refusal(editor, "skillsight.runJob", job)
+    refused = await refusal(editor, "skillsight.runJob", job | {"refuseUntrusted": True})
     assert refused["code"] == "needs-trust"
     assert "“Skillsight: Trust This Project”" in refused["hint"]
     assert (await editor.ask("skillsight.trust", job))["uris"] == [world.project.as_uri()]

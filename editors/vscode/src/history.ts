@@ -60,7 +60,8 @@ async function changeJob(server: Server, params: JobParams): Promise<void> {
 }
 
 async function runJob(server: Server, jobId: string): Promise<void> {
-  await showOutput(server, await withConsent(server, "skillsight.runJob", { jobId }));
+  const params = { jobId, refuseUntrusted: true };
+  await showOutput(server, await withConsent(server, "skillsight.runJob", params));
 }
 
 async function pickRun(

@@ -47,13 +47,14 @@ def change_job(session: Session, params: wire.JobParams) -> wire.JobsResult:
 
 @implements_start(wire.RUN_JOB)
 def run_job(session: Session, params: wire.JobIdParams) -> Prepared[wire.Run]:
-    """The user is there to give trust. Whatever else the job lacks is its run's failure."""
+    """Whatever the job lacks is its run's failure, but for trust that the client can ask for."""
 
     def start() -> wire.Run:
         _fire(session, claim := jobs.claim_now(params.job_id))
         return run_to_wire(claim.run)
 
-    return Prepared(start, _trust_lacks(jobs.find(params.job_id)))
+    lacks = _trust_lacks(jobs.find(params.job_id)) if params.refuse_untrusted else []
+    return Prepared(start, lacks)
 
 
 def _trust_lacks(job: JobRecord) -> list[Lack]:

@@ -30,7 +30,7 @@ _LEFT_IN_CLOUD = (
 def list_runs(session: Session, params: wire.RunsParams) -> wire.RunsResult:
     if params.run_id is None:
         limit = params.limit if params.limit >= 0 else sys.maxsize
-        found = runs.latest(limit + 1, params.before, params.only_open, params.last_steps)
+        found = runs.latest(limit + 1, params.before, params.only_open, params.step_limit)
         return wire.RunsResult(tuple(map(run_to_wire, found[:limit])), len(found) > limit)
     run = runs.find(params.run_id)
     run = _picked_up(session, run) if run.status is RunStatus.PENDING else run

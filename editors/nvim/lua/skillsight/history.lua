@@ -30,7 +30,8 @@ local function local_time(timestamp)
 end
 
 local function run_job(server, job_id)
-  output.show(server, consent.ask(server, 'skillsight.runJob', { jobId = job_id }).runId)
+  local params = { jobId = job_id, refuseUntrusted = true }
+  output.show(server, consent.ask(server, 'skillsight.runJob', params).runId)
 end
 
 local function run_again(server, run)

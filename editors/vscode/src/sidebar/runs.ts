@@ -33,7 +33,7 @@ function isOpen(run: Run): boolean {
 export async function runs(server: Server): Promise<Content> {
   const [{ jobs }, { runs, hasOlder }] = await Promise.all([
     server.ask("skillsight/jobs", {}),
-    server.ask("skillsight/runs", { limit, lastSteps: MOST_STEPS }),
+    server.ask("skillsight/runs", { limit, stepLimit: MOST_STEPS }),
   ]);
   return {
     rows: [
