@@ -159,4 +159,6 @@ def test_a_broken_skill_is_switched_for_when_it_is_mended(world):
 def test_copilot_takes_the_projects_files_once_it_trusts_the_project(world):
     world.skill(".github/skills/demo")
     world.write("~/.copilot/config.json", json.dumps({"trustedFolders": [str(world.project)]}))
+    assert "`copilot -p` ignores" in world.run("disable", "demo", "--dry-run").out
+    assert "`copilot -p`" not in world.run("disable", "demo", "--global", "--dry-run").out
     assert switch(world, "disable", "demo") == [".github/copilot/settings.local.json"]

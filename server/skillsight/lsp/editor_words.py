@@ -39,6 +39,7 @@ _SENTENCE_END = re.compile(r"(?<=[.?]) (?=[A-Z`])")
 _IN_REPORTS = {
     " `--force` goes on, with a backup.": "",
     " Those in the home take `--global`.": "",
+    " If you run it that way, use `--global`.": "",
     ": run `unify` in a terminal without `--yes`, or pass `--keep KEY`.": ".",
     "`--plugin` turns ": "“Switch the Whole Plugin” turns ",
     "`--edit-skill` hides ": "“Edit the Skill Itself” hides ",
