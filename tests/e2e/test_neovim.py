@@ -39,6 +39,7 @@ LSP_NAMES = {
     "protocolVersion",
     "publishDiagnostics",
     "textDocument",
+    "triggerSuggest",
 }
 
 
@@ -395,7 +396,7 @@ def test_health_and_help(local):
     assert not re.search("ERROR|WARNING", local.shows("12 skills, in the mode agentic"))
 
     manual = (PLUGIN / "doc/skillsight.txt").read_text()
-    tags = re.findall(r"\*:Skillsight-([a-z]+)\*", manual)
+    tags = re.findall(r"\*:Skillsight-([a-z-]+)\*", manual)
     assert sorted(tags) == local.completions("Skillsight ")
 
 
