@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from argparse import Namespace
 from urllib.parse import quote
 
@@ -12,9 +13,12 @@ from skillsight_model.wording import code
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
 _MOUNT = re.compile(r"((?:/|[A-Za-z]:[/\\]).*?)=((?:[/~]|[A-Za-z]:[/\\]).*)")
+_THREAD_SLICE_SECONDS = 0.001
+"""An answer changes threads many times, and beside background work waits a slice each time."""
 
 
 def serve(arguments: Namespace, out: Output) -> int:
+    sys.setswitchinterval(_THREAD_SLICE_SECONDS)
     return create_server([_mount(written) for written in arguments.mounts]).run()
 
 
