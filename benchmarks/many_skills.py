@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from make_workspace import make_bench, write
@@ -37,6 +38,12 @@ TARGETS = (
     ("Edit to diagnostics at 10,000; at 100", "diagnostics_p50 10000", "diagnostics_p50 100", 2),
     ("Peak memory at 10,000; bare server", "settled_peak_mb 10000", "peak_rss_mb bare", 5),
 )
+
+
+def time_warm(command: list[str], workspace: Path, fresh: Callable[[], dict[str, str]]) -> float:
+    """Of a second run. Else the first program of a round would warm the caches for the others."""
+    run_command(command, workspace, fresh())
+    return run_command(command, workspace, fresh())
 
 
 def run_command(command: list[str], workspace: Path, env: dict[str, str]) -> float:
@@ -83,12 +90,13 @@ def one_round(top: Path) -> Figures:
                 "agnix-claude": [AGNIX, "--target", "claude-code", "."],
             }
         for name, command in commands.items():
-            figures[f"{name} {size}"] = run_command(command, workspace, fresh())
+            figures[f"{name} {size}"] = time_warm(command, workspace, fresh)
         served = drive(["--", SKILLSIGHT, "serve"], workspace, fresh())
         figures |= {f"{key} {size}": value for key, value in served.items()}
     workspace = top / "1000"
-    env = with_all_agents(fresh(), workspace)
-    figures["check-all 1000"] = run_command([SKILLSIGHT, "check"], workspace, env)
+    figures["check-all 1000"] = time_warm(
+        [SKILLSIGHT, "check"], workspace, lambda: with_all_agents(fresh(), workspace)
+    )
     return figures
 
 
