@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from lsprotocol import types as lsp
 
+from skillsight.workspace.workspace import Workspace
 from tests.support.audit import audited
 from tests.support.git import git
 
@@ -91,6 +92,31 @@ async def test_saving_an_unrelated_file_lists_no_folder(world, editor):
     listed = world.read("~/events").splitlines()
     assert listed
     assert [line for line in listed if "/.codex/skills" not in line] == []
+
+
+def test_the_readme_counts_only_for_whether_it_offers_npx_skills(world):
+    world.skill("packages/api/skills/demo")
+    readme, workspace = world.write("README.md", "Notes."), Workspace([world.project])
+    workspace.survey()
+    world.write("README.md", "Other notes.")
+    assert workspace.is_indifferent_to(str(readme))
+    world.write("README.md", "Run `npx skills add acme/shop`.")
+    assert not workspace.is_indifferent_to(str(readme))
+    readme.unlink()
+    assert not workspace.is_indifferent_to(str(readme))
+
+
+async def test_findings_follow_a_readme_that_comes_to_offer_npx_skills(world, editor):
+    world.skill("skills/demo", body="Read [it](../../notes.md).")
+    world.write(".claude-plugin/plugin.json", '{"name": "kit"}')
+    world.write("notes.md")
+    world.write("README.md", "Notes.")
+    await start(world, editor)
+    for text, severity in (("Run `npx skills add a/b`.", "Warning"), ("Notes.", "Hint")):
+        world.write("README.md", text)
+        await catch_up(world, editor)
+        (found,) = await editor.shows("skills/demo/SKILL.md", "lost-path")
+        assert lsp.DiagnosticSeverity(found.severity).name == severity
 
 
 @pytest.mark.parametrize("has_ignored_files", [False, True])

@@ -1,6 +1,7 @@
 """A repository as its users fetch it, and what it publishes. Only a publisher imports this."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path, PurePath
@@ -78,6 +79,13 @@ class DiskClone:
 
     def table(self, path: PurePath) -> Table:
         return parse_table(self.text(path) or "{}")
+
+    def mentions(self, path: PurePath, pattern: str) -> bool:
+        text = self.text(path)
+        is_found = bool(re.search(pattern, text or ""))
+        if text is not None and self.real(path) == path:
+            self._watched.mentions[str(path)] = pattern, is_found
+        return is_found
 
     def entries(self, folder: PurePath) -> list[str]:
         if real := self._looked_up(folder):

@@ -1,6 +1,7 @@
 """Single files: reading one within the limits, and replacing one without risk to its content."""
 
 import os
+import re
 import stat
 import sys
 from collections.abc import Sequence
@@ -141,6 +142,8 @@ class DiskFiles:
         self.projects = projects
         self.asked: dict[str, bool] = {}
         self.listed: set[str] = set()
+        self.mentions: dict[str, tuple[str, bool]] = {}
+        """For a file that was only searched, the pattern and whether it was found."""
         self.unreadable: list[Finding] = []
         self._texts: dict[PurePath, str | None] = {}
 
@@ -174,6 +177,13 @@ class DiskFiles:
         if path not in self._texts:
             self._texts[path] = self._read(str(path)) if self.exists(path) else None
         return self._texts[path]
+
+    def mentions_the_same(self, path: str) -> bool:
+        """Whether a file was only searched, and a new search would have the same result."""
+        if path not in self.mentions or os.path.islink(path):
+            return False
+        (pattern, was_found), read = self.mentions[path], read_document(path)
+        return isinstance(read, Document) and bool(re.search(pattern, read.text)) == was_found
 
     def is_outdated(self) -> bool:
         """Whether the disk would now give another answer than one that was given."""

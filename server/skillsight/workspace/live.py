@@ -112,7 +112,8 @@ class LiveWorkspace:
             disks = outermost(self._renewed_interests().paths)
             burst.changed.update(disks, self._extra)
         self._follow_trust()
-        self._workspace.refresh(burst.changed)
+        if not (burst.changed and all(map(self._workspace.is_indifferent_to, burst.changed))):
+            self._workspace.refresh(burst.changed)
         changes = Changes(burst.changed)
         # What changed between a walk and the start of a new watch made no event.
         while unseen := watcher.follow(self._renewed_interests(), changes):

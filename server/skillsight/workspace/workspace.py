@@ -179,6 +179,14 @@ class Workspace:
                 self.on_refresh()
             return snapshot
 
+    def is_indifferent_to(self, changed: str) -> bool:
+        """Whether a change at this real path is one that it watches for, and can do without."""
+        with self._lock:
+            holder = os.path.join(os.path.dirname(changed), SKILL_FILE)
+            is_of_a_skill = changed in self._sightings or holder in self._sightings
+            is_same = self._publishing_files.mentions_the_same(changed)
+            return self._is_whole and is_same and not is_of_a_skill
+
     def interests(self, also: Iterable[str] = ()) -> Interests:
         """What the snapshot rests on, and these paths."""
         with self._lock:

@@ -1,6 +1,5 @@
 """The ways of installing from a repository, and the files that each of them comes upon."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import Protocol
@@ -36,6 +35,9 @@ class Clone(Files, Protocol):
     def subfolders(self, folder: PurePath) -> Sequence[str]: ...
 
     def table(self, path: PurePath) -> Table: ...
+
+    def mentions(self, path: PurePath, pattern: str) -> bool:
+        """Unlike `text`, it lets the rest of the file change without consequence."""
 
     def skills_below(self, folder: PurePath) -> Iterable[PurePath]: ...
 
@@ -225,6 +227,6 @@ def _of_skills_package(clone: Clone) -> Channel:
         return not (reading.off or any(fault.effect is Effect.DROPS for fault in reading.faults))
 
     found = skills_package.find_skills(clone, clone.top, is_usable)
-    is_advertised = re.search(skills_package.CALL, clone.text(clone.top / "README.md") or "")
+    is_advertised = clone.mentions(clone.top / "README.md", skills_package.CALL)
     parcels = tuple(map(parcel, found))
-    return Channel(host, clone.top, None, parcels, is_advertised=bool(is_advertised))
+    return Channel(host, clone.top, None, parcels, is_advertised=is_advertised)
