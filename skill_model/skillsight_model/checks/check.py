@@ -58,14 +58,19 @@ def check_skill(
 
     `host` narrows them to one agent. What another skill says, if it `is_shown`, is not said again.
     """
-    subject = subject_of(snapshot, skill, exists, host)
-    subject = subject._replace(
-        with_listings=with_listings, is_shown=is_shown, read_script=read_script
+    unexamined: set[Finding] = set()
+    subject = subject_of(snapshot, skill, exists, host)._replace(
+        with_listings=with_listings,
+        is_shown=is_shown,
+        read_script=read_script,
+        on_too_many=lambda: unexamined.add(_unexamined("commands, paths or variables")),
     )
     if host and not subject.readers:
         unreached = _run(snapshot, table.UNREACHED_SKILL_RULES, subject)
         return in_file(snapshot, skill.path, skill.document, unreached) if unreached else []
-    findings = in_file(snapshot, skill.path, skill.document, _skill_findings(subject))
+    findings = in_file(
+        snapshot, skill.path, skill.document, [*_skill_findings(subject), *unexamined]
+    )
     for companion in () if skill.location.nested else skill.file.companions:
         if merged := fenced(companion.name, partial(companion_findings, subject, companion)):
             findings += in_file(snapshot, companion.path, companion.document, merged)
@@ -82,10 +87,6 @@ def _skill_findings(subject: Subject) -> list[Finding]:
         return errors if skill.document.front.fields else []
     if unread_fault(skill.file) or skill.document.garbled:
         return faults
-    unexamined: set[Finding] = set()
-    subject = subject._replace(
-        on_too_many=lambda: unexamined.add(_unexamined("commands, paths or variables"))
-    )
     return [
         *faults,
         *_run(snapshot, table.SKILL_RULES, subject),
@@ -95,7 +96,6 @@ def _skill_findings(subject: Subject) -> list[Finding]:
             if snapshot.published
             else ()
         ),
-        *unexamined,
     ]
 
 

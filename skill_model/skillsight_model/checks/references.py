@@ -6,6 +6,7 @@ from skillsight_model.editing.search import one_slip_from
 from skillsight_model.findings import Finding
 from skillsight_model.rules import Severity, rule
 from skillsight_model.skills.document import Document
+from skillsight_model.skills.references import referred_words
 from skillsight_model.text import Edit, Fix
 from skillsight_model.wording import code
 from skillsight_model.workspace.snapshot import Snapshot
@@ -24,10 +25,8 @@ def near_miss(snapshot: Snapshot, document: Document) -> Iterator[Finding]:
     reported. Neither are plurals, words in capitals, or words in code blocks. In an editor this
     rule runs on any Markdown file. The fix is not safe: the word may be meant.
     """
-    meant: dict[str, str | None] = {}
-    for word, span in document.references:
-        if word not in meant:
-            meant[word] = _meant(snapshot, word)
+    meant = {word: _meant(snapshot, word) for word in referred_words(document.text)}
+    for word, span in document.references if any(meant.values()) else ():
         if (name := meant[word]) and not document.body.in_block(span.start):
             message = (
                 f"No skill is called {code(word)}, so no agent will load one here. Did you mean "

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from skillsight_model.skills.body import Body, scan_body
 from skillsight_model.skills.front_matter import FrontMatter, meant_text, read_front_matter
-from skillsight_model.skills.references import Reference, find_references
+from skillsight_model.skills.references import Reference, find_references, referred_words
 from skillsight_model.text import BOM, Lines, Span, line_at
 from skillsight_model.yaml_parser import parse_yaml
 from skillsight_model.yaml_tree import Tree, YamlError
@@ -77,7 +77,7 @@ class Document:
     def referred(self) -> tuple[str, ...]:
         """The references' words in lower case, which are little enough to keep."""
         if self._referred is None:
-            self._referred = tuple({found.word.lower() for found in find_references(self.text)})
+            self._referred = tuple({word.lower() for word in referred_words(self.text)})
         return self._referred
 
     @property

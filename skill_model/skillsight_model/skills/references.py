@@ -30,15 +30,22 @@ def sigil_of(text: str, word: Span) -> int:
 
 def find_references(text: str) -> list[Reference]:
     """Every reference in a text, in order, those in code blocks included."""
-    return sorted(_references(text), key=lambda reference: reference.span)
+    in_order = sorted(_matches(text), key=re.Match.start)
+    return [Reference(found[1], Span(*found.span(1))) for found in in_order]
 
 
-def _references(text: str) -> Iterator[Reference]:
+def referred_words(text: str) -> set[str]:
+    """The references' words alone, which take half the time."""
+    return {found[1] for found in _matches(text)}
+
+
+def _matches(text: str) -> Iterator[re.Match[str]]:
     for sigil in "/$":  # Looking for one character is many times faster than for either of two.
         at = text.find(sigil)
         while at >= 0:
-            if found := not _follows_word(text, at) and _REFERENCE.match(text, at):
-                yield Reference(found[1], Span(*found.span(1)))
+            is_free = text[at - 1] == " " or not _follows_word(text, at)
+            if found := is_free and _REFERENCE.match(text, at):
+                yield found
             at = text.find(sigil, found.end() if found else at + 1)
 
 
