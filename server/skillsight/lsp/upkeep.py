@@ -39,7 +39,8 @@ class Upkeep:
     def settled(self, snapshot: Snapshot, paths: set[str]) -> None:
         """Called on the workspace's thread, after each burst of changes."""
         editor, source = self._editor, snapshot.layout.settings.catalog
-        if editor.renames:
+        # A rename that came before the first listing waits a turn, so that it is announced.
+        if editor.renames and editor.session.announced:
             rename.follow_renames(editor)
             snapshot = editor.snapshot
         if source != self._catalog:
