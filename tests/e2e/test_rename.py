@@ -45,7 +45,9 @@ def test_vscode_and_then_its_own_undo(world):
         rename_in_vscode(code, world)
         becomes(world, NEW)
         expect(code.text).to_contain_text("name: ship")
-        expect(code.page.locator(".tab", has_text="go.sh")).to_be_visible()
+        # VS Code gives an edited file a tab only if saving it takes a while.
+        code.open(world.path(".agents/skills/ship/scripts/go.sh"))
+        expect(code.text).to_contain_text("skills/ship/.env")
         expect(unsaved).to_have_count(0)
         assert disk(world) == NEW
 
