@@ -47,7 +47,8 @@ class VSCode:
     def __init__(self, page):
         self.page, self.keys = page, page.keyboard
         self.status = page.locator(".statusbar")
-        self.hover = page.locator(".monaco-hover:visible")
+        # The other kind is the tooltip of whatever the mouse rests on.
+        self.hover = page.locator(".monaco-hover:not(.workbench-hover):visible")
         self.text = page.locator(".editor-instance .view-lines").last
         self.form = page.locator("iframe.webview").last.content_frame.frame_locator("#active-frame")
         self._picker = page.locator(".quick-input-widget")
