@@ -6,9 +6,7 @@ from skillsight.lsp.editor import Editor
 from skillsight.lsp.workflow_files import workflow_view
 from skillsight.operations.service_calls import complete_markdown
 from skillsight_model.editing.completion import Choice, Choices, Kind
-from skillsight_model.editing.services import (
-    complete_declaration,
-)
+from skillsight_model.editing.services import complete_declaration
 from skillsight_model.skills.skill import SERVICE_FILE
 from skillsight_model.text import Span
 

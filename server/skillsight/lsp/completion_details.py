@@ -7,9 +7,7 @@ from skillsight.lsp.markdown import markdown, skill_card
 from skillsight.lsp.service_calls import service_card
 from skillsight.operations.service_calls import service_with_id
 from skillsight_model.editing.cursor import describe_key
-from skillsight_model.editing.services import (
-    SERVICE_TOPIC,
-)
+from skillsight_model.editing.services import SERVICE_TOPIC
 from skillsight_model.workspace.snapshot import Snapshot
 
 

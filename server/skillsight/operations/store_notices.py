@@ -1,9 +1,9 @@
-"""Passing on the store's notices, such as that it was damaged, without opening the store."""
+"""Passing on the store's notices, such as that it was damaged."""
 
 import logging
 
-from skillsight.store.notices import notices
+from skillsight.store import database
 
 
 def send_store_notices_to(handler: logging.Handler) -> None:
-    notices.addHandler(handler)
+    database.notices.addHandler(handler)

@@ -1,5 +1,6 @@
 """The store's file, its schema, and locks that end with the process that holds them."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -8,7 +9,6 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from skillsight.path_wording import slashed
-from skillsight.store.notices import notices
 from skillsight.store.records import now
 from skillsight_protocol.errors import ErrorCode, SkillsightError
 
@@ -50,6 +50,9 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
 )
 _PATIENCE_SECONDS = 60
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+notices = logging.getLogger("skillsight.notices")
+"""What the user has to hear, whoever asked. It goes to stderr, or to the editor."""
 
 
 def store_path() -> Path:

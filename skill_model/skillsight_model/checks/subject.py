@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from skillsight_model.skills.scripts import Script
 
 ReadScript = Callable[[str], "Script | None"]
-Place = TypeVar("Place")
+Item = TypeVar("Item")
 
 lint = rule  # Release 0.1 documented this name.
 
@@ -74,7 +74,7 @@ class Subject(NamedTuple):
         """The readers that get as far as the skill's text."""
         return [reader for reader in self.readers if reader.verdict.state is not State.DROPPED]
 
-    def examined(self, places: Iterable[Place]) -> list[Place]:
+    def examined(self, places: Iterable[Item]) -> list[Item]:
         """As many commands, paths or variables as a rule may look at."""
         first = list(islice(places, limits.PLACES_OF_A_KIND + 1))
         if len(first) > limits.PLACES_OF_A_KIND:
