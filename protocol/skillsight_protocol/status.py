@@ -170,7 +170,8 @@ class StatusResult(NamedTuple):
     """How many skills need attention."""
     hosts: tuple[HostStatus, ...]
     skills: tuple[SkillStatus, ...]
-    """All of them. Errors come first, then warnings, and within each they go by name."""
+    """All of them. Errors come first, then warnings. Among those, rows with one `label` go
+    together, the rarest first. Otherwise they go by name."""
     duplicates: tuple[Duplicate, ...]
     overlaps: tuple[Overlap, ...]
     """The most alike first."""

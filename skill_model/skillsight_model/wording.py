@@ -57,6 +57,14 @@ def sentence(clause: str) -> str:
     return f"{clause[:1].upper()}{clause[1:]}."
 
 
+def said_of_several(reason: str) -> str:
+    """A reason that speaks of one agent as "it", for several agents that share it."""
+    for of_one, of_several in (("It does not ", "They do not "), ("It loads ", "They load ")):
+        if reason.startswith(of_one):
+            return of_several + reason.removeprefix(of_one)
+    return reason
+
+
 def nearest(word: str, known: Iterable[str], edits: int | None = None) -> str | None:
     """The known word that is fewest typing slips away, ignoring case and `_` against `-`.
 

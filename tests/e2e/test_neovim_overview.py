@@ -98,7 +98,7 @@ def test_the_cures_and_a_new_skill(nvim, world):
     differing = nvim.shows("The copies of “tidy” differ.")
     assert "New `broom`." in differing
     number = re.search(r"(\d)\. \.claude/skills/tidy", differing)[1]
-    nvim.command(f"normal g{int(number) + 1}")
+    nvim.command(f"normal g{number}")
     nvim.agree_to("Unify")
     row(nvim, "✓ tidy loaded loaded")
     assert "broom" in world.read(".agents/skills/tidy/SKILL.md")
@@ -132,9 +132,11 @@ def test_why_links_its_files_follows_changes_and_outlasts_a_restart(nvim, world)
 def test_many_skills_fit_a_narrow_window(nvim, world):
     for number in range(300):
         world.skill(f"~/.agents/skills/{'long-' * 9}{number}", f"Does task {number}.")
+    world.write("~/.claude/skills/zip/SKILL.md", skill_text("zip", "Packs. " * 300))
     nvim.command("Skillsight status")
     row(nvim, " Skill Claude Code Codex")
     nvim.command("vnew | wincmd p | vertical resize 40")
     row(nvim, " Skill Verdict")
     rows = [line for line in nvim.get(LINES) if re.match("[!✓] ", line)]
-    assert (len(rows), max(map(len, rows)) <= nvim.get("vim.fn.winwidth(0)")) == (302, True)
+    assert (len(rows), max(map(len, rows)) <= nvim.get("vim.fn.winwidth(0)")) == (303, True)
+    assert [line.split()[1:] for line in rows[:2]] == [["release", "missing"], ["zip", "missing"]]

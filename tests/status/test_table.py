@@ -37,6 +37,29 @@ def test_each_agent_in_use_has_its_verdict_and_the_troubled_come_first(world):
     ]
 
 
+def test_a_rare_trouble_comes_before_a_common_one(world):
+    use_agents(world, "claude-code", "codex")
+    for folder in (".claude/skills/a", ".claude/skills/c", ".agents/skills/b", ".agents/skills/z"):
+        world.skill(folder)
+    world.skill(".claude/skills/d")
+    assert [row["name"] for row in world.json("status")["skills"]] == ["b", "z", "a", "c", "d"]
+
+
+def test_a_rows_reason_says_whom_it_is_about(world):
+    use_agents(world, "claude-code", "codex", "gemini")
+    world.skill("~/.claude/skills/tidy")
+    reason = "They do not read `~/.claude/skills`."
+    assert world.json("status")["skills"][0]["reason"] == reason
+    page = world.run("status").out
+    assert (f"Codex, Gemini: {reason}" in page, page.count("not read")) == (True, 1)
+
+    use_agents(world, "claude-code", "copilot")
+    for number in range(120):
+        world.skill(f".claude/skills/s{number}", f"Does thing {number}. {'Well. ' * 90}")
+    by_label = {row["label"]: row["reason"] for row in world.json("status")["skills"]}
+    assert by_label["name only in Claude Code and Copilot"].startswith("Claude Code: The model")
+
+
 def test_it_agrees_with_each_agents_own_list_and_listing(world):
     use_agents(world, "claude-code", "codex", "copilot", "hermes")
     for number in range(120):

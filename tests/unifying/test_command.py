@@ -268,6 +268,17 @@ async def test_an_editor_s_approval_holds_only_for_what_was_shown(world, editor)
     assert (report["done"], report["drifted"][0]["name"], links(world)) == (False, "twin", {})
 
 
+async def test_many_steps_do_not_push_the_effect_out_of_sight(world, editor):
+    use(world, "claude-code", "codex")
+    for number in range(40):
+        world.skill(f"{SHARED}/s{number}")
+    await editor.start()
+    in_editor = (await editor.ask("skillsight.unify", {"dryRun": True}))["preview"]["text"]
+    in_terminal = world.run("unify", "--dry-run").out
+    assert "Claude Code loads 40 skills" in "".join(in_editor.splitlines()[:10])
+    assert "Claude Code loads 40 skills" in "".join(in_terminal.splitlines()[-10:])
+
+
 @forks
 def test_a_kill_at_any_step_leaves_the_old_state_or_the_new(world):
     use(world, "claude-code", "codex")

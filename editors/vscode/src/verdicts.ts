@@ -53,7 +53,6 @@ export function healthOf(state: string): SkillStatus["health"] {
   return HEALTH_BY_STATE[state] ?? "off";
 }
 
-/** Errors stay first. After that the rare verdicts lead, or a full listing would bury them. */
 export function troubledByVerdict(skills: SkillStatus[]): SkillStatus[][] {
   const alike = new Map<string, SkillStatus[]>();
   for (const skill of skills.filter(({ attention }) => attention)) {
@@ -62,6 +61,5 @@ export function troubledByVerdict(skills: SkillStatus[]): SkillStatus[][] {
     others.push(skill);
     alike.set(verdict, others);
   }
-  const isWarning = ([first]: SkillStatus[]) => Number(first?.health !== "error");
-  return [...alike.values()].sort((a, b) => isWarning(a) - isWarning(b) || a.length - b.length);
+  return [...alike.values()];
 }

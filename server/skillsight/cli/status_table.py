@@ -6,7 +6,7 @@ from itertools import groupby
 
 from skillsight.cli.layout import Line, cells, hanging, page_width
 from skillsight_model.text import on_one_line
-from skillsight_model.wording import first_few, listed
+from skillsight_model.wording import first_few, listed, said_of_several
 from skillsight_protocol import status as wire
 
 _STYLES = {"error": "red", "warning": "yellow", "fine": "green", "off": "dim"}
@@ -37,12 +37,18 @@ def skill_lines(result: wire.StatusResult, whole: bool) -> Iterator[Line]:
                 told.add(reason)
                 yield from hanging(["    "], reason, "dim")
         first = kind[0]
-        if first.attention and all(cell.reason != first.reason for cell in first.hosts.values()):
-            yield from hanging(["    "], first.reason, "dim")  # It is no one agent's trouble.
+        if first.attention and not _is_an_agents_trouble(first):
+            yield from hanging(["    "], first.reason, "dim")
         if most and (rest := [skill.name for skill in kind[most:]]):
             names = first_few(rest, _NAMES_OF_THE_REST // len(kinds) + 1)
             yield from hanging(["    "], f"Likewise {names}.")
     yield from _healthy([skill for skill in result.skills if not (whole or skill.attention)])
+
+
+def _is_an_agents_trouble(skill: wire.SkillStatus) -> bool:
+    """Copies that differ are none, and nor is a fault in what a repository publishes."""
+    reasons = (cell.reason for cell in skill.hosts.values())
+    return any(skill.reason.endswith((own, said_of_several(own))) for own in reasons if own)
 
 
 def _healthy(skills: Sequence[wire.SkillStatus]) -> Iterator[Line]:
@@ -72,10 +78,13 @@ def _reasons(hosts: Sequence[wire.HostStatus], skill: wire.SkillStatus) -> list[
     for host in hosts:
         if (cell := skill.hosts[host.id]).health in _TROUBLED:
             agents.setdefault(cell.reason, []).append(host.label)
-    return [
-        reason if reason.startswith(labels[0]) else f"{', '.join(labels)}: {reason}"
-        for reason, labels in agents.items()
-    ]
+    return [_attributed(reason, labels) for reason, labels in agents.items()]
+
+
+def _attributed(reason: str, agents: Sequence[str]) -> str:
+    if reason.startswith(agents[0]):
+        return reason
+    return f"{', '.join(agents)}: {said_of_several(reason) if agents[1:] else reason}"
 
 
 def _used(skill: wire.SkillStatus) -> str:

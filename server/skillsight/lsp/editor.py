@@ -59,6 +59,8 @@ class View(NamedTuple):
 
 
 class Editor(Client):
+    shows_start_of_long_text = True
+
     def __init__(
         self, transport: Transport, workspace: Workspace, options: Mapping[str, object]
     ) -> None:

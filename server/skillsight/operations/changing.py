@@ -15,6 +15,8 @@ from skillsight.path_wording import slashed
 from skillsight.uris import to_uri
 from skillsight_protocol.changes import ChangeReport, Consent
 
+_FEW_STEPS = 10
+
 
 def propose(
     session: Session, plan: Plan, consent: Consent, verb: str, notes: str = ""
@@ -23,7 +25,9 @@ def propose(
     layout, uris = session.workspace.snapshot.layout, uris_of(plan)
     if not plan.steps:
         return ChangeReport(done=False, text=f"Nothing to do.\n{notes}", uris=(), preview=None)
-    text = f"{plan.title}\n{describe_steps(layout, plan)}{notes}"
+    steps = describe_steps(layout, plan)
+    would_bury_notes = len(plan.steps) > _FEW_STEPS and session.client.shows_start_of_long_text
+    text = f"{plan.title}\n{notes + steps if would_bury_notes else steps + notes}"
     preview = preview_of(plan.title, text, diff_of(layout, plan), plan.token, verb)
     if not goes_ahead(session, plan.title, preview, consent):
         return ChangeReport(done=False, text=text, uris=uris, preview=preview)

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 class Client:
     """The way back to whoever asked. It may be called on any thread. This one hears nothing."""
 
+    shows_start_of_long_text = False
+    """An editor does. A terminal shows its end."""
+
     def notify(self, notification: Notification[Params], params: Params) -> None:
         pass
 

@@ -9,6 +9,7 @@ from skillsight.operations.lookup import require_host_for_model
 from skillsight.operations.session import Session, implements
 from skillsight.operations.status_cures import cure_to_wire
 from skillsight.operations.status_hosts import grounds, host_status, problems
+from skillsight.operations.status_order import most_urgent_first
 from skillsight.uris import to_uri
 from skillsight.workspace.use_logs import read_records
 from skillsight_model.hosts.usage import Usage
@@ -102,7 +103,7 @@ class _Picture:
             hosts=tuple(
                 host_status(self._snapshot, view, rows, self._records) for view in self._views
             ),
-            skills=tuple(skills),
+            skills=most_urgent_first(skills),
             duplicates=tuple(map(self._duplicate, twice)),
             overlaps=tuple(map(_overlap, alike_rows(rows, twice, give_way))),
             cures=self._cures(self._adviser.most_helpful(rows, twice)),

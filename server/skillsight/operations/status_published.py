@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from skillsight.operations.published import describe_published, offered_skills
+from skillsight.operations.status_order import most_urgent_first
 from skillsight_model.checks.published import omissions
 from skillsight_model.checks.subject import Subject
 from skillsight_model.rules import Severity
@@ -13,8 +14,6 @@ from skillsight_model.wording import counted
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_protocol import status as wire
 from skillsight_protocol.published import Delivery, PublishedSkill
-
-_WORST_FIRST = ("error", "warning", "fine", "off")
 
 
 def with_published(
@@ -45,11 +44,7 @@ def with_published(
     return result._replace(
         summary=f"{result.summary} {summary}" if result.skills else summary,
         attention=result.attention + attention,
-        skills=tuple(
-            sorted(
-                (*result.skills, *rows), key=lambda row: (_WORST_FIRST.index(row.health), row.name)
-            )
-        ),
+        skills=most_urgent_first((*result.skills, *rows)),
         published=tuple(sorted(described.values(), key=lambda row: (row.name.casefold(), row.key))),
     )
 

@@ -134,7 +134,8 @@ class Adviser:
             effects.append(f"lets you choose a copy of {counted(drifted, 'skill')}")
         if effects:
             title = "Unify the skills at home" if at_home else "Unify the project's skills"
-            yield Remedy(title, f"This {listed(effects)}.", Action.UNIFY, at_home=at_home)
+            reason = f"This {'. It '.join(effects)}."
+            yield Remedy(title, reason, Action.UNIFY, at_home=at_home)
 
     def _dropping_folders(self, doubles: Sequence[Double]) -> Iterator[Remedy]:
         """Only where nothing is lost: the folder says the same, and is not the copy in use."""

@@ -16,7 +16,7 @@ from skillsight_model.status.cells import (
     is_off,
 )
 from skillsight_model.status.uses import NEVER, Records, total, use_in
-from skillsight_model.wording import listed
+from skillsight_model.wording import listed, said_of_several
 from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, Verdict, verdict
@@ -145,9 +145,21 @@ def headline(row: Row, views: Sequence[HostView]) -> tuple[str, str]:
     if not row.cells:
         return "off", "No agent is in use."
     cell = min(row.cells.values(), key=lambda cell: MOST_TELLING_FIRST.index(cell.outcome))
-    agents = [view.host.label for view in views if row.cells[view.host.id].outcome is cell.outcome]
-    phrase = cell.outcome.phrase.format(label=cell.outcome.label, agents=listed(agents))
-    return phrase, cell.explanation.reason
+    reasons = {
+        view.host.label: own.explanation.reason
+        for view in views
+        if (own := row.cells[view.host.id]).outcome is cell.outcome
+    }
+    phrase = cell.outcome.phrase.format(label=cell.outcome.label, agents=listed(reasons))
+    return phrase, _joint_reason(reasons)
+
+
+def _joint_reason(reasons: dict[str, str]) -> str:
+    """From each agent's own. Where they differ, the first is given with its agent's name."""
+    (agent, reason), *others = reasons.items()
+    if any(own != reason for _, own in others):
+        return reason if reason.startswith(agent) else f"{agent}: {reason}"
+    return said_of_several(reason) if others else reason
 
 
 def use_of(row: Row, records: Records) -> Use | None:

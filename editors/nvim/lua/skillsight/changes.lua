@@ -64,16 +64,18 @@ end
 
 --- The key of the copy to keep, or nothing to leave them all.
 local function choose_version(drifted)
-  local parts, labels = { ('The copies of `%s` differ.\n'):format(drifted.name) }, {}
+  local parts = { ('The copies of `%s` differ.\n'):format(drifted.name) }
+  local labels, keys = {}, {}
   for number, version in ipairs(drifted.versions) do
     table.insert(parts, ('%d. %s: %s'):format(number, version.label, version.detail))
-    labels[number] = 'Keep ' .. number
+    labels[number], keys[number] = 'Keep ' .. number, 'g' .. number
   end
   for _, version in ipairs(drifted.versions) do
     parts[#parts + 1] = version.diff ~= '' and '\n' .. version.diff or nil
   end
-  table.insert(labels, 1, 'Leave them alone')
-  local chosen = drifted.versions[dialogs.review(table.concat(parts, '\n'), labels) - 1]
+  table.insert(labels, 'Leave all')
+  table.insert(keys, 'gy')
+  local chosen = drifted.versions[dialogs.review(table.concat(parts, '\n'), labels, keys)]
   return chosen and chosen.key
 end
 

@@ -90,20 +90,21 @@ function M.confirm(question, labels)
 end
 
 --- Like `confirm`, for a text that the user has to be able to scroll.
-function M.review(text, labels)
+--- @param own_keys string[]? for each label, in place of `gy`, `g2`, `g3` and so on
+function M.review(text, labels, own_keys)
   local buffer = buffers.report('review', vim.trim(text), text:find('\n@@') and 'diff' or 'text')
   vim.bo[buffer].bufhidden = 'wipe'
   return task.await(function(resume)
     local help = ''
     for number, label in ipairs(labels) do
-      local keys = number == 1 and 'gy' or 'g' .. number
-      help = ('%s%s: %s    '):format(help, keys, label)
+      local keys = own_keys and own_keys[number] or number == 1 and 'gy' or 'g' .. number
+      help = ('%s%s: %s  '):format(help, keys, label)
       vim.keymap.set('n', keys, function()
         vim.api.nvim_buf_delete(buffer, {})
         resume(number)
       end, { buffer = buffer, desc = label })
     end
-    vim.wo[0][0].winbar = help:gsub('%%', '%%%%') .. 'q: Cancel'
+    vim.wo[0][0].winbar = help:gsub('%%', '%%%%') .. 'q: Cancel%<'
   end)
 end
 

@@ -34,7 +34,8 @@ local function bar(host, width)
   }
 end
 
-local function legend(host)
+--- On one line or, where that would wrap in the middle of a number, on a line for each part.
+local function legend(host, width)
   local parts, named = {}, #host.fillers > #SHADES and #SHADES - 1 or #SHADES
   for place, filler in ipairs(vim.list_slice(host.fillers, 1, named)) do
     local label = filler.kind == 'plugin' and 'plugin ' .. filler.label or filler.label
@@ -45,14 +46,18 @@ local function legend(host)
     local sign = host.listingBudget and shade(#SHADES) .. ' ' or ''
     table.insert(parts, ('%s%d more'):format(sign, #host.fillers - named))
   end
-  return { { '  ' }, { table.concat(parts, ' · '), 'Dim' }, host = host.id }
+  local joined = table.concat(parts, ' · ')
+  return vim.tbl_map(function(text)
+    return { { '  ' }, { text, 'Dim' }, host = host.id }
+  end, cells(joined) + 2 <= width and { joined } or parts)
 end
 
 local function listings(status, width, is_narrowed)
   local lines = {}
   for _, host in ipairs(status.hosts) do
     local wanted, budget = host.wantedCharacters, host.listingBudget
-    local size = wanted and number(wanted) .. ' characters, no budget' or 'its listing is not known'
+    local size = wanted and number(wanted) .. ' characters, no known budget'
+      or 'its listing is not known'
     local is_over = wanted and budget and wanted > budget
     if wanted and budget then
       size = ('%s of %s characters, %.0f%%'):format(
@@ -69,7 +74,9 @@ local function listings(status, width, is_narrowed)
       id = 'agent ' .. host.id,
     })
     lines[#lines + 1] = wanted and budget and bar(host, math.min(width - 4, WIDEST_BAR)) or nil
-    lines[#lines + 1] = host.fillers[1] and (budget or is_narrowed) and legend(host) or nil
+    if host.fillers[1] and (budget or is_narrowed) then
+      vim.list_extend(lines, legend(host, width))
+    end
     for _, note in ipairs((is_over or is_narrowed) and host.notes or {}) do
       table.insert(lines, prose('  ', note, 'Dim'))
     end

@@ -19,9 +19,10 @@ local function used(skill)
   return not skill.uses and '?' or skill.uses == 0 and 'never' or number(skill.uses) .. '×' .. last
 end
 
+--- That of an agent which the row's headline names, so that the two agree.
 local function worst_label(status, skill)
   for _, host in ipairs(status.hosts) do
-    if skill.hosts[host.id].health == skill.health then
+    if skill.label:find(host.label, 1, true) then
       return skill.hosts[host.id].label
     end
   end
@@ -91,8 +92,10 @@ local function row(sign, columns, cell_of)
 end
 
 local function trouble(skill)
-  return skill
-    and ('%s%s. %s'):format(skill.label:sub(1, 1):upper(), skill.label:sub(2), skill.reason)
+  if not skill or skill.reason:find(skill.label, 1, true) then
+    return skill and skill.reason
+  end
+  return ('%s%s. %s'):format(skill.label:sub(1, 1):upper(), skill.label:sub(2), skill.reason)
 end
 
 function M.in_agents(status, skills, width, is_search)

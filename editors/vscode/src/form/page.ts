@@ -118,6 +118,10 @@ function reportOf(text: string): HTMLElement {
   return element("pre", {}, ...lines);
 }
 
+function withoutHeadline(report: string, headline: string): string {
+  return report.startsWith(`${headline}\n`) ? report.slice(headline.length + 1) : report;
+}
+
 function showForm(asked: Form): void {
   const { title, summary, facts, report, verbatim, slots, given, text, verbs } = asked;
   shownForm = asked;
@@ -128,7 +132,7 @@ function showForm(asked: Form): void {
     element("h1", {}, ...withCode(title)),
     element("p", {}, ...withCode(summary ?? "")),
     element("p", { className: "quiet" }, facts ?? ""),
-    report ? reportOf(report.trim()) : "",
+    report ? reportOf(withoutHeadline(report.trim(), title)) : "",
     verbatim ? element("pre", {}, verbatim.trim()) : "",
     ...(slots ?? []).map((slot) => fieldFor(slot, values.get(slot.key) ?? slot.default)),
     text ? fieldFor({ ...FREE_TEXT, ...text }, text.value) : "",

@@ -4,7 +4,7 @@ import { about, element, redraw, sentence, withCode, type Child } from "../pages
 import type { Shown } from "../pages/shown";
 import type { SkillStatus, StatusResult } from "../protocol";
 import { deliveriesIn, deliveriesOf } from "../published";
-import { labelOf, troubledByVerdict } from "../verdicts";
+import { labelOf } from "../verdicts";
 import { agentCards } from "./bars";
 import { cureList, extension, section } from "./controls";
 import type { Overview } from "./messages";
@@ -91,9 +91,8 @@ function showLists(): void {
 /** Those whose name holds the words come first. */
 function matching(skills: SkillStatus[], words: string[]): SkillStatus[] {
   const holdsAll = (text: string) => words.every((word) => text.toLowerCase().includes(word));
-  const ordered = [...troubledByVerdict(skills).flat(), ...skills.filter((one) => !one.attention)];
-  const named = ordered.filter(({ name }) => holdsAll(name));
-  return [...new Set([...named, ...ordered.filter((skill) => holdsAll(textOf(skill)))])];
+  const named = skills.filter(({ name }) => holdsAll(name));
+  return [...new Set([...named, ...skills.filter((skill) => holdsAll(textOf(skill)))])];
 }
 
 function textOf({ name, description, origin, label, hosts }: SkillStatus): string {

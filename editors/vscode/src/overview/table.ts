@@ -38,7 +38,11 @@ function table(columns: string[], bodies: HTMLElement[]): HTMLElement {
     element("th", { scope: "col" }, ...withCode(title)),
   );
   const head = element("thead", {}, element("tr", {}, ...heads));
-  return element("div", { className: "scrolling" }, element("table", {}, head, ...bodies));
+  const whole = element("table", {}, head, ...bodies);
+  const frame = element("div", { className: "scrolling" }, whole);
+  const noteFit = () => frame.classList.toggle("fits", whole.offsetWidth <= frame.clientWidth);
+  new ResizeObserver(noteFit).observe(frame);
+  return frame;
 }
 
 /** A skill that needs attention has a second row, with the reason and the cures, if they are news. */
