@@ -120,6 +120,9 @@ CASES = {
     "variable in a plugin that is also for Codex": MANIFEST
     + '=== kit/.codex-plugin/plugin.json\n{"name": "kit"}\n'
     + demo(f"`sh {variable(OWN)}/scripts/go.sh`", folder=IN_PLUGIN),
+    "variable with a line for the agent that lacks it": MANIFEST
+    + '=== kit/.codex-plugin/plugin.json\n{"name": "kit"}\n'
+    + demo(f"- Claude: `sh {OWN}/scripts/go.sh`\n- Codex: use this folder.", folder=IN_PLUGIN),
     "variable in an extension": '=== gemini-extension.json\n{"name": "kit", "version": "1"}\n'
     + demo("`sh ${extensionPath}/skills/demo/scripts/go.sh`", folder="skills/demo"),
     "variable of plugins where there is none": demo(
@@ -167,6 +170,21 @@ def test_the_offered_rule_covers_its_command(world, monkeypatch):
                 left = {found.code for found in check_skill(snapshot, mended, os.path.exists)}
                 assert not fix.safe and left <= {"accidental-argument"}
     assert offered > 15
+
+
+@pytest.mark.parametrize(
+    ("command", "cure"),
+    [
+        ("gh secret list --json name", "Add `Bash(gh secret list *)`"),
+        ("dotenvx --version", "Add `Bash(dotenvx --version *)`"),
+        ("python3 tools/state.py now", "Add `Bash(python3 tools/state.py *)`"),
+        ("<command>", "Put a space between"),
+    ],
+)
+def test_the_cure_grants_little(world, command, cure):
+    world.skill(DEMO, body=f"Now: !`{command}`")
+    (finding,) = world.findings()
+    assert cure in finding["message"]
 
 
 def called_script(world, text="#!/bin/sh\n", mode=0o644):

@@ -167,11 +167,32 @@ def test_namesakes_clash_where_no_plugin_tells_them_apart(world):
     world.skill("a/skills/go")
     assert codes(world) == [
         ("a/skills/go/SKILL.md", "warning", "install-clash"),
-        ("b/skills/review/SKILL.md", "warning", "install-clash"),
+        ("b/skills/review/SKILL.md", "hint", "install-clash"),
     ]
+    world.write("README.md", "Run `npx skills add acme/shop`.")
+    assert {severity for _, severity, _ in codes(world)} == {"warning"}
     by_command, by_package = world.findings()
     assert (by_command["hosts"], by_package["hosts"]) == (["claude-code"], [])
     assert "`npx skills` gives the name `review` to `a/skills/review" in by_package["message"]
+
+
+def test_a_skill_written_for_its_plugin_is_held_to_npx_skills_only_if_that_is_offered(world):
+    market(world, {"name": "kit", "source": "./kit"})
+    world.write("kit/lib/help.md")
+    world.skill("kit/skills/tidy", body="Read `${CLAUDE_PLUGIN_ROOT}/lib/help.md`.")
+    assert codes(world) == []
+    world.write("README.md", "Run `npx skills add acme/shop`.")
+    assert codes(world) == [("kit/skills/tidy/SKILL.md", "warning", "lost-path")]
+
+
+def test_a_plugin_that_is_a_pattern_needs_no_entry(world):
+    market(world, {"name": "kit", "source": "./kit"})
+    plugin(world, "kit", "tidy")
+    for number, folder in enumerate(("example-plugin", "templates/mine", "drafts/new", "lost")):
+        plugin(world, folder, f"s{number}")
+    world.write("lost/commands/s3.md", "Go.")
+    (finding,) = (one for one in world.findings() if one["code"] == "unpublished-skill")
+    assert "nobody receives `s3` from" in finding["message"]
 
 
 def test_paths_that_do_not_survive(world):

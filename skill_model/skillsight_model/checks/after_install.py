@@ -16,7 +16,7 @@ from skillsight_model.rules import Severity
 from skillsight_model.skills.body import link_targets, local_target
 from skillsight_model.text import Span
 from skillsight_model.wording import code
-from skillsight_model.workspace.published import Shipment, shipped_names
+from skillsight_model.workspace.published import Shipment, hits_intended_way, shipped_names
 
 _OWN_FOLDER = {
     name
@@ -38,13 +38,18 @@ class _Named(NamedTuple):
     target: PurePath
     start: Literal["skill", "plugin", "disk"] = "skill"
     """What it counts from."""
+    has_variable: bool = False
 
 
 def lost_paths(subject: Subject, arriving: list[Shipment]) -> Iterator[Finding]:
     """Each file that the text names is reported once."""
     reported = set()
-    for named in sorted(_named_files(subject, arriving)):
+    files = sorted(_named_files(subject, arriving))
+    is_written_for_plugin = any(named.has_variable for named in files)
+    for named in files:
         losing = [shipment for shipment in arriving if not _survives(subject, shipment, named)]
+        if is_written_for_plugin and not hits_intended_way(losing, arriving):
+            continue
         if losing and named.target not in reported and not _is_cross_reference(named, arriving):
             reported.add(named.target)
             cause, cure = _cause_and_cure(subject, named, losing)
@@ -102,7 +107,8 @@ def _named_files(subject: Subject, arriving: list[Shipment]) -> Iterator[_Named]
     for found in _FROM_VARIABLE.finditer(text) if "$" in text else ():
         base = folder if found[1] in _OWN_FOLDER else plugins.get(found[1])
         if base and (target := first_there(found[2], base, top)):
-            yield _Named(Span(*found.span()), target, "plugin" if found[1] in plugins else "skill")
+            named = _Named(Span(*found.span()), target, has_variable=True)
+            yield named._replace(start="plugin") if found[1] in plugins else named
 
 
 def _folder(subject: Subject) -> PurePath:
@@ -176,9 +182,8 @@ def lost_links(subject: Subject, own: list[Shipment]) -> Iterator[Finding]:
 def _lost(
     span: Span, cause: str, effect: str, cure: str, losing: list[Shipment], every: list[Shipment]
 ) -> Finding:
-    """What fails only in `npx skills` is a hint for a plugin whose README does not offer that."""
     ways = [shipment.channel for shipment in losing]
-    is_meant = any(way.is_plugin or way.is_advertised for way in ways) or len(losing) == len(every)
+    is_meant = hits_intended_way(losing, every)
     message = f"{cause}, so {effect} after installation with {either_of(ways)}. {cure}"
     finding = lost_path(span, Severity.WARNING if is_meant else Severity.HINT, message)
     return finding._replace(hosts=agent_ids(ways))

@@ -101,7 +101,7 @@ def variable_not_replaced(subject: Subject) -> Iterator[Finding]:
     Only Claude Code replaces `${CLAUDE_SKILL_DIR}`, only with its braces, and not in a hook. In the
     body it replaces `${CLAUDE_PLUGIN_ROOT}` only in a plugin. [Calling](calling.md#variables) lists
     each agent's variables. A variable that the text merely names, sets itself or gives a default is
-    not reported.
+    not reported, nor one with a line for this agent beside it, as in "Codex: use …".
 
     The fix writes the variable that holds the skill's folder at that place. It is safe if the file
     is there, and no agent loses by it.

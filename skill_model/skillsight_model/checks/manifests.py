@@ -8,6 +8,7 @@ from skillsight_model.hosts.plugins import dead_entry, unpublished_skill
 from skillsight_model.hosts.publishing import Channel, from_top, reader_of
 from skillsight_model.rules import Severity
 from skillsight_model.skills.document import EMPTY
+from skillsight_model.skills.samples import is_held_back_in, is_template_name
 from skillsight_model.text import START
 from skillsight_model.wording import code, first_few
 from skillsight_model.workspace.published import channels
@@ -38,8 +39,11 @@ def _unlisted(snapshot: Snapshot, channel: Channel, ways: list[Channel]) -> Iter
     market = next(way for way in ways if way.manifest == catalog and way.host is host)
     if any(entry.name == parcel.name and entry.gate for entry in market.parcels):
         return  # It has an entry, and what is wrong with that is reported.
+    folders = parcel.folder.relative_to(market.top).parts
+    if is_held_back_in(folders[:-1]) or any(map(is_template_name, folders)):
+        return
     offered = snapshot.once((_offered, id(market)), lambda: _offered(market))
-    names = (locations[0].folder_name for _, locations in parcel.contents)
+    names = dict.fromkeys(locations[0].folder_name for _, locations in parcel.contents)
     if not (lost := [code(name) for name in names if name not in offered]):
         return
     source = code(from_top(parcel.folder, market.top), 200)

@@ -17,7 +17,7 @@ from skillsight_model.machine import is_within
 from skillsight_model.rules import Effect, Severity
 from skillsight_model.skills.document import EMPTY
 from skillsight_model.skills.roots import RootKind
-from skillsight_model.skills.samples import is_sample
+from skillsight_model.skills.samples import is_held_back_in, is_sample
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span
 from skillsight_model.wording import code, listed, sentence
@@ -27,6 +27,7 @@ from skillsight_model.workspace.published import (
     channels,
     explain_omission,
     explain_shipment,
+    hits_intended_way,
     parcels_around,
     shipments,
     shipments_by_file,
@@ -35,14 +36,6 @@ from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import if_installed
 
 _NEAR_THE_TOP = 3
-_HELD_BACK = frozenset(
-    {
-        *("archive", "archived", "deprecated", "disabled", "doc", "docs", "draft", "drafts"),
-        *("eval", "evals", "example", "examples", "experimental", "in-progress", "internal"),
-        *("old", "private", "sample", "samples", "wip", "build", "dist", "node_modules", "vendor"),
-    }
-)
-"""Folders whose name says that what is in them is not meant to be published."""
 
 
 def published_findings(subject: Subject) -> Iterator[Finding]:
@@ -71,7 +64,8 @@ def _clashes(snapshot: Snapshot, skill: Skill, own: list[Shipment]) -> Iterator[
         reason, cure = explain_shipment(snapshot.layout, losses[0])
         others = list(dict.fromkeys(loss.channel.host.label for loss in losses))[1:]
         also = f" They clash in {listed(others)} too." if others else ""
-        finding = install_clash(skill.name_span, Severity.WARNING, f"{reason}{also} {cure}")
+        severity = Severity.WARNING if hits_intended_way(losses, own) else Severity.HINT
+        finding = install_clash(skill.name_span, severity, f"{reason}{also} {cure}")
         related = Related(rival.document, rival.path, rival.name_span, "The other skill")
         yield finding._replace(hosts=agent_ids(loss.channel for loss in losses), related=(related,))
 
@@ -139,8 +133,7 @@ def _is_held_back(subject: Subject, ways: list[Channel], own: list[Shipment]) ->
     base = next((parcel.folder for parcel in plugins), top)
     above = snapshot.layout.machine.path(skill.path).relative_to(base).parts[:-2]
     is_internal = any(shipment.verdict.reading.off for shipment in own)
-    is_marked = any(name.lower().strip("._") in _HELD_BACK for name in above)
-    return is_internal or is_marked or is_sample(skill, str(top))
+    return is_internal or is_held_back_in(above) or is_sample(skill, str(top))
 
 
 def _looks_like_a_slip(

@@ -114,7 +114,8 @@ def install_clash(span: Span, severity: Severity, message: str) -> Finding:
 
     Only one of them arrives or can be called. Claude Code and Codex put the plugin's name before a
     skill's, but `npx skills` does not, and it reduces a name to lower-case ASCII. Copies with the
-    same text are not reported.
+    same text are not reported. A clash in `npx skills` alone is a hint if the skill is also in a
+    plugin and the README does not mention that command.
     """
     return Finding(span, severity, message)
 
@@ -127,8 +128,8 @@ def unpublished_skill(span: Span, severity: Severity, message: str) -> Finding:
     does not look. It is a hint if another agent's plugin has it.
 
     What seems to be left out on purpose is not reported: a skill with `metadata.internal`, one
-    below a folder such as `drafts` or `examples`, and a whole folder of skills that a manifest
-    passes over and `npx skills` still offers.
+    below a folder such as `drafts` or `examples`, a plugin that is named as a template or an
+    example, and a whole folder of skills that a manifest passes over and `npx skills` still offers.
     """
     return Finding(span, severity, message)
 
@@ -150,7 +151,8 @@ def lost_path(span: Span, severity: Severity, message: str) -> Finding:
 
     An agent copies only the plugin's folder, and `npx skills` only the skill's. Neither gets what
     git ignores, and Codex copies no symbolic links. A path that only `npx skills` loses is a hint
-    if the skill is also in a plugin and the README does not mention that command.
+    if the skill is also in a plugin and the README does not mention that command. There it is not
+    reported if the skill names files through an agent's variable, and so is written for the plugin.
     """
     return Finding(span, severity, message)
 

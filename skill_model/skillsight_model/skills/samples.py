@@ -1,4 +1,4 @@
-"""Test fixtures and templates. They look like skills, and are often broken on purpose."""
+"""Test fixtures, templates and drafts. They look like skills, and are not meant for use."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -13,6 +13,13 @@ _TESTS = frozenset({"test", "tests"})
 _TEMPLATES = frozenset({"template", "templates", "skill-template", "template-skill"})
 _SHELVES = frozenset({"skills", "plugins"})
 """In these, `test` and `templates` are the names of skills, of their categories or of plugins."""
+_HELD_BACK = frozenset(
+    {
+        *("archive", "archived", "deprecated", "disabled", "doc", "docs", "draft", "drafts"),
+        *("eval", "evals", "example", "examples", "experimental", "in-progress", "internal"),
+        *("old", "private", "sample", "samples", "wip", "build", "dist", "node_modules", "vendor"),
+    }
+)
 _TEMPLATE_NAME = lazy_pattern(r"(?i)template|example|sample|\.(?:tm?pl|j2|hbs)\b")
 
 
@@ -45,6 +52,11 @@ def is_sample_path(folders: Sequence[str]) -> bool:
         name in _FIXTURES or (name in _TESTS and above not in _SHELVES)
         for above, name in pairwise(["", *map(_plain, folders)])
     )
+
+
+def is_held_back_in(folders: Sequence[str]) -> bool:
+    """Whether one of these folders says by its name that what it holds is not to be published."""
+    return any(name.lower().strip("._") in _HELD_BACK for name in folders)
 
 
 def is_template_name(file_name: str) -> bool:

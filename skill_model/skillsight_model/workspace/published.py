@@ -48,6 +48,12 @@ def channels(snapshot: Snapshot, host_id: str | None = None) -> list[Channel]:
     ]
 
 
+def hits_intended_way(losing: list[Shipment], every: list[Shipment]) -> bool:
+    """`npx skills` takes any repository. For a skill in a plugin it is meant if the README says."""
+    is_offered = any(one.channel.is_plugin or one.channel.is_advertised for one in losing)
+    return is_offered or len(losing) == len(every)
+
+
 def shipments(snapshot: Snapshot, host_id: str | None = None) -> list[Shipment]:
     """Every skill and command that one of the `channels` comes upon, whether or not it arrives."""
 

@@ -22,6 +22,8 @@ from skillsight_model.wording import code, listed
 
 _FOR_THE_MODEL = ("SKILL_DIR", "baseDir")
 """No agent has these, and a model can work out what they mean."""
+_NEAR = 200
+"""How many characters around a variable are read for a word to the agent that leaves it."""
 _REST_OF_PATH = re.compile(r"""\\?"?/([\w./@+-]*\w)""")
 
 
@@ -50,8 +52,21 @@ def unreplaced_variables(subject: Subject) -> Iterator[Finding]:
         if _is_meant_for_the_agent(subject, use):
             alike.setdefault((use.written, use.in_hook), []).append(use)
     for uses in alike.values():
-        if deaf := _deaf_readers(subject, uses[0]):
-            yield _finding(subject, uses, deaf)
+        deaf = _deaf_readers(subject, uses[0])
+        if unprepared := [one for one in deaf if not _is_told_what_to_do(subject, one, uses[0])]:
+            yield _finding(subject, uses, unprepared)
+
+
+def _is_told_what_to_do(subject: Subject, reader: Reader, use: _Use) -> bool:
+    """An author may write another agent's variable, and beside it a line for this one's model."""
+    if use.is_run or any(use.name in names for names in reader.host.variables.values()):
+        return False
+    start, end = use.span
+    around = subject.document.text[max(subject.document.front.end, start - _NEAR) : end + _NEAR]
+    return (
+        re.search(rf"\b(?:[IiOo]n |[Ff]or ){reader.host.label},|\b{reader.host.label}\**:", around)
+        is not None
+    )
 
 
 def _uses(subject: Subject) -> Iterator[_Use]:

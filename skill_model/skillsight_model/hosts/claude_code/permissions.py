@@ -6,6 +6,7 @@ Its real check is long and closed. This one finds the refusals that were seen, a
 import re
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
+from itertools import takewhile
 
 from skillsight_model.hosts.claude_code.allowed_tools import allowed_tools, allowing, patterns_for
 from skillsight_model.hosts.host import CommandRules
@@ -41,6 +42,8 @@ _UNKNOWN_VARIABLE = re.compile(
     r"|TMPDIR|RANDOM|SECONDS)\b))\{?[A-Z]\w*\}?"
 )
 _OWN_VARIABLE = re.compile(r"\$\{CLAUDE_\w+\}")
+_PLACEHOLDER = re.compile(r"<[\w -]+>")
+_SUBCOMMAND = re.compile(r"[a-z][\w-]*|--version")
 _MOST_COMPARISONS = 5000
 _UNLESS = ", so the command is refused unless the user's settings allow it"
 _ELSEWHERE = "leave it to the model, or move it into a script that `allowed-tools` names"
@@ -59,6 +62,9 @@ def refusal(document: Document, span: Span, rules: CommandRules, is_outside: boo
     patterns = patterns_for("Bash", granted)
     if "*" in patterns or len(parts) * len(patterns) > _MOST_COMPARISONS:
         return None
+    if _PLACEHOLDER.fullmatch(line):
+        what = f"{code(line)} is taken for a command, and refused"
+        return Fault(span, what, "put a space between `!` and the backtick")
     if beyond := next(_beyond_patterns(line, parts, granted), None):
         return Fault(span, f"no `Bash(…)` pattern can cover {beyond}{_UNLESS}", _ELSEWHERE)
     needs = {} if rules.has_more_folders else dict(_reads(parts, granted, is_outside))
@@ -144,8 +150,10 @@ def _reads(parts: list[Command], granted: list[str], is_outside: bool) -> Iterat
 
 
 def _pattern_of(part: Command) -> str:
-    """The program with its subcommand or script, and any words after those."""
-    program, second, *_ = (*_unwrapped(part).split(" "), "")
-    is_script = re.fullmatch(r"""["$.\w][^\s(),/]*/[^\s(),]+""", second)
-    belongs = "/" not in program and (is_script or re.fullmatch(r"[a-z][\w-]*", second))
-    return f"{program} {second} *" if belongs else f"{program} *"
+    """The program with its script or subcommands, so that `gh secret list` allows no `delete`."""
+    program, *words = _unwrapped(part).split(" ")
+    if "/" in program:
+        return f"{program} *"
+    is_script = words and re.fullmatch(r"""["$.\w][^\s(),/]*/[^\s(),]+""", words[0])
+    kept = words[:1] if is_script else takewhile(_SUBCOMMAND.fullmatch, words[:2])
+    return " ".join([program, *kept, "*"])
