@@ -170,7 +170,7 @@ def press_the_cures(code, world):
     code.choose("Show the differences")
     expect(code.text).to_contain_text("Check `naming`.")
     code.choose("Keep .claude/skills/audit")
-    code.agree_to("Unify the project's skills", "Unify")
+    code.agree_to("Codex follows other instructions for audit.", "Unify")
     expect(code.status).to_contain_text("1 skill needs attention")
     assert world.path(".agents/skills/audit").samefile(world.path(".claude/skills/audit"))
     assert "Check tests." in world.read(".agents/skills/audit/SKILL.md")
@@ -192,6 +192,8 @@ def publish_a_skill(code, world):
     code.page.locator(".tab", has_text="Skills Overview").click()
     published = code.tab("Skills Overview").get_by_role("region", name="Published")
     expect(published.get_by_role("row", name="tea")).to_contain_text("delivered")
+    expect(published.get_by_role("rowheader").first).to_contain_text("tea")
+    expect(published).not_to_contain_text("The copies differ")
     code.row_action(code.row("Skills", "teapublished"), "Explain")
     expect(code.tab("Why tea").locator("main")).to_contain_text("Through Claude Code")
 

@@ -94,7 +94,7 @@ local function cures(status)
   return lines
 end
 
-local function doubles(status, is_shown)
+local function doubles(status, is_shown, width)
   local lines = {}
   for _, double in ipairs(status.duplicates) do
     local name = double.copies[1].name
@@ -102,10 +102,16 @@ local function doubles(status, is_shown)
       local kind =
         { '  ' .. DOUBLES[double.kind] .. ':', double.kind ~= 'equal' and 'Warning' or nil }
       local line = { { double.name }, kind, name = name, cures = double.cures }
+      table.insert(lines, line)
+      local filled = cells(double.name .. kind[1])
       for _, copy in ipairs(double.copies) do
+        filled = filled + 1 + cells(copy.origin)
+        if filled > width then -- Neovim would wrap it at a dot or a slash.
+          line, filled = { { ' ' }, name = name, cures = double.cures }, 2 + cells(copy.origin)
+          table.insert(lines, line)
+        end
         vim.list_extend(line, { { ' ' }, { copy.origin, 'Link', uri = copy.uri } })
       end
-      table.insert(lines, line)
     end
   end
   return lines
@@ -160,7 +166,7 @@ return function(page, width)
     { 'What would help most', cures(status) },
     { 'Skills', rows.in_agents(status, in_roots, width, found), found },
     { 'Published', rows.published(for_others) },
-    { 'Doubles', doubles(status, is_shown) },
+    { 'Doubles', doubles(status, is_shown, width) },
     { 'Overlaps', overlaps(status, is_shown) },
   }) do
     local title, body, remark = unpack(section)

@@ -57,7 +57,10 @@ function showLists(): void {
   const skills = matching(status.skills, words);
   const deliveries = deliveriesIn(status);
   const installed = skills.filter(({ level }) => level !== "published");
-  const offered = skills.filter((skill) => deliveriesOf(skill, deliveries).length > 0);
+  const forOthers = skills.filter(({ level }) => level === "published");
+  const offered = [...forOthers, ...installed].filter(
+    (skill) => deliveriesOf(skill, deliveries).length > 0,
+  );
   const found = new Set(skills.map(({ name }) => name));
   const doubles = status.duplicates.filter(({ copies }) =>
     copies.some(({ name }) => found.has(name)),

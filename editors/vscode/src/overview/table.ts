@@ -8,9 +8,9 @@ import { changesFiles, explained, healthOf, isOn, labelOf } from "../verdicts";
 import { cureButtons, extension, fileLink } from "./controls";
 
 export function skillTable(skills: SkillStatus[], hosts: HostStatus[]): HTMLElement {
-  const bodies = skills.map((skill, at) => {
+  const bodies = skills.map((skill) => {
     const verdicts = hosts.map((host) => verdictCell(host, skill.hosts[host.id]));
-    return rows(skill, [...verdicts, useCell(skill)], skills[at - 1]);
+    return rows(skill, [...verdicts, useCell(skill)], troubleOf(skill));
   });
   return table([...hosts.map(({ label }) => label), "Used"], bodies);
 }
@@ -20,15 +20,9 @@ export function publishedTable(skills: SkillStatus[], published: Deliveries): HT
   const ways = new Map([...published.values()].flat().map(({ way, label }) => [way, label]));
   const bodies = skills.map((skill) => {
     const own = deliveriesOf(skill, published);
-    return rows(
-      skill,
-      [...ways].map(([id, label]) =>
-        deliveryCell(
-          label,
-          own.find(({ way }) => way === id),
-        ),
-      ),
-    );
+    const byWay = new Map(own.map((delivery) => [delivery.way, delivery]));
+    const cells = [...ways].map(([id, label]) => deliveryCell(label, byWay.get(id)));
+    return rows(skill, cells, skill.level === "published" ? troubleOf(skill) : lossIn(own));
   });
   return table([...ways.values()], bodies);
 }
@@ -45,9 +39,24 @@ function table(columns: string[], bodies: HTMLElement[]): HTMLElement {
   return frame;
 }
 
-/** A skill that needs attention has a second row, with the reason and the cures, if they are news. */
-function rows(skill: SkillStatus, cells: HTMLElement[], above?: SkillStatus): HTMLElement {
-  const { name, uri, origin, description, attention, cures, lastEval } = skill;
+function troubleOf(skill: SkillStatus): HTMLElement[] {
+  const { attention, cures } = skill;
+  return attention ? [sentence(explained(skill)), ...cureButtons(cures.filter(changesFiles))] : [];
+}
+
+/** For a skill in a root, whose own trouble is with the user's agents and is told in their table. */
+function lossIn(deliveries: Delivery[]): HTMLElement[] {
+  const lost = deliveries.find(({ state }) => ["error", "warning"].includes(healthOf(state)));
+  if (!lost) {
+    return [];
+  }
+  const { label, reason } = lost;
+  return [sentence(reason.startsWith(label) ? reason : `${label}: ${reason}`)];
+}
+
+/** Any trouble goes into a second row. */
+function rows(skill: SkillStatus, cells: HTMLElement[], trouble: HTMLElement[]): HTMLElement {
+  const { name, uri, origin, description, lastEval } = skill;
   const title = element(
     "th",
     { scope: "row" },
@@ -56,19 +65,12 @@ function rows(skill: SkillStatus, cells: HTMLElement[], above?: SkillStatus): HT
     element("span", { className: "quiet" }, origin),
     lastEval ? triggerTests(lastEval) : "",
   );
-  const buttons = cureButtons(cures.filter(changesFiles));
-  const isNews = buttons.length > 0 || !above || explained(above) !== explained(skill);
-  const trouble = element(
-    "td",
-    { colSpan: cells.length + 2 },
-    sentence(explained(skill)),
-    ...buttons,
-  );
+  const below = element("td", { colSpan: cells.length + 2 }, ...trouble);
   const body = element(
     "tbody",
     {},
     element("tr", {}, title, ...cells, actions(skill)),
-    attention && isNews ? element("tr", { className: "trouble" }, trouble) : "",
+    trouble.length > 0 ? element("tr", { className: "trouble" }, below) : "",
   );
   return about(name, body);
 }
