@@ -68,6 +68,13 @@ def test_no_link_is_advised_for_an_agent_that_loads_another_copy(world):
     assert cures(world, "demo", "codex")["project:claude:demo"] == ""
 
 
+def test_no_link_is_advised_that_clashes_once_the_folder_is_trusted(world):
+    world.write(".skillsight.toml", 'hosts = ["claude-code", "gemini"]')
+    world.skill(".claude/skills/demo", "Claude's.")
+    world.skill(".agents/skills/demo", "The others'.")
+    assert cures(world, "demo", "gemini")["project:claude:demo"].startswith("Rename this copy")
+
+
 def test_no_link_is_advised_that_makes_a_clash_in_another_agent(world):
     world.write(".skillsight.toml", 'hosts = ["claude-code", "opencode"]')
     world.skill(".codex/skills/demo", "Codex's.")

@@ -8,7 +8,13 @@ from skillsight_model.wording import code
 from skillsight_model.workspace.explain import RENAME_ONE, Explanation, home_for, paths_of
 from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.snapshot import Snapshot
-from skillsight_model.workspace.verdicts import State, if_installed, link_would_help, verdict
+from skillsight_model.workspace.verdicts import (
+    State,
+    Verdict,
+    if_installed,
+    link_would_help,
+    verdict,
+)
 
 _RENAME_FIRST = "Rename this copy first"
 
@@ -35,6 +41,8 @@ def with_safe_cure(
     if judged is None and needs_copy(layout, view, skill):
         plain = plain._replace(cure=_with_copy_for_link(plain.cure))
     if link_would_help(snapshot, view, skill) and not link_is_harmless(snapshot, view, skill):
+        return _after_renaming(plain)
+    if judged is None and _has_untrusted_rival(snapshot, view, skill):
         return _after_renaming(plain)
     return with_safe_repair(snapshot, skill, plain) if judged else plain
 
@@ -96,12 +104,24 @@ def link_is_harmless(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
 
 
 def _loaded_namesakes(snapshot: Snapshot, view: HostView, skill: Skill) -> Iterator[Skill]:
-    """The other skills that an agent loads under the name that it would give to this one."""
+    return (other for other, theirs in _namesakes(snapshot, view, skill) if theirs.loaded)
+
+
+def _has_untrusted_rival(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
+    """Whether the agent will load another text under this name once the folder is trusted."""
+    return any(
+        theirs.gate and theirs.gate.until_trusted and not other.same_folder(skill)
+        for other, theirs in _namesakes(snapshot, view, skill)
+    )
+
+
+def _namesakes(snapshot: Snapshot, view: HostView, skill: Skill) -> Iterator[tuple[Skill, Verdict]]:
+    """The other skills that an agent finds under the name that it would give to this one."""
     judged = verdict(snapshot, view, skill) or if_installed(view.host, skill)
     for other in snapshot.called(judged.reading.name):
         theirs = verdict(snapshot, view, other) if other.file.real != skill.file.real else None
-        if theirs and theirs.loaded and theirs.reading.name == judged.reading.name:
-            yield other
+        if theirs and theirs.reading.name == judged.reading.name:
+            yield other, theirs
 
 
 def _drops(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
