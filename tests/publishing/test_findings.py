@@ -185,6 +185,22 @@ def test_a_skill_written_for_its_plugin_is_held_to_npx_skills_only_if_that_is_of
     assert codes(world) == [("kit/skills/tidy/SKILL.md", "warning", "lost-path")]
 
 
+def test_what_only_npx_skills_loses_is_one_group_unless_that_is_offered(world):
+    market(world, {"name": "kit", "source": "./kit"})
+    for number in range(9):
+        world.write(f"kit/lib/{number}.md")
+        world.skill(f"kit/skills/s{number}", body=f"[A](../../lib/{number}.md) [B](../../lib/0.md)")
+    assert [severity for _, severity, _ in codes(world)] == ["hint"] * 9
+    assert world.run("check").out.count("[lost-path]") == 1
+
+
+def test_a_skills_file_in_place_of_its_folder_is_one_finding(world):
+    market(world, {"name": "kit", "source": "./kit"})
+    world.write("kit/.claude-plugin/plugin.json", '{"name": "kit", "skills": "./SKILL.md"}')
+    world.skill("kit")
+    assert codes(world) == [("kit/.claude-plugin/plugin.json", "error", "dead-entry")]
+
+
 def test_a_plugin_that_is_a_pattern_needs_no_entry(world):
     market(world, {"name": "kit", "source": "./kit"})
     plugin(world, "kit", "tidy")

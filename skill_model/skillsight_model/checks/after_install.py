@@ -42,18 +42,28 @@ class _Named(NamedTuple):
 
 
 def lost_paths(subject: Subject, arriving: list[Shipment]) -> Iterator[Finding]:
-    """Each file that the text names is reported once."""
+    """Each file that the text names is reported once. A way that is not offered gets one hint."""
     reported = set()
     files = sorted(_named_files(subject, arriving))
-    is_written_for_plugin = any(named.has_variable for named in files)
+    may_hint = not any(named.has_variable for named in files)  # Or it is written for its plugin.
     for named in files:
         losing = [shipment for shipment in arriving if not _survives(subject, shipment, named)]
-        if is_written_for_plugin and not hits_intended_way(losing, arriving):
+        if not losing or named.target in reported or _is_cross_reference(named, arriving):
             continue
-        if losing and named.target not in reported and not _is_cross_reference(named, arriving):
-            reported.add(named.target)
+        reported.add(named.target)
+        if hits_intended_way(losing, arriving):
             cause, cure = _cause_and_cure(subject, named, losing)
             yield _lost(named.span, cause, "this path leads nowhere", cure, losing, arriving)
+        elif may_hint:
+            may_hint = False
+            yield _hint(named, losing, arriving)
+
+
+def _hint(named: _Named, losing: list[Shipment], arriving: list[Shipment]) -> Finding:
+    """It reads the same for every skill, so that the terminal shows one group."""
+    cause, effect = "Only the skill's folder is copied", "paths that leave it lead nowhere"
+    cure = "If you offer that way, keep such files in the skill's folder."
+    return _lost(named.span, cause, effect, cure, losing, arriving)
 
 
 def _is_cross_reference(named: _Named, arriving: list[Shipment]) -> bool:

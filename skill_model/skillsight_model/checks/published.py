@@ -16,7 +16,7 @@ from skillsight_model.hosts.publishing import Channel, agent_ids, either_of
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Effect, Severity
 from skillsight_model.skills.document import EMPTY
-from skillsight_model.skills.roots import RootKind
+from skillsight_model.skills.roots import SKILL_FILE, RootKind
 from skillsight_model.skills.samples import is_held_back_in, is_sample
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span
@@ -100,6 +100,8 @@ def omissions(subject: Subject) -> Iterator[Finding]:
         return
     if any(way.refusal or way.missing_from for way in ways):
         return  # The manifest has the finding.
+    if any(_names_file_for_folder(finding, skill) for way in ways for finding in way.findings):
+        return
     reached = {shipment.channel.host.id for shipment in own}
     is_in_plugin = any(shipment.channel.is_plugin for shipment in own)
     missing = [
@@ -122,6 +124,12 @@ def omissions(subject: Subject) -> Iterator[Finding]:
     folder = code(snapshot.layout.show(str(snapshot.layout.machine.path(skill.path).parent)), 200)
     message = f"{folder} is left out, so {effect}. {reason} {cure}"
     yield unpublished_skill(skill.name_span, severity, message)._replace(hosts=agent_ids(missing))
+
+
+def _names_file_for_folder(finding: Finding, skill: Skill) -> bool:
+    """Whether a manifest's finding is that it names this skill's file."""
+    written = finding.span.of(finding.document.text).strip('"') if finding.document else ""
+    return written.endswith(SKILL_FILE) and PurePath(skill.path).match(written)
 
 
 def _is_held_back(subject: Subject, ways: list[Channel], own: list[Shipment]) -> bool:

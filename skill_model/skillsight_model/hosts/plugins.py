@@ -151,8 +151,8 @@ def lost_path(span: Span, severity: Severity, message: str) -> Finding:
 
     An agent copies only the plugin's folder, and `npx skills` only the skill's. Neither gets what
     git ignores, and Codex copies no symbolic links. A path that only `npx skills` loses is a hint
-    if the skill is also in a plugin and the README does not mention that command. There it is not
-    reported if the skill names files through an agent's variable, and so is written for the plugin.
+    if the skill is also in a plugin and the README does not mention that command. A skill gets
+    one such hint, and none if it names files through an agent's variable, as in a plugin.
     """
     return Finding(span, severity, message)
 
