@@ -7,11 +7,6 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from skillsight.cli.arguments import parse, wants_json
-from skillsight.cli.output import Output
-from skillsight.operations.recovery import finish_interrupted
-from skillsight_protocol.errors import SkillsightError
-
 WRONG_USE, INTERRUPTED = 2, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
@@ -23,9 +18,21 @@ def run() -> NoReturn:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
-    out = Output(as_json=wants_json(argv))
     gc.disable()  # Modules and snapshots are many small objects and no garbage. Searching is slow.
+    try:
+        return _run_command(sys.argv[1:] if argv is None else argv)
+    finally:
+        gc.enable()
+
+
+def _run_command(argv: Sequence[str]) -> int:
+    # These bring in most of the program, so they wait until the collector is off.
+    from skillsight.cli.arguments import parse, wants_json
+    from skillsight.cli.output import Output
+    from skillsight.operations.recovery import finish_interrupted
+    from skillsight_protocol.errors import SkillsightError
+
+    out = Output(as_json=wants_json(argv))
     try:
         arguments = parse(argv)
         finish_interrupted(out.note)
@@ -46,6 +53,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED
-    finally:
-        gc.enable()
     return status

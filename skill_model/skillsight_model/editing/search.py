@@ -4,12 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import accumulate
-from string import ascii_lowercase, digits
 
 from skillsight_model.skills.skill import Skill
 from skillsight_model.workspace.snapshot import Snapshot
 
-_ALPHABET = f"{ascii_lowercase}{digits}-_"
+_ALPHABET = "abcdefghijklmnopqrstuvwxyz0123456789-_"
 
 
 class _Index:

@@ -16,6 +16,7 @@ from skillsight.cli.arguments.running import (
 )
 from skillsight.cli.arguments.skills import (
     add_assistant_commands,
+    add_check_command,
     add_release_commands,
     add_skill_commands,
 )
@@ -77,6 +78,7 @@ def build_parser(wanted: str = "--help") -> ArgumentParser:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     parser.commands = commands.choices
     for add_group in (
+        add_check_command,
         add_skill_commands,
         _add_server_commands,
         add_assistant_commands,

@@ -10,15 +10,7 @@ from skillsight_model.wording import listed
 _HOST = listed(HOSTS, "or")
 
 
-def add_skill_commands(commands: Any) -> None:
-    summary = "show all skills in all your agents, and what would help most"
-    status = command(commands, "status", "status:status", summary)
-    status.add_argument("--host", metavar="AGENT", help=f"only one agent: {_HOST}")
-    status.add_argument(
-        "--all", action="store_true", help="also the healthy skills, and full lists"
-    )
-    _add_model(status)
-
+def add_check_command(commands: Any) -> None:
     summary = "report what keeps skills from working"
     check = command(commands, "check", "check:check", summary, ("sarif", "github"))
     check.add_argument(
@@ -40,6 +32,16 @@ def add_skill_commands(commands: Any) -> None:
     check.add_argument("--fix", action="store_true", help="apply the safe fixes")
     check.add_argument("--diff", action="store_true", help="show the safe fixes and write nothing")
     check.add_argument("--ungrouped", action="store_true", help="show each of many like findings")
+
+
+def add_skill_commands(commands: Any) -> None:
+    summary = "show all skills in all your agents, and what would help most"
+    status = command(commands, "status", "status:status", summary)
+    status.add_argument("--host", metavar="AGENT", help=f"only one agent: {_HOST}")
+    status.add_argument(
+        "--all", action="store_true", help="also the healthy skills, and full lists"
+    )
+    _add_model(status)
 
     listing = command(commands, "list", "skills:list_skills", "list the skills")
     listing.add_argument("--host", metavar="AGENT", help=f"as one agent sees them: {_HOST}")
