@@ -199,6 +199,10 @@ def test_a_skills_file_in_place_of_its_folder_is_one_finding(world):
     world.write("kit/.claude-plugin/plugin.json", '{"name": "kit", "skills": "./SKILL.md"}')
     world.skill("kit")
     assert codes(world) == [("kit/.claude-plugin/plugin.json", "error", "dead-entry")]
+    market(world, *({"name": name, "source": f"./{name}"} for name in ("kit", "other")))
+    plugin(world, "other", "sort")
+    world.skill("other")
+    assert ("other/SKILL.md", "warning", "unpublished-skill") in codes(world)
 
 
 def test_a_plugin_that_is_a_pattern_needs_no_entry(world):
@@ -288,6 +292,18 @@ def test_a_call_to_a_skill_that_is_not_shipped(world):
         """,
     )
     assert "`/audit` is the skill in `drafts/audit/SKILL.md`" in messages(findings)
+
+
+def test_a_fault_that_an_agent_and_an_installer_mind_is_one_finding(world):
+    world.write(".skillsight.toml", 'hosts = ["claude-code", "cursor"]')
+    plugin(world, ".")
+    world.skill("skills/find", "Finds a term. Use when: one is lost.")
+    (finding,) = world.findings()
+    assert finding["code"] == "invalid-yaml"
+    assert (
+        "Cursor" in finding["message"] and "with `npx skills` do not get it" in finding["message"]
+    )
+    assert world.findings("--fix") == []
 
 
 def test_an_installer_drops_what_no_agent_in_use_minds(world):

@@ -88,14 +88,9 @@ def _skill_findings(subject: Subject) -> list[Finding]:
     if unread_fault(skill.file) or skill.document.garbled:
         return faults
     return [
-        *faults,
+        *(_with_published_findings(subject, faults) if snapshot.published else faults),
         *_run(snapshot, table.SKILL_RULES, subject),
         *_run(snapshot, table.PROSE_RULES, snapshot, skill.document),
-        *(
-            fenced("publishing", partial(_published_findings, subject))
-            if snapshot.published
-            else ()
-        ),
     ]
 
 
@@ -114,10 +109,12 @@ def check_subagent(snapshot: Snapshot, subagent: "Subagent", document: Document)
     return in_file(snapshot, subagent.path, document, findings)
 
 
-def _published_findings(subject: Subject) -> Iterator[Finding]:
+def _with_published_findings(subject: Subject, faults: list[Finding]) -> list[Finding]:
     from skillsight_model.checks.published import published_findings
 
-    return published_findings(subject)
+    published = fenced("publishing", partial(published_findings, subject, faults))
+    retold = {(finding.code, finding.span) for finding in published}
+    return [*(fault for fault in faults if (fault.code, fault.span) not in retold), *published]
 
 
 def check_manifests(snapshot: Snapshot, host: str | None = None) -> list[Finding]:

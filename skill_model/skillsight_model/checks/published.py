@@ -8,6 +8,7 @@ from skillsight_model.checks.subject import Subject
 from skillsight_model.checks.unshipped_calls import unshipped_calls
 from skillsight_model.findings import Finding, Related
 from skillsight_model.hosts.plugins import (
+    dead_entry,
     dropped_on_install,
     install_clash,
     unpublished_skill,
@@ -16,7 +17,7 @@ from skillsight_model.hosts.publishing import Channel, agent_ids, either_of
 from skillsight_model.machine import is_within
 from skillsight_model.rules import Effect, Severity
 from skillsight_model.skills.document import EMPTY
-from skillsight_model.skills.roots import SKILL_FILE, RootKind
+from skillsight_model.skills.roots import RootKind
 from skillsight_model.skills.samples import is_held_back_in, is_sample
 from skillsight_model.skills.skill import Skill
 from skillsight_model.text import Span
@@ -38,14 +39,14 @@ from skillsight_model.workspace.verdicts import if_installed
 _NEAR_THE_TOP = 3
 
 
-def published_findings(subject: Subject) -> Iterator[Finding]:
-    """The findings in one skill's file."""
+def published_findings(subject: Subject, faults: list[Finding]) -> Iterator[Finding]:
+    """The findings in one skill's file. One of its `faults` comes again if there is more to say."""
     snapshot, skill = subject.snapshot, subject.skill
     every = shipments_by_file(snapshot, subject.only).get(skill.file.real, [])
     meant = [one for one in every if not is_for_own_use(one.channel, one.parcel)]
     yield from omissions(subject)
     yield from _clashes(snapshot, skill, meant)
-    yield from _drops(subject, meant)
+    yield from _drops(subject, meant, faults)
     yield from lost_links(subject, meant)
     if arriving := [shipment for shipment in meant if shipment.verdict.loaded]:
         yield from lost_paths(subject, arriving)
@@ -70,7 +71,7 @@ def _clashes(snapshot: Snapshot, skill: Skill, own: list[Shipment]) -> Iterator[
         yield finding._replace(hosts=agent_ids(loss.channel for loss in losses), related=(related,))
 
 
-def _drops(subject: Subject, own: list[Shipment]) -> Iterator[Finding]:
+def _drops(subject: Subject, own: list[Shipment], faults: list[Finding]) -> Iterator[Finding]:
     """Faults that cost the skill in an installer, and that no other finding calls harmful."""
     known = {
         (fault.code, fault.span)
@@ -88,8 +89,14 @@ def _drops(subject: Subject, own: list[Shipment]) -> Iterator[Finding]:
                 cause = fault.span, sentence(fault.what), sentence(fault.cure)
                 hit.setdefault(cause, []).append(channel)
     for (span, what, cure), ways in hit.items():
-        message = f"{what} Those who install it with {either_of(ways)} do not get it. {cure}"
-        yield dropped_on_install(span, Severity.WARNING, message)._replace(hosts=agent_ids(ways))
+        loss = f"Those who install it with {either_of(ways)} do not get it. {cure}"
+        finding = dropped_on_install(span, Severity.WARNING, f"{what} {loss}")
+        for told in faults:
+            if (told.span, told.severity) == (span, Severity.WARNING) and told.message.endswith(
+                cure
+            ):
+                finding = told._replace(message=told.message.removesuffix(cure) + loss)
+        yield finding._replace(hosts=tuple(dict.fromkeys(finding.hosts + agent_ids(ways))))
 
 
 def omissions(subject: Subject) -> Iterator[Finding]:
@@ -100,7 +107,7 @@ def omissions(subject: Subject) -> Iterator[Finding]:
         return
     if any(way.refusal or way.missing_from for way in ways):
         return  # The manifest has the finding.
-    if any(_names_file_for_folder(finding, skill) for way in ways for finding in way.findings):
+    if any(_names_file_for_folder(snapshot, way, skill) for way in ways):
         return
     reached = {shipment.channel.host.id for shipment in own}
     is_in_plugin = any(shipment.channel.is_plugin for shipment in own)
@@ -126,10 +133,15 @@ def omissions(subject: Subject) -> Iterator[Finding]:
     yield unpublished_skill(skill.name_span, severity, message)._replace(hosts=agent_ids(missing))
 
 
-def _names_file_for_folder(finding: Finding, skill: Skill) -> bool:
-    """Whether a manifest's finding is that it names this skill's file."""
-    written = finding.span.of(finding.document.text).strip('"') if finding.document else ""
-    return written.endswith(SKILL_FILE) and PurePath(skill.path).match(written)
+def _names_file_for_folder(snapshot: Snapshot, way: Channel, skill: Skill) -> bool:
+    """Whether its plugin's manifest has a finding for naming this skill's file."""
+    return any(
+        str(plugin.folder / found.span.of(found.document.text).strip('"')) == skill.path
+        for found in way.findings
+        if found.document and found.path and found.code == dead_entry.code
+        for plugin in parcels_around(snapshot, way, skill)
+        if is_within(found.path, str(plugin.folder))
+    )
 
 
 def _is_held_back(subject: Subject, ways: list[Channel], own: list[Shipment]) -> bool:
