@@ -1,7 +1,7 @@
 """Small pieces of English that messages share."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from skillsight_model.text import on_one_line
 
@@ -57,12 +57,19 @@ def sentence(clause: str) -> str:
     return f"{clause[:1].upper()}{clause[1:]}."
 
 
-def said_of_several(reason: str) -> str:
-    """A reason that speaks of one agent as "it", for several agents that share it."""
+def said_of(agents: Collection[str], reason: str) -> str:
+    """A reason speaks of one agent as "it". Several agents that share it are "they"."""
     for of_one, of_several in (("It does not ", "They do not "), ("It loads ", "They load ")):
-        if reason.startswith(of_one):
+        if len(agents) > 1 and reason.startswith(of_one):
             return of_several + reason.removeprefix(of_one)
     return reason
+
+
+def attributed_to(agents: Sequence[str], reason: str) -> str:
+    """A reason after its agents' names, unless it starts with one."""
+    if reason.startswith(agents[0]):
+        return reason
+    return f"{', '.join(agents)}: {said_of(agents, reason)}"
 
 
 def nearest(word: str, known: Iterable[str], edits: int | None = None) -> str | None:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from skillsight.cli.layout import Line, cells, hanging, page_width
 from skillsight_model.text import on_one_line
-from skillsight_model.wording import first_few, listed, said_of_several
+from skillsight_model.wording import attributed_to, first_few, listed, said_of
 from skillsight_protocol import status as wire
 
 _STYLES = {"error": "red", "warning": "yellow", "fine": "green", "off": "dim"}
@@ -48,7 +48,7 @@ def skill_lines(result: wire.StatusResult, whole: bool) -> Iterator[Line]:
 def _is_an_agents_trouble(skill: wire.SkillStatus) -> bool:
     """Copies that differ are none, and nor is a fault in what a repository publishes."""
     reasons = (cell.reason for cell in skill.hosts.values())
-    return any(skill.reason.endswith((own, said_of_several(own))) for own in reasons if own)
+    return any(skill.reason.endswith((own, said_of(skill.hosts, own))) for own in reasons if own)
 
 
 def _healthy(skills: Sequence[wire.SkillStatus]) -> Iterator[Line]:
@@ -78,13 +78,7 @@ def _reasons(hosts: Sequence[wire.HostStatus], skill: wire.SkillStatus) -> list[
     for host in hosts:
         if (cell := skill.hosts[host.id]).health in _TROUBLED:
             agents.setdefault(cell.reason, []).append(host.label)
-    return [_attributed(reason, labels) for reason, labels in agents.items()]
-
-
-def _attributed(reason: str, agents: Sequence[str]) -> str:
-    if reason.startswith(agents[0]):
-        return reason
-    return f"{', '.join(agents)}: {said_of_several(reason) if agents[1:] else reason}"
+    return [attributed_to(labels, reason) for reason, labels in agents.items()]
 
 
 def _used(skill: wire.SkillStatus) -> str:

@@ -12,7 +12,7 @@ from skillsight.unifying.scope import Scope, folder_of
 from skillsight.uris import to_uri
 from skillsight_model.hosts import HOSTS
 from skillsight_model.skills.skill import Skill
-from skillsight_model.wording import code, counted, first_few, listed, said_of_several
+from skillsight_model.wording import code, counted, first_few, listed, said_of
 from skillsight_model.workspace.comparison import Difference, Outcome, Shift
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import verdict
@@ -73,8 +73,7 @@ def open_lines(drifted: list[wire.DriftedSkill], left: list[wire.LeftAlone]) -> 
         names.setdefault((entry.hosts, entry.reason), []).append(code(entry.name))
     for (hosts, reason), skills in names.items():
         lacking = f"{first_few(skills, _NAMED)} out of {_labels(hosts)}. " if hosts else ""
-        said = said_of_several(reason) if len(hosts) > 1 else reason
-        yield labelled("leaves" if hosts else "note", lacking + said)
+        yield labelled("leaves" if hosts else "note", lacking + said_of(hosts, reason))
     for skill in drifted:
         yield labelled("differs", f"{code(skill.name)} has {len(skill.versions)} versions:")
         for version in skill.versions:

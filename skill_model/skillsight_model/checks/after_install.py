@@ -53,17 +53,18 @@ def lost_paths(subject: Subject, arriving: list[Shipment]) -> Iterator[Finding]:
         reported.add(named.target)
         if hits_intended_way(losing, arriving):
             cause, cure = _cause_and_cure(subject, named, losing)
-            yield _lost(named.span, cause, "this path leads nowhere", cure, losing, arriving)
+            effect = "this path leads nowhere"
+            yield _lost(named.span, cause, effect, cure, losing, Severity.WARNING)
         elif may_hint:
             may_hint = False
-            yield _hint(named, losing, arriving)
+            yield _hint(named, losing)
 
 
-def _hint(named: _Named, losing: list[Shipment], arriving: list[Shipment]) -> Finding:
+def _hint(named: _Named, losing: list[Shipment]) -> Finding:
     """It reads the same for every skill, so that the terminal shows one group."""
     cause, effect = "Only the skill's folder is copied", "paths that leave it lead nowhere"
     cure = "If you offer that way, keep such files in the skill's folder."
-    return _lost(named.span, cause, effect, cure, losing, arriving)
+    return _lost(named.span, cause, effect, cure, losing, Severity.HINT)
 
 
 def _is_cross_reference(named: _Named, arriving: list[Shipment]) -> bool:
@@ -180,8 +181,9 @@ def lost_links(subject: Subject, own: list[Shipment]) -> Iterator[Finding]:
                 if not (one.channel.copies_links and is_within(target, str(one.channel.top)))
             ]
         if losing:
+            severity = Severity.WARNING if hits_intended_way(losing, own) else Severity.HINT
             finding = _lost(
-                skill.name_span, cause, "it is missing", "Put a copy there.", losing, own
+                skill.name_span, cause, "it is missing", "Put a copy there.", losing, severity
             )
             if failing := [one.channel for one in losing if one.channel.needs_whole_links]:
                 note = f" {failing[0].host.label} fails to install the whole plugin."
@@ -190,10 +192,8 @@ def lost_links(subject: Subject, own: list[Shipment]) -> Iterator[Finding]:
 
 
 def _lost(
-    span: Span, cause: str, effect: str, cure: str, losing: list[Shipment], every: list[Shipment]
+    span: Span, cause: str, effect: str, cure: str, losing: list[Shipment], severity: Severity
 ) -> Finding:
     ways = [shipment.channel for shipment in losing]
-    is_meant = hits_intended_way(losing, every)
     message = f"{cause}, so {effect} after installation with {either_of(ways)}. {cure}"
-    finding = lost_path(span, Severity.WARNING if is_meant else Severity.HINT, message)
-    return finding._replace(hosts=agent_ids(ways))
+    return lost_path(span, severity, message)._replace(hosts=agent_ids(ways))

@@ -92,9 +92,8 @@ def _drops(subject: Subject, own: list[Shipment], faults: list[Finding]) -> Iter
         loss = f"Those who install it with {either_of(ways)} do not get it. {cure}"
         finding = dropped_on_install(span, Severity.WARNING, f"{what} {loss}")
         for told in faults:
-            if (told.span, told.severity) == (span, Severity.WARNING) and told.message.endswith(
-                cure
-            ):
+            is_warning_here = told.span == span and told.severity is Severity.WARNING
+            if is_warning_here and told.message.endswith(cure):
                 finding = told._replace(message=told.message.removesuffix(cure) + loss)
         yield finding._replace(hosts=tuple(dict.fromkeys(finding.hosts + agent_ids(ways))))
 

@@ -120,7 +120,7 @@ def _outcome(skill: Skill, judged: Verdict) -> Outcome | None:
 
 def is_off(judged: Verdict) -> bool:
     """A skill that waits for trust was turned off by nobody."""
-    return judged.state is State.DISABLED and not (judged.gate and judged.gate.until_trusted)
+    return judged.state is State.DISABLED and not judged.awaits_trust
 
 
 def is_harmful(fault: Fault) -> bool:

@@ -16,7 +16,7 @@ from skillsight_model.status.cells import (
     is_off,
 )
 from skillsight_model.status.uses import NEVER, Records, total, use_in
-from skillsight_model.wording import listed, said_of_several
+from skillsight_model.wording import attributed_to, listed, said_of
 from skillsight_model.workspace.layout import HostView, Layout
 from skillsight_model.workspace.snapshot import Snapshot
 from skillsight_model.workspace.verdicts import State, Verdict, verdict
@@ -156,10 +156,9 @@ def headline(row: Row, views: Sequence[HostView]) -> tuple[str, str]:
 
 def _joint_reason(reasons: dict[str, str]) -> str:
     """From each agent's own. Where they differ, the first is given with its agent's name."""
-    (agent, reason), *others = reasons.items()
-    if any(own != reason for _, own in others):
-        return reason if reason.startswith(agent) else f"{agent}: {reason}"
-    return said_of_several(reason) if others else reason
+    agent, reason = next(iter(reasons.items()))
+    is_shared = all(own == reason for own in reasons.values())
+    return said_of(reasons, reason) if is_shared else attributed_to([agent], reason)
 
 
 def use_of(row: Row, records: Records) -> Use | None:

@@ -44,16 +44,11 @@ class Miss(NamedTuple):
     """Why that lever's file cannot be edited, as a clause."""
 
 
-def _awaits_trust(judged: Verdict) -> bool:
-    """Until then the agent may read no switch either, so it cannot be seen whether one works."""
-    return bool(judged.gate and judged.gate.until_trusted)
-
-
 def is_at(judged: Verdict, exposure: Exposure) -> bool:
     """Whether a skill is on, or else at least as far from its model as `exposure`."""
     # A broken skill is dropped, whatever else stops it.
     is_stopped = State.DISABLED in (judged.state, judged.gate and judged.gate.state)
-    is_off = (is_stopped and not _awaits_trust(judged)) or judged.exposure is Exposure.OFF
+    is_off = (is_stopped and not judged.awaits_trust) or judged.exposure is Exposure.OFF
     is_hidden = judged.exposure is Exposure.HIDDEN or bool(judged.reading.hidden)
     if exposure is Exposure.ON:
         return not (is_off or is_hidden) and judged.exposure is Exposure.ON
@@ -88,7 +83,7 @@ class Switching:
         return is_at(target.judged_in(self.after), self.wish.exposure)
 
     def _clear(self) -> None:
-        stopped = (at for at in self.targets if _awaits_trust(at.judged) or not self._is_served(at))
+        stopped = (at for at in self.targets if at.judged.awaits_trust or not self._is_served(at))
         self._keep(
             [
                 Pull(target.view, target.skill, lever, lever.clear)
@@ -119,7 +114,8 @@ class Switching:
             target, exposure, (lever, *others), is_lesser, miss = attempt
             outcome = target.judged_in(after)
             refusal = drafts.refusals.get(self._files.real(lever.file.path), "")
-            if not refusal and (is_at(outcome, exposure) or _awaits_trust(outcome)):
+            # Without trust the agent may read no switch, so it cannot be seen whether one works.
+            if not refusal and (is_at(outcome, exposure) or outcome.awaits_trust):
                 worked.append(attempt.pull)
                 self.only_hidden += [target] * is_lesser
                 continue

@@ -110,7 +110,7 @@ def _loaded_namesakes(snapshot: Snapshot, view: HostView, skill: Skill) -> Itera
 def _has_untrusted_rival(snapshot: Snapshot, view: HostView, skill: Skill) -> bool:
     """Whether the agent will load another text under this name once the folder is trusted."""
     return any(
-        theirs.gate and theirs.gate.until_trusted and not other.same_folder(skill)
+        theirs.awaits_trust and not other.same_folder(skill)
         for other, theirs in _namesakes(snapshot, view, skill)
     )
 

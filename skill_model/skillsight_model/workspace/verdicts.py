@@ -59,6 +59,10 @@ class Verdict(NamedTuple):
         return self.state in (State.ACTIVE, State.CONTESTED)
 
     @property
+    def awaits_trust(self) -> bool:
+        return bool(self.gate and self.gate.until_trusted)
+
+    @property
     def call(self) -> str:
         """What a user types to call it. Empty if they cannot, or if that is not known."""
         if not self.loaded or not self.reading.user_invocable:

@@ -15,7 +15,7 @@ from skillsight_model.checks.calls.snippets import Kind, Snippet, snippets_with
 from skillsight_model.checks.subject import Reader, Subject, host_ids
 from skillsight_model.findings import Finding
 from skillsight_model.hosts import HOSTS
-from skillsight_model.hosts.host import VARIABLE
+from skillsight_model.hosts.host import VARIABLE, Host
 from skillsight_model.rules import Severity
 from skillsight_model.text import Edit, Fix, Span
 from skillsight_model.wording import code, listed
@@ -59,14 +59,12 @@ def unreplaced_variables(subject: Subject) -> Iterator[Finding]:
 
 def _is_told_what_to_do(subject: Subject, reader: Reader, use: _Use) -> bool:
     """An author may write another agent's variable, and beside it a line for this one's model."""
-    if use.is_run or any(use.name in names for names in reader.host.variables.values()):
+    if use.is_run or _has_variable(reader.host, use.name):
         return False
     start, end = use.span
     around = subject.document.text[max(subject.document.front.end, start - _NEAR) : end + _NEAR]
-    return (
-        re.search(rf"\b(?:[IiOo]n |[Ff]or ){reader.host.label},|\b{reader.host.label}\**:", around)
-        is not None
-    )
+    agent = reader.host.label
+    return bool(re.search(rf"\b(?:[IiOo]n |[Ff]or ){agent},|\b{agent}\**:", around))
 
 
 def _uses(subject: Subject) -> Iterator[_Use]:
@@ -108,7 +106,12 @@ def _is_meant_for_the_agent(subject: Subject, use: _Use) -> bool:
 
 def _is_some_agents(name: str) -> bool:
     """Most often the first agent has it, and no other has to be imported."""
-    return any(name in names for host in HOSTS.values() for names in host.variables.values())
+    return any(_has_variable(host, name) for host in HOSTS.values())
+
+
+def _has_variable(host: Host, name: str) -> bool:
+    """Whether the agent replaces it at any place."""
+    return any(name in names for names in host.variables.values())
 
 
 def _deaf_readers(subject: Subject, use: _Use) -> list[Reader]:
