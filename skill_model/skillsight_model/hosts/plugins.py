@@ -141,6 +141,8 @@ def dropped_on_install(span: Span, severity: Severity, message: str) -> Finding:
     `npx skills` needs valid YAML with a `name` and a `description`. Copilot and Gemini judge the
     skills of a plugin that is made for them, even if you do not use them. Codex copies no skill
     that a plugin reaches through a symbolic link.
+
+    Where the fault has a warning of its own, such as `invalid-yaml`, that finding says this too.
     """
     return Finding(span, severity, message)
 
